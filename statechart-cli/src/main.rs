@@ -1,0 +1,3 @@
+//! The `statechart` command.
+
+fn main() {}

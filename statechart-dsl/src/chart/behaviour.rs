@@ -1,0 +1,206 @@
+//! Transitions, and the guards, actions and values in them.
+//!
+//! Every `text` is one line, spaced the same way whatever the source's layout was and whether it
+//! came from a macro or a file. Diagrams show it, and snapshots name timers by it.
+
+use super::{DatumId, EventId, FunctionId, Lint, Name, StateId};
+use crate::source::Span;
+use std::time::Duration;
+
+#[derive(Clone)]
+pub struct Transition {
+    pub source: StateId,
+    pub trigger: Trigger,
+    pub guard: Option<Guard>,
+    pub effect: Effect,
+    pub actions: ActionList,
+    pub written: Written,
+    pub docs: Vec<String>,
+    pub lints: Vec<Lint>,
+    pub span: Span,
+}
+
+/// A transition's parts as text; a part that is absent is empty.
+#[derive(Clone, Debug, Default)]
+pub struct Written {
+    /// `on Hit(damage)`, `after 3s`, `always`, `else`.
+    pub trigger: String,
+    /// Without `if`.
+    pub guard: String,
+    /// Without `=>`: `push Paused`.
+    pub target: String,
+}
+
+#[derive(Clone)]
+pub enum Trigger {
+    /// `on A | B(x) | done`: at least one alternative. If one is an error, all are.
+    On(Vec<Alternative>),
+    /// `on _`
+    Any,
+    After(Time),
+    Every(Time),
+    Eventless,
+}
+
+#[derive(Clone)]
+pub struct Alternative {
+    pub signal: Signal,
+    /// `None` matches any payload.
+    pub pattern: Option<Pattern>,
+}
+
+/// Something a machine can be told, or tell itself.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Signal {
+    Event(EventId),
+    Done(StateId),
+    Error,
+}
+
+/// What follows an event's name. An error's is in parentheses, like a payload of one field.
+#[derive(Clone)]
+pub struct Pattern {
+    /// A tuple-struct or struct pattern, whose own path is a placeholder.
+    pub pat: syn::Pat,
+    /// `(Key::Enter)`, `{ x, .. }`
+    pub text: String,
+    /// Whether its spelling shows that it matches anything.
+    pub is_irrefutable: bool,
+    /// Every alternative of a transition binds the same names.
+    pub bindings: Vec<Name>,
+}
+
+#[derive(Clone)]
+pub enum Time {
+    /// Under a clock, already rounded up.
+    Ticks(u32),
+    Duration(Duration),
+    Call(Call),
+    /// A constant, data or a block.
+    Value(Value),
+}
+
+#[derive(Clone)]
+pub enum Guard {
+    Call(Call),
+    Block(Block),
+    In(StateId),
+    Not(Box<Guard>),
+    All(Vec<Guard>),
+    Any(Vec<Guard>),
+}
+
+#[derive(Clone)]
+pub enum Effect {
+    /// No target.
+    Stay,
+    Go {
+        targets: Targets,
+        reenter: bool,
+    },
+    Push {
+        layer: StateId,
+        targets: Targets,
+    },
+    Reset {
+        layer: StateId,
+        targets: Targets,
+    },
+    Pop {
+        stack: StateId,
+    },
+}
+
+#[derive(Clone)]
+pub struct Targets {
+    /// As written: at least one, never the root, any two in different regions. Those of a `push`
+    /// or `reset` are its layer or lie inside it.
+    pub states: Vec<StateId>,
+    /// Arguments for states on the way, one for each parameter.
+    pub handed: Vec<(StateId, Vec<Value>)>,
+    pub span: Span,
+}
+
+/// One `do …`: a failure skips the rest of it.
+pub type ActionList = Vec<Action>;
+
+#[derive(Clone)]
+pub struct Action {
+    pub kind: ActionKind,
+    /// Followed by `?`.
+    pub is_fallible: bool,
+    /// Followed by `.await`, or a block that awaits.
+    pub is_async: bool,
+    pub text: String,
+    pub span: Span,
+}
+
+#[derive(Clone)]
+pub enum ActionKind {
+    Call(Call),
+    Block(Block),
+    /// One value for each of the event's fields, in their declared order.
+    Raise(EventId, Vec<Value>),
+}
+
+#[derive(Clone)]
+pub struct Call {
+    pub function: FunctionId,
+    /// The name at this use.
+    pub name: Name,
+    pub args: Vec<Value>,
+    /// `is_lethal(damage)`
+    pub text: String,
+}
+
+#[derive(Clone)]
+pub struct Value {
+    pub kind: ValueKind,
+    pub passing: Passing,
+    pub text: String,
+    pub span: Span,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Passing {
+    ByValue,
+    Shared,
+    Mutable,
+}
+
+#[derive(Clone)]
+pub enum ValueKind {
+    /// The name is the one at this use.
+    Variable(Variable, Name),
+    /// A literal, a constant or a path, passed on untouched.
+    Rust(Box<syn::Expr>),
+    Block(Block),
+}
+
+/// What a lower-case name in a chart stands for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Variable {
+    /// Bound by the trigger's pattern, under the same name.
+    Binding,
+    /// An index into the hook's parameters.
+    HookParam(usize),
+    Datum(DatumId),
+    From,
+    To,
+    /// Only in blocks.
+    Context,
+}
+
+/// Inline Rust.
+#[derive(Clone)]
+pub struct Block {
+    /// With its braces.
+    pub tokens: proc_macro2::Group,
+    /// The chart's names that it mentions, format strings included, each once, with the token
+    /// of its first mention.
+    pub uses: Vec<(Variable, Name)>,
+    /// `LINE:COLUMN` of its opening brace, by which a script names it.
+    pub position: String,
+    pub text: String,
+    pub span: Span,
+}

@@ -1,0 +1,144 @@
+//! What a machine declares once: its events, functions, hooks and settings.
+
+use super::{Guard, State, Transition};
+use crate::finding::Code;
+use crate::source::Span;
+
+#[derive(Clone)]
+pub struct Chart {
+    pub name: Name,
+    pub visibility: syn::Visibility,
+    pub docs: Vec<String>,
+    /// As written, less docs and `statechart`'s own.
+    pub attributes: Vec<syn::Attribute>,
+    /// With the `where` clause.
+    pub generics: syn::Generics,
+    pub is_async: bool,
+    /// Ticks a second.
+    pub clock: Option<u32>,
+    pub context: Option<Param>,
+    pub error: Option<syn::Type>,
+    pub queue: Option<usize>,
+    /// How much work the checker may do.
+    pub budget: Option<u64>,
+    /// In document order; the root comes first.
+    pub states: Vec<State>,
+    pub transitions: Vec<Transition>,
+    /// `None` if the events are just the names used.
+    pub events_item: Option<EventsItem>,
+    pub events: Vec<Event>,
+    /// SCXML's rule: a name the chart never uses means the event that is its longest dotted
+    /// prefix, or else the event labelled `*`.
+    pub matches_event_prefixes: bool,
+    /// Every name used or declared, even by an item that was left out for its errors.
+    pub functions: Vec<Function>,
+    pub hooks: Vec<Hook>,
+    pub assertions: Vec<Assertion>,
+}
+
+/// An identifier, where the user wrote it.
+#[derive(Clone, Debug)]
+pub struct Name {
+    /// Without `r#`.
+    pub text: String,
+    pub span: Span,
+    /// The user's token in a macro, so that rustc points at it; otherwise the call site.
+    pub token: proc_macro2::Span,
+}
+
+impl Name {
+    pub fn ident(&self) -> proc_macro2::Ident {
+        crate::naming::ident(&self.text, self.token)
+    }
+}
+
+#[derive(Clone)]
+pub struct Param {
+    pub name: Name,
+    pub ty: syn::Type,
+}
+
+/// The head of `events { … }`.
+#[derive(Clone)]
+pub struct EventsItem {
+    pub docs: Vec<String>,
+    pub attributes: Vec<syn::Attribute>,
+    pub lifetimes: Vec<syn::LifetimeParam>,
+}
+
+#[derive(Clone)]
+pub struct Event {
+    pub name: Name,
+    /// What `name()` gives: `#[name]`, or else the name. No two events share one.
+    pub label: String,
+    pub docs: Vec<String>,
+    pub attributes: Vec<syn::Attribute>,
+    pub fields: syn::Fields,
+    pub discriminant: Option<syn::Expr>,
+    pub lints: Vec<Lint>,
+}
+
+/// A method that the user implements. Its signature is declared, or inferred from its uses.
+#[derive(Clone)]
+pub struct Function {
+    pub name: Name,
+    pub docs: Vec<String>,
+    pub role: Role,
+    /// Names are distinct. A lifetime of `events<'a>` is spelt `'_` here.
+    pub params: Vec<Param>,
+    /// The value of an initialiser or of `action f() -> T`, inside any `Result` or future.
+    pub returns: Option<syn::Type>,
+    pub is_fallible: bool,
+    pub is_async: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    /// Also an initialiser: takes `&mut self`.
+    Action,
+    Guard,
+    Time,
+    /// An action of a view: it belongs to the views' trait.
+    View,
+}
+
+#[derive(Clone)]
+pub struct Hook {
+    pub name: Name,
+    pub docs: Vec<String>,
+    pub is_view: bool,
+    pub params: Vec<Param>,
+}
+
+#[derive(Clone)]
+pub struct Assertion {
+    pub kind: AssertionKind,
+    /// Holds no calls or blocks.
+    pub condition: Guard,
+    /// The condition as written.
+    pub text: String,
+    pub span: Span,
+    pub lints: Vec<Lint>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum AssertionKind {
+    Never,
+    Reachable,
+    Recoverable,
+}
+
+/// One name in `#[allow(…)]` or the like. Later and inner settings win.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Lint {
+    /// `None` for `statechart::all`.
+    pub code: Option<Code>,
+    pub level: Level,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Level {
+    Allow,
+    Warn,
+    Deny,
+}

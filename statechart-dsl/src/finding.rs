@@ -1,0 +1,80 @@
+//! What the compiler has to tell the user, from a syntax error to a failed proof.
+
+use crate::source::Span;
+
+/// The kind of a finding, and the name of its lint.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Code {
+    UnreachableState,
+    DeadTransition,
+    DeadEnd,
+    UnusedEvent,
+    Conflict,
+    RestartsRegions,
+    StackMisuse,
+    BusyLoop,
+    InexactTime,
+    ScxmlImport,
+    NotProven,
+    Livelock,
+    Assertion,
+    Invalid,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Severity {
+    Warning,
+    Error,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Finding {
+    pub code: Code,
+    pub severity: Severity,
+    pub message: String,
+    pub span: Span,
+    /// Other places that explain it.
+    pub labels: Vec<(Span, String)>,
+    /// The fix.
+    pub help: Option<String>,
+    /// The labels of the states it is about.
+    pub states: Vec<String>,
+    /// The lines of a script that shows it.
+    pub witness: Vec<String>,
+}
+
+impl Finding {
+    /// A finding at its code's default severity.
+    pub fn new(code: Code, span: Span, message: impl Into<String>) -> Self {
+        let severity = match code {
+            Code::Livelock | Code::Assertion | Code::Invalid => Severity::Error,
+            _ => Severity::Warning,
+        };
+        Self {
+            code,
+            severity,
+            message: message.into(),
+            span,
+            labels: Vec::new(),
+            help: None,
+            states: Vec::new(),
+            witness: Vec::new(),
+        }
+    }
+
+    pub fn invalid(span: Span, message: impl Into<String>) -> Self {
+        Self::new(Code::Invalid, span, message)
+    }
+
+    #[must_use]
+    pub fn help(mut self, help: impl Into<String>) -> Self {
+        self.help = Some(help.into());
+        self
+    }
+
+    #[must_use]
+    pub fn label(mut self, span: Span, text: impl Into<String>) -> Self {
+        self.labels.push((span, text.into()));
+        self
+    }
+}

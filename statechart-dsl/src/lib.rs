@@ -1,0 +1,23 @@
+//! The statechart compiler.
+
+mod chart;
+mod finding;
+mod naming;
+mod source;
+
+/// What the macro and the command line share with this crate. Not API: it changes in any release.
+#[doc(hidden)]
+pub mod __private {
+    pub mod chart {
+        pub use crate::chart::*;
+    }
+    pub mod finding {
+        pub use crate::finding::*;
+    }
+    pub mod naming {
+        pub use crate::naming::*;
+    }
+    pub mod source {
+        pub use crate::source::*;
+    }
+}

@@ -1,0 +1,3 @@
+//! The types that generated machines name.
+
+#![no_std]
