@@ -1,6 +1,7 @@
 //! The statechart compiler.
 
 mod chart;
+mod diagram;
 mod finding;
 mod naming;
 mod source;
@@ -10,6 +11,9 @@ mod source;
 pub mod __private {
     pub mod chart {
         pub use crate::chart::*;
+    }
+    pub mod diagram {
+        pub use crate::diagram::*;
     }
     pub mod finding {
         pub use crate::finding::*;

@@ -1,0 +1,249 @@
+//! Takes a picture and gives Graphviz text.
+//!
+//! A state with children is a cluster. Graphviz joins only nodes, so an edge on a cluster's border
+//! is aimed at an unseen point inside and clipped. That fails if the other end is inside too: such
+//! an edge goes out to its label, which is then a node, and comes back.
+
+use super::{Edge, EdgeId, EdgeKind, Node, NodeId, Picture, Role, Shape};
+use std::fmt::Write;
+
+const INK: &str = "#334155";
+const GREY: &str = "#a3aab5";
+
+const PREAMBLE: &str = r##"  graph [compound=true, fontname="Helvetica", fontsize=12, labeljust=l, nodesep=0.35, ranksep=0.3, pad=0.15];
+  node [fontname="Helvetica", fontsize=12, shape=box, style="rounded,filled", fillcolor="#eef3fb", color="#334155", margin="0.12,0.06", height=0.4];
+  edge [fontname="Helvetica", fontsize=10, color="#334155", arrowsize=0.7];
+"##;
+
+pub fn to_dot(picture: &Picture) -> String {
+    let mut dot = Dot {
+        picture,
+        out: String::new(),
+        is_anchored: vec![false; picture.nodes.len()],
+        detours: vec![Vec::new(); picture.nodes.len()],
+    };
+    for id in picture.edge_ids() {
+        let edge = &picture[id];
+        dot.is_anchored[edge.from.index()] = true;
+        dot.is_anchored[edge.to.index()] = true;
+        if let Some(cluster) = dot.detour_around(edge) {
+            dot.detours[cluster.index()].push(id);
+        }
+    }
+    let name = quoted(&picture[NodeId::FRAME].title);
+    let _ = write!(dot.out, "digraph {name} {{\n{PREAMBLE}");
+    dot.node(NodeId::FRAME);
+    picture.edge_ids().for_each(|edge| dot.edge(edge));
+    dot.out + "}\n"
+}
+
+struct Dot<'a> {
+    picture: &'a Picture,
+    out: String,
+    is_anchored: Vec<bool>,
+    /// For each cluster, the edges that go out of it and come back.
+    detours: Vec<Vec<EdgeId>>,
+}
+
+impl Dot<'_> {
+    fn is_cluster(&self, node: NodeId) -> bool {
+        !self.picture[node].children.is_empty()
+    }
+
+    fn detour_around(&self, edge: &Edge) -> Option<NodeId> {
+        let common = self.picture.common(edge.from, edge.to);
+        (self.is_cluster(common) && (common == edge.from || common == edge.to)).then_some(common)
+    }
+
+    fn node(&mut self, id: NodeId) {
+        let picture = self.picture;
+        let node = &picture[id];
+        let indent = "  ".repeat(node.depth + 1);
+        let n = id.index();
+        let attributes = attributes(node);
+        if !self.is_cluster(id) {
+            let _ = writeln!(self.out, "{indent}n{n} [{attributes}];");
+            return;
+        }
+        let _ = writeln!(self.out, "{indent}subgraph cluster_{n} {{");
+        let _ = writeln!(self.out, "{indent}  graph [{attributes}];");
+        if self.is_anchored[n] {
+            let _ = writeln!(self.out, "{indent}  n{n} [{UNSEEN}];");
+        }
+        node.children.iter().for_each(|&child| self.node(child));
+        let _ = writeln!(self.out, "{indent}}}");
+        for &id in &self.detours[n] {
+            let edge = &picture[id];
+            let _ = writeln!(
+                self.out,
+                "{indent}e{} [shape=plain, style=\"\", height=0, fontsize=10, fontcolor=\"{}\", label=<{}>];",
+                id.index(),
+                edge_colour(edge),
+                edge_label(edge),
+            );
+        }
+    }
+
+    fn edge(&mut self, id: EdgeId) {
+        let edge = &self.picture[id];
+        let (from, to) = (edge.from.index(), edge.to.index());
+        let mut style = Vec::new();
+        let colour = edge_colour(edge);
+        if colour != INK {
+            style.push(format!("color=\"{colour}\", fontcolor=\"{colour}\""));
+        }
+        match edge.kind {
+            EdgeKind::Push | EdgeKind::Reset => style.push("penwidth=1.8".to_owned()),
+            EdgeKind::Pop | EdgeKind::Default => style.push("style=dashed".to_owned()),
+            EdgeKind::Go | EdgeKind::Initial => {}
+        }
+        if !edge.docs.is_empty() {
+            style.push(format!("tooltip={}", tooltip(&edge.docs)));
+        }
+        let clip = |end, node: NodeId| {
+            self.is_cluster(node)
+                .then(|| format!("{end}=cluster_{}", node.index()))
+        };
+        let (tail, head) = (clip("ltail", edge.from), clip("lhead", edge.to));
+        let is_detour = self.detour_around(edge).is_some();
+        let mut line = |ends: String, extra: &[Option<String>]| {
+            let all = style.iter().chain(extra.iter().flatten());
+            let all: Vec<&str> = all.map(String::as_str).collect();
+            let _ = match all.is_empty() {
+                true => writeln!(self.out, "  {ends};"),
+                false => writeln!(self.out, "  {ends} [{}];", all.join(", ")),
+            };
+        };
+        // Clipping eats into an edge, and would leave a short one nothing.
+        let long = (tail.is_some() || head.is_some()).then(|| "minlen=2".to_owned());
+        if is_detour {
+            let e = id.index();
+            let no_head = Some("arrowhead=none".to_owned());
+            line(format!("n{from} -> e{e}"), &[tail, no_head]);
+            line(format!("e{e} -> n{to}"), &[head]);
+        } else {
+            let label = (!edge.rows.is_empty()).then(|| format!("label=<{}>", edge_label(edge)));
+            line(format!("n{from} -> n{to}"), &[tail, head, long, label]);
+        }
+    }
+}
+
+const UNSEEN: &str = "shape=point, style=invis, width=0.01, height=0.01";
+
+fn attributes(node: &Node) -> String {
+    let ink = if node.is_unreachable { GREY } else { INK };
+    let title = html(&node.title);
+    let mut attributes = match node.shape {
+        Shape::State | Shape::Final => box_attributes(node),
+        Shape::Choice => {
+            format!(
+                "shape=diamond, style=filled, fillcolor=\"#fff7e0\", margin=0.02, label=<{title} >"
+            )
+        }
+        Shape::History { deep } => format!(
+            "shape=circle, style=solid, margin=0, width=0.3, height=0.3, fontsize=10, label=\"H{}\", xlabel=<{title} >",
+            if deep { "*" } else { "" },
+        ),
+        Shape::Initial => format!("shape=point, width=0.14, height=0.14, fillcolor=\"{ink}\""),
+        Shape::Fork => {
+            format!("style=filled, width=0.6, height=0.06, label=\"\", fillcolor=\"{ink}\"")
+        }
+        Shape::Pop => format!("shape=oval, style=dashed, height=0.3, fontsize=10, label=<{title}>"),
+    };
+    // A cluster inherits what it does not set.
+    let is_cluster = !node.children.is_empty();
+    if node.is_unreachable || is_cluster {
+        let text = if node.is_unreachable { GREY } else { "black" };
+        let _ = write!(attributes, ", color=\"{ink}\", fontcolor=\"{text}\"");
+    }
+    if !node.docs.is_empty() {
+        let _ = write!(attributes, ", tooltip={}", tooltip(&node.docs));
+    } else if is_cluster {
+        let _ = write!(attributes, ", tooltip={}", tooltip(&node.title));
+    }
+    attributes
+}
+
+fn box_attributes(node: &Node) -> String {
+    let mut label = format!("<b>{} </b>", html(&node.title));
+    if !node.tag.is_empty() {
+        let _ = write!(label, "<font point-size=\"10\"> «{}»</font>", node.tag);
+    }
+    if !node.lines.is_empty() {
+        let mut rows = String::new();
+        for line in &node.lines {
+            for (at, row) in line.rows.iter().enumerate() {
+                let indent = if at == 0 { "" } else { "    " };
+                let _ = write!(rows, "{indent}{}<br align=\"left\"/>", html(row));
+            }
+        }
+        label = format!(
+            "<table border=\"0\" cellspacing=\"0\"><tr><td align=\"left\">{label}</td></tr><hr/>\
+             <tr><td align=\"left\"><font point-size=\"10\">{rows}</font></td></tr></table>"
+        );
+    }
+    let is_cluster = !node.children.is_empty();
+    let mut attributes = format!("label=<{label}>");
+    let (style, fill) = match node.role {
+        Role::Plain if is_cluster => ("", "#ffffff"),
+        Role::Plain => ("", ""),
+        Role::Region => (",dashed", "#ffffff"),
+        Role::Layer if is_cluster => (",bold", "#faf8ff"),
+        Role::Layer => (",bold", "#f1ecfd"),
+        Role::Elsewhere => (",dotted", "#ffffff"),
+    };
+    let fill = if node.is_unreachable { "#f3f4f6" } else { fill };
+    if !fill.is_empty() {
+        let _ = write!(
+            attributes,
+            ", style=\"rounded,filled{style}\", fillcolor=\"{fill}\""
+        );
+    }
+    if node.shape == Shape::Final {
+        attributes.push_str(", peripheries=2");
+    }
+    attributes
+}
+
+fn edge_colour(edge: &Edge) -> &'static str {
+    match edge.kind {
+        _ if edge.is_unreachable => GREY,
+        EdgeKind::Push | EdgeKind::Pop => "#6d3fc4",
+        EdgeKind::Reset => "#b4530a",
+        EdgeKind::Go | EdgeKind::Initial | EdgeKind::Default => INK,
+    }
+}
+
+/// Padded with spaces, since Graphviz sets a label hard against its edge.
+fn edge_label(edge: &Edge) -> String {
+    let rows: Vec<String> = edge.rows.iter().map(|row| html(row)).collect();
+    format!(" {} ", rows.join(" <br/> "))
+}
+
+/// Text for an HTML-like label, where Graphviz still expands `\N` and its kin.
+fn html(text: &str) -> String {
+    let mut out = String::with_capacity(text.len());
+    for c in text.chars() {
+        match c {
+            '&' => out.push_str("&amp;"),
+            '<' => out.push_str("&lt;"),
+            '>' => out.push_str("&gt;"),
+            '"' => out.push_str("&quot;"),
+            // Graphviz's lexer fails on a row that is a lone bracket.
+            ']' if text.len() == 1 => out.push_str("&#93;"),
+            '\\' => out.push_str("\\\\"),
+            c => out.push(c),
+        }
+    }
+    out
+}
+
+fn quoted(text: &str) -> String {
+    format!("\"{}\"", text.replace('\\', "\\\\").replace('"', "\\\""))
+}
+
+/// Graphviz takes escapes out of a tooltip twice, and reads entities in it.
+fn tooltip(text: &str) -> String {
+    let text = text.replace('&', "&amp;").replace('\\', "\\\\");
+    quoted(&text).replace('\n', "&#10;")
+}
