@@ -21,6 +21,45 @@ pub enum Code {
     Invalid,
 }
 
+impl Code {
+    pub const ALL: [Self; 14] = [
+        Self::UnreachableState,
+        Self::DeadTransition,
+        Self::DeadEnd,
+        Self::UnusedEvent,
+        Self::Conflict,
+        Self::RestartsRegions,
+        Self::StackMisuse,
+        Self::BusyLoop,
+        Self::InexactTime,
+        Self::ScxmlImport,
+        Self::NotProven,
+        Self::Livelock,
+        Self::Assertion,
+        Self::Invalid,
+    ];
+
+    /// As in `#[allow(statechart::dead_end)]`.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::UnreachableState => "unreachable_state",
+            Self::DeadTransition => "dead_transition",
+            Self::DeadEnd => "dead_end",
+            Self::UnusedEvent => "unused_event",
+            Self::Conflict => "conflict",
+            Self::RestartsRegions => "restarts_regions",
+            Self::StackMisuse => "stack_misuse",
+            Self::BusyLoop => "busy_loop",
+            Self::InexactTime => "inexact_time",
+            Self::ScxmlImport => "scxml_import",
+            Self::NotProven => "not_proven",
+            Self::Livelock => "livelock",
+            Self::Assertion => "assertion",
+            Self::Invalid => "invalid",
+        }
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Severity {
     Warning,
@@ -70,6 +109,17 @@ impl Finding {
     pub fn help(mut self, help: impl Into<String>) -> Self {
         self.help = Some(help.into());
         self
+    }
+
+    /// Sets the help, if there is any.
+    #[must_use]
+    pub fn help_if(mut self, help: Option<String>) -> Self {
+        self.help = help.or(self.help);
+        self
+    }
+
+    pub fn is_error(&self) -> bool {
+        self.severity == Severity::Error
     }
 
     #[must_use]

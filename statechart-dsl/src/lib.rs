@@ -1,10 +1,15 @@
 //! The statechart compiler.
 
+extern crate alloc;
+
 mod chart;
 mod diagram;
 mod finding;
+mod limits;
 mod naming;
 mod source;
+mod suggest;
+mod syntax;
 
 /// What the macro and the command line share with this crate. Not API: it changes in any release.
 #[doc(hidden)]
@@ -20,6 +25,12 @@ pub mod __private {
     }
     pub mod naming {
         pub use crate::naming::*;
+    }
+    pub mod suggest {
+        pub use crate::suggest::*;
+    }
+    pub mod syntax {
+        pub use crate::syntax::*;
     }
     pub mod source {
         pub use crate::source::*;

@@ -1,6 +1,6 @@
 //! What a machine declares once: its events, functions, hooks and settings.
 
-use super::{Guard, State, Transition};
+use super::{EventId, Guard, State, StateId, Transition};
 use crate::finding::Code;
 use crate::source::Span;
 
@@ -34,6 +34,15 @@ pub struct Chart {
     pub functions: Vec<Function>,
     pub hooks: Vec<Hook>,
     pub assertions: Vec<Assertion>,
+    /// Each use of a state's or an event's name. One in a fragment appears for each `include`.
+    pub references: Vec<(Span, Symbol)>,
+}
+
+/// What a name refers to; its own `name` has the span of its declaration.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Symbol {
+    State(StateId),
+    Event(EventId),
 }
 
 /// An identifier, where the user wrote it.

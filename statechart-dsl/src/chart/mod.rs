@@ -5,11 +5,25 @@
 
 mod behaviour;
 mod ids;
+mod lints;
 mod machine;
+mod resolve;
 mod state;
 mod tree;
 
 pub use behaviour::*;
 pub use ids::*;
 pub use machine::*;
+pub use resolve::resolve;
 pub use state::*;
+
+use crate::finding::Finding;
+use crate::syntax::Syntax;
+
+/// The machines in the text of a `.sc` file, and what is wrong with its syntax and names.
+pub fn from_text(text: &str) -> (Vec<Chart>, Vec<Finding>) {
+    resolve(&Syntax::from_chart_file(
+        "chart.sc".as_ref(),
+        text.as_bytes(),
+    ))
+}

@@ -1,0 +1,28 @@
+//! The level of a finding at a place in the chart.
+
+use super::{Chart, Level, Lint, StateId};
+use crate::finding::{Code, Finding, Severity};
+
+impl Chart {
+    /// What the attributes of `state` and its ancestors say about `code`, if anything. `own` are
+    /// those of a transition, event or assertion in it, and win.
+    pub fn level(&self, code: Code, state: StateId, own: &[Lint]) -> Option<Level> {
+        let outer = self
+            .lineage(state)
+            .flat_map(|state| self[state].lints.iter().rev());
+        let mut lints = own.iter().rev().chain(outer);
+        let lint = lints.find(|lint| lint.code.is_none_or(|named| named == code))?;
+        (code != Code::Invalid).then_some(lint.level)
+    }
+
+    /// `finding` at its [level](Self::level), or `None` if it is allowed there.
+    pub fn judge(&self, mut finding: Finding, state: StateId, own: &[Lint]) -> Option<Finding> {
+        match self.level(finding.code, state, own) {
+            Some(Level::Allow) => return None,
+            Some(Level::Warn) => finding.severity = Severity::Warning,
+            Some(Level::Deny) => finding.severity = Severity::Error,
+            None => {}
+        }
+        Some(finding)
+    }
+}

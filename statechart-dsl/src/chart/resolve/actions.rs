@@ -1,0 +1,308 @@
+//! Reads calls, blocks and `raise`, and checks where they may fail or await.
+
+use super::functions::Usage;
+use super::values::{Argument, Place, Scope};
+use super::{Resolver, count};
+use crate::chart::{Action, ActionKind, ActionList, Call, Guard, Init, Role, Value};
+use crate::syntax::Run;
+use crate::syntax::tree::{Work, WorkKind};
+use proc_macro2::{Delimiter, Group};
+use syn::Fields;
+
+/// What follows a call or a block.
+#[derive(Clone, Copy, Default)]
+pub struct Suffixes {
+    pub is_async: bool,
+    pub is_fallible: bool,
+}
+
+impl Resolver<'_> {
+    pub(super) fn actions(&mut self, list: &[Work], scope: &Scope) -> ActionList {
+        list.iter()
+            .filter_map(|work| self.action(work, scope))
+            .collect()
+    }
+
+    fn action(&mut self, work: &Work, scope: &Scope) -> Option<Action> {
+        let mut suffixes = self.suffixes(work.suffixes, scope);
+        let kind = match work.kind {
+            WorkKind::Call { name, args } => {
+                ActionKind::Call(self.call(name, args, suffixes, None, scope)?)
+            }
+            WorkKind::Block(run) => {
+                let mut block = self.block(run, scope)?;
+                if suffixes.is_async {
+                    let inner = &block.tokens;
+                    let mut awaited = Group::new(Delimiter::Brace, quote::quote!(#inner.await));
+                    awaited.set_span(inner.span());
+                    block.tokens = awaited;
+                }
+                suffixes.is_async |= self.awaits(run).is_some();
+                ActionKind::Block(block)
+            }
+            WorkKind::Raise { event, args } => self.raise(work, event, args, scope)?,
+        };
+        let Suffixes {
+            is_async,
+            is_fallible,
+        } = suffixes;
+        Some(Action {
+            kind,
+            is_fallible,
+            is_async,
+            text: self.tokens.spell(work.run),
+            span: self.span(work.run),
+        })
+    }
+
+    pub(super) fn guard_work(&mut self, work: &Work, scope: &Scope) -> Option<Guard> {
+        if scope.place == Place::Assertion {
+            self.error(
+                work.run,
+                "an assertion can only ask which states are active",
+                "combine `in(State)` with `!`, `&&` and `||`",
+            );
+            return None;
+        }
+        let suffixes = self.suffixes(work.suffixes, scope);
+        match work.kind {
+            WorkKind::Call { name, args: None }
+                if matches!(self.tokens.text(name), "true" | "false") =>
+            {
+                self.error(
+                    work.run,
+                    "this Rust needs a block",
+                    format!("write `{{ {} }}`", self.tokens.text(name)),
+                );
+                None
+            }
+            WorkKind::Call { name, args } => self
+                .call(name, args, suffixes, None, scope)
+                .map(Guard::Call),
+            WorkKind::Block(run) => self.block(run, scope).map(Guard::Block),
+            WorkKind::Raise { .. } => {
+                self.error(
+                    work.run,
+                    "a guard cannot raise an event",
+                    "raise it after `do`",
+                );
+                None
+            }
+        }
+    }
+
+    /// An initialiser or a time: a call, or else a value.
+    pub(super) fn computed(
+        &mut self,
+        run: Run,
+        scope: &Scope,
+        returns: Option<syn::Type>,
+    ) -> Option<Init> {
+        let tokens = self.tokens;
+        let is_call = tokens.nth(run, 1) == "(" && self.is_chart_name(run.start);
+        if is_call || tokens.nth(run, 0) == "{" {
+            let head = tokens.tree(run.start + usize::from(is_call));
+            let rest = Run::new(head.end, run.end);
+            if rest
+                .indices()
+                .all(|at| matches!(tokens.text(at), "." | "await" | "?"))
+                && (is_call || tokens.nth(rest, 0) == "?")
+            {
+                let suffixes = self.suffixes(rest, scope);
+                return match is_call {
+                    true => self
+                        .call(run.start, Some(head), suffixes, returns, scope)
+                        .map(Init::Call),
+                    false => None,
+                };
+            }
+        }
+        self.argument(run, scope).value.map(Init::Value)
+    }
+
+    /// Gives only those that are allowed here.
+    fn suffixes(&mut self, run: Run, scope: &Scope) -> Suffixes {
+        if run.is_empty() {
+            return Suffixes::default();
+        }
+        let text = self.tokens.spell(run);
+        if !matches!(&*text, ".await" | "?" | ".await?") {
+            self.error(
+                run,
+                format!("`{text}` cannot follow a call"),
+                "write `.await`, `?` or `.await?`",
+            );
+            return Suffixes::default();
+        }
+        Suffixes {
+            is_async: text.starts_with('.')
+                && self.allows_await(Run::new(run.start, run.start + 2), scope),
+            is_fallible: text.ends_with('?')
+                && self.allows_failure(Run::single(run.end - 1), scope),
+        }
+    }
+
+    pub(super) fn allows_await(&mut self, run: Run, scope: &Scope) -> bool {
+        if scope.place.only_reads() {
+            self.error(
+                run,
+                format!("{} cannot await", scope.place.noun()),
+                "await in an action, and keep the result",
+            );
+            return false;
+        }
+        if !std::mem::replace(&mut self.chart.is_async, true) {
+            let help = format!("write `async machine {}`", self.chart.name.text);
+            self.error(run, "`.await` needs an async machine", help);
+        }
+        true
+    }
+
+    fn allows_failure(&mut self, run: Run, scope: &Scope) -> bool {
+        if scope.place != Place::Action {
+            self.error(
+                run,
+                format!("{} cannot fail", scope.place.noun()),
+                "do what may fail in an action, and keep the result",
+            );
+            return false;
+        }
+        self.needs_error_type(run, "`?`")
+    }
+
+    /// Whether the machine has one.
+    pub(super) fn needs_error_type(&mut self, run: Run, what: &str) -> bool {
+        if self.chart.error.is_none() && !self.lost_words.contains("error") {
+            self.error(
+                run,
+                format!("{what} needs the machine's error type"),
+                "add `error MyError;` to the machine",
+            );
+        }
+        self.chart.error.is_some()
+    }
+
+    fn call(
+        &mut self,
+        name: usize,
+        args: Option<Run>,
+        suffixes: Suffixes,
+        returns: Option<syn::Type>,
+        scope: &Scope,
+    ) -> Option<Call> {
+        let arguments = args.map_or(Vec::new(), |args| self.arguments(args, scope));
+        let role = match scope.place {
+            Place::Guard => Role::Guard,
+            Place::Time => Role::Time,
+            Place::View => Role::View,
+            _ => Role::Action,
+        };
+        let function = self.use_function(&Usage {
+            name,
+            role,
+            suffixes,
+            returns,
+            arguments: &arguments,
+        })?;
+        let text = self
+            .tokens
+            .spell(Run::new(name, args.map_or(name + 1, |args| args.end)));
+        let args = arguments
+            .into_iter()
+            .map(|argument| argument.value)
+            .collect::<Option<_>>()?;
+        Some(Call {
+            function,
+            name: self.name(name),
+            args,
+            text,
+        })
+    }
+
+    fn raise(
+        &mut self,
+        work: &Work,
+        name: usize,
+        args: Option<Run>,
+        scope: &Scope,
+    ) -> Option<ActionKind> {
+        if scope.place == Place::View {
+            self.error(
+                work.run,
+                "a view cannot raise an event",
+                "a view changes nothing; raise it in a `hook`",
+            );
+            return None;
+        }
+        if !work.suffixes.is_empty() {
+            self.error(
+                work.suffixes,
+                "`raise` neither fails nor awaits",
+                "remove this",
+            );
+            return None;
+        }
+        let event = self.plain_event(name, "raised")?;
+        let fields = self.chart[event].fields.clone();
+        let values = match args {
+            Some(args) if self.tokens.text(args.start) == "{" => {
+                self.named_values(args, &fields, scope)
+            }
+            _ => {
+                let values = args.map_or(Vec::new(), |args| self.arguments(args, scope));
+                match fields.len() {
+                    expected if expected == values.len() => Ok(values),
+                    0 => Err("has no payload".to_owned()),
+                    expected => Err(format!(
+                        "has {}, not {}",
+                        count(expected, "field"),
+                        values.len()
+                    )),
+                }
+            }
+        };
+        let values = values
+            .map_err(|message| self.misfit(name, work.run, &message, &fields))
+            .ok()?;
+        let values: Option<Vec<Value>> =
+            values.into_iter().map(|argument| argument.value).collect();
+        Some(ActionKind::Raise(event, values?))
+    }
+
+    /// The values of `{ x: 1, y }`, in the order of `fields`.
+    fn named_values(
+        &mut self,
+        braces: Run,
+        fields: &Fields,
+        scope: &Scope,
+    ) -> Result<Vec<Argument>, String> {
+        if !matches!(fields, Fields::Named(_)) {
+            return Err("has no named fields".to_owned());
+        }
+        let names: Vec<_> = fields
+            .iter()
+            .flat_map(|field| &field.ident)
+            .map(ToString::to_string)
+            .collect();
+        let mut values: Vec<_> = names.iter().map(|_| None).collect();
+        for part in self.tokens.split(braces.inside(), true) {
+            let name = self.tokens.text(part.start);
+            let index = names
+                .iter()
+                .position(|field| field == name)
+                .ok_or(format!("has no field `{name}`"))?;
+            let value = if self.tokens.nth(part, 1) == ":" {
+                part.skip(2)
+            } else {
+                part
+            };
+            if values[index].replace(self.argument(value, scope)).is_some() {
+                return Err(format!("is given `{name}` twice"));
+            }
+        }
+        let filled = values.into_iter().zip(names);
+        filled
+            .map(|(value, name)| value.ok_or(format!("also has the field `{name}`")))
+            .collect()
+    }
+}

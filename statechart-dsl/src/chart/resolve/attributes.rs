@@ -1,0 +1,211 @@
+//! Sorts an item's attributes into docs, lints, `statechart`'s own, and those that pass through.
+
+use super::Resolver;
+use crate::chart::{Level, Lint};
+use crate::finding::{Code, Finding};
+use crate::source::Span;
+use crate::syntax::tree::Item;
+use crate::syntax::{Run, TokenKind};
+use syn::parse::Parse;
+
+#[derive(Default)]
+pub struct Attributes {
+    /// As Rust has them: a line of `/// Text` is `" Text"`.
+    pub docs: Vec<String>,
+    pub lints: Vec<Lint>,
+    pub label: Option<(String, Span)>,
+    pub budget: Option<u64>,
+    pub others: Vec<syn::Attribute>,
+}
+
+/// What attributes are written on.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Owner {
+    Machine,
+    /// A state or an event.
+    Named,
+    /// `events` or a piece of data.
+    RustItem,
+    /// A transition or an assertion.
+    Checked,
+    Other,
+}
+
+impl Resolver<'_> {
+    /// The docs of an item that takes no other attribute.
+    pub(super) fn plain_attributes(&mut self, item: &Item) -> Vec<String> {
+        self.attributes(&item.attributes, Owner::Other).docs
+    }
+
+    pub(super) fn attributes(&mut self, runs: &[Run], owner: Owner) -> Attributes {
+        let mut sorted = Attributes::default();
+        for &run in runs {
+            let token = &self.tokens[run.start];
+            if token.kind == TokenKind::Doc {
+                let block = token
+                    .text
+                    .strip_prefix("/**")
+                    .and_then(|text| text.strip_suffix("*/"));
+                sorted.docs.extend(
+                    block
+                        .unwrap_or(&token.text[3..])
+                        .split('\n')
+                        .map(str::to_owned),
+                );
+            } else {
+                self.attribute(run, owner, &mut sorted);
+            }
+        }
+        sorted
+    }
+
+    fn attribute(&mut self, run: Run, owner: Owner, sorted: &mut Attributes) {
+        let tokens = self.tokens;
+        let meta = run.skip(1).inside();
+        let is_text = meta.len() == 3
+            && tokens.nth(meta, 1) == "="
+            && tokens[meta.end - 1].kind == TokenKind::Quoted;
+        match (tokens.nth(meta, 0), tokens.nth(meta, 1)) {
+            ("doc", _) if is_text => sorted.docs.extend(self.string(meta.skip(2))),
+            ("name", _) if owner != Owner::Named => {
+                self.error(run, "only a state or an event takes `#[name]`", "remove it");
+            }
+            ("name", _) if is_text => match self.string(meta.skip(2)) {
+                Some(label) if label.trim().is_empty() => self.error(
+                    run,
+                    "the name is empty",
+                    "write one, or remove the attribute",
+                ),
+                label => sorted.label = label.map(|label| (label, self.span(run))),
+            },
+            ("name", _) => self.error(
+                run,
+                "`#[name]` takes a string",
+                "write `#[name = \"door.open\"]`",
+            ),
+            ("statechart", "(" | "=" | "") => sorted.budget = self.budget(meta, owner),
+            ("cfg", _) if owner != Owner::Machine => self.refuse_cfg(run),
+            ("allow" | "expect" | "warn" | "deny" | "forbid", "(") => {
+                self.lint_attribute(run, owner, sorted)
+            }
+            (first, _) => {
+                if owner == Owner::Machine && matches!(first, "derive" | "cfg_attr") {
+                    if let Some(at) = meta.indices().find(|&at| tokens.text(at) == "Default") {
+                        let help = "a machine is made by `start`, which runs its entry actions";
+                        return self.error(
+                            Run::single(at),
+                            "a machine cannot derive `Default`",
+                            help,
+                        );
+                    }
+                }
+                sorted.others.extend(self.passed_on(run, owner));
+            }
+        }
+    }
+
+    pub(super) fn refuse_cfg(&mut self, run: Run) {
+        let help = "put it on the machine, or test `cfg!` in a guard";
+        self.error(run, "`#[cfg]` is allowed only on a whole machine", help);
+    }
+
+    fn string(&mut self, run: Run) -> Option<String> {
+        let literal = self
+            .tokens
+            .parse(run, "a string", <syn::LitStr as Parse>::parse);
+        self.reported(literal).map(|literal| literal.value())
+    }
+
+    fn passed_on(&mut self, run: Run, owner: Owner) -> Option<syn::Attribute> {
+        if matches!(owner, Owner::Checked | Owner::Other) {
+            let help = "a transition or an assertion takes docs and `statechart`'s lints; this item has no Rust of its own";
+            self.error(run, "this attribute has no meaning here", help);
+            return None;
+        }
+        let attributes = self
+            .tokens
+            .parse(run, "an attribute", syn::Attribute::parse_outer);
+        self.reported(attributes)?.pop()
+    }
+
+    fn budget(&mut self, meta: Run, owner: Owner) -> Option<u64> {
+        let text = self.tokens.spell(meta).replace('_', "");
+        let number = text
+            .strip_prefix("statechart(budget = ")
+            .and_then(|rest| rest.strip_suffix(')'));
+        let budget = number.and_then(|number| number.parse().ok());
+        if budget.is_none() || owner != Owner::Machine {
+            let help = "write `#[statechart(budget = 1_000_000)]` on the machine";
+            self.error(
+                meta,
+                "this is not a setting that `statechart` has here",
+                help,
+            );
+        }
+        budget
+    }
+
+    /// Takes `statechart`'s lints out of `#[allow(…)]` or the like, and passes on any others.
+    fn lint_attribute(&mut self, run: Run, owner: Owner, sorted: &mut Attributes) {
+        let tokens = self.tokens;
+        let level = match tokens.nth(run, 2) {
+            "allow" | "expect" => Level::Allow,
+            "warn" => Level::Warn,
+            _ => Level::Deny,
+        };
+        let mut others = Vec::new();
+        for lint in tokens.split(tokens.tree(run.start + 3).inside(), true) {
+            match tokens.nth(lint, 0) {
+                "statechart" if owner == Owner::Other => {
+                    self.error(
+                        lint,
+                        "a lint cannot be set here",
+                        "set it on the machine, a state or a transition",
+                    );
+                }
+                "statechart" => sorted.lints.extend(self.lint(lint, level)),
+                "reason" => {}
+                word if Code::ALL.iter().any(|code| code.name() == word) => {
+                    self.error(
+                        lint,
+                        "this lint needs its prefix",
+                        format!("write `statechart::{word}`"),
+                    );
+                }
+                _ => others.push(lint),
+            }
+        }
+        if !others.is_empty()
+            && let Some(mut attribute) = self.passed_on(run, owner)
+        {
+            let paths = others
+                .into_iter()
+                .filter_map(|lint| tokens.parse(lint, "a lint", syn::Path::parse).ok());
+            if let syn::Meta::List(list) = &mut attribute.meta {
+                list.tokens = quote::quote!(#(#paths),*);
+            }
+            sorted.others.push(attribute);
+        }
+    }
+
+    fn lint(&mut self, path: Run, level: Level) -> Option<Lint> {
+        let text = self.tokens.spell(path);
+        let name = text.strip_prefix("statechart::").unwrap_or(&text);
+        let codes = Code::ALL.into_iter().filter(|&code| code != Code::Invalid);
+        let code = codes.clone().find(|code| code.name() == name);
+        if code.is_some() || name == "all" {
+            return Some(Lint { code, level });
+        }
+        let finding = if name == Code::Invalid.name() {
+            Finding::invalid(self.span(path), "the level of `invalid` cannot be set")
+                .help("such a chart cannot be compiled")
+        } else {
+            let names: Vec<_> = codes.map(Code::name).chain(["all"]).collect();
+            Finding::invalid(self.span(path), format!("there is no lint `{name}`"))
+                .help(format!("the lints are {}", names.join(", ")))
+                .help_if(crate::suggest::did_you_mean(name, names))
+        };
+        self.report(finding);
+        None
+    }
+}

@@ -1,0 +1,287 @@
+//! Reads what a machine declares once: its head, settings, hooks and signatures.
+
+use super::attributes::{Attributes, Owner};
+use super::{Resolver, twice};
+use crate::chart::{Chart, Hook, HookId, Name, Param, StateId};
+use crate::finding::Finding;
+use crate::syntax::tree::{self, Item, ItemKind};
+use crate::syntax::{Run, TokenKind};
+use crate::{limits, naming};
+use std::collections::HashMap;
+use syn::parse::Parse;
+
+/// The methods that every machine may have, and the words of scripts.
+const TAKEN_NAMES: &[&str] = &[
+    "start",
+    "send",
+    "advance",
+    "poll",
+    "state",
+    "is_in",
+    "is_suspended",
+    "is_done",
+    "is_poisoned",
+    "active",
+    "can",
+    "next_deadline",
+    "time_left",
+    "data",
+    "data_mut",
+    "set",
+    "DOT",
+];
+
+pub fn blank_chart(name: Name, is_async: bool) -> Chart {
+    Chart {
+        name,
+        visibility: syn::Visibility::Inherited,
+        docs: Vec::new(),
+        attributes: Vec::new(),
+        generics: syn::Generics::default(),
+        is_async,
+        clock: None,
+        context: None,
+        error: None,
+        queue: None,
+        budget: None,
+        states: Vec::new(),
+        transitions: Vec::new(),
+        events_item: None,
+        events: Vec::new(),
+        matches_event_prefixes: false,
+        functions: Vec::new(),
+        hooks: Vec::new(),
+        assertions: Vec::new(),
+        references: Vec::new(),
+    }
+}
+
+/// One `name: Type` of a list.
+pub struct Parameter {
+    pub name: usize,
+    pub ty: syn::Type,
+    pub attributes: Attributes,
+    /// Without the attributes.
+    pub run: Run,
+}
+
+impl<'a> Resolver<'a> {
+    pub(super) fn declare_machine(&mut self, machine: &tree::Machine) {
+        if let Some(run) = machine.visibility {
+            let visibility = self
+                .tokens
+                .parse(run, "a visibility", syn::Visibility::parse);
+            self.chart.visibility = self
+                .reported(visibility)
+                .unwrap_or(syn::Visibility::Inherited);
+        }
+        self.head(machine.head);
+        let body = self.bodies[StateId::ROOT.index()].clone();
+        let mut firsts = HashMap::new();
+        for &item in &body {
+            if !matches!(
+                item.kind,
+                ItemKind::Events { .. } | ItemKind::Setting { .. } | ItemKind::Context { .. }
+            ) {
+                continue;
+            }
+            let keyword = &self.tokens[item.run.start];
+            match firsts.insert(&keyword.text, keyword.span) {
+                None => self.setting(item),
+                Some(first) => {
+                    self.report(
+                        twice(keyword.span, first, "the machine's", &keyword.text).help("keep one"),
+                    );
+                    self.lose(item.run);
+                }
+            }
+        }
+        // After `events`, whose lifetimes a signature may name.
+        for item in body {
+            if let ItemKind::Signature {
+                name,
+                params,
+                returns,
+            } = item.kind
+            {
+                self.signature(item, name, params, returns);
+            }
+        }
+    }
+
+    /// `<T: B>(p: P) where …`
+    fn head(&mut self, mut head: Run) {
+        let tokens = self.tokens;
+        if tokens.nth(head, 0) == "<" {
+            let end = tokens.find(head, ">", false).map_or(head.end, |at| at + 1);
+            let generics = tokens.parse(
+                Run::new(head.start, end),
+                "generic parameters",
+                syn::Generics::parse,
+            );
+            self.chart.generics = self.reported(generics).unwrap_or_default();
+            head.start = end;
+        }
+        if tokens.nth(head, 0) == "(" {
+            let params = tokens.tree(head.start);
+            self.declare_params(StateId::ROOT, params);
+            head.start = params.end;
+        }
+        if tokens.nth(head, 0) == "where" {
+            let clause = tokens.parse(head, "a `where` clause", syn::WhereClause::parse);
+            self.chart.generics.where_clause = self.reported(clause);
+        } else if !head.is_empty() {
+            let message = format!("expected `{{`, found `{}`", tokens.text(head.start));
+            self.error(
+                Run::single(head.start),
+                message,
+                "a machine is written `machine Name<T>(parameter: T) where … { … }`",
+            );
+        }
+    }
+
+    fn setting(&mut self, item: &Item) {
+        match item.kind {
+            ItemKind::Events {
+                lifetimes,
+                variants,
+            } => return self.declare_events(item, lifetimes, variants),
+            ItemKind::Context { name, ty } => {
+                self.chart.context = Some(Param {
+                    name: self.name(name),
+                    ty: self.rust_type(ty),
+                });
+            }
+            ItemKind::Setting { value } => match self.tokens.text(item.run.start) {
+                "clock" => self.chart.clock = Some(self.clock(value)),
+                "queue" => self.chart.queue = self.queue(value),
+                _ => self.chart.error = Some(self.rust_type(value)),
+            },
+            _ => {}
+        }
+        self.plain_attributes(item);
+    }
+
+    fn queue(&mut self, value: Run) -> Option<usize> {
+        let size = self.tokens.spell(value).replace('_', "").parse().ok();
+        let size = size.filter(|size| (1..=limits::QUEUE).contains(size));
+        if size.is_none() {
+            let message = format!("a queue's size is a number from 1 to {}", limits::QUEUE);
+            self.error(value, message, "write `queue 32;`");
+        }
+        size
+    }
+
+    fn signature(&mut self, item: &Item, name: usize, params: Option<Run>, returns: Option<Run>) {
+        let docs = self.plain_attributes(item);
+        let keyword = self.tokens.text(item.run.start);
+        let params = params.map_or(Vec::new(), |params| self.parameters(params, Owner::Other));
+        let params = params.into_iter().map(|param| Param {
+            name: self.name(param.name),
+            ty: self.without_event_lifetimes(param.ty),
+        });
+        let params = params.collect();
+        let returns = match returns {
+            Some(run) if keyword != "action" => {
+                if keyword != "guard" || self.tokens.spell(run) != "bool" {
+                    self.error(
+                        run,
+                        format!("a {keyword} cannot say what it returns"),
+                        "remove the `->` and the type",
+                    );
+                }
+                None
+            }
+            _ => returns.map(|run| self.rust_type(run)),
+        };
+        if matches!(keyword, "action" | "guard") {
+            return self.declare_function(name, keyword == "guard", docs, params, returns);
+        }
+        let id = HookId::new(self.chart.hooks.len());
+        let word = self.tokens.word(name);
+        let first = *self.hook_named.entry(word).or_insert(id);
+        if first == id {
+            self.chart.hooks.push(Hook {
+                name: self.name(name),
+                docs,
+                is_view: keyword == "view",
+                params,
+            });
+        } else {
+            let first = self.chart[first].name.span;
+            self.report(
+                twice(self.tokens[name].span, first, keyword, word).help("rename one of them"),
+            );
+        }
+    }
+
+    /// `list` has its parentheses. The names that come back are distinct.
+    pub(super) fn parameters(&mut self, list: Run, owner: Owner) -> Vec<Parameter> {
+        let tokens = self.tokens;
+        let mut params = Vec::new();
+        let mut firsts = HashMap::new();
+        for part in tokens.split(list.inside(), false) {
+            let (attributes, run) = tokens.split_attributes(part);
+            let is_named = tokens.nth(run, 1) == ":" && !tokens.is_pair(run.start + 1, "::");
+            if !is_named
+                || tokens[run.start].kind != TokenKind::Word
+                || tokens.text(run.start) == "_"
+            {
+                self.error(
+                    run,
+                    "expected a parameter",
+                    "a parameter is written `name: Type`",
+                );
+                self.lose(run);
+                continue;
+            }
+            let (word, span) = (tokens.word(run.start), tokens[run.start].span);
+            if let Some(first) = firsts.insert(word, span) {
+                self.report(twice(span, first, "parameter", word).help("rename one of them"));
+                continue;
+            }
+            let attributes = self.attributes(&attributes, owner);
+            params.push(Parameter {
+                name: run.start,
+                ty: self.rust_type(run.skip(2)),
+                attributes,
+                run,
+            });
+        }
+        params
+    }
+
+    /// A hook is a method of the machine. One that collides is renamed, so that the rest compiles.
+    pub(super) fn check_hook_names(&mut self) {
+        if self.chart.hooks.is_empty() {
+            return;
+        }
+        let with_data = self
+            .chart
+            .named_states()
+            .filter(|&state| !self.chart[state].data.is_empty());
+        let accessors: std::collections::HashSet<_> = with_data
+            .map(|state| super::labels::dotted(&self.chart, state, self.chart[state].prefixes))
+            .map(|name| {
+                name.split('.')
+                    .map(naming::snake)
+                    .collect::<Vec<_>>()
+                    .join("_")
+                    + "_data"
+            })
+            .collect();
+        for hook in self.chart.hook_ids() {
+            let Name { text, span, .. } = self.chart[hook].name.clone();
+            if TAKEN_NAMES.contains(&&*text)
+                || accessors.contains(text.strip_suffix("_mut").unwrap_or(&text))
+            {
+                let message = format!("`{text}` already has a meaning for this machine");
+                self.report(
+                    Finding::invalid(span, message)
+                        .help("a hook or view is a method of the machine: give it another name"),
+                );
+                self.chart[hook].name.text.push('_');
+            }
+        }
+    }
+}

@@ -1,0 +1,250 @@
+//! Declares a machine's events, and looks up their names.
+
+use super::attributes::Owner;
+use super::{Resolver, twice};
+use crate::chart::{Event, EventId, EventsItem, StateId, Symbol};
+use crate::finding::Finding;
+use crate::suggest;
+use crate::syntax::tree::Item;
+use crate::syntax::{Run, TokenKind};
+use proc_macro2::{Group, Ident, TokenStream, TokenTree};
+use quote::ToTokens;
+use std::collections::HashMap;
+use syn::parse::{Parse, ParseStream};
+
+impl Resolver<'_> {
+    pub(super) fn declare_events(&mut self, item: &Item, lifetimes: Option<Run>, variants: Run) {
+        let attributes = self.attributes(&item.attributes, Owner::RustItem);
+        let lifetimes = lifetimes.map_or(Vec::new(), |run| self.event_lifetimes(run));
+        self.chart.events_item = Some(EventsItem {
+            docs: attributes.docs,
+            attributes: attributes.others,
+            lifetimes,
+        });
+        let mut labels = HashMap::new();
+        for variant in self.tokens.split(variants.inside(), true) {
+            let Some((token, mut event)) = self.variant(variant) else {
+                self.lose(variant);
+                continue;
+            };
+            let (word, span) = (self.tokens.word(token), event.name.span);
+            if let Some(&first) = self.event_named.get(word) {
+                self.report(
+                    twice(span, self.chart[first].name.span, "event", word)
+                        .help("remove one of them"),
+                );
+                continue;
+            }
+            if let Some(first) = labels.insert(event.label.clone(), span) {
+                let finding = Finding::invalid(
+                    span,
+                    format!("two events have the name \"{}\"", event.label),
+                );
+                self.report(
+                    finding
+                        .label(first, "the other one")
+                        .help("change the `#[name]`"),
+                );
+                event.label = format!("{}#{}", event.label, self.chart.events.len());
+            }
+            event.lints.splice(0..0, attributes.lints.iter().copied());
+            self.add_event(token, event);
+        }
+    }
+
+    fn event_lifetimes(&mut self, run: Run) -> Vec<syn::LifetimeParam> {
+        let generics = self.tokens.parse(run, "lifetimes", syn::Generics::parse);
+        let generics = self.reported(generics).unwrap_or_default();
+        if generics.lifetimes().count() < generics.params.len() {
+            self.error(
+                run,
+                "`events` takes only lifetimes",
+                "put type parameters on the machine: `machine M<T>`",
+            );
+        }
+        generics.lifetimes().cloned().collect()
+    }
+
+    /// An event, and the token of its name.
+    fn variant(&mut self, variant: Run) -> Option<(usize, Event)> {
+        let tokens = self.tokens;
+        let (attributes, run) = tokens.split_attributes(variant);
+        if run.is_empty()
+            || tokens[run.start].kind != TokenKind::Word
+            || tokens.text(run.start) == "_"
+        {
+            self.error(
+                Run::single(run.start),
+                "expected an event's name",
+                "write `events { Start, Hit(u32) }`",
+            );
+            return None;
+        }
+        if let Some(at) = run
+            .indices()
+            .find(|&at| tokens.text(at) == "#" && tokens.text(at + 2) == "cfg")
+        {
+            self.refuse_cfg(Run::new(at, tokens[at + 1].last + 1));
+        }
+        let mut event = self.bare_event(run.start);
+        let mut rest = run.skip(1);
+        if matches!(tokens.nth(rest, 0), "(" | "{") {
+            let fields = tokens.tree(rest.start);
+            event.fields =
+                self.reported(tokens.parse(fields, "an event's fields", parse_fields))?;
+            rest.start = fields.end;
+        }
+        if tokens.nth(rest, 0) == "=" {
+            event.discriminant =
+                self.reported(tokens.parse(rest.skip(1), "a Rust value", syn::Expr::parse));
+        } else if !rest.is_empty() {
+            let message = format!("expected `,`, found `{}`", tokens.text(rest.start));
+            self.error(
+                Run::single(rest.start),
+                message,
+                "separate events with commas, as in an enum",
+            );
+            self.lose(rest);
+        }
+        let attributes = self.attributes(&attributes, Owner::Named);
+        event.label = attributes.label.map_or(event.label, |(label, _)| label);
+        (event.docs, event.attributes, event.lints) =
+            (attributes.docs, attributes.others, attributes.lints);
+        Some((run.start, event))
+    }
+
+    fn bare_event(&self, token: usize) -> Event {
+        Event {
+            name: self.name(token),
+            label: self.tokens.word(token).to_owned(),
+            docs: Vec::new(),
+            attributes: Vec::new(),
+            fields: syn::Fields::Unit,
+            discriminant: None,
+            lints: Vec::new(),
+        }
+    }
+
+    fn add_event(&mut self, token: usize, event: Event) -> EventId {
+        let id = EventId::new(self.chart.events.len());
+        self.event_named.insert(self.tokens.word(token), id);
+        self.chart.events.push(event);
+        id
+    }
+
+    /// On an error, gives the event most likely meant, whose payload still tells of types.
+    pub(super) fn event(&mut self, token: usize) -> Result<EventId, Option<EventId>> {
+        let word = self.tokens.word(token);
+        let id = match self.event_named.get(word) {
+            Some(&id) => id,
+            None if self.chart.events_item.is_none() => {
+                self.add_event(token, self.bare_event(token))
+            }
+            None if !self.is_news(token) => return Err(None),
+            None => {
+                let known = self.chart.events.iter().map(|event| &*event.name.text);
+                let meant =
+                    suggest::closest(word, known.clone()).map(|name| self.event_named[name]);
+                let help = match word {
+                    "enter" | "entry" => "for an entry action, write `enter do …;`",
+                    "exit" => "for an exit action, write `exit do …;`",
+                    _ => "add it to `events`",
+                };
+                self.report_if(self.unknown(token, "event", known, help));
+                return Err(meant);
+            }
+        };
+        self.chart
+            .references
+            .push((self.tokens[token].span, Symbol::Event(id)));
+        Ok(id)
+    }
+
+    /// `done` and `error` are not events, unless written raw.
+    pub(super) fn plain_event(&mut self, token: usize, verb: &str) -> Option<EventId> {
+        let text = self.tokens.text(token);
+        if matches!(text, "done" | "error") && !self.event_named.contains_key(text) {
+            let message = format!("`{text}` cannot be {verb}");
+            self.error(
+                Run::single(token),
+                message,
+                format!("the machine raises it itself; an event of that name is `r#{text}`"),
+            );
+            return None;
+        }
+        self.event(token).ok()
+    }
+
+    pub(super) fn defer(&mut self, state: StateId, token: usize) {
+        let Some(event) = self.plain_event(token, "deferred") else {
+            return;
+        };
+        let mut borrows = false;
+        self.elide(self.chart[event].fields.to_token_stream(), &mut borrows);
+        if borrows {
+            let message = format!(
+                "`{}` borrows its payload, so it cannot be deferred",
+                self.tokens.word(token)
+            );
+            self.error(
+                Run::single(token),
+                message,
+                "make the event own its payload",
+            );
+        } else {
+            self.chart[state]
+                .defers
+                .push((event, self.tokens[token].span));
+        }
+    }
+
+    /// The type with `'_` for each lifetime of `events<…>`.
+    pub(super) fn without_event_lifetimes(&self, ty: syn::Type) -> syn::Type {
+        if self
+            .chart
+            .events_item
+            .as_ref()
+            .is_none_or(|item| item.lifetimes.is_empty())
+        {
+            return ty;
+        }
+        syn::parse2(self.elide(ty.to_token_stream(), &mut false)).unwrap_or(ty)
+    }
+
+    fn elide(&self, stream: TokenStream, found: &mut bool) -> TokenStream {
+        let lifetimes = self
+            .chart
+            .events_item
+            .as_ref()
+            .map_or(&[][..], |item| &item.lifetimes);
+        let mut after_quote = false;
+        let elide_tree = |tree: TokenTree| {
+            let is_quote = matches!(&tree, TokenTree::Punct(punct) if punct.as_char() == '\'');
+            let is_lifetime = std::mem::replace(&mut after_quote, is_quote);
+            match tree {
+                TokenTree::Ident(name)
+                    if is_lifetime && lifetimes.iter().any(|own| own.lifetime.ident == name) =>
+                {
+                    *found = true;
+                    Ident::new("_", name.span()).into()
+                }
+                TokenTree::Group(group) => {
+                    let mut elided =
+                        Group::new(group.delimiter(), self.elide(group.stream(), found));
+                    elided.set_span(group.span());
+                    elided.into()
+                }
+                tree => tree,
+            }
+        };
+        stream.into_iter().map(elide_tree).collect()
+    }
+}
+
+fn parse_fields(input: ParseStream<'_>) -> syn::Result<syn::Fields> {
+    if input.peek(syn::token::Brace) {
+        input.parse().map(syn::Fields::Named)
+    } else {
+        input.parse().map(syn::Fields::Unnamed)
+    }
+}

@@ -1,0 +1,302 @@
+//! Reads each item of a state's body, and checks that it may stand there.
+
+use super::Resolver;
+use super::attributes::Owner;
+use super::values::{Place, Scope};
+use crate::chart::{Assertion, AssertionKind, HookId, Initial, Kind, StateId};
+use crate::finding::Finding;
+use crate::syntax::tree::{self, Item, ItemKind, Moment, Work};
+use crate::syntax::{Run, Tokens};
+
+/// The error for an item at the top of a file, unless it belongs there.
+pub fn outside_a_machine(tokens: &Tokens, item: &Item) -> Option<Finding> {
+    match item.kind {
+        ItemKind::Import { .. } | ItemKind::Fragment { .. } | ItemKind::Junk => {
+            let cfg = item
+                .attributes
+                .iter()
+                .find(|&&run| tokens.nth(run, 2) == "cfg")?;
+            Some(
+                Finding::invalid(
+                    tokens.span(*cfg),
+                    "`#[cfg]` is allowed only on a whole machine",
+                )
+                .help("remove it"),
+            )
+        }
+        _ => {
+            let keyword = &tokens[item.run.start];
+            let finding = Finding::invalid(
+                keyword.span,
+                format!("`{}` belongs inside a machine", keyword.text),
+            );
+            Some(
+                finding.help("put it in `machine Name { … }`, or look for a `}` too many above it"),
+            )
+        }
+    }
+}
+
+impl Resolver<'_> {
+    pub(super) fn fill_state(&mut self, state: StateId) {
+        if let Some(item) = self.declarations[state.index()]
+            && let ItemKind::History {
+                default, actions, ..
+            } = &item.kind
+        {
+            return self.initial(state, item, default.as_ref(), actions);
+        }
+        let body = std::mem::take(&mut self.bodies[state.index()]);
+        let errors_before = self.errors;
+        for &item in &body {
+            self.check_place(state, item);
+            self.item(state, item);
+        }
+        if self.chart[state].kind == Kind::Choice {
+            let is_whole =
+                self.errors == errors_before && body.len() == self.chart[state].transitions.len();
+            self.finish_choice(state, is_whole);
+        }
+    }
+
+    fn check_place(&mut self, state: StateId, item: &Item) {
+        let keyword = self.tokens.text(item.run.start);
+        let (message, help) = match (&item.kind, self.chart[state].kind) {
+            (ItemKind::Machine(_) | ItemKind::Fragment { .. } | ItemKind::Import { .. }, _) => (
+                "this belongs at the top of the file".to_owned(),
+                "move it out, or look for a missing `}` above it",
+            ),
+            (
+                ItemKind::Events { .. }
+                | ItemKind::Signature { .. }
+                | ItemKind::Setting { .. }
+                | ItemKind::Context { .. }
+                | ItemKind::Assertion { .. },
+                _,
+            ) if state != StateId::ROOT => (
+                format!("`{keyword}` belongs directly in the machine"),
+                "move it out of this state",
+            ),
+            (ItemKind::Transition(_), Kind::Final) => (
+                "a final state has no transitions".to_owned(),
+                "write `on done => Next;` in its parent, or make it a `state`",
+            ),
+            (ItemKind::Transition(_) | ItemKind::Junk | ItemKind::History { .. }, _) => return,
+            (_, Kind::Choice) => (
+                format!("a choice holds only branches, not `{keyword}`"),
+                "a branch is written `if guard => Target do action;`",
+            ),
+            _ => return,
+        };
+        self.error(Run::single(item.run.start), message, help);
+        self.lose(item.run);
+    }
+
+    fn item(&mut self, state: StateId, item: &Item) {
+        match &item.kind {
+            ItemKind::Transition(transition) => return self.transition(state, item, transition),
+            &ItemKind::Data {
+                name,
+                init: Some(value),
+                ..
+            } => return self.initialise(state, name, value),
+            ItemKind::Assertion {
+                claim,
+                condition,
+                text,
+            } => return self.assertion(item, *claim, condition, *text),
+            ItemKind::Junk => return self.salvage_functions(item.run),
+            ItemKind::Initial { targets, actions } => {
+                self.initial(state, item, Some(targets), actions)
+            }
+            ItemKind::Lifecycle { moment, actions } => {
+                let actions = self.actions(
+                    actions,
+                    &Scope {
+                        has_route: true,
+                        ..Scope::new(state, Place::Action)
+                    },
+                );
+                let state = &mut self.chart[state];
+                let lists = match moment {
+                    Moment::Enter => &mut state.enter,
+                    Moment::Exit => &mut state.exit,
+                    Moment::Suspend => &mut state.suspend,
+                    Moment::Resume => &mut state.resume,
+                };
+                lists.push(actions);
+            }
+            ItemKind::During { hook, actions } => self.during(state, *hook, actions),
+            ItemKind::Defer { events } => events.iter().for_each(|&event| self.defer(state, event)),
+            _ => return,
+        }
+        self.plain_attributes(item);
+    }
+
+    /// An `initial` item of `state`, or the default of `state` if that is a history.
+    fn initial(
+        &mut self,
+        state: StateId,
+        item: &Item,
+        targets: Option<&tree::Targets>,
+        actions: &[Work],
+    ) {
+        let outer = self.chart[state]
+            .parent
+            .filter(|_| self.chart.is_history(state))
+            .unwrap_or(state);
+        let scope = Scope::new(outer, Place::Action);
+        let has_actions = !actions.is_empty();
+        let actions = self.actions(actions, &scope);
+        let Some(written) = targets else {
+            if has_actions {
+                self.error(
+                    item.run,
+                    "a history's actions need a default",
+                    "write `history H => Default do action;`",
+                );
+            }
+            return;
+        };
+        let Some(targets) = self.targets(written, &scope) else {
+            return;
+        };
+        let span = self.span(item.run);
+        let outside = targets
+            .states
+            .iter()
+            .position(|&target| target == outer || !self.chart.holds(outer, target));
+        if let Some(index) = outside {
+            let message = format!(
+                "`{}` is not inside `{}`",
+                self.chart[targets.states[index]].label, self.chart[outer].label
+            );
+            self.error(
+                written.paths[index].run,
+                message,
+                "a state starts in one of its own descendants",
+            );
+        } else if let Some(first) = &self.chart[state].initial {
+            let finding = Finding::invalid(
+                span,
+                format!("`{}` has two `initial` items", self.chart[state].label),
+            );
+            self.report(
+                finding
+                    .label(first.span, "the first")
+                    .help("keep one; `initial A & B;` starts two regions"),
+            );
+        } else {
+            self.chart[state].initial = Some(Initial {
+                targets,
+                actions,
+                span,
+            });
+        }
+    }
+
+    fn during(&mut self, state: StateId, name: usize, actions: &[Work]) {
+        let Some(&hook) = self.hook_named.get(self.tokens.word(name)) else {
+            let known = self.chart.hooks.iter().map(|hook| &*hook.name.text);
+            let help = format!(
+                "declare it in the machine: `hook {}();`",
+                self.tokens.text(name)
+            );
+            let meant = crate::suggest::closest(
+                self.tokens.word(name),
+                known.clone().filter(|_| self.is_news(name)),
+            );
+            let hook = meant.and_then(|name| self.hook_named.get(name).copied());
+            self.report_if(self.unknown(name, "hook or view", known, &help));
+            self.actions(
+                actions,
+                &Scope {
+                    is_doubtful: true,
+                    ..self.hook_scope(state, hook)
+                },
+            );
+            return;
+        };
+        let actions = self.actions(actions, &self.hook_scope(state, Some(hook)));
+        self.chart[state].during.push((hook, actions));
+    }
+
+    fn hook_scope(&self, state: StateId, hook: Option<HookId>) -> Scope {
+        let is_view = hook.is_some_and(|hook| self.chart[hook].is_view);
+        Scope {
+            hook,
+            ..Scope::new(state, if is_view { Place::View } else { Place::Action })
+        }
+    }
+
+    fn assertion(&mut self, item: &Item, claim: usize, condition: &tree::Guard, text: Run) {
+        let lints = self.attributes(&item.attributes, Owner::Checked).lints;
+        let Some(condition) = self.guard(condition, &Scope::new(StateId::ROOT, Place::Assertion))
+        else {
+            return;
+        };
+        let kind = match self.tokens.text(claim) {
+            "never" => AssertionKind::Never,
+            "reachable" => AssertionKind::Reachable,
+            _ => AssertionKind::Recoverable,
+        };
+        let (text, span) = (self.tokens.spell(text), self.span(item.run));
+        self.chart.assertions.push(Assertion {
+            kind,
+            condition,
+            text,
+            span,
+            lints,
+        });
+    }
+
+    /// A history leads to at most one sibling history: by its default, or by its parent's `initial`.
+    pub(super) fn break_history_loops(&mut self) {
+        let chart = &self.chart;
+        let next = |history: StateId| {
+            let parent = chart[history].parent?;
+            let has_default = chart[history].initial.is_some();
+            let start = chart[if has_default { history } else { parent }]
+                .initial
+                .as_ref()?;
+            let target = start.targets.states[0];
+            (chart.is_history(target)
+                && chart[target].parent == Some(parent)
+                && (has_default || target != history))
+                .then_some(target)
+        };
+        let mut reached_from = vec![None; chart.states.len()];
+        let mut loops = Vec::new();
+        for start in chart.state_ids().filter(|&state| chart.is_history(state)) {
+            let mut at = Some(start);
+            while let Some(history) = at.filter(|history| reached_from[history.index()].is_none()) {
+                reached_from[history.index()] = Some(start);
+                at = next(history);
+            }
+            if let Some(first) = at.filter(|history| reached_from[history.index()] == Some(start)) {
+                let cycle = std::iter::successors(Some(first), |&history| {
+                    next(history).filter(|&next| next != first)
+                });
+                loops.push(cycle.collect::<Vec<_>>());
+            }
+        }
+        for cycle in loops {
+            let names: Vec<_> = cycle
+                .iter()
+                .chain(&cycle[..1])
+                .map(|&history| &*self.chart[history].label)
+                .collect();
+            let finding = Finding::invalid(
+                self.chart[cycle[0]].name.span,
+                format!(
+                    "this history's default leads back to it: {}",
+                    names.join(" → ")
+                ),
+            );
+            self.report(finding.help("give it a state as its default"));
+            for history in cycle {
+                self.chart[history].initial = None;
+            }
+        }
+    }
+}

@@ -1,0 +1,228 @@
+//! Takes syntax trees, and gives a chart for each machine, with every broken rule reported.
+//!
+//! A faulty item is still read to its end before it is left out, so that one run reports all its
+//! errors and the functions it names stay in the machine's trait.
+
+mod actions;
+mod attributes;
+mod data;
+mod declarations;
+mod events;
+mod fragments;
+mod functions;
+mod items;
+mod labels;
+mod patterns;
+mod states;
+mod targets;
+mod time;
+mod transitions;
+mod values;
+
+use super::{Chart, EventId, HookId, Name, StateId};
+use crate::finding::Finding;
+use crate::source::{Sources, Span};
+use crate::syntax::tree::{self, Item, ItemKind};
+use crate::syntax::{Run, Syntax, Tokens};
+use crate::{limits, suggest};
+use fragments::Fragments;
+use std::collections::{HashMap, HashSet};
+
+/// The findings include those of the syntax.
+pub fn resolve(syntax: &Syntax) -> (Vec<Chart>, Vec<Finding>) {
+    let tokens = &syntax.tokens;
+    let mut charts = Vec::new();
+    let mut all_findings = syntax.findings.clone();
+    let mut copied_tokens = 0;
+    for document in &syntax.documents {
+        let mut findings = Vec::new();
+        let fragments = Fragments::collect(tokens, document, &mut findings);
+        let mut names = HashMap::new();
+        for item in &document.items {
+            let ItemKind::Machine(machine) = &item.kind else {
+                findings.extend(items::outside_a_machine(tokens, item));
+                continue;
+            };
+            let (name, span) = (tokens.word(machine.name), tokens[machine.name].span);
+            // Each of two machines of one name may be under its own `#[cfg]`.
+            let is_conditional = item
+                .attributes
+                .iter()
+                .any(|&run| tokens.nth(run, 2) == "cfg");
+            if !is_conditional && let Some(first) = names.insert(name, span) {
+                findings.push(twice(span, first, "machine", name).help("rename one of them"));
+                continue;
+            }
+            let mut resolver = Resolver::new(syntax, &fragments, machine, copied_tokens);
+            resolver.run(item, machine);
+            copied_tokens = resolver.copied_tokens;
+            findings.append(&mut resolver.findings);
+            charts.push(resolver.chart);
+        }
+        all_findings.extend(findings.into_iter().filter(|_| document.is_sound));
+    }
+    // A fault in a fragment is found once for each `include`.
+    all_findings.sort_by(|a, b| (a.span, &a.message).cmp(&(b.span, &b.message)));
+    all_findings.dedup_by(|a, b| a.span == b.span && a.message == b.message);
+    (charts, all_findings)
+}
+
+fn twice(span: Span, first: Span, what: &str, name: &str) -> Finding {
+    Finding::invalid(span, format!("{what} `{name}` is declared twice"))
+        .label(first, "first declared here")
+}
+
+/// "1 field", "2 fields"
+fn count(number: usize, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}
+
+/// One machine on its way to a chart.
+struct Resolver<'a> {
+    tokens: &'a Tokens,
+    sources: &'a Sources,
+    fragments: &'a Fragments<'a>,
+    chart: Chart,
+    findings: Vec<Finding>,
+    errors: usize,
+    /// Each state's items, with fragments expanded.
+    bodies: Vec<Vec<&'a Item>>,
+    /// The item that declares each state but the root.
+    declarations: Vec<Option<&'a Item>>,
+    copied_tokens: usize,
+    states_named: HashMap<&'a str, Vec<StateId>>,
+    child_named: HashMap<(StateId, &'a str), StateId>,
+    datum_named: HashMap<(StateId, &'a str), usize>,
+    event_named: HashMap<&'a str, EventId>,
+    hook_named: HashMap<&'a str, HookId>,
+    signatures: functions::Signatures<'a>,
+    /// Words in items that were left out. That one is unknown is no news.
+    lost_words: HashSet<&'a str>,
+    /// The same for any word, since a whole fragment or subtree is missing.
+    has_gaps: bool,
+    has_faulty_clock: bool,
+}
+
+impl<'a> Resolver<'a> {
+    fn new(
+        syntax: &'a Syntax,
+        fragments: &'a Fragments<'a>,
+        machine: &tree::Machine,
+        copied_tokens: usize,
+    ) -> Self {
+        Self {
+            tokens: &syntax.tokens,
+            sources: &syntax.sources,
+            fragments,
+            chart: declarations::blank_chart(
+                name_at(&syntax.tokens, machine.name),
+                machine.is_async,
+            ),
+            findings: Vec::new(),
+            errors: 0,
+            bodies: Vec::new(),
+            declarations: Vec::new(),
+            copied_tokens,
+            states_named: HashMap::new(),
+            child_named: HashMap::new(),
+            datum_named: HashMap::new(),
+            event_named: HashMap::new(),
+            hook_named: HashMap::new(),
+            signatures: functions::Signatures::default(),
+            lost_words: HashSet::new(),
+            has_gaps: false,
+            has_faulty_clock: false,
+        }
+    }
+
+    /// Everything that can be named is declared before any name is looked up.
+    fn run(&mut self, item: &'a Item, machine: &'a tree::Machine) {
+        self.build_states(item, machine);
+        self.label_states();
+        self.declare_machine(machine);
+        self.declare_data();
+        self.check_hook_names();
+        for state in self.chart.state_ids() {
+            self.fill_state(state);
+        }
+        self.break_history_loops();
+        self.finish_functions();
+    }
+
+    fn name(&self, token: usize) -> Name {
+        name_at(self.tokens, token)
+    }
+
+    fn span(&self, run: Run) -> Span {
+        self.tokens.span(run)
+    }
+
+    fn report(&mut self, finding: Finding) {
+        self.errors += usize::from(finding.is_error());
+        if self.errors <= limits::ERRORS {
+            self.findings.push(finding);
+        }
+    }
+
+    fn error(&mut self, run: Run, message: impl Into<String>, help: impl Into<String>) {
+        self.report(Finding::invalid(self.span(run), message).help(help));
+    }
+
+    fn reported<T>(&mut self, result: Result<T, Box<Finding>>) -> Option<T> {
+        result.map_err(|finding| self.report(*finding)).ok()
+    }
+
+    /// Whether to report that the word at `token` is unknown.
+    fn is_news(&self, token: usize) -> bool {
+        self.errors < limits::ERRORS
+            && !self.has_gaps
+            && !self.lost_words.contains(self.tokens.word(token))
+    }
+
+    /// The error for an unknown name, with the nearest of `known` or else `help`.
+    fn unknown<'n>(
+        &self,
+        token: usize,
+        what: &str,
+        known: impl IntoIterator<Item = &'n str>,
+        help: &str,
+    ) -> Option<Finding> {
+        let word = self.tokens.word(token);
+        self.is_news(token).then(|| {
+            Finding::invalid(
+                self.tokens[token].span,
+                format!("there is no {what} `{word}`"),
+            )
+            .help(help)
+            .help_if(suggest::did_you_mean(word, known))
+        })
+    }
+
+    fn report_if(&mut self, finding: Option<Finding>) {
+        if let Some(finding) = finding {
+            self.report(finding);
+        }
+    }
+
+    fn lose(&mut self, run: Run) {
+        let tokens = self.tokens;
+        self.lost_words
+            .extend(run.indices().map(|at| tokens.word(at)));
+    }
+
+    /// `()` stands in for a type that cannot be read.
+    fn rust_type(&mut self, run: Run) -> syn::Type {
+        let ty = self
+            .tokens
+            .parse(run, "a Rust type", <syn::Type as syn::parse::Parse>::parse);
+        self.reported(ty).unwrap_or_else(|| syn::parse_quote!(()))
+    }
+}
+
+fn name_at(tokens: &Tokens, token: usize) -> Name {
+    Name {
+        text: tokens.word(token).to_owned(),
+        span: tokens[token].span,
+        token: tokens.rust_span(token),
+    }
+}

@@ -1,0 +1,174 @@
+//! Reads times and the clock, in whole numbers so that `0.1s` is exact.
+
+use super::Resolver;
+use super::values::{Place, Scope};
+use crate::chart::{Init, Lint, StateId, Time};
+use crate::finding::{Code, Finding};
+use crate::syntax::{Run, TokenKind};
+use std::time::Duration;
+
+const SECOND: u128 = 1_000_000_000;
+
+/// Each unit, its nanoseconds, and the ways people misspell it.
+const UNITS: &[(&str, u128, &[&str])] = &[
+    ("ns", 1, &["nanos", "nsec"]),
+    ("us", 1_000, &["µs", "μs", "micros", "usec", "microseconds"]),
+    (
+        "ms",
+        1_000_000,
+        &["millis", "msec", "msecs", "milliseconds"],
+    ),
+    ("s", SECOND, &["sec", "secs", "second", "seconds"]),
+    ("min", 60 * SECOND, &["m", "mins", "minute", "minutes"]),
+    ("h", 3_600 * SECOND, &["hr", "hrs", "hour", "hours"]),
+];
+
+/// `1_000.5ms` as its digits and its unit.
+fn split_unit(text: &str) -> (&str, &str) {
+    text.split_at(
+        text.find(|letter| !matches!(letter, '0'..='9' | '_' | '.'))
+            .unwrap_or(text.len()),
+    )
+}
+
+/// The decimal `number` times `scale`, if that is whole and fits.
+fn scaled(number: &str, scale: u128) -> Option<u128> {
+    let number = number.replace('_', "");
+    let (whole, fraction) = number.split_once('.').unwrap_or((&number, ""));
+    let fraction = fraction.trim_end_matches('0');
+    let product = format!("{whole}{fraction}")
+        .parse::<u128>()
+        .ok()?
+        .checked_mul(scale)?;
+    let divisor = 10_u128.checked_pow(fraction.len().try_into().ok()?)?;
+    product.is_multiple_of(divisor).then(|| product / divisor)
+}
+
+impl Resolver<'_> {
+    /// A faulty clock still makes time count in ticks.
+    pub(super) fn clock(&mut self, value: Run) -> u32 {
+        let (number, unit) = split_unit(self.tokens.text(value.start));
+        let scale = match unit {
+            "hz" | "Hz" => Some(1),
+            "khz" | "kHz" => Some(1_000),
+            "mhz" | "MHz" => Some(1_000_000),
+            _ => None,
+        };
+        let rate = scale
+            .filter(|_| value.len() == 1)
+            .and_then(|scale| u32::try_from(scaled(number, scale)?).ok());
+        rate.filter(|&rate| rate > 0).unwrap_or_else(|| {
+            self.error(
+                value,
+                "a clock ticks a whole number of times a second, at least once",
+                "write it like `clock 60hz;`",
+            );
+            self.has_faulty_clock = true;
+            1
+        })
+    }
+
+    pub(super) fn time(&mut self, run: Run, state: StateId, lints: &[Lint]) -> Option<Time> {
+        if self.tokens[run.start].kind != TokenKind::Number {
+            return match self.computed(run, &Scope::new(state, Place::Time), None)? {
+                Init::Call(call) => Some(Time::Call(call)),
+                Init::Value(value) => Some(Time::Value(value)),
+                Init::Param | Init::Default => None,
+            };
+        }
+        let (number, attached) = split_unit(self.tokens.text(run.start));
+        let detached = self.tokens.nth(run, 1);
+        if attached.is_empty() && matches!(detached, "ticks" | "tick") {
+            return self.ticks(run, number);
+        }
+        let Some(&(_, scale, _)) = UNITS
+            .iter()
+            .find(|unit| unit.0 == attached && detached.is_empty())
+        else {
+            self.wrong_unit(
+                run,
+                number,
+                if attached.is_empty() {
+                    detached
+                } else {
+                    attached
+                },
+            );
+            return None;
+        };
+        let Some(nanos) = scaled(number, scale).filter(|nanos| nanos / SECOND <= u64::MAX.into())
+        else {
+            self.error(
+                run,
+                "this time is out of range",
+                "a time is a whole number of nanoseconds that fits a `Duration`",
+            );
+            return None;
+        };
+        let Some(rate) = self.chart.clock else {
+            return Some(Time::Duration(Duration::new(
+                (nanos / SECOND) as u64,
+                (nanos % SECOND) as u32,
+            )));
+        };
+        let billionths = nanos * u128::from(rate);
+        let ticks = self.fit_ticks(run, Some(billionths.div_ceil(SECOND)))?;
+        if !billionths.is_multiple_of(SECOND) && !self.has_faulty_clock {
+            let message = format!(
+                "`{}` is not a whole number of ticks at {rate}hz",
+                self.tokens.text(run.start)
+            );
+            let finding = Finding::new(Code::InexactTime, self.span(run), message).help(format!(
+                "it is rounded up; to say so, write `{ticks} ticks`"
+            ));
+            self.report_if(self.chart.judge(finding, state, lints));
+        }
+        Some(Time::Ticks(ticks))
+    }
+
+    fn ticks(&mut self, run: Run, number: &str) -> Option<Time> {
+        if self.chart.clock.is_none() {
+            if !self.lost_words.contains("clock") {
+                self.error(
+                    run,
+                    "`ticks` needs a clock",
+                    "add `clock 60hz;` to the machine, or write a time such as `250ms`",
+                );
+            }
+            return None;
+        }
+        self.fit_ticks(run, scaled(number, 1)).map(Time::Ticks)
+    }
+
+    fn fit_ticks(&mut self, run: Run, ticks: Option<u128>) -> Option<u32> {
+        let ticks = ticks.and_then(|ticks| u32::try_from(ticks).ok());
+        if ticks.is_none() {
+            self.error(
+                run,
+                "this time is out of range",
+                "under a clock, a time is a whole number of ticks that fits a `u32`",
+            );
+        }
+        ticks
+    }
+
+    fn wrong_unit(&mut self, run: Run, number: &str, unit: &str) {
+        let lower = unit.to_lowercase();
+        let meant = UNITS
+            .iter()
+            .find(|(name, _, slips)| *name == lower || slips.contains(&&*lower));
+        let help = match (meant, &*lower) {
+            (Some((name, ..)), _) => format!("write `{number}{name}`"),
+            (_, "tick" | "ticks" | "frame" | "frames") => format!("write `{number} ticks`"),
+            _ => {
+                "the units are `ns`, `us`, `ms`, `s`, `min` and `h`, and `150 ticks` under a clock"
+                    .to_owned()
+            }
+        };
+        self.error(
+            run,
+            format!("`{}` is not a time", self.tokens.spell(run)),
+            help,
+        );
+    }
+}

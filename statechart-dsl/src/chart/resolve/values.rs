@@ -1,0 +1,390 @@
+//! Reads arguments and blocks: what each name in them stands for, and the type of the whole.
+
+use super::Resolver;
+use super::functions::Known;
+use crate::chart::{Block, DatumId, HookId, Name, Passing, StateId, Value, ValueKind, Variable};
+use crate::finding::Finding;
+use crate::syntax::{Run, TokenKind};
+use crate::{naming, suggest};
+use proc_macro2::{Delimiter, Group};
+use quote::ToTokens;
+use syn::parse::Parse;
+
+/// What a piece of a chart can see, and may do.
+#[derive(Clone)]
+pub struct Scope {
+    pub state: StateId,
+    pub place: Place,
+    /// How much of the state's own data exists yet.
+    pub own_data: usize,
+    pub bindings: Vec<(Name, Known)>,
+    pub hook: Option<HookId>,
+    /// Whether `from` and `to` are there.
+    pub has_route: bool,
+    /// Whether names may be missing for a fault that has been reported.
+    pub is_doubtful: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Place {
+    Action,
+    View,
+    Guard,
+    Time,
+    Initialiser,
+    /// An argument of a target.
+    Handed,
+    Assertion,
+}
+
+impl Place {
+    pub fn noun(self) -> &'static str {
+        match self {
+            Self::Action => "an action",
+            Self::View => "a view",
+            Self::Guard => "a guard",
+            Self::Time => "a time",
+            Self::Initialiser => "an initialiser",
+            Self::Handed => "a target's argument",
+            Self::Assertion => "an assertion",
+        }
+    }
+
+    /// Whether it must leave the machine as it is.
+    pub fn only_reads(self) -> bool {
+        matches!(self, Self::View | Self::Guard | Self::Time)
+    }
+}
+
+impl Scope {
+    pub fn new(state: StateId, place: Place) -> Self {
+        Self {
+            state,
+            place,
+            own_data: usize::MAX,
+            bindings: Vec::new(),
+            hook: None,
+            has_route: false,
+            is_doubtful: false,
+        }
+    }
+}
+
+pub struct Argument {
+    /// `None` after an error.
+    pub value: Option<Value>,
+    pub known: Known,
+    pub run: Run,
+}
+
+impl Resolver<'_> {
+    /// `list` has its parentheses.
+    pub(super) fn arguments(&mut self, list: Run, scope: &Scope) -> Vec<Argument> {
+        let parts = self.tokens.split(list.inside(), true);
+        parts
+            .into_iter()
+            .map(|run| self.argument(run, scope))
+            .collect()
+    }
+
+    pub(super) fn argument(&mut self, run: Run, scope: &Scope) -> Argument {
+        let (passing, operand) = match (self.tokens.nth(run, 0), self.tokens.nth(run, 1)) {
+            ("&", "mut") => (Passing::Mutable, run.skip(2)),
+            ("&", _) => (Passing::Shared, run.skip(1)),
+            _ => (Passing::ByValue, run),
+        };
+        let Some((kind, known)) = self.operand(operand, scope) else {
+            return Argument {
+                value: None,
+                known: Known::Faulty,
+                run,
+            };
+        };
+        let known = match passing {
+            Passing::ByValue => known,
+            _ => known.borrowed(passing == Passing::Mutable),
+        };
+        let is_allowed = passing != Passing::Mutable || self.allows_mutable(&kind, run, scope);
+        let value = Value {
+            kind,
+            passing,
+            text: self.tokens.spell(run),
+            span: self.span(run),
+        };
+        Argument {
+            value: is_allowed.then_some(value),
+            known,
+            run,
+        }
+    }
+
+    fn allows_mutable(&mut self, kind: &ValueKind, run: Run, scope: &Scope) -> bool {
+        let message = match (kind, scope.place) {
+            (ValueKind::Variable(Variable::From | Variable::To, name), _) => {
+                format!("`{}` cannot be changed", name.text)
+            }
+            (_, Place::Guard | Place::Time)
+            | (ValueKind::Variable(Variable::Datum(_), _), Place::View) => {
+                format!(
+                    "{} must change nothing, so it cannot take `&mut`",
+                    scope.place.noun()
+                )
+            }
+            _ => return true,
+        };
+        self.error(run, message, "pass it with `&`");
+        false
+    }
+
+    fn operand(&mut self, run: Run, scope: &Scope) -> Option<(ValueKind, Known)> {
+        let tokens = self.tokens;
+        if run.is_empty() {
+            self.error(
+                run,
+                "expected a value after this",
+                "write a name, a literal or a block",
+            );
+            return None;
+        }
+        let first = tokens.text(run.start);
+        if first == "{" && tokens.tree(run.start) == run {
+            return Some((ValueKind::Block(self.block(run, scope)?), Known::Nothing));
+        }
+        let is_ours = self.is_chart_name(run.start);
+        if is_ours && run.len() == 1 {
+            let Some(variable) = self.variable(tokens.word(run.start), scope) else {
+                self.unknown_variable(run.start, scope);
+                return None;
+            };
+            if variable != Variable::Context {
+                let known = self.type_of(variable, run.start, scope);
+                return Some((ValueKind::Variable(variable, self.name(run.start)), known));
+            }
+        }
+        let uses = self.uses(run, scope);
+        let reads_data = uses
+            .iter()
+            .any(|(variable, _)| matches!(variable, Variable::Datum(_) | Variable::Context));
+        if reads_data || (is_ours && !tokens.is_macro_fragment(run)) || self.awaits(run).is_some() {
+            let note = if reads_data {
+                "; in it, data is a reference"
+            } else {
+                ""
+            };
+            self.error(
+                run,
+                "this Rust needs a block",
+                format!("write `{{ {} }}`{note}", tokens.spell(run)),
+            );
+            return None;
+        }
+        let expr = self.reported(tokens.parse(run, "a Rust value", syn::Expr::parse))?;
+        if uses.is_empty() {
+            let known = Known::of_literal(&expr);
+            return Some((ValueKind::Rust(Box::new(expr)), known));
+        }
+        // `Some(x)` means the same in a block, where the binding is handed to it.
+        let mut group = Group::new(Delimiter::Brace, expr.to_token_stream());
+        group.set_span(tokens.rust_span(run.start));
+        Some((
+            ValueKind::Block(self.block_of(group, run, scope)),
+            Known::Nothing,
+        ))
+    }
+
+    /// A word in lower case that begins no path or macro.
+    pub(super) fn is_chart_name(&self, at: usize) -> bool {
+        let tokens = self.tokens;
+        tokens[at].kind == TokenKind::Word
+            && !tokens.word(at).starts_with(char::is_uppercase)
+            && !matches!(tokens.text(at), "true" | "false")
+            && !tokens.is_pair(at + 1, "::")
+            && (tokens.text(at + 1) != "!" || tokens.is_pair(at + 1, "!="))
+    }
+
+    pub(super) fn variable(&self, word: &str, scope: &Scope) -> Option<Variable> {
+        if scope.bindings.iter().any(|(name, _)| name.text == word) {
+            return Some(Variable::Binding);
+        }
+        let hook_params = scope.hook.map_or(&[][..], |hook| &self.chart[hook].params);
+        if let Some(index) = hook_params.iter().position(|param| param.name.text == word) {
+            return Some(Variable::HookParam(index));
+        }
+        let datum = self.chart.lineage(scope.state).find_map(|state| {
+            self.chart[state].data.first()?;
+            let field = *self.datum_named.get(&(state, word))?;
+            (state != scope.state || field < scope.own_data).then_some(DatumId { state, field })
+        });
+        let is_context = self
+            .chart
+            .context
+            .as_ref()
+            .is_some_and(|context| context.name.text == word);
+        datum.map(Variable::Datum).or(match word {
+            _ if is_context && scope.place != Place::View => Some(Variable::Context),
+            "from" if scope.has_route => Some(Variable::From),
+            "to" if scope.has_route => Some(Variable::To),
+            _ => None,
+        })
+    }
+
+    fn type_of(&self, variable: Variable, token: usize, scope: &Scope) -> Known {
+        match (variable, scope.hook) {
+            (Variable::Datum(datum), _) => Known::Exactly(self.chart.datum(datum).ty.clone()),
+            (Variable::HookParam(index), Some(hook)) => {
+                Known::Exactly(self.chart[hook].params[index].ty.clone())
+            }
+            (Variable::From | Variable::To, _) => {
+                let id = naming::ident(
+                    &naming::machine_type(&self.chart.name.text, "StateId"),
+                    self.chart.name.token,
+                );
+                Known::Exactly(syn::parse_quote!(::core::option::Option<#id>))
+            }
+            _ => {
+                let binding = scope
+                    .bindings
+                    .iter()
+                    .find(|(name, _)| name.text == self.tokens.word(token));
+                binding.map_or(Known::Nothing, |(_, known)| known.clone())
+            }
+        }
+    }
+
+    fn unknown_variable(&mut self, token: usize, scope: &Scope) {
+        if scope.is_doubtful || !self.is_news(token) {
+            return;
+        }
+        let (chart, word) = (&self.chart, self.tokens.word(token));
+        let data = chart
+            .lineage(scope.state)
+            .flat_map(|state| &chart[state].data)
+            .map(|datum| &datum.name);
+        let hook_params = scope
+            .hook
+            .iter()
+            .flat_map(|&hook| &chart[hook].params)
+            .map(|param| &param.name);
+        let known: Vec<_> = scope
+            .bindings
+            .iter()
+            .map(|(name, _)| name)
+            .chain(hook_params)
+            .chain(data)
+            .collect();
+        let owner = chart
+            .state_ids()
+            .find(|&state| self.datum_named.contains_key(&(state, word)));
+        let help = match (owner, word) {
+            (Some(owner), _) if owner == scope.state => "an initialiser sees only the data declared before it".to_owned(),
+            (Some(owner), _) => format!("it is data of `{}`; move it to a state that holds both, or hand it over", chart[owner].label),
+            (None, "from" | "to") => "`from` and `to` are known in entry and exit actions and in initialisers".to_owned(),
+            _ => suggest::did_you_mean(word, known.iter().map(|name| &*name.text)).unwrap_or_else(|| match scope.place {
+                Place::Time | Place::Initialiser => format!("to call a function, write `{word}()`"),
+                _ => "an argument is a payload's binding, a hook's parameter, a state's data, a literal or a block".to_owned(),
+            }),
+        };
+        self.report(
+            Finding::invalid(
+                self.tokens[token].span,
+                format!("there is no `{word}` here"),
+            )
+            .help(help),
+        );
+    }
+
+    pub(super) fn block(&mut self, run: Run, scope: &Scope) -> Option<Block> {
+        let group = self.reported(self.tokens.block(run))?;
+        let is_allowed = self
+            .awaits(run)
+            .is_none_or(|at| self.allows_await(at, scope));
+        is_allowed.then(|| self.block_of(group, run, scope))
+    }
+
+    fn block_of(&self, tokens: Group, run: Run, scope: &Scope) -> Block {
+        let span = self.span(run);
+        let (line, column) = self.sources.position(span);
+        Block {
+            tokens,
+            uses: self.uses(run, scope),
+            position: format!("{line}:{column}"),
+            text: self.tokens.spell(run),
+            span,
+        }
+    }
+
+    /// The first `.await` that is not in an `async` block of its own.
+    pub(super) fn awaits(&self, run: Run) -> Option<Run> {
+        let (mut at, mut in_async) = (run.start, false);
+        while at < run.end {
+            match self.tokens.text(at) {
+                "async" => in_async = true,
+                "{" if std::mem::take(&mut in_async) => at = self.tokens[at].last,
+                "await" if at > run.start && self.tokens.text(at - 1) == "." => {
+                    return Some(Run::new(at - 1, at + 1));
+                }
+                _ => {}
+            }
+            at += 1;
+        }
+        None
+    }
+
+    fn uses(&self, run: Run, scope: &Scope) -> Vec<(Variable, Name)> {
+        let tokens = self.tokens;
+        let mut uses: Vec<(Variable, Name)> = Vec::new();
+        let mut mention = |word: &str, at: usize| {
+            if let Some(variable) = self.variable(word, scope)
+                && uses.iter().all(|(_, name)| name.text != word)
+            {
+                uses.push((
+                    variable,
+                    Name {
+                        text: word.to_owned(),
+                        ..self.name(at)
+                    },
+                ));
+            }
+        };
+        // Where the outermost macro call that is open ends: only there can a string name things.
+        let mut macro_end = 0;
+        for at in run.indices() {
+            let is_member = at > run.start + 1 && tokens.is_pair(at - 2, "::")
+                || at > run.start
+                    && matches!(tokens.text(at - 1), "." | "'")
+                    && !tokens.is_pair(at - 2, "..");
+            let is_field = tokens.text(at + 1) == ":" && matches!(tokens.text(at - 1), "{" | ",");
+            match tokens[at].kind {
+                TokenKind::Word if !is_member && !is_field && self.is_chart_name(at) => {
+                    mention(tokens.word(at), at)
+                }
+                TokenKind::Open if tokens.text(at - 1) == "!" => {
+                    macro_end = macro_end.max(tokens[at].last)
+                }
+                TokenKind::Quoted if at < macro_end => {
+                    format_names(tokens.text(at)).for_each(|word| mention(word, at))
+                }
+                _ => {}
+            }
+        }
+        uses
+    }
+}
+
+/// The names in `"{x} {y:width$}"`.
+fn format_names(string: &str) -> impl Iterator<Item = &str> {
+    let holes = string.split("{{").flat_map(|text| text.split('{').skip(1));
+    holes
+        .filter_map(|hole| Some(hole.split_once('}')?.0))
+        .flat_map(|hole| {
+            let (name, format) = hole.split_once(':').unwrap_or((hole, ""));
+            let counts = format
+                .split_inclusive('$')
+                .filter_map(|part| part.strip_suffix('$'));
+            let counts = counts.filter_map(|part| {
+                part.rsplit(|letter| !unicode_ident::is_xid_continue(letter))
+                    .next()
+            });
+            std::iter::once(name.trim()).chain(counts.map(|name| name.trim_start_matches('0')))
+        })
+}

@@ -1,0 +1,17 @@
+//! The sizes past which input is refused. `docs/limits.md` states them.
+
+pub const FILE_BYTES: usize = 16 << 20;
+/// In everything read together, and again in everything that `include` copies.
+pub const TOKENS: usize = 2_000_000;
+pub const STATES: usize = 50_000;
+pub const STATE_DEPTH: usize = 100;
+pub const BRACKET_DEPTH: usize = 200;
+/// Of fragments in fragments, and of files in files.
+pub const INCLUDE_DEPTH: usize = 64;
+/// Brackets and operators around any token of a Rust type, pattern or value.
+pub const RUST_DEPTH: usize = 64;
+/// The same in a block.
+pub const BLOCK_DEPTH: usize = 1_000;
+pub const QUEUE: usize = 65_535;
+/// How many errors one stage reports.
+pub const ERRORS: usize = 200;

@@ -1,0 +1,48 @@
+//! Picks the known name that a misspelt one most likely meant.
+
+/// The candidate nearest to `word`, if any is near enough. The first wins a tie.
+pub fn closest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let word = letters(word);
+    let allowed = (word.len() / 3).max(1);
+    let distances = candidates.into_iter().filter_map(|candidate| {
+        let other = letters(candidate);
+        let distance =
+            (other.len().abs_diff(word.len()) <= allowed).then(|| edit_distance(&word, &other))?;
+        (distance <= allowed && distance < word.len()).then_some((distance, candidate))
+    });
+    let nearest = distances.min_by_key(|&(distance, _)| distance);
+    nearest.map(|(_, candidate)| candidate)
+}
+
+/// "did you mean `X`?"
+pub fn did_you_mean<'a>(
+    word: &str,
+    candidates: impl IntoIterator<Item = &'a str>,
+) -> Option<String> {
+    closest(word, candidates).map(|name| format!("did you mean `{name}`?"))
+}
+
+/// Case and underscores do not count, nor does the tail of a very long name.
+fn letters(name: &str) -> Vec<char> {
+    let letters = name.chars().filter(|&letter| letter != '_');
+    letters.flat_map(char::to_lowercase).take(48).collect()
+}
+
+/// Swapping two neighbours counts as one edit.
+fn edit_distance(a: &[char], b: &[char]) -> usize {
+    let mut older = vec![0; b.len() + 1];
+    let mut old: Vec<usize> = (0..=b.len()).collect();
+    let mut row = older.clone();
+    for i in 1..=a.len() {
+        row[0] = i;
+        for j in 1..=b.len() {
+            let replace = old[j - 1] + usize::from(a[i - 1] != b[j - 1]);
+            row[j] = replace.min(old[j] + 1).min(row[j - 1] + 1);
+            if i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1] {
+                row[j] = row[j].min(older[j - 2] + 1);
+            }
+        }
+        (older, old, row) = (old, row, older);
+    }
+    old[b.len()]
+}

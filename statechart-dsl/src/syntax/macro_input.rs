@@ -1,0 +1,115 @@
+//! Takes a macro's input, and gives it as text with a way back from each offset to rustc's token.
+
+use super::lex::check_limits;
+use super::{TokenKind, Tokens};
+use crate::finding::Finding;
+use crate::source::{FileId, Span};
+use proc_macro2::{Delimiter, Group, Spacing, TokenStream, TokenTree};
+
+/// Fills the empty `tokens`, and gives the text that their spans point into.
+pub fn print(input: TokenStream, tokens: &mut Tokens) -> (String, Option<Finding>) {
+    let mut printer = Printer {
+        tokens,
+        text: String::new(),
+    };
+    let refusal = printer.stream(input, 0).err();
+    (printer.text, refusal.map(|refusal| *refusal))
+}
+
+struct Printer<'a> {
+    tokens: &'a mut Tokens,
+    text: String,
+}
+
+impl Printer<'_> {
+    fn stream(&mut self, stream: TokenStream, depth: usize) -> Result<(), Box<Finding>> {
+        for tree in stream {
+            check_limits(self.tokens, depth, Span::default())?;
+            let (kind, text) = match &tree {
+                TokenTree::Group(group) => {
+                    self.group(group, depth + 1)?;
+                    continue;
+                }
+                TokenTree::Ident(ident) => (TokenKind::Word, ident.to_string()),
+                TokenTree::Punct(punct) => (TokenKind::Punct, punct.as_char().to_string()),
+                TokenTree::Literal(literal) => {
+                    let text = literal.to_string();
+                    if text.starts_with(|first: char| first.is_ascii_digit() || first == '-') {
+                        (TokenKind::Number, text)
+                    } else {
+                        (TokenKind::Quoted, text.replace('\r', " "))
+                    }
+                }
+            };
+            // `$crate` is one word.
+            let is_word = kind == TokenKind::Word;
+            self.push(
+                kind,
+                if is_word {
+                    text.trim_start_matches('$')
+                } else {
+                    &text
+                },
+                tree,
+            );
+        }
+        Ok(())
+    }
+
+    fn group(&mut self, group: &Group, depth: usize) -> Result<(), Box<Finding>> {
+        let start = self.tokens.list.len();
+        let (opener, closer) = match group.delimiter() {
+            Delimiter::Parenthesis => ("(", ")"),
+            Delimiter::Brace => ("{", "}"),
+            Delimiter::Bracket => ("[", "]"),
+            Delimiter::None => {
+                self.stream(group.stream(), depth)?;
+                let end = self.tokens.list.len();
+                if end > start {
+                    self.tokens.invisible.insert((start, end), group.clone());
+                }
+                return Ok(());
+            }
+        };
+        self.push(TokenKind::Open, opener, group.clone().into());
+        self.stream(group.stream(), depth)?;
+        self.tokens.list[start].last = self.push(TokenKind::Close, closer, group.clone().into());
+        Ok(())
+    }
+
+    fn push(&mut self, kind: TokenKind, text: &str, original: TokenTree) -> usize {
+        let span = Span::new(FileId(0), self.text.len()..self.text.len() + text.len());
+        self.text.push_str(text);
+        self.text.push(if text == ";" { '\n' } else { ' ' });
+        let at = self.tokens.push(kind, text, span);
+        self.tokens.list[at].is_joint =
+            matches!(&original, TokenTree::Punct(punct) if punct.spacing() == Spacing::Joint);
+        self.tokens.originals.push(original);
+        at
+    }
+}
+
+impl Tokens {
+    /// Where rustc saw the token; the call site if it came from a file.
+    pub fn rust_span(&self, at: usize) -> proc_macro2::Span {
+        match self.originals.get(at) {
+            Some(TokenTree::Group(group)) if self[at].kind == TokenKind::Open => group.span_open(),
+            Some(TokenTree::Group(group)) => group.span_close(),
+            Some(tree) => tree.span(),
+            None => proc_macro2::Span::call_site(),
+        }
+    }
+
+    /// Where rustc saw the first and the last token of `span`, if that is in a macro's input.
+    pub fn rust_spans(&self, span: Span) -> Option<[proc_macro2::Span; 2]> {
+        let printed = &self.list[..self.originals.len()];
+        let first = printed.partition_point(|token| token.span.end < span.start);
+        let end = printed.partition_point(|token| token.span.start < span.end);
+        (span.file == FileId(0) && first < printed.len()).then(|| {
+            [
+                self.rust_span(first),
+                self.rust_span(end.max(first + 1) - 1),
+            ]
+        })
+    }
+}

@@ -1,0 +1,165 @@
+//! Takes a `.sc` file, a macro's input or a Rust file, and gives syntax trees.
+//!
+//! All of them become the same tokens, which one grammar reads. A fault never stops the reading:
+//! it is reported, and the tree holds what could be understood.
+
+#[rustfmt::skip]
+#[allow(clippy::all, dead_code)]
+mod generated;
+mod imports;
+mod lex;
+mod macro_input;
+mod mistakes;
+mod parse;
+mod rust;
+mod spell;
+mod token;
+pub mod tree;
+
+pub use token::{Run, Token, TokenKind, Tokens};
+
+use crate::finding::Finding;
+use crate::source::{self, FileId, Sources, Span};
+use std::path::Path;
+use tree::Item;
+
+/// Everything read from one file or macro call, and from the files it imports.
+#[derive(Default)]
+pub struct Syntax {
+    pub sources: Sources,
+    pub tokens: Tokens,
+    /// One, except that a Rust file has one for each `statechart!`.
+    pub documents: Vec<Document>,
+    pub findings: Vec<Finding>,
+}
+
+pub struct Document {
+    pub items: Vec<Item>,
+    /// The items of every file that it imports, directly or not.
+    pub imported: Vec<Item>,
+    /// False after a fault in its tokens or brackets: the tree is then a guess, and any further
+    /// error would be noise.
+    pub is_sound: bool,
+    /// False if an imported file could not be read, so that fragments may be missing.
+    pub has_all_imports: bool,
+}
+
+impl Syntax {
+    /// The contents of the `.sc` file at `path`.
+    pub fn from_chart_file(path: &Path, bytes: &[u8]) -> Self {
+        let mut syntax = Self::default();
+        let (run, is_sound) = syntax.lex_bytes(path, bytes);
+        syntax.add_document(run, is_sound, path.parent().unwrap_or(path));
+        syntax
+    }
+
+    /// The `statechart!` calls in the Rust file at `path`.
+    pub fn from_rust_file(path: &Path, bytes: &[u8]) -> Self {
+        let mut syntax = Self::default();
+        let (run, is_sound) = syntax.lex_bytes(path, bytes);
+        let absolute = std::path::absolute(path).unwrap_or_default();
+        let mut folders = path.ancestors().chain(absolute.ancestors()).skip(1);
+        let crate_root = folders.find(|folder| folder.join("Cargo.toml").is_file());
+        for call in macro_calls(&syntax.tokens, run) {
+            syntax.add_document(call, is_sound, crate_root.or(path.parent()).unwrap_or(path));
+        }
+        if syntax.documents.is_empty() && is_sound {
+            let finding = Finding::invalid(Span::default(), "this file has no `statechart!`");
+            syntax.findings.push(
+                finding.help("a call that uses a macro's `$` variables cannot be read in place"),
+            );
+        }
+        syntax
+    }
+
+    pub fn from_macro(input: proc_macro2::TokenStream, crate_root: &Path) -> Self {
+        let mut syntax = Self::default();
+        let (text, refusal) = macro_input::print(input, &mut syntax.tokens);
+        syntax.sources.add(Path::new("statechart!"), &text);
+        match refusal {
+            Some(refusal) => syntax.findings.push(refusal),
+            None => syntax.add_document(Run::new(0, syntax.tokens.list.len()), true, crate_root),
+        }
+        syntax
+    }
+
+    /// Adds a file and gives its tokens, and whether they were free of faults.
+    fn lex_bytes(&mut self, path: &Path, bytes: &[u8]) -> (Run, bool) {
+        match source::decode(bytes) {
+            Ok(text) => {
+                let file = self.sources.add(path, &text);
+                self.lex(file)
+            }
+            Err(fault) => {
+                self.refuse(path, fault);
+                (Run::default(), false)
+            }
+        }
+    }
+
+    pub(crate) fn refuse(&mut self, path: &Path, fault: source::Undecodable) {
+        let file = self.sources.add(path, &fault.before);
+        let end = self.sources[file].text.len();
+        let finding = Finding::invalid(Span::new(file, end..end), fault.message);
+        self.findings.push(finding.help(fault.help));
+    }
+
+    fn lex(&mut self, file: FileId) -> (Run, bool) {
+        let (run, findings) = lex::lex(&self.sources[file].text, file, &mut self.tokens);
+        let is_sound = findings.is_empty();
+        self.findings.extend(findings);
+        (run, is_sound)
+    }
+
+    fn parse(&mut self, run: Run, is_sound: bool) -> Vec<Item> {
+        let (items, findings) = parse::parse(&self.tokens, run);
+        self.findings
+            .extend(findings.into_iter().filter(|_| is_sound));
+        items
+    }
+
+    fn add_document(&mut self, run: Run, is_sound: bool, folder: &Path) {
+        let items = self.parse(run, is_sound);
+        if items.is_empty() && is_sound {
+            let span = if run.end == 0 {
+                Span::default()
+            } else {
+                self.tokens.span(run)
+            };
+            let finding = Finding::invalid(span, "the chart is empty");
+            self.findings
+                .push(finding.help("begin with `machine Name { state Idle; }`"));
+        }
+        let path = self.sources[FileId(0)].path.clone();
+        let mut importer = imports::Importer::new(self, &path);
+        importer.follow(&items, folder);
+        let (imported, has_all_imports) = (importer.items, importer.is_complete);
+        self.documents.push(Document {
+            items,
+            imported,
+            is_sound,
+            has_all_imports,
+        });
+    }
+}
+
+/// The input of each `statechart!`, except those in a macro that fills them in.
+fn macro_calls(tokens: &Tokens, file: Run) -> Vec<Run> {
+    let mut calls = Vec::new();
+    let mut at = file.start;
+    while at + 2 < file.end {
+        if tokens.text(at) == "statechart"
+            && tokens.text(at + 1) == "!"
+            && tokens[at + 2].kind == TokenKind::Open
+        {
+            let call = tokens.tree(at + 2);
+            if call.indices().all(|at| tokens.text(at) != "$") {
+                calls.push(call.inside());
+            }
+            at = call.end;
+        } else {
+            at += 1;
+        }
+    }
+    calls
+}

@@ -1,0 +1,374 @@
+//! Takes tokens, runs the grammar over them, and gives the syntax tree.
+
+use super::generated::{Grammar, Rule};
+use super::tree::*;
+use super::{Run, TokenKind, Tokens, mistakes};
+use crate::finding::Finding;
+use crate::limits;
+use pest::Parser;
+use pest::iterators::Pairs;
+
+pub fn parse(tokens: &Tokens, run: Run) -> (Vec<Item>, Vec<Finding>) {
+    let printed = print(tokens, run);
+    let pairs = Grammar::parse(Rule::file, &printed.text).expect("`junk` matches any token");
+    let mut builder = Builder {
+        tokens,
+        whole: run,
+        findings: Vec::new(),
+    };
+    let nodes = builder.nodes(pairs, &printed);
+    (builder.items(&nodes), builder.findings)
+}
+
+/// Tokens in the form that the grammar reads.
+pub(super) struct Printed {
+    pub text: String,
+    /// The token at each offset, and one past the last at the end.
+    token_at: Vec<u32>,
+}
+
+impl Printed {
+    pub fn token_at(&self, offset: usize) -> usize {
+        self.token_at[offset] as usize
+    }
+}
+
+pub(super) fn print(tokens: &Tokens, run: Run) -> Printed {
+    let (mut text, mut token_at) = (String::new(), Vec::new());
+    let mut is_second_half = false;
+    for at in run.indices() {
+        text.push_str(match tokens[at].kind {
+            TokenKind::Number => "0",
+            TokenKind::Quoted => "\"",
+            TokenKind::Doc => "///",
+            _ => &tokens[at].text,
+        });
+        is_second_half = !is_second_half && at + 1 < run.end && is_operator(tokens, at);
+        if !is_second_half {
+            text.push(' ');
+        }
+        token_at.resize(text.len(), at as u32);
+    }
+    token_at.push(run.end as u32);
+    Printed { text, token_at }
+}
+
+/// Whether one of the grammar's two-character operators begins at `at`.
+pub(super) fn is_operator(tokens: &Tokens, at: usize) -> bool {
+    tokens[at].is_joint
+        && matches!(
+            (tokens.text(at), tokens.text(at + 1)),
+            ("=" | "-", ">") | (":", ":") | ("&", "&") | ("|", "|")
+        )
+}
+
+/// A match of one rule.
+struct Node {
+    rule: Rule,
+    run: Run,
+    children: Vec<Node>,
+}
+
+impl Node {
+    fn all(&self, rule: Rule) -> impl Iterator<Item = &Node> {
+        self.children.iter().filter(move |child| child.rule == rule)
+    }
+
+    fn get(&self, rule: Rule) -> Option<&Node> {
+        self.children.iter().find(|child| child.rule == rule)
+    }
+
+    fn has(&self, rule: Rule) -> bool {
+        self.get(rule).is_some()
+    }
+
+    fn run_of(&self, rule: Rule) -> Option<Run> {
+        self.get(rule).map(|child| child.run)
+    }
+
+    fn the(&self, rule: Rule) -> &Node {
+        self.get(rule).expect("the grammar requires this part")
+    }
+
+    fn name(&self) -> usize {
+        self.the(Rule::name).run.start
+    }
+
+    fn brackets(&self) -> Option<Run> {
+        self.run_of(Rule::parens).or(self.run_of(Rule::braces))
+    }
+}
+
+struct Builder<'a> {
+    tokens: &'a Tokens,
+    whole: Run,
+    findings: Vec<Finding>,
+}
+
+impl Builder<'_> {
+    /// Turns offsets into tokens, and reports the mistakes that the grammar let through.
+    fn nodes(&mut self, pairs: Pairs<'_, Rule>, printed: &Printed) -> Vec<Node> {
+        let mut nodes = Vec::new();
+        for pair in pairs {
+            let (rule, span) = (pair.as_rule(), pair.as_span());
+            let run = Run::new(printed.token_at(span.start()), printed.token_at(span.end()));
+            if self.findings.len() < limits::ERRORS {
+                self.findings
+                    .extend(mistakes::explain(self.tokens, rule, run, self.whole));
+            }
+            let children = match rule {
+                // The commonest rules have no parts to look for.
+                Rule::name | Rule::semicolon | Rule::arrow => Vec::new(),
+                _ => self.nodes(pair.into_inner(), printed),
+            };
+            nodes.push(Node {
+                rule,
+                run,
+                children,
+            });
+        }
+        nodes
+    }
+
+    fn items(&self, nodes: &[Node]) -> Vec<Item> {
+        let item = |node: &Node| {
+            let (kind, run) = match node.rule {
+                Rule::junk => (ItemKind::Junk, node.run),
+                _ => node
+                    .children
+                    .last()
+                    .map(|part| (self.item_kind(part), part.run))?,
+            };
+            let attributes = node.all(Rule::attribute).map(|node| node.run).collect();
+            Some(Item {
+                attributes,
+                kind,
+                run,
+            })
+        };
+        nodes.iter().filter_map(item).collect()
+    }
+
+    fn body(&self, node: &Node) -> Body {
+        Body {
+            items: self.items(&node.children),
+            run: node.run,
+        }
+    }
+
+    fn item_kind(&self, node: &Node) -> ItemKind {
+        match node.rule {
+            Rule::transition => ItemKind::Transition(transition(node)),
+            Rule::state => ItemKind::State(State {
+                is_overlay: node.has(Rule::overlay),
+                keyword: node.the(Rule::state_kind).run.start,
+                name: node.name(),
+                params: node.run_of(Rule::parens),
+                body: node.get(Rule::body).map(|body| self.body(body)),
+            }),
+            Rule::history => ItemKind::History {
+                is_deep: node.has(Rule::deep),
+                name: node.name(),
+                default: node.get(Rule::targets).map(targets),
+                actions: actions(node),
+            },
+            Rule::initial => ItemKind::Initial {
+                targets: targets(node.the(Rule::targets)),
+                actions: actions(node),
+            },
+            Rule::lifecycle => ItemKind::Lifecycle {
+                moment: moment(self.tokens.text(node.run.start)),
+                actions: actions(node),
+            },
+            Rule::during => ItemKind::During {
+                hook: node.name(),
+                actions: actions(node),
+            },
+            Rule::data => {
+                let rust = node.the(Rule::rust).run;
+                let equals = self.tokens.find(rust, "=", false);
+                ItemKind::Data {
+                    name: node.name(),
+                    ty: Run::new(rust.start, equals.unwrap_or(rust.end)),
+                    init: equals.map(|at| Run::new(at + 1, rust.end)),
+                }
+            }
+            Rule::defer => ItemKind::Defer {
+                events: node.all(Rule::name).map(|name| name.run.start).collect(),
+            },
+            Rule::include => ItemKind::Include { name: node.name() },
+            _ => self.declaration(node),
+        }
+    }
+
+    fn declaration(&self, node: &Node) -> ItemKind {
+        match node.rule {
+            Rule::import => ItemKind::Import {
+                path: node.the(Rule::string).run.start,
+            },
+            Rule::fragment => ItemKind::Fragment {
+                name: node.name(),
+                body: self.body(node.the(Rule::body)),
+            },
+            Rule::machine => ItemKind::Machine(Machine {
+                visibility: node.run_of(Rule::visibility),
+                is_async: node.has(Rule::is_async),
+                name: node.name(),
+                head: node.the(Rule::head).run,
+                body: self.body(node.the(Rule::body)),
+            }),
+            Rule::events => ItemKind::Events {
+                lifetimes: node.run_of(Rule::lifetimes),
+                variants: node.the(Rule::braces).run,
+            },
+            Rule::signature => ItemKind::Signature {
+                name: node.name(),
+                params: node.run_of(Rule::parens),
+                returns: node.run_of(Rule::rust),
+            },
+            Rule::setting => ItemKind::Setting {
+                value: node.the(Rule::rust).run,
+            },
+            Rule::context => ItemKind::Context {
+                name: node.name(),
+                ty: node.the(Rule::rust).run,
+            },
+            Rule::assertion => ItemKind::Assertion {
+                claim: node.the(Rule::claim).run.start,
+                condition: guard(node.the(Rule::guard)),
+                text: node.the(Rule::guard).run,
+            },
+            rule => unreachable!("{rule:?} is not an item"),
+        }
+    }
+}
+
+/// Also knows the spellings of `slip_moment`.
+pub(super) fn moment(word: &str) -> Moment {
+    match word {
+        "exit" | "onexit" | "on_exit" | "leave" => Moment::Exit,
+        "suspend" => Moment::Suspend,
+        "resume" => Moment::Resume,
+        _ => Moment::Enter,
+    }
+}
+
+fn transition(node: &Node) -> Transition {
+    let first = &node.children[0];
+    let trigger = match first.rule {
+        Rule::on if first.has(Rule::any) => Some(Trigger::Any),
+        Rule::on => Some(Trigger::On(
+            first.children.iter().filter_map(alternative).collect(),
+        )),
+        Rule::after => Some(Trigger::After(first.the(Rule::time).run)),
+        Rule::every => Some(Trigger::Every(first.the(Rule::time).run)),
+        Rule::always => Some(Trigger::Always),
+        Rule::otherwise => Some(Trigger::Else),
+        _ => None,
+    };
+    let condition = node
+        .get(Rule::slip_brackets)
+        .unwrap_or(node)
+        .get(Rule::guard);
+    Transition {
+        trigger: trigger.map(|trigger| (trigger, first.run)),
+        guard: condition.map(|node| (guard(node), node.run)),
+        effect: node.get(Rule::effect).map(|node| (effect(node), node.run)),
+        actions: actions(node),
+    }
+}
+
+fn alternative(node: &Node) -> Option<Alternative> {
+    match node.rule {
+        Rule::signal => Some(Alternative::Signal {
+            name: node.name(),
+            pattern: node.brackets(),
+        }),
+        Rule::done => Some(Alternative::Done {
+            keyword: node.run.start,
+            state: node.get(Rule::path).map(path),
+        }),
+        _ => None,
+    }
+}
+
+fn guard(node: &Node) -> Guard {
+    let joined = |rule, join: fn(Vec<Guard>) -> Guard| match &node.children[..] {
+        [only] => guard(only),
+        _ => join(node.all(rule).map(guard).collect()),
+    };
+    match node.rule {
+        Rule::guard => joined(Rule::all, Guard::Any),
+        Rule::all => joined(Rule::term, Guard::All),
+        Rule::term => {
+            let negations = node.all(Rule::not).count();
+            let term = guard(&node.children[negations]);
+            if negations % 2 == 1 {
+                Guard::Not(Box::new(term))
+            } else {
+                term
+            }
+        }
+        Rule::in_state => Guard::In(path(node.the(Rule::path))),
+        _ => Guard::Work(work(node)),
+    }
+}
+
+fn effect(node: &Node) -> Effect {
+    let make = match node.children[0].rule {
+        Rule::pop => return Effect::Pop,
+        Rule::reenter => Effect::Reenter,
+        Rule::push => Effect::Push,
+        Rule::reset => Effect::Reset,
+        _ => Effect::Go,
+    };
+    make(targets(node.the(Rule::targets)))
+}
+
+fn targets(node: &Node) -> Targets {
+    Targets {
+        paths: node.all(Rule::path).map(path).collect(),
+        run: node.run,
+    }
+}
+
+fn path(node: &Node) -> Path {
+    let mut segments = Vec::new();
+    for part in &node.children {
+        match (part.rule, segments.last_mut()) {
+            (Rule::name, _) => segments.push((part.run.start, None)),
+            (Rule::parens, Some((_, args))) => *args = Some(part.run),
+            _ => {}
+        }
+    }
+    Path {
+        segments,
+        run: node.run,
+    }
+}
+
+fn actions(item: &Node) -> Vec<Work> {
+    let list = item.get(Rule::doing).or(item.get(Rule::actions));
+    list.map_or(Vec::new(), |list| list.all(Rule::work).map(work).collect())
+}
+
+fn work(node: &Node) -> Work {
+    let first = &node.children[0];
+    let args = node.run_of(Rule::parens);
+    let kind = match first.rule {
+        Rule::name => WorkKind::Call {
+            name: first.run.start,
+            args,
+        },
+        Rule::raise => WorkKind::Raise {
+            event: first.name(),
+            args: first.brackets(),
+        },
+        _ => WorkKind::Block(first.run),
+    };
+    Work {
+        kind,
+        suffixes: Run::new(args.unwrap_or(first.run).end, node.run.end),
+        run: node.run,
+    }
+}

@@ -1,0 +1,125 @@
+//! Takes tokens, and gives them as one line, spaced the same way whatever the source's layout.
+
+use super::{Run, TokenKind, Tokens};
+
+/// Characters that make one operator when they touch.
+const OPERATORS: &[&str] = &[
+    "::", "=>", "->", "&&", "||", "==", "!=", "<=", ">=", "..", ".=", "+=", "-=", "*=", "/=", "%=",
+    "^=", "&=", "|=", "<<", ">>",
+];
+
+/// Words after which a value begins.
+const KEYWORDS: &[&str] = &[
+    "after",
+    "as",
+    "do",
+    "dyn",
+    "else",
+    "every",
+    "if",
+    "impl",
+    "let",
+    "match",
+    "mut",
+    "never",
+    "reachable",
+    "recoverable",
+    "return",
+    "where",
+    "while",
+];
+
+impl Tokens {
+    pub fn spell(&self, run: Run) -> String {
+        if run.len() == 1 {
+            return self.text(run.start).replace('\n', "\\n");
+        }
+        let mut text = String::new();
+        for (at, is_spaced) in run.indices().zip(self.spacing(run)) {
+            if self[at].kind != TokenKind::Doc {
+                text.push_str(if is_spaced { " " } else { "" });
+                text.push_str(self.text(at));
+            }
+        }
+        if text.contains('\n') {
+            text.replace('\n', "\\n")
+        } else {
+            text
+        }
+    }
+
+    /// For each token of `run`, whether a space goes before it.
+    pub(super) fn spacing(&self, run: Run) -> Vec<bool> {
+        let mut spaces = Vec::with_capacity(run.len());
+        let mut open_angles = 0;
+        let (mut wants_space, mut after_value) = (false, false);
+        let mut at = run.start;
+        while at < run.end {
+            let closes_angle = open_angles > 0 && self.text(at) == ">";
+            let end = if closes_angle {
+                at + 1
+            } else {
+                self.operator_end(at, run.end)
+            };
+            let text = self.text(at);
+            let second = if end > at + 1 { self.text(at + 1) } else { "" };
+            // Whether a space may go before it and after it, and whether it ends a value.
+            let (before, after, is_value) = match (text, second) {
+                _ if self[at].kind == TokenKind::Word => (true, true, !self.is_keyword(at)),
+                (":", ":") | (".", _) => (!after_value, false, false),
+                ("," | ";" | ":", _) => (false, true, false),
+                (")" | "]" | "?", _) => (false, true, true),
+                ("(" | "[", _) => (!after_value, false, false),
+                ("{", _) => (true, self[at].last > at + 1, false),
+                ("}", _) => (true, true, true),
+                ("!", "") => (!after_value, false, false),
+                ("#" | "'" | "$", _) => (true, false, false),
+                ("&", "" | "&") | ("*" | "-", "") if !after_value => (true, false, false),
+                ("<", "") if at == run.start || self.takes_generics(at - 1) => {
+                    open_angles += 1;
+                    (false, false, false)
+                }
+                _ if closes_angle => {
+                    open_angles -= 1;
+                    (false, true, true)
+                }
+                _ => (true, true, self[at].kind != TokenKind::Punct),
+            };
+            let would_fuse = at > run.start && self.would_fuse(at - 1);
+            spaces.push(wants_space && before || would_fuse);
+            spaces.extend((at + 1..end).map(|_| false));
+            (wants_space, after_value, at) = (after, is_value, end);
+        }
+        spaces
+    }
+
+    fn operator_end(&self, start: usize, limit: usize) -> usize {
+        let mut end = start + 1;
+        while end < limit.min(start + 3)
+            && self[end - 1].is_joint
+            && OPERATORS.iter().any(|pair| self.is_pair(end - 1, pair))
+        {
+            end += 1;
+        }
+        end
+    }
+
+    /// Whether this token and the next, apart in the source, would be read as one if they touched.
+    fn would_fuse(&self, at: usize) -> bool {
+        let pair = (self.text(at), self.text(at + 1));
+        !self[at].is_joint && matches!(pair, (":", ":") | (".", ".") | ("&", "&"))
+            || self[at].kind == TokenKind::Number && pair.0.ends_with('.') && pair.1 == "."
+    }
+
+    fn is_keyword(&self, at: usize) -> bool {
+        KEYWORDS.contains(&self.text(at)) || at > 0 && self.text(at - 1) == "'"
+    }
+
+    fn takes_generics(&self, at: usize) -> bool {
+        let text = self.text(at);
+        let is_constant = text.len() > 1 && !text.contains(char::is_lowercase);
+        matches!(text, ":" | "events" | "for")
+            || text.starts_with(char::is_uppercase) && !is_constant
+            || at > 0 && self.text(at - 1) == "machine"
+    }
+}

@@ -1,0 +1,213 @@
+//! The syntax tree. It holds no text: a `usize` is the index of a token, and a [`Run`] several.
+
+use super::Run;
+
+/// Anything that stands in a file or a body. Where it may stand is for the next stage to say.
+#[derive(Debug)]
+pub struct Item {
+    /// Each `#[…]` or doc comment.
+    pub attributes: Vec<Run>,
+    pub kind: ItemKind,
+    /// Without the attributes, so it begins with the item's keyword.
+    pub run: Run,
+}
+
+#[derive(Debug)]
+pub enum ItemKind {
+    Import {
+        path: usize,
+    },
+    Fragment {
+        name: usize,
+        body: Body,
+    },
+    Machine(Machine),
+    Events {
+        lifetimes: Option<Run>,
+        variants: Run,
+    },
+    /// `action`, `guard`, `hook` or `view`.
+    Signature {
+        name: usize,
+        params: Option<Run>,
+        returns: Option<Run>,
+    },
+    /// `clock`, `queue` or `error`.
+    Setting {
+        value: Run,
+    },
+    Context {
+        name: usize,
+        ty: Run,
+    },
+    Assertion {
+        claim: usize,
+        condition: Guard,
+        text: Run,
+    },
+    State(State),
+    History {
+        is_deep: bool,
+        name: usize,
+        default: Option<Targets>,
+        actions: Vec<Work>,
+    },
+    Initial {
+        targets: Targets,
+        actions: Vec<Work>,
+    },
+    Lifecycle {
+        moment: Moment,
+        actions: Vec<Work>,
+    },
+    During {
+        hook: usize,
+        actions: Vec<Work>,
+    },
+    Data {
+        name: usize,
+        ty: Run,
+        init: Option<Run>,
+    },
+    Defer {
+        events: Vec<usize>,
+    },
+    Include {
+        name: usize,
+    },
+    Transition(Transition),
+    /// What could not be read. It has been reported.
+    Junk,
+}
+
+#[derive(Debug)]
+pub struct Body {
+    pub items: Vec<Item>,
+    /// With its braces.
+    pub run: Run,
+}
+
+#[derive(Debug)]
+pub struct Machine {
+    pub visibility: Option<Run>,
+    pub is_async: bool,
+    pub name: usize,
+    /// Generics, parameters and `where` clause.
+    pub head: Run,
+    pub body: Body,
+}
+
+#[derive(Debug)]
+pub struct State {
+    pub is_overlay: bool,
+    /// `state`, `parallel`, `stack`, `final` or `choice`.
+    pub keyword: usize,
+    pub name: usize,
+    pub params: Option<Run>,
+    pub body: Option<Body>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Moment {
+    Enter,
+    Exit,
+    Suspend,
+    Resume,
+}
+
+#[derive(Debug)]
+pub struct Transition {
+    /// `None` before a lone `if`.
+    pub trigger: Option<(Trigger, Run)>,
+    pub guard: Option<(Guard, Run)>,
+    pub effect: Option<(Effect, Run)>,
+    pub actions: Vec<Work>,
+}
+
+#[derive(Debug)]
+pub enum Trigger {
+    On(Vec<Alternative>),
+    Any,
+    After(Run),
+    Every(Run),
+    Always,
+    Else,
+}
+
+#[derive(Debug)]
+pub enum Alternative {
+    /// An event or `error`, with the brackets of its pattern.
+    Signal {
+        name: usize,
+        pattern: Option<Run>,
+    },
+    Done {
+        keyword: usize,
+        state: Option<Path>,
+    },
+}
+
+#[derive(Debug)]
+pub enum Guard {
+    Work(Work),
+    In(Path),
+    Not(Box<Guard>),
+    All(Vec<Guard>),
+    Any(Vec<Guard>),
+}
+
+#[derive(Debug)]
+pub enum Effect {
+    Go(Targets),
+    Reenter(Targets),
+    Push(Targets),
+    Reset(Targets),
+    Pop,
+}
+
+#[derive(Debug)]
+pub struct Targets {
+    pub paths: Vec<Path>,
+    pub run: Run,
+}
+
+#[derive(Debug)]
+pub struct Path {
+    /// Each name, with the parentheses of its arguments.
+    pub segments: Vec<(usize, Option<Run>)>,
+    pub run: Run,
+}
+
+/// A call, a block or a `raise`.
+#[derive(Debug)]
+pub struct Work {
+    pub kind: WorkKind,
+    /// Each `.await` and `?` after it.
+    pub suffixes: Run,
+    pub run: Run,
+}
+
+#[derive(Debug)]
+pub enum WorkKind {
+    Call { name: usize, args: Option<Run> },
+    Raise { event: usize, args: Option<Run> },
+    Block(Run),
+}
+
+impl Item {
+    pub fn body(&self) -> Option<&Body> {
+        match &self.kind {
+            ItemKind::Machine(Machine { body, .. }) | ItemKind::Fragment { body, .. } => Some(body),
+            ItemKind::State(state) => state.body.as_ref(),
+            _ => None,
+        }
+    }
+
+    /// Calls `visit` on this item and on every item inside it, in the order written.
+    pub fn walk<'a>(&'a self, visit: &mut impl FnMut(&'a Item)) {
+        visit(self);
+        for item in self.body().iter().flat_map(|body| &body.items) {
+            item.walk(visit);
+        }
+    }
+}
