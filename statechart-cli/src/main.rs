@@ -1,3 +1,34 @@
-//! The `statechart` command.
+//! The `statechart` command. Each subcommand has a file, with its `Args` and its `run`.
 
-fn main() {}
+mod check;
+mod completions;
+mod failure;
+mod generate;
+mod input;
+mod output;
+
+use clap::Parser;
+use statechart_dsl::__private::passes;
+use std::process::ExitCode;
+
+/// Check, draw, run, format and convert statecharts.
+///
+/// Exit status: 0 if all is well, 1 if a chart or script has errors, 2 for bad usage or a file
+/// that cannot be read or written.
+#[derive(Parser)]
+#[command(name = "statechart", version)]
+enum Command {
+    Check(check::Args),
+    Gen(generate::Args),
+    Completions(completions::Args),
+}
+
+fn main() -> ExitCode {
+    let command = Command::parse();
+    let result = passes::with_deep_stack(|| match command {
+        Command::Check(args) => check::run(&args),
+        Command::Gen(args) => generate::run(&args),
+        Command::Completions(args) => completions::run(&args),
+    });
+    result.map_or_else(failure::Failure::exit, |()| ExitCode::SUCCESS)
+}

@@ -1,19 +1,42 @@
-//! The statechart compiler.
+//! The statechart compiler, for build scripts: [`compile`] turns chart files into Rust.
+//!
+//! To write a chart inside Rust source instead, use `statechart_runtime::statechart!`.
+//!
+//! | Feature (all on by default) | Gives |
+//! |---|---|
+//! | `pretty` | Formatted code, and errors shown with their lines of source |
 
 extern crate alloc;
 
+mod build_script;
 mod chart;
 mod diagram;
+mod expand;
 mod finding;
 mod limits;
 mod naming;
+mod passes;
+mod report;
 mod source;
 mod suggest;
 mod syntax;
 
+pub use build_script::{Error, compile};
+
 /// What the macro and the command line share with this crate. Not API: it changes in any release.
 #[doc(hidden)]
 pub mod __private {
+    pub use crate::build_script::Build;
+    pub use crate::expand::expand;
+    pub mod limits {
+        pub use crate::limits::*;
+    }
+    pub mod passes {
+        pub use crate::passes::*;
+    }
+    pub mod report {
+        pub use crate::report::*;
+    }
     pub mod chart {
         pub use crate::chart::*;
     }

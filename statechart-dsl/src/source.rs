@@ -51,6 +51,18 @@ pub struct SourceFile {
     line_starts: Vec<u32>,
 }
 
+impl SourceFile {
+    /// The line that holds `offset`, without its line break.
+    pub fn line_around(&self, offset: u32) -> std::ops::Range<usize> {
+        let next = self.line_starts.partition_point(|&at| at <= offset);
+        let end = self
+            .line_starts
+            .get(next)
+            .map_or(self.text.len(), |&at| at as usize - 1);
+        self.line_starts[next - 1] as usize..end
+    }
+}
+
 impl Sources {
     pub fn add(&mut self, path: &Path, text: &str) -> FileId {
         let text = text.strip_prefix('\u{feff}').unwrap_or(text);

@@ -1,0 +1,210 @@
+//! Takes chart files in a build script, and gives Rust files in `OUT_DIR`.
+
+use crate::passes::{self, Goal};
+use crate::{report, source};
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
+use std::{fmt, fs, io};
+
+/// Lists the files written by the last run, so that those of charts now gone can be removed.
+const MANIFEST: &str = "statechart-outputs.txt";
+
+/// Why [`compile`] failed.
+///
+/// `Debug` and `Display` both give the whole report, so `main` can simply return it.
+pub struct Error {
+    report: String,
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(self.report.trim_end())
+    }
+}
+
+impl fmt::Debug for Error {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, formatter)
+    }
+}
+
+impl std::error::Error for Error {}
+
+impl Error {
+    fn io(verb: &str, path: &Path) -> impl FnOnce(io::Error) -> Self {
+        move |cause| Self {
+            report: format!("cannot {verb} `{}`: {cause}", path.display()),
+        }
+    }
+}
+
+/// Compiles a chart file, or every `.sc` and `.scxml` file under a folder, from a build script.
+///
+/// `charts/ghost.sc` is then included with `statechart_runtime::include_chart!("ghost")`, and
+/// `charts/foes/boss.sc` with `include_chart!("foes/boss")`. Cargo shows the charts' warnings, and
+/// runs the script again when a chart or a file that it imports is changed, added or removed.
+///
+/// ```no_run
+/// fn main() -> Result<(), statechart_dsl::Error> {
+///     statechart_dsl::compile("charts")
+/// }
+/// ```
+///
+/// # Errors
+///
+/// If a chart has errors, or a file cannot be read or written.
+pub fn compile(path: impl AsRef<Path>) -> Result<(), Error> {
+    // One script may call this several times.
+    static WRITTEN: Mutex<BTreeMap<PathBuf, PathBuf>> = Mutex::new(BTreeMap::new());
+    let Some(out_dir) = std::env::var_os("OUT_DIR") else {
+        let report =
+            "`OUT_DIR` is not set: call `statechart_dsl::compile` from `build.rs`".to_owned();
+        return Err(Error { report });
+    };
+    let mut written = WRITTEN.lock().unwrap_or_else(PoisonError::into_inner);
+    let mut build = Build {
+        out_dir: Path::new(&out_dir),
+        written: &mut written,
+        for_cargo: Vec::new(),
+    };
+    let result = build.compile(path.as_ref());
+    for line in build.for_cargo {
+        println!("cargo::{line}");
+    }
+    result
+}
+
+pub struct Build<'a> {
+    pub out_dir: &'a Path,
+    /// The chart behind each file in `out_dir`.
+    pub written: &'a mut BTreeMap<PathBuf, PathBuf>,
+    /// Instructions, without their `cargo::`.
+    pub for_cargo: Vec<String>,
+}
+
+impl Build<'_> {
+    pub fn compile(&mut self, path: &Path) -> Result<(), Error> {
+        self.watch(path);
+        let mut charts = Vec::new();
+        let base = if path.is_dir() {
+            find_charts(path, &mut BTreeSet::new(), &mut charts)?;
+            path
+        } else {
+            charts.push(path.to_owned());
+            path.parent().unwrap_or(path)
+        };
+        if charts.is_empty() {
+            self.warn(&format!(
+                "`{}` holds no `.sc` or `.scxml` file",
+                path.display()
+            ));
+        }
+        let mut reports = Vec::new();
+        for chart in &charts {
+            let output = chart
+                .strip_prefix(base)
+                .unwrap_or(chart)
+                .with_extension("rs");
+            let result = passes::with_deep_stack(|| self.compile_file(chart, output));
+            reports.extend(result.err().map(|error| error.to_string()));
+        }
+        self.remove_stale()?;
+        if reports.is_empty() {
+            Ok(())
+        } else {
+            Err(Error {
+                report: reports.join("\n\n"),
+            })
+        }
+    }
+
+    fn compile_file(&mut self, chart: &Path, output: PathBuf) -> Result<(), Error> {
+        let bytes = source::read(chart).map_err(Error::io("read", chart))?;
+        let destination = self.out_dir.join(&output);
+        if let Some(other) = self
+            .written
+            .insert(output, chart.to_owned())
+            .filter(|other| other != chart)
+        {
+            let (first, second) = (other.display(), chart.display());
+            return Err(Error {
+                report: format!(
+                    "`{first}` and `{second}` would be included by the same name; rename one"
+                ),
+            });
+        }
+        let compilation = passes::run(passes::read(chart, &bytes), &Goal::code_for_a_file(), None);
+        let sources = &compilation.syntax.sources;
+        for import in &sources.files()[1..] {
+            self.watch(&import.path);
+        }
+        if compilation.has_errors() {
+            let report = report::render(&compilation.findings, sources, false);
+            return Err(Error {
+                report: format!("could not compile `{}`\n\n{report}", chart.display()),
+            });
+        }
+        for warning in &compilation.findings {
+            self.warn(&report::brief(warning, sources));
+        }
+        let folder = destination.parent().unwrap_or(self.out_dir);
+        fs::create_dir_all(folder).map_err(Error::io("create", folder))?;
+        fs::write(&destination, compilation.rust_file()).map_err(Error::io("write", &destination))
+    }
+
+    fn watch(&mut self, path: &Path) {
+        // A line break would end the instruction, and begin another.
+        let path = path.to_string_lossy().replace(['\n', '\r'], " ");
+        self.for_cargo.push(format!("rerun-if-changed={path}"));
+    }
+
+    fn warn(&mut self, text: &str) {
+        self.for_cargo
+            .extend(text.lines().map(|line| format!("warning={line}")));
+    }
+
+    fn remove_stale(&self) -> Result<(), Error> {
+        let manifest = self.out_dir.join(MANIFEST);
+        for output in fs::read_to_string(&manifest)
+            .unwrap_or_default()
+            .lines()
+            .map(Path::new)
+        {
+            let path = self.out_dir.join(output);
+            if !self.written.contains_key(output) && path.is_file() {
+                fs::remove_file(&path).map_err(Error::io("remove", &path))?;
+            }
+        }
+        let names = self.written.keys().filter_map(|output| output.to_str());
+        let lines: Vec<_> = names.filter(|name| !name.contains('\n')).collect();
+        fs::write(&manifest, lines.join("\n")).map_err(Error::io("write", &manifest))
+    }
+}
+
+/// A folder is walked once, however many links lead to it.
+fn find_charts(
+    folder: &Path,
+    seen: &mut BTreeSet<PathBuf>,
+    charts: &mut Vec<PathBuf>,
+) -> Result<(), Error> {
+    if !seen.insert(folder.canonicalize().map_err(Error::io("read", folder))?) {
+        return Ok(());
+    }
+    let entries = fs::read_dir(folder)
+        .and_then(|entries| entries.map(|entry| Ok(entry?.file_name())).collect());
+    let names: BTreeSet<_> = entries.map_err(Error::io("read", folder))?;
+    // Editors keep their lock and swap files under such names.
+    for name in names
+        .iter()
+        .filter(|name| !name.to_string_lossy().starts_with('.'))
+    {
+        let path = folder.join(name);
+        if path.is_dir() {
+            find_charts(&path, seen, charts)?;
+        } else if matches!(&*passes::extension(&path), "sc" | "scxml") {
+            charts.push(path);
+        }
+    }
+    Ok(())
+}
