@@ -13,13 +13,17 @@ mod chart;
 mod diagram;
 mod expand;
 mod finding;
+#[cfg(feature = "interpret")]
+mod interpret;
 mod limits;
 mod naming;
 mod passes;
 mod report;
+mod plan;
 mod source;
 mod suggest;
 mod syntax;
+mod units;
 
 pub use build_script::{Error, compile};
 
@@ -45,6 +49,16 @@ pub mod __private {
     }
     pub mod finding {
         pub use crate::finding::*;
+    }
+    #[cfg(feature = "interpret")]
+    pub mod interpret {
+        pub use crate::interpret::*;
+    }
+    pub mod plan {
+        pub use crate::plan::*;
+    }
+    pub mod units {
+        pub use crate::units::*;
     }
     pub mod naming {
         pub use crate::naming::*;

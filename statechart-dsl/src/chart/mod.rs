@@ -7,13 +7,17 @@ mod behaviour;
 mod ids;
 mod lints;
 mod machine;
+mod mentions;
+mod parts;
 mod resolve;
 mod state;
 mod tree;
 
 pub use behaviour::*;
+pub(crate) use ids::index_type;
 pub use ids::*;
 pub use machine::*;
+pub use mentions::*;
 pub use resolve::resolve;
 pub use state::*;
 

@@ -5,44 +5,8 @@ use super::values::{Place, Scope};
 use crate::chart::{Init, Lint, StateId, Time};
 use crate::finding::{Code, Finding};
 use crate::syntax::{Run, TokenKind};
+use crate::units::{SECOND, UNITS, scaled, split_unit};
 use std::time::Duration;
-
-const SECOND: u128 = 1_000_000_000;
-
-/// Each unit, its nanoseconds, and the ways people misspell it.
-const UNITS: &[(&str, u128, &[&str])] = &[
-    ("ns", 1, &["nanos", "nsec"]),
-    ("us", 1_000, &["µs", "μs", "micros", "usec", "microseconds"]),
-    (
-        "ms",
-        1_000_000,
-        &["millis", "msec", "msecs", "milliseconds"],
-    ),
-    ("s", SECOND, &["sec", "secs", "second", "seconds"]),
-    ("min", 60 * SECOND, &["m", "mins", "minute", "minutes"]),
-    ("h", 3_600 * SECOND, &["hr", "hrs", "hour", "hours"]),
-];
-
-/// `1_000.5ms` as its digits and its unit.
-fn split_unit(text: &str) -> (&str, &str) {
-    text.split_at(
-        text.find(|letter| !matches!(letter, '0'..='9' | '_' | '.'))
-            .unwrap_or(text.len()),
-    )
-}
-
-/// The decimal `number` times `scale`, if that is whole and fits.
-fn scaled(number: &str, scale: u128) -> Option<u128> {
-    let number = number.replace('_', "");
-    let (whole, fraction) = number.split_once('.').unwrap_or((&number, ""));
-    let fraction = fraction.trim_end_matches('0');
-    let product = format!("{whole}{fraction}")
-        .parse::<u128>()
-        .ok()?
-        .checked_mul(scale)?;
-    let divisor = 10_u128.checked_pow(fraction.len().try_into().ok()?)?;
-    product.is_multiple_of(divisor).then(|| product / divisor)
-}
 
 impl Resolver<'_> {
     /// A faulty clock still makes time count in ticks.

@@ -1,0 +1,345 @@
+//! A running machine, and the loop that runs each call to completion.
+
+use super::execute::Run;
+use super::{Host, Notice};
+use crate::chart::{Chart, HookId, Signal, StateId, Time, TransitionId};
+use crate::plan::{Cond, Family, Lifespan, MICROSTEP_LIMIT, Plan, ProcId, SlotId, Verdict};
+
+/// All that a machine remembers between calls. Times are in ticks under a clock, else nanoseconds.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Machine {
+    /// One for each of the plan's variables.
+    pub values: Vec<u32>,
+    pub timers: Vec<Countdown>,
+    pub kept: Vec<Message>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Countdown {
+    pub timer: Option<TransitionId>,
+    /// `None` while it is not running, or its time is not known.
+    pub left: Option<u128>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Message {
+    pub signal: Signal,
+    /// What follows the event's name, as a pattern would spell it. For an error, the action that failed.
+    pub payload: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Outcome {
+    Handled,
+    Ignored,
+    Deferred,
+    Livelock,
+    Overflow,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Failure {
+    /// This action failed, and no state took the error.
+    Action(String),
+    /// This event could not be deferred.
+    Full(Message),
+}
+
+pub type Reply = Result<Outcome, Failure>;
+
+impl Machine {
+    pub fn start(chart: &Chart, plan: &Plan, host: &mut dyn Host) -> (Self, Reply) {
+        let mut machine = Self {
+            values: vec![0; plan.layout.vars.len()],
+            timers: vec![Countdown::default(); plan.layout.slots.len()],
+            kept: Vec::new(),
+        };
+        let mut run = Run::new(&mut machine, chart, plan, host);
+        run.make(StateId::ROOT);
+        run.call(plan.entries.start, None);
+        run.settle();
+        let reply = run.reply(None);
+        (machine, reply)
+    }
+
+    pub fn send(
+        &mut self,
+        chart: &Chart,
+        plan: &Plan,
+        host: &mut dyn Host,
+        message: &Message,
+    ) -> Reply {
+        let mut run = Run::new(self, chart, plan, host);
+        let outcome = match run.offer(message) {
+            Verdict::Handled => Outcome::Handled,
+            Verdict::Ignored => Outcome::Ignored,
+            Verdict::Deferred => Outcome::Deferred,
+        };
+        run.settle();
+        run.reply(Some(outcome))
+    }
+
+    pub fn poll(&mut self, chart: &Chart, plan: &Plan, host: &mut dyn Host) -> Reply {
+        let mut run = Run::new(self, chart, plan, host);
+        run.settle();
+        run.reply(None)
+    }
+
+    pub fn hook(&mut self, chart: &Chart, plan: &Plan, host: &mut dyn Host, hook: HookId) -> Reply {
+        let has_ended = self.has_ended(chart, plan);
+        let mut run = Run::new(self, chart, plan, host);
+        if !has_ended {
+            run.call(plan.entries.hooks[hook.index()], None);
+        }
+        if !chart[hook].is_view {
+            run.settle();
+        }
+        run.reply(None)
+    }
+
+    pub fn advance(
+        &mut self,
+        chart: &Chart,
+        plan: &Plan,
+        host: &mut dyn Host,
+        mut time: u128,
+    ) -> Reply {
+        let mut run = Run::new(self, chart, plan, host);
+        run.settle();
+        while run.halt.is_none() {
+            let Some((left, slot)) = run
+                .machine
+                .next_timer(plan)
+                .filter(|&(left, _)| left <= time)
+            else {
+                run.machine.elapse(plan, time);
+                break;
+            };
+            if left > 0 {
+                run.machine.elapse(plan, left);
+                time -= left;
+                run.steps = 0;
+            }
+            if !run.host.may_fire() {
+                break;
+            }
+            run.fire(slot);
+        }
+        run.reply(None)
+    }
+
+    /// Fires a running timer now, however long it has left.
+    pub fn fire(&mut self, chart: &Chart, plan: &Plan, host: &mut dyn Host, slot: SlotId) -> Reply {
+        let mut run = Run::new(self, chart, plan, host);
+        run.fire(slot);
+        run.reply(None)
+    }
+
+    pub fn can(&self, chart: &Chart, plan: &Plan, host: &mut dyn Host, message: &Message) -> bool {
+        let mut scratch = self.clone();
+        let mut run = Run::new(&mut scratch, chart, plan, host);
+        plan.can.iter().any(|arm| run.applies(arm, Some(message)))
+    }
+
+    /// Gives a time to the timers, running or frozen, that started before it was known.
+    pub fn learn_times(&mut self, chart: &Chart, mut time_of: impl FnMut(&Time) -> Option<u128>) {
+        for countdown in self
+            .timers
+            .iter_mut()
+            .filter(|countdown| countdown.left.is_none())
+        {
+            countdown.left = countdown
+                .timer
+                .and_then(|timer| time_of(chart[timer].trigger.time()?));
+        }
+    }
+
+    /// The time left on the nearest running timer, and its slot.
+    pub fn next_timer(&self, plan: &Plan) -> Option<(u128, SlotId)> {
+        let live = self.timers[..plan.layout.live_slots]
+            .iter()
+            .zip(plan.layout.slot_ids());
+        live.filter_map(|(countdown, slot)| Some((countdown.left?, slot)))
+            .min()
+    }
+
+    /// The time left on the nearest of a state's own timers, running or frozen.
+    pub fn time_left(&self, chart: &Chart, state: StateId) -> Option<u128> {
+        let own = self.timers.iter().filter(|countdown| {
+            countdown
+                .timer
+                .is_some_and(|timer| chart[timer].source == state)
+        });
+        own.filter_map(|countdown| countdown.left).min()
+    }
+
+    fn elapse(&mut self, plan: &Plan, time: u128) {
+        for left in self.timers[..plan.layout.live_slots]
+            .iter_mut()
+            .filter_map(|countdown| countdown.left.as_mut())
+        {
+            *left -= time;
+        }
+    }
+
+    /// Evaluates a condition that asks nothing of the user.
+    pub fn satisfies(&self, cond: &Cond) -> bool {
+        match cond {
+            Cond::Always(value) => *value,
+            Cond::Is(var, values) => values.binary_search(&self.values[var.index()]).is_ok(),
+            Cond::Not(inner) => !self.satisfies(inner),
+            Cond::All(parts) => parts.iter().all(|part| self.satisfies(part)),
+            Cond::Any(parts) => parts.iter().any(|part| self.satisfies(part)),
+            Cond::Call(_) | Cond::Block(_) => false,
+        }
+    }
+
+    pub fn has_ended(&self, chart: &Chart, plan: &Plan) -> bool {
+        self.satisfies(&plan.layout.ended(chart))
+    }
+
+    pub fn is_in(&self, chart: &Chart, plan: &Plan, state: StateId) -> bool {
+        self.satisfies(&plan.layout.shown(chart, state))
+    }
+
+    pub fn is_suspended(&self, chart: &Chart, plan: &Plan, state: StateId) -> bool {
+        self.satisfies(&plan.layout.suspended(chart, state))
+    }
+
+    /// The active leaves, in document order.
+    pub fn active(&self, chart: &Chart, plan: &Plan) -> Vec<StateId> {
+        let mut leaves = Vec::new();
+        let mut pending = vec![StateId::ROOT];
+        while let Some(state) = pending.pop() {
+            let before = pending.len();
+            pending.extend(
+                chart[state]
+                    .children
+                    .iter()
+                    .rev()
+                    .filter(|&&child| self.is_in(chart, plan, child)),
+            );
+            if pending.len() == before && state != StateId::ROOT {
+                leaves.push(state);
+            }
+        }
+        leaves
+    }
+}
+
+impl Run<'_> {
+    fn step(&mut self, proc: Option<ProcId>, message: Option<&Message>) -> Verdict {
+        let verdict = proc
+            .and_then(|proc| self.call(proc, message))
+            .unwrap_or(Verdict::Ignored);
+        self.has_moved |= verdict == Verdict::Handled;
+        verdict
+    }
+
+    fn offer(&mut self, message: &Message) -> Verdict {
+        let entries = &self.plan.entries;
+        let handler = match Family::of(message.signal) {
+            Family::Event => Some(entries.event),
+            Family::Done => entries.done,
+            _ => entries.error,
+        };
+        let verdict = self.step(handler, Some(message));
+        match (verdict, message.signal) {
+            (Verdict::Ignored, Signal::Event(event))
+                if !self.machine.has_ended(self.chart, self.plan) =>
+            {
+                self.host.observe(Notice::Ignored(event));
+            }
+            (Verdict::Deferred, _) if self.machine.kept.len() == self.plan.kept_capacity => {
+                self.failure.get_or_insert(Failure::Full(message.clone()));
+            }
+            (Verdict::Deferred, Signal::Event(event)) => {
+                let at = self.offering.unwrap_or(self.machine.kept.len());
+                self.machine.kept.insert(at, message.clone());
+                self.host.observe(Notice::Deferred(event));
+            }
+            _ => {}
+        }
+        verdict
+    }
+
+    fn fire(&mut self, slot: SlotId) {
+        if self.steps >= MICROSTEP_LIMIT {
+            self.halt = Some(Outcome::Livelock);
+            return;
+        }
+        self.step(Some(self.plan.entries.fire[slot.index()]), None);
+        self.steps += 1;
+        self.settle();
+    }
+
+    fn settle(&mut self) {
+        loop {
+            if self.step(self.plan.entries.eventless, None) != Verdict::Handled {
+                if self.has_overflowed {
+                    self.halt = Some(Outcome::Overflow);
+                    return;
+                }
+                match self
+                    .raised
+                    .pop_front()
+                    .map(|message| self.offer(&message))
+                    .or_else(|| self.offer_kept())
+                {
+                    Some(Verdict::Handled) => {}
+                    Some(_) => continue,
+                    None => return,
+                }
+            }
+            self.steps += 1;
+            let in_choice = || {
+                self.machine
+                    .satisfies(&self.plan.layout.in_choice(self.chart))
+            };
+            if self.steps > MICROSTEP_LIMIT && (self.steps > 2 * MICROSTEP_LIMIT || !in_choice()) {
+                self.halt = Some(Outcome::Livelock);
+                return;
+            }
+        }
+    }
+
+    fn offer_kept(&mut self) -> Option<Verdict> {
+        let at = self
+            .next_kept
+            .take()
+            .filter(|&at| at < self.machine.kept.len())?;
+        let message = self.machine.kept.remove(at);
+        (self.offering, self.next_kept) = (Some(at), Some(at));
+        let verdict = self.offer(&message);
+        self.offering = None;
+        if verdict == Verdict::Deferred {
+            self.next_kept = Some(at + 1);
+        }
+        Some(verdict)
+    }
+
+    /// `outcome` is that of the event that was sent, if one was.
+    fn reply(mut self, outcome: Option<Outcome>) -> Reply {
+        for (value, var) in self.machine.values.iter_mut().zip(&self.plan.layout.vars) {
+            if var.lifespan() != Lifespan::Machine {
+                *value = 0;
+            }
+        }
+        let stranded = self
+            .raised
+            .drain(..)
+            .find(|message| message.signal == Signal::Error);
+        if let Some(failure) = self
+            .failure
+            .or(stranded.map(|error| Failure::Action(error.payload)))
+        {
+            return Err(failure);
+        }
+        let otherwise = if self.has_moved {
+            Outcome::Handled
+        } else {
+            Outcome::Ignored
+        };
+        Ok(self.halt.or(outcome).unwrap_or(otherwise))
+    }
+}

@@ -1,0 +1,16 @@
+//! Runs a plan without compiling it.
+//!
+//! A [`Machine`] does what generated code does, and asks a [`Host`] for everything that is the
+//! user's Rust. A [`Session`] is a machine whose host is driven by a script.
+
+mod execute;
+mod host;
+mod machine;
+mod payload;
+mod script;
+mod session;
+
+pub use host::{Host, Notice, Route};
+pub use machine::{Failure, Machine, Message, Outcome, Reply};
+pub use script::{Command, ScriptError, Setting, Vocabulary, format_time};
+pub use session::{Report, Session};

@@ -1,0 +1,340 @@
+//! Reads one line of a script as a command for one chart.
+
+use super::{Message, payload};
+use crate::chart::{Action, ActionKind, Chart, EventId, Guard, HookId, Signal, Time};
+use crate::suggest::did_you_mean;
+use crate::units::{self, SECOND};
+use std::collections::BTreeMap;
+
+/// Payloads go to a recursive parser.
+const LONGEST_PAYLOAD: usize = 512;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Command {
+    Send(Message),
+    /// In ticks under a clock, else in nanoseconds.
+    Advance(u128),
+    Poll,
+    Hook(HookId),
+    Set(String, Setting),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Setting {
+    Guard(bool),
+    Time(Option<u128>),
+    Fails(bool),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct ScriptError {
+    pub message: String,
+    pub help: String,
+}
+
+pub(super) fn error<T>(
+    message: impl Into<String>,
+    help: impl Into<String>,
+) -> Result<T, ScriptError> {
+    Err(ScriptError {
+        message: message.into(),
+        help: help.into(),
+    })
+}
+
+/// The names that a script can use for one chart.
+#[derive(Clone)]
+pub struct Vocabulary {
+    /// What `set` can change, each with the value that it starts with.
+    pub settings: BTreeMap<String, Setting>,
+    events: BTreeMap<String, EventId>,
+}
+
+/// What a script calls a time that is not a literal.
+pub(super) fn time_name(time: &Time) -> Option<&str> {
+    match time {
+        Time::Ticks(_) | Time::Duration(_) => None,
+        Time::Call(call) => Some(&call.name.text),
+        Time::Value(value) => Some(match &value.kind {
+            crate::chart::ValueKind::Block(block) => &block.position,
+            _ => &value.text,
+        }),
+    }
+}
+
+pub(super) fn action_name(action: &Action) -> &str {
+    match &action.kind {
+        ActionKind::Call(call) => &call.name.text,
+        ActionKind::Block(block) => &block.position,
+        ActionKind::Raise(..) => &action.text,
+    }
+}
+
+/// A time as a script would give it.
+pub fn format_time(chart: &Chart, time: u128) -> String {
+    if chart.clock.is_some() {
+        format!("{time} ticks")
+    } else {
+        units::format(time)
+    }
+}
+
+impl Vocabulary {
+    pub fn new(chart: &Chart) -> Self {
+        let mut settings = BTreeMap::new();
+        let mut guards: Vec<&Guard> = chart
+            .transitions
+            .iter()
+            .filter_map(|transition| transition.guard.as_ref())
+            .collect();
+        while let Some(guard) = guards.pop() {
+            match guard {
+                Guard::Call(call) => {
+                    settings.extend([(call.name.text.clone(), Setting::Guard(false))])
+                }
+                Guard::Block(block) => {
+                    settings.extend([(block.position.clone(), Setting::Guard(false))])
+                }
+                Guard::In(_) => {}
+                Guard::Not(inner) => guards.push(inner),
+                Guard::All(parts) | Guard::Any(parts) => guards.extend(parts),
+            }
+        }
+        let times = chart
+            .transitions
+            .iter()
+            .filter_map(|transition| time_name(transition.trigger.time()?));
+        settings.extend(times.map(|name| (name.to_owned(), Setting::Time(None))));
+        let fallible = chart.actions().filter(|action| action.is_fallible);
+        settings
+            .extend(fallible.map(|action| (action_name(action).to_owned(), Setting::Fails(false))));
+
+        // A label wins over another event's Rust name.
+        let names = chart
+            .event_ids()
+            .map(|event| (chart[event].name.text.clone(), event));
+        let events = names
+            .chain(
+                chart
+                    .event_ids()
+                    .map(|event| (chart[event].label.clone(), event)),
+            )
+            .collect();
+        Self { settings, events }
+    }
+
+    /// `None` for a line with nothing but a comment.
+    pub fn read(&self, chart: &Chart, line: &str) -> Result<Option<Command>, ScriptError> {
+        let line = without_comment(line.trim_start_matches('\u{feff}')).trim();
+        let (word, rest) = line
+            .split_once(char::is_whitespace)
+            .map_or((line, ""), |(word, rest)| (word, rest.trim()));
+        let hook = chart.hook_ids().find(|&hook| chart[hook].name.text == line);
+        let is_event = self.events.contains_key(line);
+        let command = match (word, hook) {
+            ("", _) => return Ok(None),
+            (_, Some(hook)) => Command::Hook(hook),
+            ("poll", _) if rest.is_empty() => Command::Poll,
+            ("send" | "advance" | "set", _) if rest.is_empty() && !is_event => {
+                return error(
+                    format!("`{word}` needs more"),
+                    "write `send NAME`, `advance 7s` or `set NAME VALUE`",
+                );
+            }
+            ("send", _) if !rest.is_empty() => self.send(chart, rest)?,
+            ("advance", _) if !rest.is_empty() => Command::Advance(time(chart, rest)?),
+            ("set", _) if !rest.is_empty() => self.set(chart, rest)?,
+            _ => self.send(chart, line)?,
+        };
+        Ok(Some(command))
+    }
+
+    fn event(&self, chart: &Chart, name: &str) -> Option<EventId> {
+        if !chart.matches_event_prefixes {
+            return self.events.get(name).copied();
+        }
+        let prefixes = std::iter::successors(Some(name), |name| Some(name.rsplit_once('.')?.0));
+        let labelled = |label: &str| {
+            self.events
+                .get(label)
+                .copied()
+                .filter(|&event| chart[event].label == label)
+        };
+        prefixes
+            .chain(["*"])
+            .find_map(labelled)
+            .filter(|_| !name.contains(char::is_whitespace))
+    }
+
+    fn send(&self, chart: &Chart, text: &str) -> Result<Command, ScriptError> {
+        let payload_at = text
+            .find(['(', '{'])
+            .filter(|_| !self.events.contains_key(text));
+        let (name, payload) = text.split_at(payload_at.unwrap_or(text.len()));
+        let name = name.trim();
+        let Some(event) = self.event(chart, name) else {
+            let hooks = chart.hooks.iter().map(|hook| hook.name.text.as_str());
+            let known = self
+                .events
+                .keys()
+                .map(String::as_str)
+                .chain(hooks)
+                .chain(["send", "advance", "set", "poll"]);
+            let first_word = name.split_whitespace().next().unwrap_or(name);
+            let labels: Vec<&str> = chart
+                .events
+                .iter()
+                .take(20)
+                .map(|event| event.label.as_str())
+                .collect();
+            let help = did_you_mean(first_word, known.filter(|&known| known != first_word))
+                .unwrap_or_else(|| match labels[..] {
+                    [] => "the machine has no events".to_owned(),
+                    _ => format!("its events are: {}", labels.join(", ")),
+                });
+            return error(format!("`{}` has no event `{name}`", chart.name.text), help);
+        };
+        if !payload.is_empty() {
+            check_payload(chart, event, payload)?;
+        }
+        Ok(Command::Send(Message {
+            signal: Signal::Event(event),
+            payload: payload.to_owned(),
+        }))
+    }
+
+    fn set(&self, chart: &Chart, text: &str) -> Result<Command, ScriptError> {
+        let (name, value) = text
+            .split_once(char::is_whitespace)
+            .map_or((text, ""), |(name, value)| (name, value.trim()));
+        let Some(setting) = self.settings.get(name) else {
+            let names = || self.settings.keys().map(String::as_str);
+            let help = did_you_mean(name, names()).unwrap_or_else(|| {
+                match names().take(20).collect::<Vec<_>>()[..] {
+                    [] => "the machine has nothing to set".to_owned(),
+                    ref names => format!("these can be set: {}", names.join(", ")),
+                }
+            });
+            return error(
+                format!("`{name}` is not a guard, a computed time or a fallible action"),
+                help,
+            );
+        };
+        let setting = match (setting, value) {
+            (Setting::Guard(_), "true" | "false") => Setting::Guard(value == "true"),
+            (Setting::Guard(_), _) => {
+                return error(
+                    format!("`{name}` is a guard"),
+                    format!("write `set {name} true` or `set {name} false`"),
+                );
+            }
+            (Setting::Fails(_), "fail" | "ok") => Setting::Fails(value == "fail"),
+            (Setting::Fails(_), _) => {
+                return error(
+                    format!("`{name}` is a fallible action"),
+                    format!("write `set {name} fail` or `set {name} ok`"),
+                );
+            }
+            (Setting::Time(_), "never") => Setting::Time(None),
+            (Setting::Time(_), _) => Setting::Time(Some(time(chart, value)?)),
+        };
+        Ok(Command::Set(name.to_owned(), setting))
+    }
+}
+
+fn check_payload(chart: &Chart, event: EventId, text: &str) -> Result<(), ScriptError> {
+    let (label, fields) = (&chart[event].label, &chart[event].fields);
+    let nesting = text
+        .matches(['(', '[', '{', '&', '<', '@', '-', '!', '*'])
+        .count();
+    if text.len() > LONGEST_PAYLOAD || nesting > 64 {
+        return error(
+            "this payload is too long",
+            format!("keep it under {LONGEST_PAYLOAD} bytes and 64 brackets"),
+        );
+    }
+    let fits = match (payload::parse(text), fields) {
+        (_, syn::Fields::Unit) => return error(format!("`{label}` has no payload"), format!("write `send {label}`")),
+        (Some(syn::Pat::TupleStruct(given)), syn::Fields::Unnamed(_)) => {
+            given.elems.len() == fields.len() || given.elems.iter().any(|part| matches!(part, syn::Pat::Rest(_)))
+        }
+        (Some(syn::Pat::Struct(given)), syn::Fields::Named(_)) => given.fields.iter().all(|given| {
+            fields.iter().any(|field| matches!(&given.member, syn::Member::Named(name) if field.ident.as_ref() == Some(name)))
+        }),
+        _ => false,
+    };
+    if fits {
+        return Ok(());
+    }
+    let shape = fields.iter().map(|field| {
+        field
+            .ident
+            .as_ref()
+            .map_or("…".to_owned(), |name| format!("{name}: …"))
+    });
+    let shape = shape.collect::<Vec<_>>().join(", ");
+    let shape = if matches!(fields, syn::Fields::Named(_)) {
+        format!(" {{ {shape} }}")
+    } else {
+        format!("({shape})")
+    };
+    error(
+        format!("`{text}` is not a payload of `{label}`"),
+        format!("write `send {label}{shape}`, or leave the payload out"),
+    )
+}
+
+/// A `#` inside quotes, or in a raw name, starts no comment.
+fn without_comment(line: &str) -> &str {
+    let mut in_string = false;
+    let mut before = ' ';
+    for (at, letter) in line.char_indices() {
+        match letter {
+            '"' if before != '\\' && before != '\'' => in_string = !in_string,
+            '#' if !in_string && before != '\'' && !line[..at].ends_with("::r") => {
+                return &line[..at];
+            }
+            _ => {}
+        }
+        before = letter;
+    }
+    line
+}
+
+/// Under a clock, a time is rounded up to whole ticks.
+fn time(chart: &Chart, text: &str) -> Result<u128, ScriptError> {
+    let (number, unit) = units::split_unit(text);
+    let amount = match (unit.trim(), chart.clock) {
+        ("ticks" | "tick", None) => {
+            return error(
+                "`ticks` needs a machine with a clock",
+                "write a time such as `250ms`",
+            );
+        }
+        ("ticks" | "tick", Some(_)) => units::scaled(number, 1),
+        (unit, clock) => {
+            let nanos = units::nanos_in(unit).and_then(|scale| units::scaled(number, scale));
+            nanos.and_then(|nanos| {
+                clock.map_or(Some(nanos), |rate| {
+                    Some(nanos.checked_mul(rate.into())?.div_ceil(SECOND))
+                })
+            })
+        }
+    };
+    let limit = if chart.clock.is_some() {
+        u32::MAX.into()
+    } else {
+        std::time::Duration::MAX.as_nanos()
+    };
+    match amount {
+        Some(amount) if amount <= limit => Ok(amount),
+        Some(_) => error(
+            format!("`{text}` is too long a time"),
+            "advance in several steps",
+        ),
+        None => error(
+            format!("`{text}` is not a time"),
+            "write one like `7s`, `1.5s`, `250ms`, `2min`, or `150 ticks` under a clock",
+        ),
+    }
+}

@@ -1,0 +1,184 @@
+//! A machine driven by a script, which stands in for the user's guards, times and failures.
+
+use super::script::{action_name, error, time_name};
+use super::{
+    Command, Failure, Host, Machine, Notice, Outcome, Reply, Route, ScriptError, Setting,
+    Vocabulary,
+};
+use crate::chart::{Action, ActionKind, Block, Call, Chart, Signal, StateId, Time};
+use crate::plan::Plan;
+use std::collections::BTreeMap;
+
+/// One `advance` may fire this many timers, so that a slip such as `advance 9999h` cannot hang.
+const MOST_FIRINGS: usize = 1_000_000;
+
+#[derive(Clone)]
+pub struct Session {
+    pub machine: Machine,
+    /// Its settings are the current ones.
+    pub vocabulary: Vocabulary,
+}
+
+/// What one step did.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Report {
+    pub reply: Reply,
+    /// The named actions and initialisers, in the order they ran.
+    pub actions: Vec<String>,
+    pub notices: Vec<Notice>,
+    pub active: Vec<StateId>,
+}
+
+impl Report {
+    /// The outcome as scripts' readers see it.
+    pub fn outcome(&self) -> &'static str {
+        match self.reply {
+            Ok(Outcome::Handled) => "handled",
+            Ok(Outcome::Ignored) => "ignored",
+            Ok(Outcome::Deferred) => "deferred",
+            Ok(Outcome::Livelock) => "livelock",
+            Ok(Outcome::Overflow) => "overflow",
+            Err(Failure::Action(_)) => "error",
+            Err(Failure::Full(_)) => "full",
+        }
+    }
+
+    /// The action whose error no state took, or the event that could not be deferred.
+    pub fn culprit<'a>(&'a self, chart: &'a Chart) -> Option<&'a str> {
+        match self.reply.as_ref().err()? {
+            Failure::Action(name) => Some(name),
+            Failure::Full(message) => match message.signal {
+                Signal::Event(event) => Some(&chart[event].label),
+                _ => None,
+            },
+        }
+    }
+}
+
+impl Session {
+    /// Starts the machine with every guard false.
+    pub fn start(chart: &Chart, plan: &Plan) -> (Self, Report) {
+        let vocabulary = Vocabulary::new(chart);
+        let mut host = Scripted::new(&vocabulary.settings);
+        let (machine, reply) = Machine::start(chart, plan, &mut host);
+        let report = host.report(reply, machine.active(chart, plan));
+        (
+            Self {
+                machine,
+                vocabulary,
+            },
+            report,
+        )
+    }
+
+    /// Runs a line of a script. A blank line, a comment and `set` have nothing to report.
+    pub fn run_line(
+        &mut self,
+        chart: &Chart,
+        plan: &Plan,
+        line: &str,
+    ) -> Result<Option<Report>, ScriptError> {
+        self.vocabulary
+            .read(chart, line)?
+            .map_or(Ok(None), |command| self.run(chart, plan, &command))
+    }
+
+    pub fn run(
+        &mut self,
+        chart: &Chart,
+        plan: &Plan,
+        command: &Command,
+    ) -> Result<Option<Report>, ScriptError> {
+        if let Command::Set(name, setting) = command {
+            self.vocabulary.settings.insert(name.clone(), *setting);
+        }
+        let mut machine = self.machine.clone();
+        let mut host = Scripted::new(&self.vocabulary.settings);
+        let reply = match command {
+            Command::Send(message) => machine.send(chart, plan, &mut host, message),
+            Command::Advance(time) => machine.advance(chart, plan, &mut host, *time),
+            Command::Poll => machine.poll(chart, plan, &mut host),
+            Command::Hook(hook) => machine.hook(chart, plan, &mut host, *hook),
+            Command::Set(..) => {
+                self.machine.learn_times(chart, |time| host.time(time));
+                return Ok(None);
+            }
+        };
+        if host.firings > MOST_FIRINGS {
+            return error(
+                format!("this would fire more than {MOST_FIRINGS} timers"),
+                "advance in smaller steps",
+            );
+        }
+        self.machine = machine;
+        Ok(Some(host.report(reply, self.machine.active(chart, plan))))
+    }
+}
+
+struct Scripted<'a> {
+    settings: &'a BTreeMap<String, Setting>,
+    actions: Vec<String>,
+    notices: Vec<Notice>,
+    firings: usize,
+}
+
+impl<'a> Scripted<'a> {
+    fn new(settings: &'a BTreeMap<String, Setting>) -> Self {
+        Self {
+            settings,
+            actions: Vec::new(),
+            notices: Vec::new(),
+            firings: 0,
+        }
+    }
+
+    fn is_set(&self, name: &str, setting: Setting) -> bool {
+        self.settings.get(name) == Some(&setting)
+    }
+
+    fn report(self, reply: Reply, active: Vec<StateId>) -> Report {
+        Report {
+            reply,
+            actions: self.actions,
+            notices: self.notices,
+            active,
+        }
+    }
+}
+
+impl Host for Scripted<'_> {
+    fn guard(&mut self, call: &Call) -> bool {
+        self.is_set(&call.name.text, Setting::Guard(true))
+    }
+
+    fn inline_guard(&mut self, block: &Block) -> bool {
+        self.is_set(&block.position, Setting::Guard(true))
+    }
+
+    fn act(&mut self, action: &Action, route: Route) -> bool {
+        if let ActionKind::Call(call) = &action.kind {
+            self.initialise(call, route);
+        }
+        !self.is_set(action_name(action), Setting::Fails(true))
+    }
+
+    fn initialise(&mut self, call: &Call, _: Route) {
+        self.actions.push(call.name.text.clone());
+    }
+
+    fn time(&mut self, time: &Time) -> Option<u128> {
+        match self.settings.get(time_name(time)?)? {
+            Setting::Time(time) => *time,
+            _ => None,
+        }
+    }
+
+    fn observe(&mut self, notice: Notice) {
+        self.notices.push(notice);
+    }
+
+    fn may_fire(&mut self) -> bool {
+        self.firings += 1;
+        self.firings <= MOST_FIRINGS
+    }
+}

@@ -1,0 +1,92 @@
+//! Conditions on a plan's variables and the user's guards, simplified as they are built.
+
+use super::VarId;
+use crate::chart::{Block, Call};
+use std::rc::Rc;
+
+#[derive(Clone)]
+pub enum Cond {
+    Always(bool),
+    /// The variable has one of these values, which are sorted.
+    Is(VarId, Vec<u32>),
+    Call(Rc<Call>),
+    Block(Rc<Block>),
+    Not(Box<Cond>),
+    All(Vec<Cond>),
+    Any(Vec<Cond>),
+}
+
+impl Cond {
+    pub const TRUE: Self = Self::Always(true);
+    pub const FALSE: Self = Self::Always(false);
+
+    pub fn is_always(&self, value: bool) -> bool {
+        matches!(self, Self::Always(constant) if *constant == value)
+    }
+
+    #[must_use]
+    pub fn negated(self) -> Self {
+        match self {
+            Self::Always(value) => Self::Always(!value),
+            Self::Not(inner) => *inner,
+            other => Self::Not(Box::new(other)),
+        }
+    }
+
+    pub fn all(parts: impl IntoIterator<Item = Self>) -> Self {
+        let mut kept = Vec::new();
+        for part in parts {
+            match part {
+                Self::Always(true) => {}
+                Self::Always(false) => return Self::FALSE,
+                Self::All(inner) => kept.extend(inner),
+                other => kept.push(other),
+            }
+        }
+        match kept.len() {
+            0 => Self::TRUE,
+            1 => kept.remove(0),
+            _ => Self::All(kept),
+        }
+    }
+
+    /// Neighbouring tests of one variable become one test.
+    pub fn any(parts: impl IntoIterator<Item = Self>) -> Self {
+        let mut kept: Vec<Self> = Vec::new();
+        for part in parts {
+            match (part, kept.last_mut()) {
+                (Self::Always(false), _) => {}
+                (Self::Always(true), _) => return Self::TRUE,
+                (Self::Any(inner), _) => kept.extend(inner),
+                (Self::Is(var, more), Some(Self::Is(same, values))) if var == *same => {
+                    values.extend(more)
+                }
+                (other, _) => kept.push(other),
+            }
+        }
+        for part in &mut kept {
+            if let Self::Is(_, values) = part {
+                values.sort_unstable();
+                values.dedup();
+            }
+        }
+        match kept.len() {
+            0 => Self::FALSE,
+            1 => kept.remove(0),
+            _ => Self::Any(kept),
+        }
+    }
+
+    /// Visits the parts that are not made of other parts.
+    pub fn visit_atoms<'a>(&'a self, visitor: &mut impl FnMut(&'a Self)) {
+        match self {
+            Self::Not(inner) => inner.visit_atoms(visitor),
+            Self::All(parts) | Self::Any(parts) => {
+                for part in parts {
+                    part.visit_atoms(visitor);
+                }
+            }
+            atom => visitor(atom),
+        }
+    }
+}

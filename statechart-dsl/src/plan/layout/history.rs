@@ -1,0 +1,98 @@
+//! Gives each history the variables that hold its record.
+
+use super::{Label, Layout, Role, VarId};
+use crate::chart::{Chart, Kind, StateId};
+use std::collections::{BTreeMap, BTreeSet};
+
+#[derive(Clone)]
+pub enum Record {
+    /// The last child. Where having no record is the same as having recorded some child, that
+    /// child is value zero; otherwise [`Label::Nothing`] is.
+    Child(VarId),
+    /// A shallow history of a parallel state: it restores every region, so only this flag is kept.
+    Regions(VarId),
+    Deep {
+        recorded: VarId,
+        /// From each region's variable to its copy.
+        copies: BTreeMap<VarId, VarId>,
+    },
+}
+
+impl Layout {
+    pub(super) fn place_records(&mut self, chart: &Chart) {
+        let by_transitions = chart
+            .transitions
+            .iter()
+            .filter_map(|transition| transition.effect.targets());
+        let by_initials = chart
+            .states
+            .iter()
+            .filter_map(|state| Some(&state.initial.as_ref()?.targets));
+        let used: BTreeSet<StateId> = by_transitions
+            .chain(by_initials)
+            .flat_map(|targets| targets.states.iter().copied())
+            .collect();
+        for history in used {
+            let (Kind::History { deep }, Some(parent)) =
+                (chart[history].kind, chart[history].parent)
+            else {
+                continue;
+            };
+            let record = if deep {
+                self.deep_record(chart, history, parent)
+            } else if chart[parent].kind == Kind::Parallel || chart.is_leaf(parent) {
+                Record::Regions(self.add_flag(Role::Recorded(history)))
+            } else {
+                let first =
+                    unrecorded_child(chart, history, parent).map_or(Label::Nothing, Label::State);
+                let others = chart[parent]
+                    .children
+                    .iter()
+                    .map(|&child| Label::State(child));
+                let labels = [first]
+                    .into_iter()
+                    .chain(others.filter(|&label| label != first))
+                    .collect();
+                Record::Child(self.add_var(Role::LastChild(history), labels))
+            };
+            self.records.insert(history, record);
+        }
+    }
+
+    fn deep_record(&mut self, chart: &Chart, history: StateId, parent: StateId) -> Record {
+        let recorded = self.add_flag(Role::Recorded(history));
+        let inside = chart
+            .subtree(parent)
+            .skip(1)
+            .filter(|&state| !chart.is_history(state));
+        let regions: BTreeSet<VarId> = inside.map(|state| self.place(state).region).collect();
+        let copies = regions
+            .into_iter()
+            .map(|region| {
+                (
+                    region,
+                    self.add_var(
+                        Role::Remembered(history, region),
+                        self[region].labels.clone(),
+                    ),
+                )
+            })
+            .collect();
+        Record::Deep { recorded, copies }
+    }
+}
+
+/// The child that the history enters while it has no record, if it does nothing more than that.
+fn unrecorded_child(chart: &Chart, history: StateId, parent: StateId) -> Option<StateId> {
+    let children = &chart[parent].children;
+    let initial = match (&chart[history].initial, &chart[parent].initial) {
+        (Some(default), _) if !default.actions.is_empty() => return None,
+        (Some(default), _) => default,
+        (None, Some(initial)) if initial.targets.states != [history] => initial,
+        (None, _) => return children.first().copied(),
+    };
+    match initial.targets.states[..] {
+        [child] if children.contains(&child) && initial.targets.handed.is_empty() => Some(child),
+        _ => None,
+    }
+}

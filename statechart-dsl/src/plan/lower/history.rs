@@ -1,0 +1,122 @@
+//! Records histories, and restores them.
+
+use super::enter::Way;
+use super::{Job, Lowerer, either};
+use crate::chart::{Kind, StateId};
+use crate::plan::{Label, Op, Ops, Record, VarId};
+use std::collections::BTreeMap;
+
+impl Lowerer<'_> {
+    /// Runs before anything inside the state is exited.
+    pub(super) fn record(&mut self, state: StateId, known: StateId) -> Ops {
+        let mut ops = Vec::new();
+        for history in &self.chart[state].histories {
+            match self.layout.records.get(history).cloned() {
+                None => {}
+                Some(Record::Child(var)) => {
+                    let note = |lowerer: &mut Self, child| {
+                        lowerer
+                            .set_label(var, Label::State(child))
+                            .into_iter()
+                            .collect()
+                    };
+                    ops.extend::<Ops>(match self.chart.child_towards(state, known) {
+                        Some(child) => note(self, child),
+                        None => self.in_each_child(state, note),
+                    });
+                }
+                Some(Record::Regions(recorded)) => ops.push(Op::Set(recorded, 1)),
+                Some(Record::Deep { recorded, copies }) => {
+                    ops.push(Op::Set(recorded, 1));
+                    let varying = copies
+                        .into_iter()
+                        .filter(|&(region, _)| self.layout[region].labels.len() > 1);
+                    ops.extend(varying.map(|(from, to)| Op::Copy { to, from }));
+                }
+            }
+        }
+        ops
+    }
+
+    pub(super) fn restore(
+        &mut self,
+        history: StateId,
+        parent: StateId,
+        enters_parent: bool,
+    ) -> Ops {
+        let chart = self.chart;
+        let way = Way::usual(chart[history].name.span);
+        // The parent's `initial` has led back to the history that fell back on it.
+        if self.restoring.contains(&history) {
+            return self.enter_children(parent, way);
+        }
+        let has_actions = |&history: &StateId| {
+            chart[history]
+                .initial
+                .as_ref()
+                .is_some_and(|default| !default.actions.is_empty())
+        };
+        let enters_parent = enters_parent && chart[parent].histories.iter().any(has_actions);
+        vec![
+            self.call(Job::Restore { enters_parent }, history, |lowerer| {
+                let (record, restored) = match lowerer.layout.records[&history].clone() {
+                    Record::Child(var) => {
+                        let children = chart[parent].children.iter();
+                        let bodies = children
+                            .map(|&child| (child, lowerer.enter(child, way)))
+                            .collect();
+                        let restored = lowerer.switch_on_state(var, bodies);
+                        if lowerer.layout[var].labels[0] != Label::Nothing {
+                            return restored;
+                        }
+                        (var, restored)
+                    }
+                    Record::Regions(recorded) => (recorded, lowerer.enter_children(parent, way)),
+                    Record::Deep { recorded, copies } => {
+                        (recorded, lowerer.restore_deep(parent, &copies, way))
+                    }
+                };
+                lowerer.restoring.push(history);
+                let unrecorded = lowerer.fall_back(history, parent, enters_parent, way);
+                lowerer.restoring.pop();
+                either(lowerer.layout.is(record, [0]), unrecorded, restored)
+            }),
+        ]
+    }
+
+    fn fall_back(
+        &mut self,
+        history: StateId,
+        parent: StateId,
+        enters_parent: bool,
+        way: Way,
+    ) -> Ops {
+        if let Some(default) = &self.chart[history].initial {
+            let mut ops = if enters_parent {
+                self.actions(&default.actions)
+            } else {
+                Vec::new()
+            };
+            ops.extend(self.follow_initial(history, parent, enters_parent));
+            ops
+        } else if self.chart[parent].initial.is_some() {
+            self.follow_initial(parent, parent, enters_parent)
+        } else {
+            self.enter_children(parent, way)
+        }
+    }
+
+    fn restore_deep(&mut self, state: StateId, copies: &BTreeMap<VarId, VarId>, way: Way) -> Ops {
+        let children = &self.chart[state].children;
+        let bodies = children.iter().map(|&child| {
+            let mut ops = vec![self.enter_alone(child, way)];
+            ops.extend(self.restore_deep(child, copies, way));
+            (child, ops)
+        });
+        let bodies: Vec<_> = bodies.collect();
+        if self.chart[state].kind == Kind::Parallel || children.len() < 2 {
+            return bodies.into_iter().flat_map(|(_, ops)| ops).collect();
+        }
+        self.switch_in_region(copies[&self.layout.place(state).region], bodies)
+    }
+}

@@ -1,0 +1,4 @@
+//! The semantics, as the interpreter shows them.
+
+mod random_charts;
+mod traces;
