@@ -6,6 +6,9 @@ mod failure;
 mod generate;
 mod input;
 mod output;
+mod render;
+mod svg;
+mod uml;
 
 use clap::Parser;
 use statechart_dsl::__private::passes;
@@ -19,6 +22,7 @@ use std::process::ExitCode;
 #[command(name = "statechart", version)]
 enum Command {
     Check(check::Args),
+    Render(render::Args),
     Gen(generate::Args),
     Completions(completions::Args),
 }
@@ -27,6 +31,7 @@ fn main() -> ExitCode {
     let command = Command::parse();
     let result = passes::with_deep_stack(|| match command {
         Command::Check(args) => check::run(&args),
+        Command::Render(args) => render::run(&args),
         Command::Gen(args) => generate::run(&args),
         Command::Completions(args) => completions::run(&args),
     });

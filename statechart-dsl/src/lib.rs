@@ -13,7 +13,6 @@ mod chart;
 mod diagram;
 mod expand;
 mod finding;
-#[cfg(feature = "interpret")]
 mod interpret;
 mod limits;
 mod naming;
@@ -50,7 +49,6 @@ pub mod __private {
     pub mod finding {
         pub use crate::finding::*;
     }
-    #[cfg(feature = "interpret")]
     pub mod interpret {
         pub use crate::interpret::*;
     }

@@ -1,7 +1,7 @@
 //! Takes a picture and gives Graphviz text.
 //!
 //! A state with children is a cluster. Graphviz joins only nodes, so an edge on a cluster's border
-//! is aimed at an unseen point inside and clipped. That fails if the other end is inside too: such
+//! is aimed at a point inside and clipped. That fails if the other end is inside too: such
 //! an edge goes out to its label, which is then a node, and comes back.
 
 use super::{Edge, EdgeId, EdgeKind, Node, NodeId, Picture, Role, Shape};
@@ -10,7 +10,7 @@ use std::fmt::Write;
 const INK: &str = "#334155";
 const GREY: &str = "#a3aab5";
 
-const PREAMBLE: &str = r##"  graph [compound=true, fontname="Helvetica", fontsize=12, labeljust=l, nodesep=0.35, ranksep=0.3, pad=0.15];
+const PREAMBLE: &str = r##"  graph [compound=true, newrank=true, fontname="Helvetica", fontsize=12, labeljust=l, nodesep=0.35, ranksep=0.3, pad=0.15];
   node [fontname="Helvetica", fontsize=12, shape=box, style="rounded,filled", fillcolor="#eef3fb", color="#334155", margin="0.12,0.06", height=0.4];
   edge [fontname="Helvetica", fontsize=10, color="#334155", arrowsize=0.7];
 "##;
@@ -19,16 +19,19 @@ pub fn to_dot(picture: &Picture) -> String {
     let mut dot = Dot {
         picture,
         out: String::new(),
-        is_anchored: vec![false; picture.nodes.len()],
+        needs_bottom: vec![false; picture.nodes.len()],
         detours: vec![Vec::new(); picture.nodes.len()],
     };
     for id in picture.edge_ids() {
-        let edge = &picture[id];
-        dot.is_anchored[edge.from.index()] = true;
-        dot.is_anchored[edge.to.index()] = true;
-        if let Some(cluster) = dot.detour_around(edge) {
+        if let Some(cluster) = dot.detour_around(&picture[id]) {
             dot.detours[cluster.index()].push(id);
+            dot.needs_bottom[cluster.index()] = true;
         }
+        let [upper, _] = dot.ends(&picture[id]);
+        dot.needs_bottom[upper.index()] = true;
+    }
+    for (at, node) in picture.nodes.iter().enumerate() {
+        dot.needs_bottom[at] |= node.parent.is_some_and(|it| dot.needs_bottom[it.index()]);
     }
     let name = quoted(&picture[NodeId::FRAME].title);
     let _ = write!(dot.out, "digraph {name} {{\n{PREAMBLE}");
@@ -40,7 +43,7 @@ pub fn to_dot(picture: &Picture) -> String {
 struct Dot<'a> {
     picture: &'a Picture,
     out: String,
-    is_anchored: Vec<bool>,
+    needs_bottom: Vec<bool>,
     /// For each cluster, the edges that go out of it and come back.
     detours: Vec<Vec<EdgeId>>,
 }
@@ -48,6 +51,59 @@ struct Dot<'a> {
 impl Dot<'_> {
     fn is_cluster(&self, node: NodeId) -> bool {
         !self.picture[node].children.is_empty()
+    }
+
+    /// The node that stands for `id` when an edge comes from above.
+    fn top(&self, id: NodeId) -> String {
+        let children = &self.picture[id].children;
+        let mut marks = children
+            .iter()
+            .rev()
+            .take_while(|&&it| self.picture[it].state.is_none());
+        match marks.find(|&&it| self.picture[it].shape == Shape::Initial) {
+            Some(initial) => format!("n{}", initial.index()),
+            None if children.is_empty() => format!("n{}", id.index()),
+            None => format!("top{}", id.index()),
+        }
+    }
+
+    /// The node that stands for `id` when an edge goes on down.
+    fn bottom(&self, id: NodeId) -> String {
+        let prefix = if self.is_cluster(id) { "bottom" } else { "n" };
+        format!("{prefix}{}", id.index())
+    }
+
+    /// Upper, then lower. Writing edges in document order, some drawn backwards, keeps states so.
+    fn ends(&self, edge: &Edge) -> [NodeId; 2] {
+        let leaves_mark = self.picture[edge.from].state.is_none();
+        match edge.to < edge.from && !leaves_mark {
+            true => [edge.to, edge.from],
+            false => [edge.from, edge.to],
+        }
+    }
+
+    /// Unseen points, tied above and below a cluster's children.
+    fn anchors(&mut self, id: NodeId, indent: &str) {
+        let (top, bottom) = (self.top(id), self.bottom(id));
+        let children = self.picture[id].children.iter().copied();
+        let children = children.filter(|&it| self.picture[it].state.is_some());
+        let mut lines = Vec::new();
+        if top.starts_with("top") {
+            lines.push(format!("{top} [{UNSEEN}]"));
+            lines.extend(
+                children
+                    .clone()
+                    .map(|it| format!("{top} -> {} [style=invis]", self.top(it))),
+            );
+        }
+        if self.needs_bottom[id.index()] {
+            lines.push(format!("{bottom} [{UNSEEN}]"));
+            let tie = |it| format!("{} -> {bottom} [style=invis, weight=0]", self.bottom(it));
+            lines.extend(children.map(tie));
+        }
+        for line in lines {
+            let _ = writeln!(self.out, "{indent}  {line};");
+        }
     }
 
     fn detour_around(&self, edge: &Edge) -> Option<NodeId> {
@@ -67,10 +123,8 @@ impl Dot<'_> {
         }
         let _ = writeln!(self.out, "{indent}subgraph cluster_{n} {{");
         let _ = writeln!(self.out, "{indent}  graph [{attributes}];");
-        if self.is_anchored[n] {
-            let _ = writeln!(self.out, "{indent}  n{n} [{UNSEEN}];");
-        }
         node.children.iter().for_each(|&child| self.node(child));
+        self.anchors(id, &indent);
         let _ = writeln!(self.out, "{indent}}}");
         for &id in &self.detours[n] {
             let edge = &picture[id];
@@ -86,7 +140,6 @@ impl Dot<'_> {
 
     fn edge(&mut self, id: EdgeId) {
         let edge = &self.picture[id];
-        let (from, to) = (edge.from.index(), edge.to.index());
         let mut style = Vec::new();
         let colour = edge_colour(edge);
         if colour != INK {
@@ -101,29 +154,39 @@ impl Dot<'_> {
             style.push(format!("tooltip={}", tooltip(&edge.docs)));
         }
         let clip = |end, node: NodeId| {
-            self.is_cluster(node)
-                .then(|| format!("{end}=cluster_{}", node.index()))
+            let cluster = self.is_cluster(node).then_some(node.index());
+            cluster.map(|cluster| format!("{end}=cluster_{cluster}"))
         };
-        let (tail, head) = (clip("ltail", edge.from), clip("lhead", edge.to));
-        let is_detour = self.detour_around(edge).is_some();
-        let mut line = |ends: String, extra: &[Option<String>]| {
+        let some = |text: &str| Some(text.to_owned());
+        let lines = if self.detour_around(edge).is_some() {
+            let half = |end, arrow| {
+                let ends = format!("{} -> e{}", self.bottom(end), id.index());
+                (ends, vec![clip("ltail", end), some(arrow)])
+            };
+            vec![half(edge.from, "dir=none"), half(edge.to, "dir=back")]
+        } else {
+            let [upper, lower] = self.ends(edge);
+            // Clipping eats into an edge, and would leave a short one nothing.
+            let is_clipped = self.is_cluster(upper) || self.is_cluster(lower);
+            let extra = vec![
+                some("dir=back").filter(|_| upper != edge.from),
+                clip("ltail", upper),
+                clip("lhead", lower),
+                some("minlen=2").filter(|_| is_clipped),
+                (!edge.rows.is_empty()).then(|| format!("label=<{}>", edge_label(edge))),
+            ];
+            vec![(
+                format!("{} -> {}", self.bottom(upper), self.top(lower)),
+                extra,
+            )]
+        };
+        for (ends, extra) in lines {
             let all = style.iter().chain(extra.iter().flatten());
             let all: Vec<&str> = all.map(String::as_str).collect();
             let _ = match all.is_empty() {
                 true => writeln!(self.out, "  {ends};"),
                 false => writeln!(self.out, "  {ends} [{}];", all.join(", ")),
             };
-        };
-        // Clipping eats into an edge, and would leave a short one nothing.
-        let long = (tail.is_some() || head.is_some()).then(|| "minlen=2".to_owned());
-        if is_detour {
-            let e = id.index();
-            let no_head = Some("arrowhead=none".to_owned());
-            line(format!("n{from} -> e{e}"), &[tail, no_head]);
-            line(format!("e{e} -> n{to}"), &[head]);
-        } else {
-            let label = (!edge.rows.is_empty()).then(|| format!("label=<{}>", edge_label(edge)));
-            line(format!("n{from} -> n{to}"), &[tail, head, long, label]);
         }
     }
 }
@@ -141,7 +204,7 @@ fn attributes(node: &Node) -> String {
             )
         }
         Shape::History { deep } => format!(
-            "shape=circle, style=solid, margin=0, width=0.3, height=0.3, fontsize=10, label=\"H{}\", xlabel=<{title} >",
+            "shape=circle, style=solid, margin=0, width=0.3, height=0.3, label=<<b>H{}</b><br/><font point-size=\"8\">{title}</font>>",
             if deep { "*" } else { "" },
         ),
         Shape::Initial => format!("shape=point, width=0.14, height=0.14, fillcolor=\"{ink}\""),

@@ -1,0 +1,136 @@
+//! `statechart render`: a machine's diagram.
+
+use crate::failure::Failure;
+use crate::input::{self, Input};
+use crate::{output, svg, uml};
+use statechart_dsl::__private::diagram::{self, Picture, View};
+use statechart_dsl::__private::passes::{self, Goal};
+use std::io::{self, IsTerminal};
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+const WATCH_INTERVAL: Duration = Duration::from_millis(150);
+
+/// Draw a machine
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(flatten)]
+    input: Input,
+    /// Write to this file, not to standard output
+    #[arg(short, long, value_name = "OUT")]
+    output: Option<PathBuf>,
+    /// By default the one that OUT's extension names, or DOT on standard output
+    #[arg(long)]
+    format: Option<Format>,
+    /// Show this many levels of states, and draw the last closed
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..))]
+    depth: Option<u16>,
+    /// Show only this state, and the far ends of its transitions
+    #[arg(long, value_name = "STATE")]
+    focus: Option<String>,
+    /// Draw again whenever the chart changes
+    #[arg(long, requires = "output")]
+    watch: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+enum Format {
+    Dot,
+    Svg,
+    Png,
+    Mermaid,
+    Plantuml,
+}
+
+pub fn run(args: &Args) -> Result<(), Failure> {
+    let format = format(args)?;
+    if args.watch {
+        watch(args, format)
+    } else {
+        render(args, format)
+    }
+}
+
+fn format(args: &Args) -> Result<Format, Failure> {
+    let file = args.output.as_deref().filter(|&it| it != Path::new("-"));
+    match (args.format, file) {
+        (Some(Format::Png), None) if io::stdout().is_terminal() => Err(Failure::Usage(
+            "a PNG is not text; write it to a file with `-o`".to_owned(),
+        )),
+        (Some(format), _) => Ok(format),
+        (None, None) => Ok(Format::Dot),
+        (None, Some(file)) => match &*passes::extension(file) {
+            "dot" | "gv" => Ok(Format::Dot),
+            "svg" => Ok(Format::Svg),
+            "png" => Ok(Format::Png),
+            "mmd" | "mermaid" => Ok(Format::Mermaid),
+            "puml" | "plantuml" | "pu" => Ok(Format::Plantuml),
+            _ => Err(Failure::Usage(format!(
+                "`{}` names no format; end it in .svg, .png, .dot, .mmd or .puml, or give `--format`",
+                file.display()
+            ))),
+        },
+    }
+}
+
+fn render(args: &Args, format: Format) -> Result<(), Failure> {
+    let compilation = args.input.load(&Goal::Plan)?;
+    let chart = &args.input.only_machine(&compilation)?.chart;
+    let focus = args.focus.as_deref();
+    let view = View {
+        focus: focus.map(|name| input::state(chart, name)).transpose()?,
+        depth: args.depth.map(usize::from),
+        ..View::default()
+    };
+    let picture = Picture::new(chart, &view);
+    let bytes = match format {
+        Format::Dot => Ok(diagram::to_dot(&picture).into_bytes()),
+        Format::Svg => svg::to_svg(&picture).map(String::into_bytes),
+        Format::Png => svg::to_png(&picture),
+        Format::Mermaid => Ok(uml::to_mermaid(&picture).into_bytes()),
+        Format::Plantuml => Ok(uml::to_plantuml(&picture).into_bytes()),
+    };
+    let bytes = bytes.map_err(|cause| Failure::Usage(cause.to_string()))?;
+    output::write_from(&args.input.file, args.output.as_deref(), &bytes)
+}
+
+/// Polls, which works on every file system and with editors that save by renaming.
+fn watch(args: &Args, format: Format) -> Result<(), Failure> {
+    let file = &args.input.file;
+    let mut watched = sources(file)?;
+    loop {
+        // Taken first, so that a change made while drawing is not missed.
+        let drawn = stamps(&watched);
+        match render(args, format) {
+            Ok(()) => output::to_stderr(&format!("drew {}\n", file.display())),
+            Err(Failure::ClosedPipe) => return Ok(()),
+            Err(Failure::Usage(message)) => output::to_stderr(&format!("error: {message}\n")),
+            Err(Failure::Reported) => {}
+        }
+        while stamps(&watched) == drawn {
+            std::thread::sleep(WATCH_INTERVAL);
+        }
+        // An import that has gone missing stays watched, for when it is back.
+        watched.extend(sources(file).unwrap_or_default());
+        watched.sort();
+        watched.dedup();
+    }
+}
+
+/// The file and all that it imports.
+fn sources(file: &Path) -> Result<Vec<PathBuf>, Failure> {
+    let compilation = input::compile(file, &Goal::Plan, None)?;
+    let files = compilation.syntax.sources.files().iter();
+    let mut paths: Vec<PathBuf> = files.map(|it| it.path.clone()).collect();
+    paths.push(file.to_owned());
+    Ok(paths)
+}
+
+fn stamps(paths: &[PathBuf]) -> Vec<impl PartialEq + use<>> {
+    let stamp = |path: &PathBuf| {
+        path.metadata()
+            .ok()
+            .map(|it| (it.modified().ok(), it.len()))
+    };
+    paths.iter().map(stamp).collect()
+}

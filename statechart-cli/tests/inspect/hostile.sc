@@ -1,0 +1,16 @@
+/// Quotes " ' <b>&amp; \N \ ]]> end\
+/// second line é 漢
+#[allow(statechart::all)]
+machine Hostile {
+    events { Go, Key(&'static str), #[name = "a;b: %%{init}%% <<fork>> }"] Later }
+    /// <script>alert("x")</script> \G
+    #[name = "q\"uote' <b>&amp; \\N \\"]
+    state A {
+        defer Later;
+        enter do say("**x** __y__ //z// --w-- %getenv(\"HOME\") $$a$$ #35; `t`");
+        on Key("<&\\n\"> direction LR") => B do say("a;b:::c --> d");
+    }
+    #[name = "new\nline\u{1} é Ж 漢 ]"]
+    state B { #[name = "]"] state C { on Go => D; } state D { on Go => E; } }
+    #[name = "@enduml !include x [[a]]"] final E;
+}
