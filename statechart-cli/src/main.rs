@@ -2,7 +2,10 @@
 
 mod check;
 mod completions;
+mod convert;
 mod failure;
+mod fmt;
+mod formatter;
 mod generate;
 mod input;
 mod output;
@@ -24,6 +27,8 @@ enum Command {
     Check(check::Args),
     Render(render::Args),
     Gen(generate::Args),
+    Convert(convert::Args),
+    Fmt(fmt::Args),
     Completions(completions::Args),
 }
 
@@ -33,6 +38,8 @@ fn main() -> ExitCode {
         Command::Check(args) => check::run(&args),
         Command::Render(args) => render::run(&args),
         Command::Gen(args) => generate::run(&args),
+        Command::Convert(args) => convert::run(&args),
+        Command::Fmt(args) => fmt::run(&args),
         Command::Completions(args) => completions::run(&args),
     });
     result.map_or_else(failure::Failure::exit, |()| ExitCode::SUCCESS)

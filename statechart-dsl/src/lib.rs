@@ -5,6 +5,7 @@
 //! | Feature (all on by default) | Gives |
 //! |---|---|
 //! | `pretty` | Formatted code, and errors shown with their lines of source |
+//! | `scxml` | Reads `.scxml` files |
 
 extern crate alloc;
 
@@ -19,6 +20,8 @@ mod naming;
 mod passes;
 mod plan;
 mod report;
+#[cfg(feature = "scxml")]
+mod scxml;
 mod source;
 mod suggest;
 mod syntax;
@@ -66,6 +69,10 @@ pub mod __private {
     }
     pub mod syntax {
         pub use crate::syntax::*;
+    }
+    #[cfg(feature = "scxml")]
+    pub mod scxml {
+        pub use crate::scxml::*;
     }
     pub mod source {
         pub use crate::source::*;

@@ -8,10 +8,13 @@ pub const STATE_DEPTH: usize = 100;
 pub const BRACKET_DEPTH: usize = 200;
 /// Of fragments in fragments, and of files in files.
 pub const INCLUDE_DEPTH: usize = 64;
-/// Brackets and operators around any token of a Rust type, pattern or value.
+/// Operators around any token of a Rust type, pattern or value; a bracket counts as two.
 pub const RUST_DEPTH: usize = 64;
 /// The same in a block.
 pub const BLOCK_DEPTH: usize = 1_000;
 pub const QUEUE: usize = 65_535;
 /// How many errors one stage reports.
 pub const ERRORS: usize = 200;
+pub const XML_DEPTH: usize = 256;
+/// On one element.
+pub const XML_ATTRIBUTES: usize = 256;

@@ -44,6 +44,26 @@ pub struct Machine {
 pub fn read(path: &Path, bytes: &[u8]) -> Syntax {
     match &*extension(path) {
         "rs" => Syntax::from_rust_file(path, bytes),
+        #[cfg(feature = "scxml")]
+        "scxml" | "xml" => crate::scxml::read(path, bytes),
+        #[cfg(not(feature = "scxml"))]
+        "scxml" | "xml" => {
+            let mut syntax = Syntax::default();
+            let (before, message) = (
+                String::new(),
+                "SCXML cannot be read in this build".to_owned(),
+            );
+            let help = "turn on the feature `scxml` of `statechart-dsl`";
+            syntax.refuse(
+                path,
+                crate::source::Undecodable {
+                    before,
+                    message,
+                    help,
+                },
+            );
+            syntax
+        }
         _ => Syntax::from_chart_file(path, bytes),
     }
 }

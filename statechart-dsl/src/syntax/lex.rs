@@ -299,7 +299,7 @@ impl<'a> Lexer<'a> {
 }
 
 /// The length of the `/* … */` that `text` begins with. These nest.
-pub(super) fn block_comment_len(text: &str) -> Option<usize> {
+pub fn block_comment_len(text: &str) -> Option<usize> {
     let (mut at, mut depth) = (2, 1);
     while depth > 0 {
         match text.as_bytes().get(at..at + 2)? {

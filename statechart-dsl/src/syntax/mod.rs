@@ -16,6 +16,7 @@ mod spell;
 mod token;
 pub mod tree;
 
+pub use lex::block_comment_len;
 pub use token::{Run, Token, TokenKind, Tokens};
 
 use crate::finding::Finding;
@@ -31,6 +32,8 @@ pub struct Syntax {
     /// One, except that a Rust file has one for each `statechart!`.
     pub documents: Vec<Document>,
     pub findings: Vec<Finding>,
+    /// For SCXML, the `.sc` text that it became, unformatted.
+    pub translation: Option<String>,
 }
 
 pub struct Document {
@@ -81,6 +84,47 @@ impl Syntax {
             None => syntax.add_document(Run::new(0, syntax.tokens.list.len()), true, crate_root),
         }
         syntax
+    }
+
+    /// The `.sc` file at `path` by itself, as a formatter needs it. It may be empty.
+    pub fn without_imports(path: &Path, bytes: &[u8]) -> Self {
+        let mut syntax = Self::default();
+        let (run, is_sound) = syntax.lex_bytes(path, bytes);
+        let items = syntax.parse(run, is_sound);
+        syntax.documents.push(Document {
+            items,
+            imported: Vec::new(),
+            is_sound,
+            has_all_imports: false,
+        });
+        syntax
+    }
+
+    /// Reads `text`, which was made from the one file added so far. Each of `origins` is an offset
+    /// in `text`, and the place in that file which the text from there on stands for.
+    #[cfg(feature = "scxml")]
+    pub(crate) fn add_translation(&mut self, text: String, origins: &[(usize, Span)]) {
+        let origin = |span: Span| {
+            origins[origins.partition_point(|&(at, _)| at <= span.start as usize) - 1].1
+        };
+        let (run, faults) = lex::lex(&text, FileId(0), &mut self.tokens);
+        self.findings
+            .extend(faults.into_iter().map(|fault| Finding {
+                span: origin(fault.span),
+                ..fault
+            }));
+        for token in &mut self.tokens.list {
+            token.span = origin(token.span);
+        }
+        let is_sound = !self.findings.iter().any(Finding::is_error);
+        let items = self.parse(run, is_sound);
+        self.documents.push(Document {
+            items,
+            imported: Vec::new(),
+            is_sound,
+            has_all_imports: true,
+        });
+        self.translation = Some(text);
     }
 
     /// Adds a file and gives its tokens, and whether they were free of faults.

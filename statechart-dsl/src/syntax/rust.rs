@@ -117,7 +117,7 @@ impl Tokens {
                 (_, "," | ":" | "'" | "#") => {}
                 (_, ">") if angles > 0 && !self.is_pair(at - 1, "->") => angles -= 1,
                 (TokenKind::Punct, text) => {
-                    depth += 1;
+                    depth += 1 + usize::from(text == "<");
                     angles += usize::from(text == "<");
                     bars += usize::from(text == "|");
                 }
@@ -127,7 +127,7 @@ impl Tokens {
             if depth > limit {
                 let finding = Finding::invalid(self[at].span, "this Rust is nested too deeply");
                 return Err(Box::new(finding.help(format!(
-                    "the limit is {limit} brackets and operators; give a part of it a name outside the chart"
+                    "the limit is {limit} operators, a bracket counting as two; give a part of it a name outside the chart"
                 ))));
             }
         }

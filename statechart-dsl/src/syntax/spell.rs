@@ -49,7 +49,7 @@ impl Tokens {
     }
 
     /// For each token of `run`, whether a space goes before it.
-    pub(super) fn spacing(&self, run: Run) -> Vec<bool> {
+    pub fn spacing(&self, run: Run) -> Vec<bool> {
         let mut spaces = Vec::with_capacity(run.len());
         let mut open_angles = 0;
         let (mut wants_space, mut after_value) = (false, false);
@@ -68,10 +68,14 @@ impl Tokens {
                 _ if self[at].kind == TokenKind::Word => (true, true, !self.is_keyword(at)),
                 (":", ":") | (".", _) => (!after_value, false, false),
                 ("," | ";" | ":", _) => (false, true, false),
+                ("?", _) if !after_value && at > run.start => (true, false, false),
                 (")" | "]" | "?", _) => (false, true, true),
                 ("(" | "[", _) => (!after_value, false, false),
                 ("{", _) => (true, self[at].last > at + 1, false),
-                ("}", _) => (true, true, true),
+                ("}", _) => {
+                    wants_space = at > run.start && self.text(at - 1) != "{";
+                    (true, true, true)
+                }
                 ("!", "") => (!after_value, false, false),
                 ("#" | "'" | "$", _) => (true, false, false),
                 ("&", "" | "&") | ("*" | "-", "") if !after_value => (true, false, false),

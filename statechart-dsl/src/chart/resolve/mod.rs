@@ -55,6 +55,7 @@ pub fn resolve(syntax: &Syntax) -> (Vec<Chart>, Vec<Finding>) {
             }
             let mut resolver = Resolver::new(syntax, &fragments, machine, copied_tokens);
             resolver.run(item, machine);
+            resolver.chart.matches_event_prefixes = syntax.translation.is_some();
             copied_tokens = resolver.copied_tokens;
             findings.append(&mut resolver.findings);
             charts.push(resolver.chart);

@@ -83,7 +83,8 @@ impl Resolver<'_> {
                 self.tokens.text(run.start)
             );
             let finding = Finding::new(Code::InexactTime, self.span(run), message).help(format!(
-                "it is rounded up; to say so, write `{ticks} ticks`"
+                "it is rounded up; to say so, write `{}`",
+                super::count(ticks as usize, "tick")
             ));
             self.report_if(self.chart.judge(finding, state, lints));
         }

@@ -1,0 +1,456 @@
+//! Takes a chart, and gives it as SCXML.
+
+use super::{NAMESPACE, OWN_NAMESPACE, losses, prefixes};
+use crate::chart::{
+    ActionKind, ActionList, Chart, Effect, Guard, Initial, Kind, Signal, StateId, Time, Transition,
+    TransitionId, Trigger,
+};
+use crate::finding::Finding;
+use std::collections::HashSet;
+
+/// The findings name what SCXML cannot say. If one is an error, the text is another machine's.
+pub fn export(chart: &Chart) -> (String, Vec<Finding>) {
+    let (ids, mut findings) = super::ids::state_ids(chart);
+    findings.extend(losses::losses(chart));
+    findings.sort_by_key(|finding| finding.span);
+    let labels = chart
+        .events
+        .iter()
+        .map(|event| &*event.label)
+        .chain(ids.iter().map(|id| &**id));
+    let taken: HashSet<_> = labels.flat_map(prefixes).collect();
+    let mut stem = "timer".to_owned();
+    while taken.contains(&*stem) {
+        stem.push('_');
+    }
+    let has_timers = chart
+        .transitions
+        .iter()
+        .any(|transition| time(transition).is_some());
+    let mut writer = Writer {
+        chart,
+        ids: &ids,
+        timer_stem: stem,
+        has_timers,
+        text: String::new(),
+        depth: 0,
+    };
+    writer.document();
+    (writer.text, findings)
+}
+
+struct Writer<'a> {
+    chart: &'a Chart,
+    /// One for each state, and then one for the state that ends a wrapped machine.
+    ids: &'a [String],
+    /// What the events of timers begin with. No event of the chart does.
+    timer_stem: String,
+    has_timers: bool,
+    text: String,
+    depth: usize,
+}
+
+/// An attribute with an empty value is left out.
+type Attributes<'a> = &'a [(&'a str, &'a str)];
+
+fn time(transition: &Transition) -> Option<&Time> {
+    match &transition.trigger {
+        Trigger::After(time) | Trigger::Every(time) => Some(time),
+        _ => None,
+    }
+}
+
+impl Writer<'_> {
+    fn line(&mut self, line: &str) {
+        self.text.push_str(&"  ".repeat(self.depth));
+        self.text.push_str(line);
+        self.text.push('\n');
+    }
+
+    fn element(
+        &mut self,
+        name: &'static str,
+        attributes: Attributes<'_>,
+        content: impl FnOnce(&mut Self),
+    ) {
+        let attributes = attributes.iter().filter(|(_, value)| !value.is_empty());
+        let attributes: String = attributes
+            .map(|(name, value)| format!(" {name}=\"{}\"", escape(value)))
+            .collect();
+        self.line(&format!("<{name}{attributes}>"));
+        let start = self.text.len();
+        self.depth += 1;
+        content(self);
+        self.depth -= 1;
+        if self.text.len() == start {
+            self.text.replace_range(start - ">\n".len().., "/>\n");
+        } else {
+            self.line(&format!("</{name}>"));
+        }
+    }
+
+    fn comment(&mut self, docs: &[String]) {
+        for line in docs
+            .iter()
+            .flat_map(|doc| doc.lines())
+            .filter(|line| !line.trim().is_empty())
+        {
+            let line = line
+                .trim()
+                .replace(is_forbidden, "\u{fffd}")
+                .replace("--", "- -")
+                .replace("--", "- -");
+            self.line(&format!("<!-- {line} -->"));
+        }
+    }
+
+    fn document(&mut self) {
+        let (chart, root) = (self.chart, &self.chart[StateId::ROOT]);
+        self.line(r#"<?xml version="1.0" encoding="UTF-8"?>"#);
+        self.comment(&chart.docs);
+        // `<scxml>` holds only states, so a machine that does things itself is wrapped in one.
+        let is_wrapped = !(root.enter.is_empty()
+            && root.exit.is_empty()
+            && root.transitions.is_empty()
+            && root.histories.is_empty())
+            || root
+                .initial
+                .as_ref()
+                .is_some_and(|initial| !initial.actions.is_empty());
+        let initial = root
+            .initial
+            .as_ref()
+            .filter(|_| !is_wrapped)
+            .map_or(String::new(), |initial| self.list(&initial.targets.states));
+        let (clock, queue) = (
+            chart.clock.map(|rate| rate.to_string()),
+            chart.queue.map(|size| size.to_string()),
+        );
+        let attributes = [
+            ("xmlns", NAMESPACE),
+            ("xmlns:sc", OWN_NAMESPACE),
+            ("version", "1.0"),
+            ("datamodel", "ecmascript"),
+            ("name", &chart.name.text),
+            ("initial", &initial),
+            ("sc:clock", &clock.unwrap_or_default()),
+            ("sc:queue", &queue.unwrap_or_default()),
+        ];
+        self.element("scxml", &attributes, |this| match is_wrapped {
+            true => this.wrapped_machine(),
+            false => root.children.iter().for_each(|&child| this.state(child)),
+        });
+    }
+
+    fn wrapped_machine(&mut self) {
+        let (chart, ids) = (self.chart, self.ids);
+        let finals = chart[StateId::ROOT]
+            .children
+            .iter()
+            .filter(|&&child| chart[child].kind == Kind::Final);
+        let has_ended = finals
+            .map(|&state| self.guard(&Guard::In(state)))
+            .collect::<Vec<_>>()
+            .join(" || ");
+        let end = &ids[chart.states.len()];
+        self.element(
+            "state",
+            &[("id", &ids[0]), ("sc:role", "machine")],
+            |this| {
+                if !has_ended.is_empty() {
+                    this.element(
+                        "transition",
+                        &[("cond", &has_ended), ("target", end), ("sc:role", "end")],
+                        |_| {},
+                    );
+                }
+                this.body(StateId::ROOT);
+            },
+        );
+        if !has_ended.is_empty() {
+            self.element("final", &[("id", end), ("sc:role", "end")], |_| {});
+        }
+    }
+
+    fn state(&mut self, id: StateId) {
+        let (state, xml_id) = (&self.chart[id], &self.ids[id.index()]);
+        self.comment(&state.docs);
+        let (name, kind) = match state.kind {
+            Kind::Parallel => ("parallel", ("", "")),
+            Kind::Final => ("final", ("", "")),
+            Kind::Choice => ("state", ("sc:role", "choice")),
+            Kind::History { deep } => ("history", ("type", if deep { "deep" } else { "shallow" })),
+            Kind::Plain | Kind::Stack => ("state", ("", "")),
+        };
+        let label = if *xml_id == state.label {
+            ""
+        } else {
+            &state.label
+        };
+        self.element(
+            name,
+            &[("id", xml_id), kind, ("sc:name", label)],
+            |this| match state.kind {
+                Kind::History { .. } => this.history_default(id),
+                _ => this.body(id),
+            },
+        );
+    }
+
+    /// SCXML requires one, so a history without gets the target that it would fall back on.
+    fn history_default(&mut self, history: StateId) {
+        let chart = self.chart;
+        if let Some(default) = &chart[history].initial {
+            return self.way_in(default);
+        }
+        let parent = &chart[chart[history].parent.unwrap_or(StateId::ROOT)];
+        let targets = match parent
+            .initial
+            .as_ref()
+            .filter(|initial| initial.targets.states != [history])
+        {
+            Some(initial) => &initial.targets.states[..],
+            None if parent.kind == Kind::Parallel => &parent.children,
+            None => &parent.children[..1],
+        };
+        self.element("transition", &[("target", &self.list(targets))], |_| {});
+    }
+
+    fn way_in(&mut self, initial: &Initial) {
+        self.element(
+            "transition",
+            &[("target", &self.list(&initial.targets.states))],
+            |this| this.actions(&initial.actions),
+        );
+    }
+
+    fn body(&mut self, id: StateId) {
+        let (chart, state) = (self.chart, &self.chart[id]);
+        let timers: Vec<_> = state
+            .transitions
+            .iter()
+            .copied()
+            .filter(|&id| time(&chart[id]).is_some())
+            .collect();
+        for list in &state.enter {
+            self.element("onentry", &[], |this| this.actions(list));
+        }
+        if !timers.is_empty() {
+            self.element("onentry", &[], |this| {
+                timers.iter().for_each(|&timer| this.start_timer(timer))
+            });
+            self.element("onexit", &[], |this| {
+                for &timer in &timers {
+                    this.element("cancel", &[("sendid", &this.timer_event(timer))], |_| {});
+                }
+            });
+        }
+        for list in &state.exit {
+            self.element("onexit", &[], |this| this.actions(list));
+        }
+        if let Some(initial) = &state.initial {
+            self.element("initial", &[], |this| this.way_in(initial));
+        }
+        state
+            .transitions
+            .iter()
+            .for_each(|&transition| self.transition(transition));
+        let mut inner = [&state.children[..], &state.histories].concat();
+        inner.sort();
+        inner.into_iter().for_each(|child| self.state(child));
+    }
+
+    fn timer_event(&self, transition: TransitionId) -> String {
+        format!("{}.{}", self.timer_stem, transition.index())
+    }
+
+    fn start_timer(&mut self, transition: TransitionId) {
+        let (attribute, delay, ticks) = match time(&self.chart[transition]) {
+            Some(Time::Duration(duration)) => ("delay", delay(duration.as_nanos()), String::new()),
+            Some(&Time::Ticks(ticks)) => {
+                let nanos =
+                    u128::from(ticks) * 1_000_000_000 / u128::from(self.chart.clock.unwrap_or(1));
+                ("delay", delay(nanos), ticks.to_string())
+            }
+            Some(Time::Call(call)) => ("delayexpr", script(&call.text), String::new()),
+            Some(Time::Value(value)) => ("delayexpr", value.text.clone(), String::new()),
+            None => return,
+        };
+        let event = self.timer_event(transition);
+        self.element(
+            "send",
+            &[
+                ("id", &event),
+                ("event", &event),
+                (attribute, &delay),
+                ("sc:ticks", &ticks),
+            ],
+            |_| {},
+        );
+    }
+
+    fn transition(&mut self, id: TransitionId) {
+        let (chart, transition) = (self.chart, &self.chart[id]);
+        let Some(event) = self.descriptors(id) else {
+            return;
+        };
+        let cond = transition
+            .guard
+            .as_ref()
+            .map_or(String::new(), |guard| self.guard(guard));
+        let (targets, reenters) = match &transition.effect {
+            Effect::Go { targets, reenter } => (&targets.states[..], *reenter),
+            _ => (&[][..], false),
+        };
+        let source = transition.source;
+        let is_inward = targets
+            .iter()
+            .all(|&target| target != source && chart.holds(source, target));
+        let kind = match (reenters, is_inward && !targets.is_empty()) {
+            (true, _) => "external",
+            (false, true) => "internal",
+            (false, false) => "",
+        };
+        let stays =
+            targets.is_empty() || kind == "internal" && chart[source].kind != Kind::Parallel;
+        let repeats = matches!(transition.trigger, Trigger::Every(_));
+        // SCXML requires an event, a condition or a target.
+        let cond = if event.is_empty() && cond.is_empty() && targets.is_empty() {
+            "true"
+        } else {
+            &cond
+        };
+        self.comment(&transition.docs);
+        self.element(
+            "transition",
+            &[
+                ("event", &event),
+                ("cond", cond),
+                ("target", &self.list(targets)),
+                ("type", kind),
+            ],
+            |this| {
+                if repeats && stays {
+                    this.start_timer(id);
+                }
+                this.actions(&transition.actions);
+            },
+        );
+        if repeats && transition.guard.is_some() {
+            self.element("transition", &[("event", &event)], |this| {
+                this.start_timer(id)
+            });
+        }
+    }
+
+    /// `None` if nothing can trigger the transition.
+    fn descriptors(&self, id: TransitionId) -> Option<String> {
+        let chart = self.chart;
+        let descriptors: Vec<_> = match &chart[id].trigger {
+            Trigger::Eventless => return Some(String::new()),
+            Trigger::After(_) | Trigger::Every(_) => return Some(self.timer_event(id)),
+            // `*` would take the timers' events too.
+            Trigger::Any if self.has_timers => {
+                let labels = chart
+                    .events
+                    .iter()
+                    .map(|event| event.label.clone())
+                    .filter(|label| label != "*");
+                labels.chain(["done.state".to_owned()]).collect()
+            }
+            Trigger::Any => return Some("*".to_owned()),
+            Trigger::On(alternatives) => {
+                let descriptors =
+                    alternatives
+                        .iter()
+                        .filter_map(|alternative| match alternative.signal {
+                            Signal::Event(event) => Some(chart[event].label.clone()),
+                            Signal::Done(StateId::ROOT) | Signal::Error => None,
+                            Signal::Done(state) => {
+                                Some(format!("done.state.{}", self.ids[state.index()]))
+                            }
+                        });
+                descriptors.collect()
+            }
+        };
+        (!descriptors.is_empty()).then(|| descriptors.join(" "))
+    }
+
+    fn list(&self, states: &[StateId]) -> String {
+        states
+            .iter()
+            .map(|state| &*self.ids[state.index()])
+            .collect::<Vec<_>>()
+            .join(" ")
+    }
+
+    fn guard(&self, guard: &Guard) -> String {
+        let operand = |guard: &Guard| match guard {
+            Guard::All(_) | Guard::Any(_) => format!("({})", self.guard(guard)),
+            _ => self.guard(guard),
+        };
+        match guard {
+            Guard::Call(call) => script(&call.text),
+            Guard::Block(block) if block.text == "{ false }" => "false".to_owned(),
+            Guard::Block(block) => block.text.clone(),
+            Guard::In(state) => format!("In('{}')", self.ids[state.index()]),
+            Guard::Not(inner) => format!("!{}", operand(inner)),
+            Guard::All(parts) => parts.iter().map(operand).collect::<Vec<_>>().join(" && "),
+            Guard::Any(parts) => parts.iter().map(operand).collect::<Vec<_>>().join(" || "),
+        }
+    }
+
+    fn actions(&mut self, list: &ActionList) {
+        for action in list {
+            let script = match &action.kind {
+                ActionKind::Raise(event, _) => {
+                    self.element("raise", &[("event", &self.chart[*event].label)], |_| {});
+                    continue;
+                }
+                ActionKind::Call(call) => script(&call.text),
+                ActionKind::Block(block) => block.text.clone(),
+            };
+            self.line(&format!("<script>{}</script>", escape(&script)));
+        }
+    }
+}
+
+/// A call, always with parentheses.
+fn script(call: &str) -> String {
+    let call = call.trim_start_matches("r#");
+    if call.ends_with(')') {
+        call.to_owned()
+    } else {
+        format!("{call}()")
+    }
+}
+
+fn delay(nanos: u128) -> String {
+    if nanos.is_multiple_of(1_000_000_000) {
+        return format!("{}s", nanos / 1_000_000_000);
+    }
+    let millis = format!("{}.{:06}", nanos / 1_000_000, nanos % 1_000_000);
+    format!("{}ms", millis.trim_end_matches('0').trim_end_matches('.'))
+}
+
+/// Whether XML has no way to hold the character.
+fn is_forbidden(letter: char) -> bool {
+    letter < ' ' && !matches!(letter, '\t' | '\n' | '\r')
+        || matches!(letter, '\u{fffe}' | '\u{ffff}')
+}
+
+fn escape(text: &str) -> String {
+    let escapes = [
+        ('&', "&amp;"),
+        ('<', "&lt;"),
+        ('>', "&gt;"),
+        ('"', "&quot;"),
+        ('\t', "&#9;"),
+        ('\n', "&#10;"),
+        ('\r', "&#13;"),
+    ];
+    escapes.into_iter().fold(
+        text.replace(is_forbidden, "\u{fffd}"),
+        |text, (letter, escape)| text.replace(letter, escape),
+    )
+}

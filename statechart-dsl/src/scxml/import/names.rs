@@ -1,0 +1,110 @@
+//! Makes distinct Rust names from SCXML's ids, events and scripts.
+
+use crate::naming;
+use std::collections::HashMap;
+use unicode_ident::{is_xid_continue, is_xid_start};
+
+/// Words that the chart language would misread where a name goes.
+const NEEDS_RAW: &[&str] = &[
+    "do", "done", "error", "if", "in", "pop", "push", "raise", "reenter", "reset",
+];
+
+/// Hands out names that stay distinct in any case style, as generated types and fields need.
+pub struct Names {
+    /// For each name in lower case without underscores, the last number put after it.
+    taken: HashMap<String, usize>,
+    /// Goes before a name that does not begin with a letter.
+    prefix: &'static str,
+}
+
+impl Names {
+    pub fn new(prefix: &'static str, reserved: &[&str]) -> Self {
+        let reserved = reserved
+            .iter()
+            .chain(&["self", "super", "crate", "true", "false"]);
+        Self {
+            taken: reserved.map(|name| (key(name), 1)).collect(),
+            prefix,
+        }
+    }
+
+    /// The name nearest to `wanted`, as a chart spells it.
+    pub fn claim(&mut self, wanted: &str) -> String {
+        let mut stem = if wanted.chars().all(is_xid_continue) {
+            wanted.to_owned()
+        } else {
+            words(wanted).collect::<Vec<_>>().join("_")
+        };
+        if !stem.trim_start_matches('_').starts_with(is_xid_start) {
+            stem.insert_str(0, self.prefix);
+        }
+        let (mut name, stem_key) = (stem.clone(), key(&stem));
+        while self.taken.contains_key(&key(&name)) {
+            let number = self.taken.entry(stem_key.clone()).or_default();
+            *number += 1;
+            name = format!("{stem}_{number}");
+        }
+        self.taken.insert(key(&name), 1);
+        if NEEDS_RAW.contains(&&*name) {
+            format!("r#{name}")
+        } else {
+            name
+        }
+    }
+}
+
+fn key(name: &str) -> String {
+    name.to_uppercase().to_lowercase().replace('_', "")
+}
+
+fn words(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|letter| letter == '_' || !is_xid_continue(letter))
+        .filter(|word| !word.is_empty())
+}
+
+pub fn is_identifier(text: &str) -> bool {
+    text.starts_with(|first| first == '_' || is_xid_start(first))
+        && text.chars().all(is_xid_continue)
+}
+
+/// The `f` of `f`, `f()` or `f();`.
+pub fn plain_call(script: &str) -> Option<&str> {
+    let script = script.trim().trim_end_matches(';').trim_end();
+    Some(script.strip_suffix("()").unwrap_or(script)).filter(|name| is_identifier(name))
+}
+
+/// The start of a script, in snake case: `lives <= 0` gives `lives_le_0`.
+pub fn summary(script: &str) -> String {
+    const OPERATORS: &[(&str, &str)] = &[
+        ("!==", " ne "),
+        ("!=", " ne "),
+        ("===", " is "),
+        ("==", " is "),
+        ("<=", " le "),
+        (">=", " ge "),
+        ("<", " lt "),
+        (">", " gt "),
+        ("&&", " and "),
+        ("||", " or "),
+        ("!", " not "),
+    ];
+    let start: String = script.trim().chars().take(200).collect();
+    let spelt = OPERATORS
+        .iter()
+        .fold(start, |text, (operator, word)| text.replace(operator, word));
+    let words: Vec<_> = words(&spelt).take(8).map(naming::snake).collect();
+    words
+        .join("_")
+        .chars()
+        .filter(|&letter| is_xid_continue(letter))
+        .collect()
+}
+
+/// `#[name = "…"]` and a line break, unless `name` says it already.
+pub fn label_attribute(name: &str, label: &str) -> String {
+    if name.trim_start_matches("r#") == label {
+        String::new()
+    } else {
+        format!("#[name = {label:?}]\n")
+    }
+}

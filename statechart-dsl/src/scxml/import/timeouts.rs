@@ -1,0 +1,310 @@
+//! Finds the delayed `send`s that are a state's own timers, and so become `after` or `every`.
+
+use super::events::{WILDCARD, descriptors};
+use super::outline::Outline;
+use super::{Findings, attribute, children, tag, tag_span};
+use crate::scxml::{is_prefix, prefixes};
+use roxmltree::{Node, NodeId};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+
+#[derive(Default)]
+pub struct Timeouts<'a, 'x> {
+    /// The timers that trigger each transition.
+    by_transition: HashMap<NodeId, Vec<Timer<'a, 'x>>>,
+    /// The `send`s, `cancel`s and transitions that timers make needless.
+    absorbed: HashSet<NodeId>,
+    /// Events that now exist only as timers.
+    replaced: HashSet<&'a str>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Timer<'a, 'x> {
+    pub send: Node<'a, 'x>,
+    pub repeats: bool,
+}
+
+/// What one state does with the event that it sends itself.
+struct Timeout<'a, 'x> {
+    state: usize,
+    timer: Timer<'a, 'x>,
+    takers: Vec<Node<'a, 'x>>,
+    /// Whether some transition takes it whatever the guards say.
+    is_always_taken: bool,
+    /// The `send`s in takers that start the next period, and a taker that does nothing else.
+    repeaters: Vec<Node<'a, 'x>>,
+}
+
+impl<'a, 'x> Timeouts<'a, 'x> {
+    pub fn find(outline: &Outline<'a, 'x>, findings: &mut Findings) -> Self {
+        let mut senders: BTreeMap<&str, Vec<_>> = BTreeMap::new();
+        let mut listeners: HashMap<&str, BTreeSet<usize>> = HashMap::new();
+        for (index, state) in outline.states.iter().enumerate() {
+            for send in children(state.node, "onentry").flat_map(|block| block.children()) {
+                if let Some(event) = delayed_event(send) {
+                    senders.entry(event).or_default().push((index, send));
+                }
+            }
+            for descriptor in outline.transitions(index).flat_map(descriptors) {
+                listeners.entry(descriptor).or_default().insert(index);
+            }
+        }
+        let mut times_sent: HashMap<&str, usize> = HashMap::new();
+        for node in outline
+            .scxml
+            .descendants()
+            .filter(|&node| matches!(tag(node), "send" | "raise"))
+        {
+            *times_sent
+                .entry(attribute(node, "event").unwrap_or(""))
+                .or_default() += 1;
+        }
+        // A descriptor that also takes a longer name is still needed for that.
+        let names = listeners.keys().chain(times_sent.keys());
+        let stems: HashSet<_> = names
+            .flat_map(|&name| prefixes(name).filter(move |&prefix| prefix != name))
+            .collect();
+        let mut found = Self::default();
+        for (event, sends) in senders {
+            let timeouts: Option<Vec<_>> = sends
+                .iter()
+                .map(|&(state, send)| timeout(outline, state, send, event))
+                .collect();
+            let listening = prefixes(event)
+                .filter_map(|descriptor| listeners.get(descriptor))
+                .flatten();
+            let Some(timeouts) =
+                timeouts.filter(|timeouts| are_private(outline, timeouts, listening.copied()))
+            else {
+                continue;
+            };
+            let own_sends = timeouts.iter().map(|timeout| {
+                1 + timeout
+                    .repeaters
+                    .iter()
+                    .filter(|&&node| tag(node) == "send")
+                    .count()
+            });
+            let is_only_ours = listeners
+                .get(event)
+                .into_iter()
+                .flatten()
+                .all(|state| sends.binary_search_by_key(state, |send| send.0).is_ok());
+            if own_sends.sum::<usize>() == times_sent[event]
+                && is_only_ours
+                && !stems.contains(event)
+            {
+                found.replaced.insert(event);
+            }
+            for timeout in timeouts {
+                found.adopt(outline, &timeout, listeners.get(WILDCARD), findings);
+            }
+        }
+        found
+    }
+
+    fn adopt(
+        &mut self,
+        outline: &Outline<'a, 'x>,
+        timeout: &Timeout<'a, 'x>,
+        wildcards: Option<&BTreeSet<usize>>,
+        findings: &mut Findings,
+    ) {
+        let send = timeout.timer.send;
+        let (id, event) = (
+            attribute(send, "id"),
+            attribute(send, "event").unwrap_or(""),
+        );
+        let on_exit = children(outline.states[timeout.state].node, "onexit")
+            .flat_map(|block| children(block, "cancel"));
+        let cancels: Vec<_> = on_exit
+            .filter(|&cancel| id.is_some() && attribute(cancel, "sendid") == id)
+            .collect();
+        if cancels.is_empty() {
+            let message = format!("`{event}` becomes a timer, so leaving the state now cancels it");
+            findings.warn(
+                tag_span(send),
+                message,
+                "if that is meant, give the `<send>` an `id` and `<cancel>` it in `<onexit>`",
+            );
+        }
+        let regions = outline
+            .lineage(timeout.state)
+            .filter(|&outer| outline.tag(outer) == "parallel")
+            .last();
+        let near = regions.unwrap_or(timeout.state);
+        let could_see = |wildcards: &BTreeSet<usize>| {
+            let mut inside = wildcards.range(near..=outline.states[near].last);
+            inside.any(|&other| {
+                !outline.holds(other, timeout.state)
+                    && outline.are_concurrent(other.min(timeout.state), other.max(timeout.state))
+            }) || !timeout.is_always_taken
+                && outline
+                    .lineage(timeout.state)
+                    .skip(1)
+                    .any(|outer| wildcards.contains(&outer))
+        };
+        if wildcards.is_some_and(could_see) {
+            let message =
+                format!("`{event}` becomes a timer, so `*` in another state no longer takes it");
+            findings.warn(
+                tag_span(send),
+                message,
+                "if that state should take it, name the event there",
+            );
+        }
+        self.absorbed.extend(
+            cancels
+                .iter()
+                .chain(&timeout.repeaters)
+                .chain([&send])
+                .map(Node::id),
+        );
+        for taker in &timeout.takers {
+            self.by_transition
+                .entry(taker.id())
+                .or_default()
+                .push(timeout.timer);
+        }
+    }
+
+    pub fn absorbs(&self, node: Node<'_, '_>) -> bool {
+        self.absorbed.contains(&node.id())
+    }
+
+    pub fn timers(&self, transition: Node<'_, '_>) -> &[Timer<'a, 'x>] {
+        self.by_transition
+            .get(&transition.id())
+            .map_or(&[], Vec::as_slice)
+    }
+
+    /// The transition's descriptors, less those that named only a timer.
+    pub fn other_descriptors(&self, transition: Node<'a, '_>) -> impl Iterator<Item = &'a str> {
+        descriptors(transition).filter(|descriptor| !self.replaced.contains(descriptor))
+    }
+}
+
+/// The event of a `send` that does nothing but deliver it to this machine later.
+fn delayed_event<'a>(send: Node<'a, '_>) -> Option<&'a str> {
+    let is_plain = |attribute: roxmltree::Attribute<'_, '_>| match attribute.name() {
+        "event" | "delay" | "delayexpr" | "id" => true,
+        "type"
+            if attribute.value() == "scxml"
+                || attribute.value().ends_with("#SCXMLEventProcessor") =>
+        {
+            true
+        }
+        _ => attribute.namespace().is_some() || attribute.value().is_empty(),
+    };
+    let is_timer = tag(send) == "send"
+        && send.attributes().all(is_plain)
+        && send.children().all(|child| tag(child).is_empty());
+    attribute(send, "event").filter(|_| is_timer && delay(send).is_some())
+}
+
+#[derive(PartialEq, Eq)]
+pub enum Delay<'a> {
+    /// A decimal number and its unit in a chart.
+    Fixed(&'a str, &'static str),
+    Computed(&'a str),
+}
+
+pub fn delay<'a>(send: Node<'a, '_>) -> Option<Delay<'a>> {
+    let fixed = |text: &'a str| {
+        let (number, unit) = text.split_at(text.find(char::is_alphabetic)?);
+        let unit = [("ms", "ms"), ("s", "s"), ("m", "min"), ("h", "h")]
+            .into_iter()
+            .find(|known| known.0 == unit)?
+            .1;
+        let digits = number.trim().replacen('.', "", 1);
+        (!digits.is_empty() && digits.bytes().all(|digit| digit.is_ascii_digit()))
+            .then_some(Delay::Fixed(number.trim(), unit))
+    };
+    match (attribute(send, "delay"), attribute(send, "delayexpr")) {
+        (Some(text), _) => fixed(text),
+        (None, script) => script.map(|script| {
+            super::conditions::quoted(script)
+                .and_then(fixed)
+                .unwrap_or(Delay::Computed(script))
+        }),
+    }
+}
+
+/// `None` unless timers on the state's transitions would do just what the event does.
+fn timeout<'a, 'x>(
+    outline: &Outline<'a, 'x>,
+    state: usize,
+    send: Node<'a, 'x>,
+    event: &str,
+) -> Option<Timeout<'a, 'x>> {
+    let mut takers = Vec::new();
+    let mut is_always_taken = false;
+    for transition in outline.transitions(state) {
+        if !is_always_taken
+            && descriptors(transition)
+                .any(|descriptor| descriptor == WILDCARD || is_prefix(descriptor, event))
+        {
+            is_always_taken = attribute(transition, "cond").is_none();
+            takers.push(transition);
+        }
+    }
+    takers
+        .iter()
+        .copied()
+        .flat_map(descriptors)
+        .find(|&descriptor| descriptor != WILDCARD)?;
+    let repeater = |taker: Node<'a, 'x>| {
+        let is_same = |&again: &Node<'_, '_>| {
+            delayed_event(again) == Some(event)
+                && delay(again) == delay(send)
+                && attribute(again, "id") == attribute(send, "id")
+        };
+        taker
+            .children()
+            .find(is_same)
+            .filter(|_| descriptors(taker).eq([event]))
+    };
+    let staying = takers
+        .iter()
+        .copied()
+        .filter(|&taker| !outline.exits(state, taker));
+    let repeaters: Option<Vec<_>> = staying.map(repeater).collect();
+    let mut repeaters = repeaters.filter(|_| is_always_taken).unwrap_or_default();
+    let repeats = !repeaters.is_empty();
+    if let [_, .., last] = takers[..]
+        && repeats
+        && attribute(last, "target").is_none()
+        && last.children().filter(Node::is_element).count() == 1
+    {
+        repeaters.extend(takers.pop());
+    }
+    // Timers that fall due together all fire, unless one exits the state.
+    let is_exclusive = takers[..takers.len() - 1]
+        .iter()
+        .all(|&taker| outline.exits(state, taker));
+    is_exclusive.then_some(Timeout {
+        state,
+        timer: Timer { send, repeats },
+        takers,
+        is_always_taken,
+        repeaters,
+    })
+}
+
+/// Whether no state but its sender could take the event. `timeouts` are in document order.
+fn are_private(
+    outline: &Outline<'_, '_>,
+    timeouts: &[Timeout<'_, '_>],
+    mut listening: impl Iterator<Item = usize>,
+) -> bool {
+    let overlap = timeouts
+        .windows(2)
+        .any(|pair| outline.are_concurrent(pair[0].state, pair[1].state));
+    let is_hidden = |outer: usize| matches!(timeouts, [only] if only.is_always_taken && outline.holds(outer, only.state));
+    !overlap
+        && listening.all(|state| {
+            timeouts
+                .binary_search_by_key(&state, |timeout| timeout.state)
+                .is_ok()
+                || is_hidden(state)
+        })
+}
