@@ -20,3 +20,6 @@ pub fn format(path: &Path, bytes: &[u8]) -> Result<String, Box<Syntax>> {
     page.items(&syntax.documents[0].items, 0);
     Ok(page.finish())
 }
+
+#[cfg(test)]
+mod tests;

@@ -60,6 +60,20 @@ fn time(transition: &Transition) -> Option<&Time> {
     }
 }
 
+const TAKEN: &str = ".taken";
+const LOST: &str = ".lost";
+
+/// The transition's `type`, where it matters.
+fn kind(chart: &Chart, transition: &Transition) -> &'static str {
+    let is_inside =
+        |&target: &StateId| target != transition.source && chart.holds(transition.source, target);
+    match &transition.effect {
+        Effect::Go { reenter: true, .. } => "external",
+        Effect::Go { targets, .. } if targets.states.iter().all(is_inside) => "internal",
+        _ => "",
+    }
+}
+
 impl Writer<'_> {
     fn line(&mut self, line: &str) {
         self.text.push_str(&"  ".repeat(self.depth));
@@ -237,11 +251,17 @@ impl Writer<'_> {
         }
         if !timers.is_empty() {
             self.element("onentry", &[], |this| {
-                timers.iter().for_each(|&timer| this.start_timer(timer))
+                timers.iter().for_each(|&timer| this.start_timer(timer, ""))
             });
             self.element("onexit", &[], |this| {
                 for &timer in &timers {
-                    this.element("cancel", &[("sendid", &this.timer_event(timer))], |_| {});
+                    for suffix in this.send_suffixes(timer) {
+                        this.element(
+                            "cancel",
+                            &[("sendid", &(this.timer_event(timer) + suffix))],
+                            |_| {},
+                        );
+                    }
                 }
             });
         }
@@ -264,7 +284,31 @@ impl Writer<'_> {
         format!("{}.{}", self.timer_stem, transition.index())
     }
 
-    fn start_timer(&mut self, transition: TransitionId) {
+    /// Each `<send>` needs an id of its own. An `every` is sent again when its transition is taken
+    /// without exiting the state, and when its guard is false.
+    fn send_suffixes(&self, id: TransitionId) -> Vec<&'static str> {
+        let (chart, transition) = (self.chart, &self.chart[id]);
+        let repeats = matches!(transition.trigger, Trigger::Every(_));
+        let stays = match &transition.effect {
+            Effect::Go { .. } => {
+                kind(chart, transition) == "internal"
+                    && chart[transition.source].kind != Kind::Parallel
+            }
+            _ => true,
+        };
+        let sends = [
+            ("", true),
+            (TAKEN, repeats && stays),
+            (LOST, repeats && transition.guard.is_some()),
+        ];
+        sends
+            .into_iter()
+            .filter(|send| send.1)
+            .map(|send| send.0)
+            .collect()
+    }
+
+    fn start_timer(&mut self, transition: TransitionId, id_suffix: &str) {
         let (attribute, delay, ticks) = match time(&self.chart[transition]) {
             Some(Time::Duration(duration)) => ("delay", delay(duration.as_nanos()), String::new()),
             Some(&Time::Ticks(ticks)) => {
@@ -280,7 +324,7 @@ impl Writer<'_> {
         self.element(
             "send",
             &[
-                ("id", &event),
+                ("id", &format!("{event}{id_suffix}")),
                 ("event", &event),
                 (attribute, &delay),
                 ("sc:ticks", &ticks),
@@ -298,22 +342,11 @@ impl Writer<'_> {
             .guard
             .as_ref()
             .map_or(String::new(), |guard| self.guard(guard));
-        let (targets, reenters) = match &transition.effect {
-            Effect::Go { targets, reenter } => (&targets.states[..], *reenter),
-            _ => (&[][..], false),
+        let targets = match &transition.effect {
+            Effect::Go { targets, .. } => &targets.states[..],
+            _ => &[],
         };
-        let source = transition.source;
-        let is_inward = targets
-            .iter()
-            .all(|&target| target != source && chart.holds(source, target));
-        let kind = match (reenters, is_inward && !targets.is_empty()) {
-            (true, _) => "external",
-            (false, true) => "internal",
-            (false, false) => "",
-        };
-        let stays =
-            targets.is_empty() || kind == "internal" && chart[source].kind != Kind::Parallel;
-        let repeats = matches!(transition.trigger, Trigger::Every(_));
+        let sends = self.send_suffixes(id);
         // SCXML requires an event, a condition or a target.
         let cond = if event.is_empty() && cond.is_empty() && targets.is_empty() {
             "true"
@@ -327,18 +360,18 @@ impl Writer<'_> {
                 ("event", &event),
                 ("cond", cond),
                 ("target", &self.list(targets)),
-                ("type", kind),
+                ("type", kind(chart, transition)),
             ],
             |this| {
-                if repeats && stays {
-                    this.start_timer(id);
+                if sends.contains(&TAKEN) {
+                    this.start_timer(id, TAKEN);
                 }
                 this.actions(&transition.actions);
             },
         );
-        if repeats && transition.guard.is_some() {
+        if sends.contains(&LOST) {
             self.element("transition", &[("event", &event)], |this| {
-                this.start_timer(id)
+                this.start_timer(id, LOST)
             });
         }
     }

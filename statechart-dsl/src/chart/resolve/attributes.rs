@@ -89,15 +89,12 @@ impl Resolver<'_> {
                 self.lint_attribute(run, owner, sorted)
             }
             (first, _) => {
-                if owner == Owner::Machine && matches!(first, "derive" | "cfg_attr") {
-                    if let Some(at) = meta.indices().find(|&at| tokens.text(at) == "Default") {
-                        let help = "a machine is made by `start`, which runs its entry actions";
-                        return self.error(
-                            Run::single(at),
-                            "a machine cannot derive `Default`",
-                            help,
-                        );
-                    }
+                if owner == Owner::Machine
+                    && matches!(first, "derive" | "cfg_attr")
+                    && let Some(at) = meta.indices().find(|&at| tokens.text(at) == "Default")
+                {
+                    let help = "a machine is made by `start`, which runs its entry actions";
+                    return self.error(Run::single(at), "a machine cannot derive `Default`", help);
                 }
                 sorted.others.extend(self.passed_on(run, owner));
             }

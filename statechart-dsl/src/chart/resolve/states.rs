@@ -96,10 +96,11 @@ impl<'a> Resolver<'a> {
                 ItemKind::State(child) if self.has_room(child.name, depth) => {
                     self.build_state(state, item, child, depth)
                 }
-                &ItemKind::History { is_deep, name, .. } if self.has_room(name, depth) => {
-                    if self.allows_history(state, name, has_children) {
-                        self.add_child(state, item, name, Kind::History { deep: is_deep });
-                    }
+                &ItemKind::History { is_deep, name, .. }
+                    if self.has_room(name, depth)
+                        && self.allows_history(state, name, has_children) =>
+                {
+                    self.add_child(state, item, name, Kind::History { deep: is_deep });
                 }
                 ItemKind::Junk => self.lose(item.run),
                 _ => {}

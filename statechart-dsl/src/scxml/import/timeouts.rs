@@ -110,16 +110,24 @@ impl<'a, 'x> Timeouts<'a, 'x> {
         findings: &mut Findings,
     ) {
         let send = timeout.timer.send;
-        let (id, event) = (
-            attribute(send, "id"),
-            attribute(send, "event").unwrap_or(""),
-        );
+        let event = attribute(send, "event").unwrap_or("");
+        let sends = timeout
+            .repeaters
+            .iter()
+            .copied()
+            .filter(|&node| tag(node) == "send")
+            .chain([send]);
+        let ids: Vec<_> = sends.map(|send| attribute(send, "id")).collect();
         let on_exit = children(outline.states[timeout.state].node, "onexit")
             .flat_map(|block| children(block, "cancel"));
         let cancels: Vec<_> = on_exit
-            .filter(|&cancel| id.is_some() && attribute(cancel, "sendid") == id)
+            .filter(|&cancel| attribute(cancel, "sendid").is_some_and(|id| ids.contains(&Some(id))))
             .collect();
-        if cancels.is_empty() {
+        if !ids.iter().all(|&id| {
+            cancels
+                .iter()
+                .any(|&cancel| attribute(cancel, "sendid") == id)
+        }) {
             let message = format!("`{event}` becomes a timer, so leaving the state now cancels it");
             findings.warn(
                 tag_span(send),
@@ -254,9 +262,7 @@ fn timeout<'a, 'x>(
         .find(|&descriptor| descriptor != WILDCARD)?;
     let repeater = |taker: Node<'a, 'x>| {
         let is_same = |&again: &Node<'_, '_>| {
-            delayed_event(again) == Some(event)
-                && delay(again) == delay(send)
-                && attribute(again, "id") == attribute(send, "id")
+            delayed_event(again) == Some(event) && delay(again) == delay(send)
         };
         taker
             .children()

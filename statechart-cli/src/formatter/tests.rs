@@ -1,0 +1,128 @@
+use fastrand::Rng;
+use statechart_dsl::__private::syntax::{Run, Syntax};
+use statechart_tests::mutation::{mutate, seeds};
+use statechart_tests::random::{self, Features};
+
+const EVERYTHING: &str = include_str!("../../../tests/tests/input/everything.sc");
+
+fn format(text: &str) -> Option<String> {
+    super::format("chart.sc".as_ref(), text.as_bytes()).ok()
+}
+
+/// The tokens, less the `;` and `,` that a layout may add or drop, and apart from them the rest of
+/// the text: the comments.
+fn content(text: &str) -> (String, String) {
+    let syntax = Syntax::without_imports("chart.sc".as_ref(), text.as_bytes());
+    let (tokens, text) = (&syntax.tokens, &syntax.sources.files()[0].text);
+    let end = syntax.documents[0]
+        .items
+        .last()
+        .map_or(0, |item| item.run.end);
+    let squeeze = |text: &str| {
+        text.replace(
+            |letter: char| letter.is_whitespace() || ";,".contains(letter),
+            "",
+        )
+    };
+    let words = Run::new(0, end)
+        .indices()
+        .map(|at| squeeze(tokens.text(at)))
+        .filter(|word| !word.is_empty());
+    (words.collect::<Vec<_>>().join(" "), squeeze(text))
+}
+
+/// What the later stages make of it, in words that do not depend on the layout.
+fn meaning(text: &str) -> Vec<String> {
+    let (charts, findings) = statechart_dsl::__private::chart::from_text(text);
+    let pictures = charts.iter().map(statechart_dsl::__private::diagram::dot);
+    pictures.chain([findings.is_empty().to_string()]).collect()
+}
+
+fn assert_sound(text: &str) {
+    let Some(once) = format(text) else { return };
+    assert_eq!(content(&once), content(text), "{text}\n{once}");
+    assert_eq!(meaning(&once), meaning(text), "{text}\n{once}");
+    assert_eq!(format(&once).as_ref(), Some(&once), "{text}");
+}
+
+/// Puts comments and line breaks between tokens.
+fn scatter(text: &str, rng: &mut Rng) -> String {
+    let fillers = [
+        "\n",
+        "\n\n\n",
+        " // note\n",
+        "\n// line\n",
+        " /* a /* b */ */ ",
+        "\n/* c\n d */",
+        "\n\n// e\n\n",
+        "\t",
+    ];
+    let syntax = Syntax::without_imports("chart.sc".as_ref(), text.as_bytes());
+    let end = syntax.documents[0].items.last().unwrap().run.end;
+    let rarity = rng.usize(2..40);
+    let mut text = text.to_owned();
+    for token in (0..end).rev().map(|at| &syntax.tokens[at]) {
+        if !token.is_joint && !token.text.starts_with("//") && rng.usize(..rarity) == 0 {
+            text.insert_str(token.span.end as usize, fillers[rng.usize(..fillers.len())]);
+        }
+    }
+    text
+}
+
+#[test]
+fn formatting_keeps_every_comment_and_the_meaning_and_is_idempotent() {
+    for seed in seeds(200) {
+        let mut rng = Rng::with_seed(seed);
+        let text = if seed % 2 == 0 {
+            EVERYTHING.to_owned()
+        } else {
+            random::chart(seed, 5, Features::some(seed))
+        };
+        let scattered = scatter(&text, &mut rng);
+        assert!(format(&scattered).is_some(), "{scattered}");
+        assert_sound(&scattered);
+        assert_sound(&mutate(&text, &mut rng));
+    }
+}
+
+#[test]
+fn a_messy_file_is_laid_out() {
+    let messy = r#"
+
+// Before everything.
+import"parts.sc" ;
+#[derive( Clone )] pub machine Door<T:?Sized>( key:&'static T ){ events{Open,Knock{loud:bool},}
+
+
+  state Shut{on Open if!in(Locked)&&has_key=>Ajar do creak,light( &mut lamp );};  // Trailing.
+state Ajar{ state Wide{}
+
+    // On its own.
+      on Knock{loud:true,..} if is_anyone_at_home&&is_willing_to_come_to_the_door=>Ajar.Wide do greet_the_visitor,offer_them_tea;
+            enter do {
+                cx.log( "kept  as it is" );
+            };
+    // Last in the body.
+}}"#;
+    let tidy = r#"// Before everything.
+import "parts.sc";
+#[derive(Clone)]
+pub machine Door<T: ?Sized>(key: &'static T) {
+    events { Open, Knock { loud: bool } }
+
+    state Shut { on Open if !in(Locked) && has_key => Ajar do creak, light(&mut lamp); } // Trailing.
+    state Ajar {
+        state Wide {}
+
+        // On its own.
+        on Knock { loud: true, .. } if is_anyone_at_home && is_willing_to_come_to_the_door
+            => Ajar.Wide do greet_the_visitor, offer_them_tea;
+        enter do {
+            cx.log( "kept  as it is" );
+        };
+        // Last in the body.
+    }
+}
+"#;
+    assert_eq!(format(messy).unwrap(), tidy);
+}

@@ -1,0 +1,61 @@
+//! Whatever is done to a file, every pass ends without a panic, and every finding can be shown.
+
+use fastrand::Rng;
+use statechart_dsl::__private::passes::{self, Goal};
+use statechart_dsl::__private::{chart, report, scxml};
+use statechart_tests::mutation::{mutate, seeds};
+use statechart_tests::random::{self, Features};
+
+fn survives(file: &str, text: &str) {
+    let result = std::panic::catch_unwind(|| {
+        let compilation = passes::run(
+            passes::read(file.as_ref(), text.as_bytes()),
+            &Goal::code_for_a_file(),
+            None,
+        );
+        report::render(&compilation.findings, &compilation.syntax.sources, false);
+        for machine in &compilation.machines {
+            scxml::export(&machine.chart);
+        }
+    });
+    assert!(result.is_ok(), "{file}:\n{text}");
+}
+
+#[test]
+fn a_damaged_chart_never_panics() {
+    let written = [
+        include_str!("../../charts/link.sc"),
+        include_str!("../../charts/screens.sc"),
+        include_str!("everything.sc"),
+    ];
+    for seed in seeds(600) {
+        let text = written.get(seed as usize % 4).map_or_else(
+            || random::chart(seed, 6, Features::some(seed)),
+            |&text| text.to_owned(),
+        );
+        survives("m.sc", &mutate(&text, &mut Rng::with_seed(seed)));
+    }
+}
+
+#[test]
+fn a_chart_cut_short_anywhere_never_panics() {
+    let text = include_str!("everything.sc");
+    assert_eq!(chart::from_text(text).1, []);
+    for (end, _) in text.char_indices().step_by(5) {
+        survives("m.sc", &text[..end]);
+    }
+}
+
+#[test]
+fn damaged_scxml_never_panics() {
+    for seed in seeds(600) {
+        let text = match seed % 2 {
+            0 => include_str!("everything.scxml").to_owned(),
+            _ => {
+                scxml::export(&chart::from_text(&random::chart(seed, 5, Features::default())).0[0])
+                    .0
+            }
+        };
+        survives("m.scxml", &mutate(&text, &mut Rng::with_seed(seed)));
+    }
+}
