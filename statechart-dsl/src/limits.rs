@@ -12,9 +12,13 @@ pub const INCLUDE_DEPTH: usize = 64;
 pub const RUST_DEPTH: usize = 64;
 /// The same in a block.
 pub const BLOCK_DEPTH: usize = 1_000;
+/// Of an event, and names bound by a pattern.
+pub const FIELDS: usize = 256;
 pub const QUEUE: usize = 65_535;
 /// How many errors one stage reports.
 pub const ERRORS: usize = 200;
 pub const XML_DEPTH: usize = 256;
 /// On one element.
 pub const XML_ATTRIBUTES: usize = 256;
+/// How many of one state's delayed `send`s may become timers.
+pub const XML_TIMERS: usize = 64;

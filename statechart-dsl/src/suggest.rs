@@ -14,6 +14,12 @@ pub fn closest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) ->
     nearest.map(|(_, candidate)| candidate)
 }
 
+/// How many candidates are worth comparing after so many errors, so that a huge chart full of
+/// them is still refused quickly.
+pub fn effort(errors: usize) -> usize {
+    if errors < 10 { usize::MAX } else { 500 }
+}
+
 /// "did you mean `X`?"
 pub fn did_you_mean<'a>(
     word: &str,
@@ -30,6 +36,8 @@ fn letters(name: &str) -> Vec<char> {
 
 /// Swapping two neighbours counts as one edit.
 fn edit_distance(a: &[char], b: &[char]) -> usize {
+    let shared = a.iter().zip(b).take_while(|(a, b)| a == b).count();
+    let (a, b) = (&a[shared..], &b[shared..]);
     let mut older = vec![0; b.len() + 1];
     let mut old: Vec<usize> = (0..=b.len()).collect();
     let mut row = older.clone();

@@ -539,6 +539,7 @@ false,
 state
 .match_string("{ ")
 .or_else(|state| { state.match_string("; ") })
+.or_else(|state| { self::r#item_start(state) })
 },
 )
 .and_then(|state| { self::r#tree(state) })
@@ -603,6 +604,7 @@ false,
 state
 .match_string("{ ")
 .or_else(|state| { state.match_string("; ") })
+.or_else(|state| { self::r#item_start(state) })
 },
 )
 .and_then(|state| { self::r#tree(state) })
@@ -620,6 +622,7 @@ false,
 state
 .match_string("{ ")
 .or_else(|state| { state.match_string("; ") })
+.or_else(|state| { self::r#item_start(state) })
 },
 )
 .and_then(|state| { self::r#tree(state) })

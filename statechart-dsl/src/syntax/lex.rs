@@ -290,11 +290,14 @@ impl<'a> Lexer<'a> {
             '→' | '⇒' => "write `=>`",
             '–' | '—' | '−' => "write `-`",
             '；' | '\u{37e}' => "write `;`",
+            '\u{1b}' => "it begins a terminal's colour code; remove that",
             _ => "remove it",
         };
         let message = format!("`{}` cannot be used here", letter.escape_debug());
         self.report(span, message, help);
         self.at += letter.len_utf8();
+        // A colour code's `[` opens nothing.
+        self.at += usize::from(letter == '\u{1b}' && self.rest().starts_with('['));
     }
 }
 

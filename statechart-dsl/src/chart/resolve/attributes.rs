@@ -50,7 +50,7 @@ impl Resolver<'_> {
                     block
                         .unwrap_or(&token.text[3..])
                         .split('\n')
-                        .map(str::to_owned),
+                        .map(|line| line.replace('\u{a0}', " ")),
                 );
             } else {
                 self.attribute(run, owner, &mut sorted);

@@ -4,9 +4,9 @@ use super::attributes::Owner;
 use super::{Resolver, twice};
 use crate::chart::{Event, EventId, EventsItem, StateId, Symbol};
 use crate::finding::Finding;
-use crate::suggest;
 use crate::syntax::tree::Item;
 use crate::syntax::{Run, TokenKind};
+use crate::{limits, suggest};
 use proc_macro2::{Group, Ident, TokenStream, TokenTree};
 use quote::ToTokens;
 use std::collections::HashMap;
@@ -92,6 +92,11 @@ impl Resolver<'_> {
             let fields = tokens.tree(rest.start);
             event.fields =
                 self.reported(tokens.parse(fields, "an event's fields", parse_fields))?;
+            if event.fields.len() > limits::FIELDS {
+                let message = format!("this event has more than {} fields", limits::FIELDS);
+                self.error(Run::single(run.start), message, "put them in a struct");
+                return None;
+            }
             rest.start = fields.end;
         }
         if tokens.nth(rest, 0) == "=" {
@@ -144,7 +149,8 @@ impl Resolver<'_> {
             None => {
                 let known = self.chart.events.iter().map(|event| &*event.name.text);
                 let meant =
-                    suggest::closest(word, known.clone()).map(|name| self.event_named[name]);
+                    suggest::closest(word, known.clone().take(suggest::effort(self.errors)))
+                        .map(|name| self.event_named[name]);
                 let help = match word {
                     "enter" | "entry" => "for an entry action, write `enter do …;`",
                     "exit" => "for an exit action, write `exit do …;`",

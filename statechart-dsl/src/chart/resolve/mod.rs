@@ -195,7 +195,10 @@ impl<'a> Resolver<'a> {
                 format!("there is no {what} `{word}`"),
             )
             .help(help)
-            .help_if(suggest::did_you_mean(word, known))
+            .help_if(suggest::did_you_mean(
+                word,
+                known.into_iter().take(suggest::effort(self.errors)),
+            ))
         })
     }
 

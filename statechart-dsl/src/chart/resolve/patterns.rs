@@ -4,6 +4,7 @@ use super::functions::Known;
 use super::values::Scope;
 use super::{Resolver, count};
 use crate::chart::{Alternative, Name, Pattern, Signal};
+use crate::limits;
 use crate::syntax::{Run, tree};
 use quote::ToTokens;
 use syn::{Fields, Pat};
@@ -137,6 +138,12 @@ impl Resolver<'_> {
                     .iter_mut()
                     .for_each(|(_, known)| *known = Known::Faulty);
             }
+        }
+        if found.len() > limits::FIELDS {
+            let message = format!("this pattern binds more than {} names", limits::FIELDS);
+            self.error(Run::single(name), message, "bind the payload whole");
+            scope.is_doubtful = true;
+            return (None, Vec::new());
         }
         let bound: Bindings = found
             .into_iter()

@@ -7,6 +7,8 @@ use crate::chart::{Effect, Init, Kind, StateId, Symbol, Targets, Value};
 use crate::finding::Finding;
 use crate::syntax::Run;
 use crate::syntax::tree::{self, Path};
+use crate::{limits, suggest};
+use std::collections::HashSet;
 
 impl Resolver<'_> {
     /// The state of each segment.
@@ -57,7 +59,23 @@ impl Resolver<'_> {
             })
             .is_some()
         };
-        let fitting: Vec<_> = namesakes.iter().copied().filter(leads_on).take(4).collect();
+        // Climbing from the path's rarest name keeps this quick among thousands of cousins.
+        let named = |&(name, _): &(usize, _)| {
+            self.states_named
+                .get(self.tokens.word(name))
+                .map_or(&[][..], Vec::as_slice)
+        };
+        let (steps, rarest) = path
+            .segments
+            .iter()
+            .map(named)
+            .enumerate()
+            .min_by_key(|(_, states)| states.len())?;
+        let firsts = rarest
+            .iter()
+            .filter_map(|&state| self.chart.lineage(state).nth(steps));
+        let firsts = firsts.filter(|first| namesakes.binary_search(first).is_ok());
+        let fitting: Vec<_> = firsts.filter(leads_on).take(4).collect();
         if fitting.len() < 2 {
             return Some(fitting.first().copied().unwrap_or(namesakes[0]));
         }
@@ -90,11 +108,14 @@ impl Resolver<'_> {
             let help = match self.states_named.get(word) {
                 Some(elsewhere) => Some(format!(
                     "did you mean `{}`?",
-                    dotted(chart, elsewhere[0], crate::limits::STATE_DEPTH)
+                    dotted(chart, elsewhere[0], limits::STATE_DEPTH)
                 )),
-                None => {
-                    crate::suggest::did_you_mean(word, known.map(|&child| &*chart[child].name.text))
-                }
+                None => suggest::did_you_mean(
+                    word,
+                    known
+                        .take(suggest::effort(self.errors))
+                        .map(|&child| &*chart[child].name.text),
+                ),
             };
             let finding = Finding::invalid(
                 self.tokens[token].span,
@@ -136,13 +157,13 @@ impl Resolver<'_> {
             handed: Vec::new(),
             span: self.span(written.run),
         };
-        let mut is_sound = true;
+        let (mut is_sound, mut handed) = (true, HashSet::new());
         for path in &written.paths {
             let states = self.path(path, scope.state).unwrap_or_default();
             targets.states.extend(states.last());
             for (&state, &(_, args)) in states.iter().zip(&path.segments) {
                 let Some(args) = args else { continue };
-                if targets.handed.iter().any(|&(earlier, _)| earlier == state) {
+                if !handed.insert(state) {
                     self.error(
                         args,
                         format!(

@@ -8,6 +8,7 @@ use crate::syntax::{Run, TokenKind};
 use crate::{naming, suggest};
 use proc_macro2::{Delimiter, Group};
 use quote::ToTokens;
+use std::collections::HashSet;
 use syn::parse::Parse;
 
 /// What a piece of a chart can see, and may do.
@@ -279,7 +280,7 @@ impl Resolver<'_> {
             (Some(owner), _) if owner == scope.state => "an initialiser sees only the data declared before it".to_owned(),
             (Some(owner), _) => format!("it is data of `{}`; move it to a state that holds both, or hand it over", chart[owner].label),
             (None, "from" | "to") => "`from` and `to` are known in entry and exit actions and in initialisers".to_owned(),
-            _ => suggest::did_you_mean(word, known.iter().map(|name| &*name.text)).unwrap_or_else(|| match scope.place {
+            _ => suggest::did_you_mean(word, known.iter().map(|name| &*name.text).take(suggest::effort(self.errors))).unwrap_or_else(|| match scope.place {
                 Place::Time | Place::Initialiser => format!("to call a function, write `{word}()`"),
                 _ => "an argument is a payload's binding, a hook's parameter, a state's data, a literal or a block".to_owned(),
             }),
@@ -332,10 +333,10 @@ impl Resolver<'_> {
 
     fn uses(&self, run: Run, scope: &Scope) -> Vec<(Variable, Name)> {
         let tokens = self.tokens;
-        let mut uses: Vec<(Variable, Name)> = Vec::new();
+        let (mut uses, mut seen) = (Vec::new(), HashSet::new());
         let mut mention = |word: &str, at: usize| {
             if let Some(variable) = self.variable(word, scope)
-                && uses.iter().all(|(_, name)| name.text != word)
+                && seen.insert(word.to_owned())
             {
                 uses.push((
                     variable,

@@ -169,7 +169,9 @@ impl<'a, 'x> Outline<'a, 'x> {
     ) -> Option<usize> {
         let state = self.find(id);
         if state.is_none() && !findings.is_full() {
-            let known = (1..self.states.len()).filter_map(|state| self.id(state));
+            let known = (1..self.states.len())
+                .filter_map(|state| self.id(state))
+                .take(suggest::effort(findings.errors));
             let finding = Finding::invalid(
                 attribute_span(node, name),
                 format!("no state has the id `{id}`"),

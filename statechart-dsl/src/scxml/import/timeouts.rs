@@ -3,6 +3,7 @@
 use super::events::{WILDCARD, descriptors};
 use super::outline::Outline;
 use super::{Findings, attribute, children, tag, tag_span};
+use crate::limits;
 use crate::scxml::{is_prefix, prefixes};
 use roxmltree::{Node, NodeId};
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
@@ -39,10 +40,10 @@ impl<'a, 'x> Timeouts<'a, 'x> {
         let mut senders: BTreeMap<&str, Vec<_>> = BTreeMap::new();
         let mut listeners: HashMap<&str, BTreeSet<usize>> = HashMap::new();
         for (index, state) in outline.states.iter().enumerate() {
-            for send in children(state.node, "onentry").flat_map(|block| block.children()) {
-                if let Some(event) = delayed_event(send) {
-                    senders.entry(event).or_default().push((index, send));
-                }
+            let on_entry = children(state.node, "onentry").flat_map(|block| block.children());
+            let delayed = on_entry.filter_map(|send| Some((delayed_event(send)?, send)));
+            for (event, send) in delayed.take(limits::XML_TIMERS) {
+                senders.entry(event).or_default().push((index, send));
             }
             for descriptor in outline.transitions(index).flat_map(descriptors) {
                 listeners.entry(descriptor).or_default().insert(index);
