@@ -10,6 +10,7 @@ mod generate;
 mod input;
 mod output;
 mod render;
+mod run;
 mod svg;
 mod uml;
 
@@ -29,6 +30,7 @@ enum Command {
     Gen(generate::Args),
     Convert(convert::Args),
     Fmt(fmt::Args),
+    Run(run::Args),
     Completions(completions::Args),
 }
 
@@ -40,6 +42,7 @@ fn main() -> ExitCode {
         Command::Gen(args) => generate::run(&args),
         Command::Convert(args) => convert::run(&args),
         Command::Fmt(args) => fmt::run(&args),
+        Command::Run(args) => run::run(&args),
         Command::Completions(args) => completions::run(&args),
     });
     result.map_or_else(failure::Failure::exit, |()| ExitCode::SUCCESS)

@@ -20,6 +20,7 @@ mod naming;
 mod passes;
 mod plan;
 mod report;
+mod rust;
 #[cfg(feature = "scxml")]
 mod scxml;
 mod source;

@@ -2,8 +2,10 @@
 
 use crate::chart::{self, Chart};
 use crate::finding::Finding;
+use crate::plan::{self, Plan};
 use crate::source::Span;
 use crate::syntax::Syntax;
+use crate::{diagram, rust};
 use proc_macro2::TokenStream;
 use std::path::Path;
 
@@ -36,6 +38,7 @@ pub struct Compilation {
 
 pub struct Machine {
     pub chart: Chart,
+    pub plan: Plan,
     /// Empty unless that was the goal.
     pub code: TokenStream,
 }
@@ -85,6 +88,15 @@ pub fn run(syntax: Syntax, goal: &Goal, only: Option<&str>) -> Compilation {
             findings.retain(|finding| !holds(other.states[0].span, finding.span));
         }
     }
+    // The machines of a `.rs` file may each be in a module of their own.
+    let is_rust_file = syntax
+        .sources
+        .files()
+        .first()
+        .is_some_and(|file| extension(&file.path) == "rs");
+    for neighbours in charts.chunks(if is_rust_file { 1 } else { usize::MAX }) {
+        findings.extend(rust::collisions(neighbours));
+    }
     // With parts left out, what later passes would say of the rest is noise.
     let is_whole = findings
         .iter()
@@ -103,14 +115,14 @@ pub fn run(syntax: Syntax, goal: &Goal, only: Option<&str>) -> Compilation {
     }
 }
 
-fn finish(chart: Chart, _goal: &Goal, _is_whole: bool) -> (Machine, Vec<Finding>) {
-    (
-        Machine {
-            chart,
-            code: TokenStream::new(),
-        },
-        Vec::new(),
-    )
+fn finish(chart: Chart, goal: &Goal, _is_whole: bool) -> (Machine, Vec<Finding>) {
+    // From here on the semantics are decided.
+    let (plan, findings) = plan::build(&chart);
+    let code = match goal {
+        Goal::Code { runtime } => rust::generate(&chart, &plan, runtime, &diagram::dot(&chart)),
+        Goal::Plan | Goal::Check => TokenStream::new(),
+    };
+    (Machine { chart, plan, code }, findings)
 }
 
 fn holds(outer: Span, inner: Span) -> bool {

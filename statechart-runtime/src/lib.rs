@@ -1,3 +1,113 @@
-//! The types that generated machines name.
+//! Harel statecharts, compiled to typed, `no_std`, heap-free Rust.
+//!
+//! Write a chart in [`statechart!`], or in a `.sc` file that `statechart_dsl::compile` turns into
+//! code for [`include_chart!`]. This crate holds the few types that the generated code names.
+//!
+//! | Feature | Default | Gives |
+//! |---|---|---|
+//! | `macros` | yes | [`statechart!`] |
+//! | `serde` | no | Snapshots, for a machine that derives `Serialize` and `Deserialize` |
 
 #![no_std]
+
+mod error;
+mod kept;
+mod outcome;
+mod queue;
+mod run;
+#[cfg(feature = "serde")]
+mod snapshot;
+mod step;
+
+pub use error::{Error, UnknownName};
+pub use outcome::Outcome;
+pub use step::Step;
+
+/// Compiles the machines written inside it.
+///
+/// ```
+/// statechart_runtime::statechart! {
+///     machine Door {
+///         state Closed { on Push if is_unlocked => Open do creak; }
+///         state Open { after 5s => Closed; }
+///     }
+/// }
+///
+/// struct House { creaks: u32 }
+///
+/// impl DoorActions for House {
+///     fn is_unlocked(&self) -> bool { true }
+///     fn creak(&mut self) { self.creaks += 1 }
+/// }
+///
+/// let mut house = House { creaks: 0 };
+/// let mut door = Door::start(&mut house);
+/// door.send(DoorEvent::Push, &mut house);
+/// assert_eq!((door.state(), house.creaks), (DoorState::Open, 1));
+/// door.advance(core::time::Duration::from_secs(5), &mut house);
+/// assert_eq!(door.state(), DoorState::Closed);
+/// ```
+#[cfg(feature = "macros")]
+#[macro_export]
+macro_rules! statechart {
+    ($($chart:tt)*) => {
+        $crate::__private::statechart! { @runtime($crate) $($chart)* }
+    };
+}
+
+/// Includes the machines that `statechart_dsl::compile` made from a chart file in `build.rs`.
+///
+/// The name is the file's path inside the folder that was compiled, without its extension:
+/// `include_chart!("ghost")` for `charts/ghost.sc`.
+#[macro_export]
+macro_rules! include_chart {
+    ($name:expr $(,)?) => {
+        #[allow(unused_imports, clippy::wildcard_imports)]
+        use $crate::__private::alias::*;
+        ::core::include!(::core::concat!(::core::env!("OUT_DIR"), "/", $name, ".rs"));
+    };
+}
+
+/// What generated code uses. Not API: it changes in any release.
+#[doc(hidden)]
+pub mod __private {
+    pub use crate::error::unknown_name;
+    pub use crate::kept::Kept;
+    pub use crate::outcome::{followed_by, is_halt, unless_halted};
+    pub use crate::run::{Run, Signal};
+    pub use crate::step::{List, Table};
+    #[cfg(feature = "serde")]
+    pub use serde;
+    #[cfg(feature = "macros")]
+    pub use statechart_macros::statechart;
+
+    #[cfg(feature = "serde")]
+    pub mod snapshot {
+        pub use crate::snapshot::*;
+    }
+
+    /// Lets an included file name this crate whatever the user's manifest calls it.
+    pub mod alias {
+        pub use crate as statechart_runtime;
+    }
+
+    pub use crate::__statechart_require_serde as require_serde;
+}
+
+#[cfg(feature = "serde")]
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __statechart_require_serde {
+    () => {};
+}
+
+#[cfg(not(feature = "serde"))]
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __statechart_require_serde {
+    () => {
+        ::core::compile_error!(
+            "a machine that derives `Serialize` or `Deserialize` needs the feature `serde` of `statechart-runtime`"
+        );
+    };
+}

@@ -15,6 +15,8 @@ pub enum Command {
     /// In ticks under a clock, else in nanoseconds.
     Advance(u128),
     Poll,
+    /// An event that a chart read from SCXML has no use for.
+    Discard,
     Hook(HookId),
     Set(String, Setting),
 }
@@ -173,6 +175,9 @@ impl Vocabulary {
         let (name, payload) = text.split_at(payload_at.unwrap_or(text.len()));
         let name = name.trim();
         let Some(event) = self.event(chart, name) else {
+            if chart.matches_event_prefixes && !name.contains(char::is_whitespace) {
+                return Ok(Command::Discard);
+            }
             let hooks = chart.hooks.iter().map(|hook| hook.name.text.as_str());
             let known = self
                 .events

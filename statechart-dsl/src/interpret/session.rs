@@ -98,6 +98,13 @@ impl Session {
             Command::Send(message) => machine.send(chart, plan, &mut host, message),
             Command::Advance(time) => machine.advance(chart, plan, &mut host, *time),
             Command::Poll => machine.poll(chart, plan, &mut host),
+            Command::Discard => machine.poll(chart, plan, &mut host).map(|outcome| {
+                if outcome == Outcome::Handled {
+                    Outcome::Ignored
+                } else {
+                    outcome
+                }
+            }),
             Command::Hook(hook) => machine.hook(chart, plan, &mut host, *hook),
             Command::Set(..) => {
                 self.machine.learn_times(chart, |time| host.time(time));

@@ -48,7 +48,7 @@ impl Features {
             awaits: percent(20),
             generics: percent(15),
             snapshots: percent(60),
-            small_queue: percent(20),
+            small_queue: percent(40),
         }
     }
 }
@@ -210,7 +210,7 @@ impl Writer {
             if self.features.fragments && self.percent(20) {
                 items.push("include Shared;".to_owned());
             }
-            if self.features.defer && self.percent(20) {
+            if self.features.defer && self.percent(35) {
                 let payloads = ["Num", "Post"]
                     .into_iter()
                     .filter(|_| self.features.payloads)

@@ -1,0 +1,103 @@
+//! Doc comments: the user's own, and for each state the transitions from it and to it.
+
+use crate::chart::{Chart, StateId, Transition};
+use proc_macro2::TokenStream;
+use quote::quote;
+
+/// The user's lines, or else `fallback`.
+pub fn docs(lines: &[String], fallback: impl FnOnce() -> String) -> TokenStream {
+    if lines.is_empty() {
+        doc(&fallback())
+    } else {
+        quote!(#(#[doc = #lines])*)
+    }
+}
+
+pub fn doc(text: &str) -> TokenStream {
+    let lines = text.split('\n').map(|line| {
+        if line.is_empty() {
+            String::new()
+        } else {
+            format!(" {line}")
+        }
+    });
+    quote!(#(#[doc = #lines])*)
+}
+
+/// Inline code that nothing in `text` can break out of.
+pub fn code(text: &str) -> String {
+    let longest_run = text
+        .split(|letter| letter != '`')
+        .map(str::len)
+        .max()
+        .unwrap_or(0);
+    let (fence, padding) = (
+        "`".repeat(longest_run + 1),
+        if longest_run > 0 { " " } else { "" },
+    );
+    // rustc refuses a comment that could change the direction of the text around it.
+    let is_plain = |letter: char| {
+        !letter.is_control() && !matches!(letter, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+    };
+    let text: String = text
+        .chars()
+        .map(|letter| if is_plain(letter) { letter } else { ' ' })
+        .collect();
+    format!("{fence}{padding}{text}{padding}{fence}")
+}
+
+fn spelt(transition: &Transition) -> String {
+    let written = &transition.written;
+    let actions: Vec<&str> = transition
+        .actions
+        .iter()
+        .map(|action| action.text.as_str())
+        .collect();
+    let parts = [
+        ("", &written.trigger),
+        ("if ", &written.guard),
+        ("=> ", &written.target),
+        ("do ", &actions.join(", ")),
+    ];
+    let parts = parts
+        .iter()
+        .filter(|(_, text)| !text.is_empty())
+        .map(|(word, text)| format!("{word}{text}"));
+    code(&parts.collect::<Vec<_>>().join(" "))
+}
+
+/// The docs of each state, by its index.
+pub fn of_states(chart: &Chart) -> Vec<TokenStream> {
+    let mut ways_in = vec![String::new(); chart.states.len()];
+    let mut ways_out = ways_in.clone();
+    for transition in &chart.transitions {
+        let (text, source) = (spelt(transition), code(&chart[transition.source].label));
+        ways_out[transition.source.index()] += &format!("\n- {text}");
+        for &target in transition
+            .effect
+            .targets()
+            .iter()
+            .flat_map(|targets| &targets.states)
+        {
+            let shown = chart[target]
+                .parent
+                .filter(|_| chart.is_history(target))
+                .unwrap_or(target);
+            ways_in[shown.index()] += &format!("\n- from {source}: {text}");
+        }
+    }
+    let of_state = |state: StateId| {
+        let own = docs(&chart[state].docs, || {
+            format!("The state {}.", code(&chart[state].label))
+        });
+        let lists = [
+            ("Transitions to it:", &ways_in),
+            ("Its own transitions:", &ways_out),
+        ]
+        .into_iter();
+        let lists = lists.filter(|(_, ways)| !ways[state.index()].is_empty());
+        let lists = lists.map(|(title, ways)| doc(&format!("\n{title}{}", ways[state.index()])));
+        quote!(#own #(#lists)*)
+    };
+    chart.state_ids().map(of_state).collect()
+}

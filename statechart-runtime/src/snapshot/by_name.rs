@@ -1,0 +1,213 @@
+//! Stores a state's data as a map from its fields' names, in every format.
+//!
+//! A binary format would otherwise store a struct by position, and reordering two `let`s would
+//! swap their values. The struct's own derived code still does the work, so serde's attributes hold.
+
+use super::load::Text;
+use core::fmt;
+use serde::de::value::{MapDeserializer, StrDeserializer};
+use serde::de::{self, Deserialize, DeserializeSeed, Deserializer, MapAccess, Visitor};
+use serde::ser::{self, Impossible, Serialize, SerializeMap, SerializeStruct, Serializer};
+
+pub(super) struct ByName<T>(pub T);
+
+impl<T: Serialize> Serialize for ByName<&T> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.0.serialize(ByName(serializer))
+    }
+}
+
+macro_rules! refuse {
+    ($($method:ident $(<$value:ident>)? ($($argument:ty),*) -> $output:ident;)*) => {$(
+        fn $method $(<$value: ?Sized + Serialize>)? (self $(, _: $argument)*) -> Result<Self::$output, S::Error> {
+            Err(ser::Error::custom("a state's data must serialize as a struct"))
+        }
+    )*};
+}
+
+impl<S: Serializer> Serializer for ByName<S> {
+    type Ok = S::Ok;
+    type Error = S::Error;
+    type SerializeStruct = ByName<S::SerializeMap>;
+    type SerializeMap = S::SerializeMap;
+    type SerializeSeq = Impossible<S::Ok, S::Error>;
+    type SerializeTuple = Impossible<S::Ok, S::Error>;
+    type SerializeTupleStruct = Impossible<S::Ok, S::Error>;
+    type SerializeTupleVariant = Impossible<S::Ok, S::Error>;
+    type SerializeStructVariant = Impossible<S::Ok, S::Error>;
+
+    fn serialize_struct(
+        self,
+        _: &'static str,
+        len: usize,
+    ) -> Result<Self::SerializeStruct, S::Error> {
+        self.0.serialize_map(Some(len)).map(ByName)
+    }
+
+    fn serialize_map(self, len: Option<usize>) -> Result<S::SerializeMap, S::Error> {
+        self.0.serialize_map(len)
+    }
+
+    fn collect_str<T: ?Sized + fmt::Display>(self, _: &T) -> Result<S::Ok, S::Error> {
+        self.serialize_unit()
+    }
+
+    refuse! {
+        serialize_bool(bool) -> Ok; serialize_char(char) -> Ok; serialize_str(&str) -> Ok; serialize_bytes(&[u8]) -> Ok;
+        serialize_i8(i8) -> Ok; serialize_i16(i16) -> Ok; serialize_i32(i32) -> Ok; serialize_i64(i64) -> Ok;
+        serialize_u8(u8) -> Ok; serialize_u16(u16) -> Ok; serialize_u32(u32) -> Ok; serialize_u64(u64) -> Ok;
+        serialize_f32(f32) -> Ok; serialize_f64(f64) -> Ok;
+        serialize_none() -> Ok; serialize_some<T>(&T) -> Ok;
+        serialize_unit() -> Ok; serialize_unit_struct(&'static str) -> Ok;
+        serialize_unit_variant(&'static str, u32, &'static str) -> Ok;
+        serialize_newtype_struct<T>(&'static str, &T) -> Ok;
+        serialize_newtype_variant<T>(&'static str, u32, &'static str, &T) -> Ok;
+        serialize_seq(Option<usize>) -> SerializeSeq;
+        serialize_tuple(usize) -> SerializeTuple;
+        serialize_tuple_struct(&'static str, usize) -> SerializeTupleStruct;
+        serialize_tuple_variant(&'static str, u32, &'static str, usize) -> SerializeTupleVariant;
+        serialize_struct_variant(&'static str, u32, &'static str, usize) -> SerializeStructVariant;
+    }
+}
+
+impl<M: SerializeMap> SerializeStruct for ByName<M> {
+    type Ok = M::Ok;
+    type Error = M::Error;
+
+    fn serialize_field<T: ?Sized + Serialize>(
+        &mut self,
+        name: &'static str,
+        value: &T,
+    ) -> Result<(), M::Error> {
+        self.0.serialize_entry(name, value)
+    }
+
+    fn end(self) -> Result<M::Ok, M::Error> {
+        self.0.end()
+    }
+}
+
+/// Reads the data of the state at `path`. `needed` are the fields that only the context can make.
+pub fn data<'de, T: Deserialize<'de>, D: Deserializer<'de>, const N: usize>(
+    from: D,
+    path: &'static str,
+    needed: [&'static str; N],
+) -> Result<T, D::Error> {
+    T::deserialize(Fields {
+        inner: from,
+        path,
+        known: None,
+        unread: needed.map(Some),
+    })
+}
+
+/// Makes the data of a state that the snapshot lacks.
+pub fn new_data<'de, T: Deserialize<'de>, E: de::Error, const N: usize>(
+    path: &'static str,
+    needed: [&'static str; N],
+) -> Result<T, E> {
+    data(
+        MapDeserializer::new(core::iter::empty::<((), ())>()),
+        path,
+        needed,
+    )
+}
+
+/// Wraps in turn the deserializer, the struct's visitor, and the map that it is shown.
+struct Fields<T, const N: usize> {
+    inner: T,
+    path: &'static str,
+    known: Option<&'static [&'static str]>,
+    unread: [Option<&'static str>; N],
+}
+
+impl<'de, D: Deserializer<'de>, const N: usize> Deserializer<'de> for Fields<D, N> {
+    type Error = D::Error;
+
+    fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, D::Error> {
+        self.inner.deserialize_map(Fields {
+            inner: visitor,
+            path: self.path,
+            known: self.known,
+            unread: self.unread,
+        })
+    }
+
+    fn deserialize_struct<V: Visitor<'de>>(
+        self,
+        _: &'static str,
+        known: &'static [&'static str],
+        visitor: V,
+    ) -> Result<V::Value, D::Error> {
+        Self {
+            known: Some(known),
+            ..self
+        }
+        .deserialize_any(visitor)
+    }
+
+    serde::forward_to_deserialize_any! {
+        bool i8 i16 i32 i64 u8 u16 u32 u64 f32 f64 char str string bytes byte_buf option unit unit_struct
+        newtype_struct seq tuple tuple_struct map enum identifier ignored_any
+    }
+}
+
+impl<'de, V: Visitor<'de>, const N: usize> Visitor<'de> for Fields<V, N> {
+    type Value = V::Value;
+
+    fn expecting(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.inner.expecting(formatter)
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, map: A) -> Result<V::Value, A::Error> {
+        match self.known {
+            Some(_) => self.inner.visit_map(Fields {
+                inner: map,
+                path: self.path,
+                known: self.known,
+                unread: self.unread,
+            }),
+            // A struct with a flattened field does not say which names it takes.
+            None => self.inner.visit_map(map),
+        }
+    }
+}
+
+impl<'de, A: MapAccess<'de>, const N: usize> MapAccess<'de> for Fields<A, N> {
+    type Error = A::Error;
+
+    fn next_key_seed<K: DeserializeSeed<'de>>(
+        &mut self,
+        seed: K,
+    ) -> Result<Option<K::Value>, A::Error> {
+        let known = self.known.unwrap_or_default();
+        let find = |key: &str| {
+            known
+                .iter()
+                .copied()
+                .find(|name| *name == key)
+                .ok_or("the snapshot has the unknown data")
+        };
+        let Some(name) = self.inner.next_key_seed(Text(find))? else {
+            let Some(name) = self.unread.iter().flatten().next() else {
+                return Ok(None);
+            };
+            let owner = if self.path.is_empty() {
+                "the machine"
+            } else {
+                self.path
+            };
+            return Err(de::Error::custom(format_args!(
+                "the snapshot lacks the data `{name}` of `{owner}`, which needs the context to start"
+            )));
+        };
+        for unread in &mut self.unread {
+            unread.take_if(|unread| *unread == name);
+        }
+        seed.deserialize(StrDeserializer::new(name)).map(Some)
+    }
+
+    fn next_value_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<S::Value, A::Error> {
+        self.inner.next_value_seed(seed)
+    }
+}

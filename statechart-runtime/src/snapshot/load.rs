@@ -1,0 +1,356 @@
+//! Reads a snapshot, whether its format gives fields by name, in any order, or by position.
+
+use super::draft::Saved;
+use super::{Draft, FORMAT, Kind, STATE_FIELDS, Schema, TOP_FIELDS};
+use core::fmt;
+use serde::de::{Deserialize, DeserializeSeed, Deserializer, Error, MapAccess, SeqAccess, Visitor};
+
+/// Takes the parts of a machine whose types only generated code knows.
+pub trait Parts<'de> {
+    /// Gives whether that state has data.
+    fn data<D: Deserializer<'de>>(&mut self, state: usize, from: D) -> Result<bool, D::Error>;
+
+    /// `event` is an index into [`Schema::deferrable`]. Gives whether there was room.
+    fn deferred<D: Deserializer<'de>>(&mut self, event: usize, from: D) -> Result<bool, D::Error>;
+}
+
+pub fn load<'de, D, P, T, const STATES: usize, const VARS: usize, const TIMERS: usize>(
+    from: D,
+    schema: &'static Schema,
+    parts: &mut P,
+) -> Result<Draft<T, STATES, VARS, TIMERS>, D::Error>
+where
+    D: Deserializer<'de>,
+    P: Parts<'de>,
+    T: Deserialize<'de> + Copy + Ord,
+{
+    let mut draft = Draft::new(schema);
+    Reader {
+        draft: &mut draft,
+        parts,
+        part: Part::Top,
+    }
+    .deserialize(from)?;
+    draft.finish()?;
+    Ok(draft)
+}
+
+#[derive(Clone, Copy)]
+enum Part {
+    Top,
+    Format,
+    Machine,
+    State,
+    Clock,
+    Leaves,
+    Suspended,
+    Histories,
+    Record(usize),
+    Timers,
+    Timer,
+    AllDeferred,
+    Deferred,
+    Payload(usize),
+    AllData,
+    Data(usize),
+}
+
+impl Part {
+    fn fields(self) -> Option<(&'static [&'static str], &'static [Self])> {
+        match self {
+            Self::Top => Some((TOP_FIELDS, &[Self::Format, Self::Machine, Self::State])),
+            Self::State => Some((
+                STATE_FIELDS,
+                &[
+                    Self::Clock,
+                    Self::Leaves,
+                    Self::Suspended,
+                    Self::Histories,
+                    Self::Timers,
+                    Self::AllDeferred,
+                    Self::AllData,
+                ],
+            )),
+            _ => None,
+        }
+    }
+}
+
+/// Looks a string up as it is read, since there is nowhere to keep it.
+pub(super) struct Text<F>(pub F);
+
+impl<'de, T, F: FnOnce(&str) -> Result<T, &'static str>> DeserializeSeed<'de> for Text<F> {
+    type Value = T;
+
+    fn deserialize<D: Deserializer<'de>>(self, from: D) -> Result<T, D::Error> {
+        from.deserialize_str(self)
+    }
+}
+
+impl<T, F: FnOnce(&str) -> Result<T, &'static str>> Visitor<'_> for Text<F> {
+    type Value = T;
+
+    fn expecting(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str("a name")
+    }
+
+    fn visit_str<E: Error>(self, text: &str) -> Result<T, E> {
+        self.0(text).map_err(|problem| E::custom(format_args!("{problem} `{text}`")))
+    }
+}
+
+/// A struct's key, which some formats spell otherwise than a string.
+struct Key(&'static [&'static str]);
+
+impl<'de> DeserializeSeed<'de> for Key {
+    type Value = usize;
+
+    fn deserialize<D: Deserializer<'de>>(self, from: D) -> Result<usize, D::Error> {
+        from.deserialize_identifier(Text(|key: &str| {
+            self.0
+                .iter()
+                .position(|name| *name == key)
+                .ok_or("the snapshot has the unknown field")
+        }))
+    }
+}
+
+fn state_named(
+    schema: &Schema,
+    is_history: bool,
+) -> Text<impl FnOnce(&str) -> Result<usize, &'static str>> {
+    Text(move |path: &str| {
+        let found = schema
+            .states
+            .iter()
+            .position(|state| state.path == path && (state.kind == Kind::History) == is_history);
+        found.ok_or(if is_history {
+            "the snapshot names the unknown history"
+        } else {
+            "the snapshot names the unknown state"
+        })
+    })
+}
+
+fn present<T, E: Error>(element: Option<T>) -> Result<T, E> {
+    element.ok_or_else(|| E::custom("the snapshot is cut short"))
+}
+
+struct Reader<'a, P, T, const STATES: usize, const VARS: usize, const TIMERS: usize> {
+    draft: &'a mut Draft<T, STATES, VARS, TIMERS>,
+    parts: &'a mut P,
+    part: Part,
+}
+
+impl<P, T, const STATES: usize, const VARS: usize, const TIMERS: usize>
+    Reader<'_, P, T, STATES, VARS, TIMERS>
+{
+    fn at(&mut self, part: Part) -> Reader<'_, P, T, STATES, VARS, TIMERS> {
+        Reader {
+            draft: self.draft,
+            parts: self.parts,
+            part,
+        }
+    }
+
+    fn record<'de, A: SeqAccess<'de>>(
+        &mut self,
+        history: usize,
+        mut list: A,
+    ) -> Result<(), A::Error> {
+        let schema = self.draft.schema;
+        let parent = schema.states[history].parent;
+        let mut marks = [false; STATES];
+        while let Some(state) = list.next_element_seed(state_named(schema, false))? {
+            if !schema.lineage(state).any(|outer| outer == parent) {
+                let (history, state) = (schema.states[history].path, schema.states[state].path);
+                return Err(Error::custom(format_args!(
+                    "impossible configuration: the history `{history}` cannot hold `{state}`"
+                )));
+            }
+            schema.mark(&mut marks, state);
+        }
+        if marks[parent] {
+            schema.complete(parent, &mut marks, None)?;
+            schema.contract(&marks, &[0; STATES], Some(history), &mut self.draft.values);
+        }
+        Ok(())
+    }
+
+    /// A timer that the chart no longer has is passed over. Namesakes go by their order.
+    fn timer<'de, A: SeqAccess<'de>>(&mut self, mut entry: A) -> Result<(), A::Error>
+    where
+        T: Deserialize<'de>,
+    {
+        let (schema, saved) = (self.draft.schema, &mut self.draft.timers);
+        let state = present(entry.next_element_seed(state_named(schema, false))?)?;
+        let is_it = |trigger: &str, at: usize| {
+            schema.timers[at].state == state
+                && schema.timers[at].trigger == trigger
+                && matches!(saved[at], Saved::Missing)
+        };
+        let timer = present(entry.next_element_seed(Text(|trigger: &str| {
+            Ok((0..TIMERS).find(|&at| is_it(trigger, at)))
+        }))?)?;
+        let left: Option<T> = present(entry.next_element()?)?;
+        if let Some(timer) = timer {
+            saved[timer] = left.map_or(Saved::Spent, Saved::Left);
+        }
+        Ok(())
+    }
+}
+
+impl<
+    'de,
+    P: Parts<'de>,
+    T: Deserialize<'de>,
+    const STATES: usize,
+    const VARS: usize,
+    const TIMERS: usize,
+> DeserializeSeed<'de> for Reader<'_, P, T, STATES, VARS, TIMERS>
+{
+    type Value = ();
+
+    fn deserialize<D: Deserializer<'de>>(self, from: D) -> Result<(), D::Error> {
+        let schema = self.draft.schema;
+        let require = |is_met: bool, problem: fmt::Arguments| {
+            if is_met {
+                Ok(())
+            } else {
+                Err(Error::custom(problem))
+            }
+        };
+        match self.part {
+            Part::Top => from.deserialize_struct("Snapshot", TOP_FIELDS, self),
+            Part::State => from.deserialize_struct("State", STATE_FIELDS, self),
+            Part::Format => match u32::deserialize(from)? {
+                0 => require(false, format_args!("there is no snapshot format 0")),
+                format => require(
+                    format <= FORMAT,
+                    format_args!(
+                        "the snapshot has format {format}, which is newer than this program's {FORMAT}"
+                    ),
+                ),
+            },
+            Part::Machine => Text(|name: &str| {
+                (name == schema.machine)
+                    .then_some(())
+                    .ok_or("the snapshot is of another machine,")
+            })
+            .deserialize(from),
+            Part::Clock => require(
+                Option::deserialize(from)? == schema.clock,
+                format_args!("the snapshot counts time by another clock"),
+            ),
+            Part::Leaves | Part::Suspended | Part::Record(_) | Part::Timers | Part::AllDeferred => {
+                from.deserialize_seq(self)
+            }
+            Part::Histories | Part::AllData => from.deserialize_map(self),
+            Part::Timer => from.deserialize_tuple(3, self),
+            Part::Deferred => from.deserialize_tuple(2, self),
+            Part::Payload(event) => require(
+                self.parts.deferred(event, from)?,
+                format_args!("the snapshot has more deferred events than `queue` allows"),
+            ),
+            Part::Data(state) => {
+                let path = schema.states[state].path;
+                require(
+                    self.parts.data(state, from)?,
+                    format_args!("the snapshot has data for `{path}`, which has none"),
+                )
+            }
+        }
+    }
+}
+
+impl<
+    'de,
+    P: Parts<'de>,
+    T: Deserialize<'de>,
+    const STATES: usize,
+    const VARS: usize,
+    const TIMERS: usize,
+> Visitor<'de> for Reader<'_, P, T, STATES, VARS, TIMERS>
+{
+    type Value = ();
+
+    fn expecting(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "a snapshot of `{}`", self.draft.schema.machine)
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(mut self, mut list: A) -> Result<(), A::Error> {
+        let schema = self.draft.schema;
+        if let Some((_, parts)) = self.part.fields() {
+            return parts
+                .iter()
+                .try_for_each(|&part| present(list.next_element_seed(self.at(part))?));
+        }
+        match self.part {
+            Part::Leaves => {
+                while let Some(state) = list.next_element_seed(state_named(schema, false))? {
+                    schema.mark(&mut self.draft.marks, state);
+                }
+            }
+            Part::Suspended => {
+                let mut depth = 0;
+                while let Some(layer) = list.next_element_seed(state_named(schema, false))? {
+                    depth += 1;
+                    if core::mem::replace(&mut self.draft.depths[layer], depth) > 0 {
+                        let path = schema.states[layer].path;
+                        return Err(Error::custom(format_args!(
+                            "impossible configuration: `{path}` is on its stack twice"
+                        )));
+                    }
+                }
+            }
+            Part::Record(history) => self.record(history, list)?,
+            Part::Timers => while list.next_element_seed(self.at(Part::Timer))?.is_some() {},
+            Part::Timer => self.timer(list)?,
+            Part::AllDeferred => {
+                while list.next_element_seed(self.at(Part::Deferred))?.is_some() {}
+            }
+            Part::Deferred => {
+                let find = |name: &str| {
+                    schema
+                        .deferrable
+                        .iter()
+                        .position(|known| *known == name)
+                        .ok_or("no state defers the snapshot's event")
+                };
+                let event = present(list.next_element_seed(Text(find))?)?;
+                present(list.next_element_seed(self.at(Part::Payload(event)))?)?;
+            }
+            _ => return Err(Error::invalid_type(serde::de::Unexpected::Seq, &self)),
+        }
+        Ok(())
+    }
+
+    fn visit_map<A: MapAccess<'de>>(mut self, mut map: A) -> Result<(), A::Error> {
+        let schema = self.draft.schema;
+        if let Some((names, parts)) = self.part.fields() {
+            let mut is_read = [false; STATE_FIELDS.len()];
+            while let Some(field) = map.next_key_seed(Key(names))? {
+                if core::mem::replace(&mut is_read[field], true) {
+                    return Err(Error::duplicate_field(names[field]));
+                }
+                map.next_value_seed(self.at(parts[field]))?;
+            }
+            let missing = names.iter().zip(is_read).find(|(_, is_read)| !is_read);
+            return missing.map_or(Ok(()), |(name, _)| Err(Error::missing_field(name)));
+        }
+        let part_of = match self.part {
+            Part::Histories => Part::Record,
+            Part::AllData => Part::Data,
+            _ => return Err(Error::invalid_type(serde::de::Unexpected::Map, &self)),
+        };
+        while let Some(state) =
+            map.next_key_seed(state_named(schema, matches!(self.part, Part::Histories)))?
+        {
+            if core::mem::replace(&mut self.draft.is_filled[state], true) {
+                return Err(Error::duplicate_field(schema.states[state].path));
+            }
+            map.next_value_seed(self.at(part_of(state)))?;
+        }
+        Ok(())
+    }
+}

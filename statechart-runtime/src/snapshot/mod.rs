@@ -1,0 +1,30 @@
+//! Saves and loads machines with serde, without allocating.
+//!
+//! Generated code describes its chart in a [`Schema`] and hands over its variables as numbers.
+//! This module turns those into names and back, and checks what it loads.
+
+mod by_name;
+mod configuration;
+mod draft;
+mod load;
+mod save;
+mod schema;
+
+pub use by_name::{data, new_data};
+pub use draft::Draft;
+pub use load::{Parts, load};
+pub use save::{Contents, Sink, save};
+pub use schema::*;
+
+/// The newest format, and the one that is written.
+const FORMAT: u32 = 1;
+const TOP_FIELDS: &[&str] = &["format", "machine", "state"];
+const STATE_FIELDS: &[&str] = &[
+    "clock",
+    "leaves",
+    "suspended",
+    "history",
+    "timers",
+    "deferred",
+    "data",
+];

@@ -1,0 +1,95 @@
+//! A chart's shape, as tables. States are indices in document order; zero is the root.
+
+pub struct Schema {
+    pub machine: &'static str,
+    pub clock: Option<u32>,
+    pub states: &'static [State],
+    /// Those of outer regions and stacks come first.
+    pub vars: &'static [Var],
+    pub timers: &'static [Timer],
+    pub deferrable: &'static [&'static str],
+}
+
+pub struct State {
+    pub path: &'static str,
+    pub kind: Kind,
+    pub parent: usize,
+    pub last_descendant: usize,
+    /// Where it starts, if that is not just its first child or all its regions.
+    pub initial: &'static [usize],
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Kind {
+    Plain,
+    Parallel,
+    Stack,
+    Final,
+    Choice,
+    History,
+}
+
+/// A variable, and the state that each of its values stands for; zero stands for none.
+pub struct Var(pub Role, pub &'static [usize]);
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Role {
+    Region(usize),
+    Top(usize),
+    /// A stack, and how far beneath its top.
+    Beneath(usize, usize),
+    LastChild(usize),
+    Recorded(usize),
+    /// A deep history, and the region that it has a copy of.
+    Remembered(usize, usize),
+    Finished(usize),
+    /// A timer slot.
+    Running(usize),
+}
+
+pub struct Timer {
+    pub state: usize,
+    pub trigger: &'static str,
+    pub live_slot: usize,
+    /// The live one, if its state is never suspended.
+    pub frozen_slot: usize,
+}
+
+impl Schema {
+    /// Without histories.
+    pub(super) fn children(&self, state: usize) -> impl Iterator<Item = usize> + Clone {
+        let next = |&child: &usize| Some(self.states.get(child)?.last_descendant + 1);
+        let all = core::iter::successors(Some(state + 1), next);
+        all.take_while(move |&child| child <= self.states[state].last_descendant)
+            .filter(|&child| self.states[child].kind != Kind::History)
+    }
+
+    /// From the state out to the root.
+    pub(super) fn lineage(&self, state: usize) -> impl Iterator<Item = usize> {
+        core::iter::successors(Some(state), |&state| {
+            (state > 0).then(|| self.states[state].parent)
+        })
+    }
+
+    pub(super) fn running_var(&self, slot: usize) -> Option<usize> {
+        self.vars
+            .iter()
+            .position(|var| var.0 == Role::Running(slot))
+    }
+
+    pub(super) fn has_ended(&self, marks: &[bool]) -> bool {
+        self.children(0)
+            .any(|child| marks[child] && self.states[child].kind == Kind::Final)
+    }
+}
+
+impl Role {
+    pub(super) fn history(self) -> Option<usize> {
+        match self {
+            Self::LastChild(history) | Self::Recorded(history) | Self::Remembered(history, _) => {
+                Some(history)
+            }
+            _ => None,
+        }
+    }
+}

@@ -1,0 +1,258 @@
+//! Compiles random charts and the charts of the recorded traces, each with a harness round it.
+//!
+//! `STATECHART_SEEDS=100..400` picks other random charts.
+
+use quote::ToTokens;
+use statechart_dsl::__private::chart::{Chart, Function, Role};
+use statechart_dsl::__private::naming::snake;
+use statechart_dsl::__private::passes::{self, Goal};
+use statechart_tests::random::{self, Features};
+use statechart_tests::traces;
+use std::fmt::Write;
+use std::path::PathBuf;
+
+fn main() {
+    println!("cargo::rerun-if-env-changed=STATECHART_SEEDS");
+    println!("cargo::rerun-if-changed=../traces");
+    let seeds = std::env::var("STATECHART_SEEDS").unwrap_or_else(|_| "0..48".to_owned());
+    let (first, end) = seeds
+        .split_once("..")
+        .expect("STATECHART_SEEDS is a range such as 0..60");
+    let seeds = first.parse::<u64>().unwrap()..end.parse().unwrap();
+    let random = seeds.map(|seed| {
+        (
+            format!("seed_{seed}"),
+            random::chart(seed, 5 + seed as usize % 14, Features::some(seed)),
+        )
+    });
+    let recorded = traces::all()
+        .into_iter()
+        .enumerate()
+        .map(|(at, trace)| (format!("trace_{at}"), trace.chart));
+
+    let out = PathBuf::from(std::env::var_os("OUT_DIR").unwrap());
+    let mut index = String::new();
+    for (list, charts) in [
+        ("RANDOM", random.collect::<Vec<_>>()),
+        ("RECORDED", recorded.collect()),
+    ] {
+        for (name, text) in &charts {
+            std::fs::write(out.join(format!("{name}.rs")), module(text)).unwrap();
+            writeln!(
+                index,
+                "pub mod {name} {{ statechart_runtime::include_chart!({name:?}); }}"
+            )
+            .unwrap();
+        }
+        let cases = charts.iter().map(|(name, text)| {
+            format!(
+                "crate::subject::Case {{ name: {name:?}, text: {text:?}, start: {name}::start }},"
+            )
+        });
+        writeln!(
+            index,
+            "pub const {list}: &[crate::subject::Case] = &[{}];",
+            cases.collect::<String>()
+        )
+        .unwrap();
+    }
+    std::fs::write(out.join("index.rs"), index).unwrap();
+}
+
+fn module(text: &str) -> String {
+    let compilation = passes::run(
+        passes::read("chart.sc".as_ref(), text.as_bytes()),
+        &Goal::code_for_a_file(),
+        None,
+    );
+    assert!(
+        !compilation.has_errors(),
+        "{:#?}\n{text}",
+        compilation.findings
+    );
+    let harness = harness(&compilation.machines[0].chart, text.contains("Serialize"));
+    format!(
+        "{}\n#[allow(unused_imports, clippy::wildcard_imports)] use crate::world::*;\n{harness}",
+        compilation.rust_file()
+    )
+}
+
+/// Implements the machine's traits for `World`, and `Subject` for the machine.
+fn harness(chart: &Chart, has_snapshots: bool) -> String {
+    let name = &chart.name.text;
+    let is_generic = !chart.generics.params.is_empty();
+    let generics = if is_generic { "<u8>" } else { "" };
+    let methods = |of_views: bool| -> String {
+        let functions = chart
+            .functions
+            .iter()
+            .filter(|function| (function.role == Role::View) == of_views);
+        functions.map(|function| method(chart, function)).collect()
+    };
+    let has_hooks = !chart.hooks.is_empty();
+    let views = if has_hooks {
+        format!(
+            "impl {name}Views{generics} for World {{ {} }}",
+            methods(true)
+        )
+    } else {
+        String::new()
+    };
+    let finish = if chart.is_async {
+        "crate::world::drive"
+    } else {
+        "Some"
+    };
+    let start = format!(
+        "{finish}({name}::start({}world))",
+        if is_generic { "7_u8, " } else { "" }
+    );
+    let start = if chart.error.is_some() {
+        format!("{start}?.ok()?")
+    } else {
+        format!("{start}?")
+    };
+    let payloads = if chart.events.iter().any(|event| !event.fields.is_empty()) {
+        format!(
+            r#""Num" => {name}Event::Num(number), "Post" => {name}Event::Post {{ parcel: Parcel::new(), urgent: number % 2 == 1 }},"#
+        )
+    } else {
+        String::new()
+    };
+    let hooks = if has_hooks {
+        format!(
+            "Call::Update => {finish}(self.update(1, world)).map(reply), Call::Draw => {{ self.draw(&mut 0, world); Some(\"Ignored\".into()) }}"
+        )
+    } else {
+        "Call::Update | Call::Draw => unreachable!(),".to_owned()
+    };
+    let holders = chart
+        .named_states()
+        .filter(|&state| !chart[state].data.is_empty());
+    let holders: String = holders
+        .map(|state| {
+            format!(
+                "({:?}, self.{}_data().is_some()),",
+                chart[state].label,
+                snake(&chart[state].label)
+            )
+        })
+        .collect();
+    let reload = if has_snapshots {
+        "crate::subject::reload(self, as_text)"
+    } else {
+        "false"
+    };
+    let actions = methods(false);
+    format!(
+        r#"
+#[allow(unused_variables, clippy::pedantic, clippy::redundant_closure, clippy::needless_question_mark)]
+mod harness {{
+    use super::*;
+    use crate::subject::{{Call, Look, Subject, reply}};
+
+    impl {name}Actions{generics} for World {{
+        {actions}
+        fn observe(&mut self, step: statechart_runtime::Step<{name}StateId, {name}EventId>) {{ self.note(step.to_string()); }}
+    }}
+    {views}
+
+    pub fn start(world: &mut World) -> Option<Box<dyn Subject>> {{
+        let machine = {start};
+        Some(Box::new(machine))
+    }}
+
+    fn event(name: &str, number: u8) -> {name}Event {{
+        #[allow(clippy::match_single_binding)]
+        match name {{ {payloads} _ => {name}Event::from_name(name).unwrap() }}
+    }}
+
+    impl Subject for {name}{generics} {{
+        fn call(&mut self, call: &Call, world: &mut World) -> Option<String> {{
+            match *call {{
+                Call::Send(ref name, number) => {finish}(self.send(event(name, number), world)).map(reply),
+                Call::Advance(time) => {finish}(self.advance(Amount::of(time), world)).map(reply),
+                Call::Poll => {finish}(self.poll(world)).map(reply),
+                {hooks}
+            }}
+        }}
+
+        fn look(&self, world: &World) -> Look {{
+            let names = |wanted: &dyn Fn({name}StateId) -> bool| {name}StateId::ALL.into_iter().filter(|id| wanted(*id)).map(|id| id.to_string()).collect();
+            let holders: &[(&str, bool)] = &[{holders}];
+            Look {{
+                leaves: self.active().map(|id| id.to_string()).collect(),
+                active: names(&|id| self.is_in(id)),
+                suspended: names(&|id| self.is_suspended(id)),
+                with_data: holders.iter().filter(|(_, has)| *has).map(|(name, _)| (*name).to_owned()).collect(),
+                is_done: self.is_done(),
+                deadline: self.next_deadline().map(Amount::get),
+                times: {name}StateId::ALL.into_iter().map(|id| self.time_left(id).map(Amount::get)).collect(),
+                can: {name}EventId::ALL.into_iter().flat_map(|id| (0..4).map(move |number| self.can(&event(id.name(), number), world))).collect(),
+            }}
+        }}
+
+        fn state(&self) -> String {{ format!("{{:?}}", self.state()) }}
+
+        fn is_poisoned(&self) -> bool {{ self.is_poisoned() }}
+
+        fn reload(&mut self, as_text: bool) -> bool {{ {reload} }}
+    }}
+}}
+pub use harness::start;
+"#
+    )
+}
+
+fn method(chart: &Chart, function: &Function) -> String {
+    let name = &function.name.text;
+    let typed = |ty: String| if ty == "T" { "u8".to_owned() } else { ty };
+    let params: String = function
+        .params
+        .iter()
+        .map(|param| {
+            format!(
+                ", {}: {}",
+                param.name.text,
+                typed(param.ty.to_token_stream().to_string())
+            )
+        })
+        .collect();
+    let label = if function
+        .params
+        .iter()
+        .any(|param| param.name.text == "from")
+    {
+        r#"&routed(NAME, from.map(|id| id.name()), to.map(|id| id.name()))"#
+            .replace("NAME", &format!("{name:?}"))
+    } else {
+        format!("{name:?}")
+    };
+    let time = if chart.clock.is_some() {
+        "u32"
+    } else {
+        "core::time::Duration"
+    };
+    let (asyncness, pause) = if function.is_async {
+        ("async ", "pause().await;")
+    } else {
+        ("", "")
+    };
+    match function.role {
+        Role::Guard => format!("fn {name}(&self{params}) -> bool {{ self.guard({name:?}) }}\n"),
+        Role::Time => format!(
+            "fn {name}(&self) -> {time} {{ Amount::of(self.time({name:?}, {})) }}\n",
+            chart.clock.is_some()
+        ),
+        Role::View => format!("fn {name}(&self{params}) {{ self.act({name:?}); }}\n"),
+        Role::Action if function.returns.is_some() => {
+            format!("fn {name}(&mut self{params}) -> Token {{ self.act({label}); Token::new() }}\n")
+        }
+        Role::Action if function.is_fallible => format!(
+            "{asyncness}fn {name}(&mut self{params}) -> Result<(), Fault> {{ {pause} self.attempt({label}) }}\n"
+        ),
+        Role::Action => {
+            format!("{asyncness}fn {name}(&mut self{params}) {{ {pause} self.act({label}); }}\n")
+        }
+    }
+}
