@@ -4,9 +4,7 @@
 //! language's rules are checked in one place, and `convert` shows exactly what is compiled.
 
 mod export;
-mod ids;
 mod import;
-mod losses;
 mod xml;
 
 pub use export::export;

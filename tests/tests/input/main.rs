@@ -1,5 +1,6 @@
 //! What comes from outside: SCXML, and damaged files.
 
+mod compiled_corpus;
 mod conformance;
 mod damage;
 mod round_trip;

@@ -3,9 +3,9 @@
 //! What would change which states are entered is an error; the rest is a warning.
 
 use super::ids::is_name_letter;
-use super::prefixes;
 use crate::chart::{ActionKind, Chart, Guard, Kind, Signal, State, Time, Transition, Trigger};
 use crate::finding::{Code, Finding};
+use crate::scxml::prefixes;
 use crate::source::Span;
 use std::collections::{HashMap, HashSet};
 

@@ -1,16 +1,23 @@
 //! Takes a chart, and gives it as SCXML.
 
-use super::{NAMESPACE, OWN_NAMESPACE, losses, prefixes};
+mod ids;
+mod losses;
+mod markup;
+mod timers;
+
+use super::{NAMESPACE, OWN_NAMESPACE, prefixes};
 use crate::chart::{
-    ActionKind, ActionList, Chart, Effect, Guard, Initial, Kind, Signal, StateId, Time, Transition,
+    ActionKind, ActionList, Chart, Effect, Guard, Initial, Kind, Signal, StateId, Transition,
     TransitionId, Trigger,
 };
 use crate::finding::Finding;
+use markup::escape;
 use std::collections::HashSet;
+use timers::{LOST, TAKEN, time};
 
 /// The findings name what SCXML cannot say. If one is an error, the text is another machine's.
 pub fn export(chart: &Chart) -> (String, Vec<Finding>) {
-    let (ids, mut findings) = super::ids::state_ids(chart);
+    let (ids, mut findings) = ids::state_ids(chart);
     findings.extend(losses::losses(chart));
     findings.sort_by_key(|finding| finding.span);
     let labels = chart
@@ -50,19 +57,6 @@ struct Writer<'a> {
     depth: usize,
 }
 
-/// An attribute with an empty value is left out.
-type Attributes<'a> = &'a [(&'a str, &'a str)];
-
-fn time(transition: &Transition) -> Option<&Time> {
-    match &transition.trigger {
-        Trigger::After(time) | Trigger::Every(time) => Some(time),
-        _ => None,
-    }
-}
-
-const TAKEN: &str = ".taken";
-const LOST: &str = ".lost";
-
 /// The transition's `type`, where it matters.
 fn kind(chart: &Chart, transition: &Transition) -> &'static str {
     let is_inside =
@@ -75,49 +69,6 @@ fn kind(chart: &Chart, transition: &Transition) -> &'static str {
 }
 
 impl Writer<'_> {
-    fn line(&mut self, line: &str) {
-        self.text.push_str(&"  ".repeat(self.depth));
-        self.text.push_str(line);
-        self.text.push('\n');
-    }
-
-    fn element(
-        &mut self,
-        name: &'static str,
-        attributes: Attributes<'_>,
-        content: impl FnOnce(&mut Self),
-    ) {
-        let attributes = attributes.iter().filter(|(_, value)| !value.is_empty());
-        let attributes: String = attributes
-            .map(|(name, value)| format!(" {name}=\"{}\"", escape(value)))
-            .collect();
-        self.line(&format!("<{name}{attributes}>"));
-        let start = self.text.len();
-        self.depth += 1;
-        content(self);
-        self.depth -= 1;
-        if self.text.len() == start {
-            self.text.replace_range(start - ">\n".len().., "/>\n");
-        } else {
-            self.line(&format!("</{name}>"));
-        }
-    }
-
-    fn comment(&mut self, docs: &[String]) {
-        for line in docs
-            .iter()
-            .flat_map(|doc| doc.lines())
-            .filter(|line| !line.trim().is_empty())
-        {
-            let line = line
-                .trim()
-                .replace(is_forbidden, "\u{fffd}")
-                .replace("--", "- -")
-                .replace("--", "- -");
-            self.line(&format!("<!-- {line} -->"));
-        }
-    }
-
     fn document(&mut self) {
         let (chart, root) = (self.chart, &self.chart[StateId::ROOT]);
         self.line(r#"<?xml version="1.0" encoding="UTF-8"?>"#);
@@ -280,59 +231,6 @@ impl Writer<'_> {
         inner.into_iter().for_each(|child| self.state(child));
     }
 
-    fn timer_event(&self, transition: TransitionId) -> String {
-        format!("{}.{}", self.timer_stem, transition.index())
-    }
-
-    /// Each `<send>` needs an id of its own. An `every` is sent again when its transition is taken
-    /// without exiting the state, and when its guard is false.
-    fn send_suffixes(&self, id: TransitionId) -> Vec<&'static str> {
-        let (chart, transition) = (self.chart, &self.chart[id]);
-        let repeats = matches!(transition.trigger, Trigger::Every(_));
-        let stays = match &transition.effect {
-            Effect::Go { .. } => {
-                kind(chart, transition) == "internal"
-                    && chart[transition.source].kind != Kind::Parallel
-            }
-            _ => true,
-        };
-        let sends = [
-            ("", true),
-            (TAKEN, repeats && stays),
-            (LOST, repeats && transition.guard.is_some()),
-        ];
-        sends
-            .into_iter()
-            .filter(|send| send.1)
-            .map(|send| send.0)
-            .collect()
-    }
-
-    fn start_timer(&mut self, transition: TransitionId, id_suffix: &str) {
-        let (attribute, delay, ticks) = match time(&self.chart[transition]) {
-            Some(Time::Duration(duration)) => ("delay", delay(duration.as_nanos()), String::new()),
-            Some(&Time::Ticks(ticks)) => {
-                let nanos =
-                    u128::from(ticks) * 1_000_000_000 / u128::from(self.chart.clock.unwrap_or(1));
-                ("delay", delay(nanos), ticks.to_string())
-            }
-            Some(Time::Call(call)) => ("delayexpr", script(&call.text), String::new()),
-            Some(Time::Value(value)) => ("delayexpr", value.text.clone(), String::new()),
-            None => return,
-        };
-        let event = self.timer_event(transition);
-        self.element(
-            "send",
-            &[
-                ("id", &format!("{event}{id_suffix}")),
-                ("event", &event),
-                (attribute, &delay),
-                ("sc:ticks", &ticks),
-            ],
-            |_| {},
-        );
-    }
-
     fn transition(&mut self, id: TransitionId) {
         let (chart, transition) = (self.chart, &self.chart[id]);
         let Some(event) = self.descriptors(id) else {
@@ -456,34 +354,4 @@ fn script(call: &str) -> String {
     } else {
         format!("{call}()")
     }
-}
-
-fn delay(nanos: u128) -> String {
-    if nanos.is_multiple_of(1_000_000_000) {
-        return format!("{}s", nanos / 1_000_000_000);
-    }
-    let millis = format!("{}.{:06}", nanos / 1_000_000, nanos % 1_000_000);
-    format!("{}ms", millis.trim_end_matches('0').trim_end_matches('.'))
-}
-
-/// Whether XML has no way to hold the character.
-fn is_forbidden(letter: char) -> bool {
-    letter < ' ' && !matches!(letter, '\t' | '\n' | '\r')
-        || matches!(letter, '\u{fffe}' | '\u{ffff}')
-}
-
-fn escape(text: &str) -> String {
-    let escapes = [
-        ('&', "&amp;"),
-        ('<', "&lt;"),
-        ('>', "&gt;"),
-        ('"', "&quot;"),
-        ('\t', "&#9;"),
-        ('\n', "&#10;"),
-        ('\r', "&#13;"),
-    ];
-    escapes.into_iter().fold(
-        text.replace(is_forbidden, "\u{fffd}"),
-        |text, (letter, escape)| text.replace(letter, escape),
-    )
 }

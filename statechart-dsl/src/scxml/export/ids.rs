@@ -1,9 +1,9 @@
 //! Gives each state of a chart an id that XML allows.
 
 use super::losses::warning;
-use super::prefixes;
 use crate::chart::{Chart, Kind, Signal, Trigger};
 use crate::finding::Finding;
+use crate::scxml::prefixes;
 use std::collections::HashSet;
 use unicode_ident::{is_xid_continue, is_xid_start};
 

@@ -1,0 +1,77 @@
+//! Writes `after` and `every` as delayed `<send>`s.
+
+use super::{Writer, kind, script};
+use crate::chart::{Effect, Kind, Time, Transition, TransitionId, Trigger};
+
+pub const TAKEN: &str = ".taken";
+pub const LOST: &str = ".lost";
+
+impl Writer<'_> {
+    pub(super) fn timer_event(&self, transition: TransitionId) -> String {
+        format!("{}.{}", self.timer_stem, transition.index())
+    }
+
+    /// Each `<send>` needs an id of its own. An `every` is sent again when its transition is taken
+    /// without exiting the state, and when its guard is false.
+    pub(super) fn send_suffixes(&self, id: TransitionId) -> Vec<&'static str> {
+        let (chart, transition) = (self.chart, &self.chart[id]);
+        let repeats = matches!(transition.trigger, Trigger::Every(_));
+        let stays = match &transition.effect {
+            Effect::Go { .. } => {
+                kind(chart, transition) == "internal"
+                    && chart[transition.source].kind != Kind::Parallel
+            }
+            _ => true,
+        };
+        let sends = [
+            ("", true),
+            (TAKEN, repeats && stays),
+            (LOST, repeats && transition.guard.is_some()),
+        ];
+        sends
+            .into_iter()
+            .filter(|send| send.1)
+            .map(|send| send.0)
+            .collect()
+    }
+
+    pub(super) fn start_timer(&mut self, transition: TransitionId, id_suffix: &str) {
+        let (attribute, delay, ticks) = match time(&self.chart[transition]) {
+            Some(Time::Duration(duration)) => ("delay", delay(duration.as_nanos()), String::new()),
+            Some(&Time::Ticks(ticks)) => {
+                let nanos =
+                    u128::from(ticks) * 1_000_000_000 / u128::from(self.chart.clock.unwrap_or(1));
+                ("delay", delay(nanos), ticks.to_string())
+            }
+            Some(Time::Call(call)) => ("delayexpr", script(&call.text), String::new()),
+            Some(Time::Value(value)) => ("delayexpr", value.text.clone(), String::new()),
+            None => return,
+        };
+        let event = self.timer_event(transition);
+        self.element(
+            "send",
+            &[
+                ("id", &format!("{event}{id_suffix}")),
+                ("event", &event),
+                (attribute, &delay),
+                ("sc:ticks", &ticks),
+            ],
+            |_| {},
+        );
+    }
+}
+
+pub(super) fn time(transition: &Transition) -> Option<&Time> {
+    match &transition.trigger {
+        Trigger::After(time) | Trigger::Every(time) => Some(time),
+        _ => None,
+    }
+}
+
+fn delay(nanos: u128) -> String {
+    if nanos.is_multiple_of(1_000_000_000) {
+        return format!("{}s", nanos / 1_000_000_000);
+    }
+    let millis = format!("{}.{:06}", nanos / 1_000_000, nanos % 1_000_000);
+    format!("{}ms", millis.trim_end_matches('0').trim_end_matches('.'))
+}

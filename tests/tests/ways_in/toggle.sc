@@ -1,0 +1,5 @@
+fragment Toggle {
+    let flips: u8;
+    state Off { on Flip => On do { *flips += 1 }; }
+    state On { on Flip => Off; }
+}
