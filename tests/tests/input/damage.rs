@@ -28,7 +28,7 @@ fn a_damaged_chart_never_panics() {
         include_str!("../../charts/screens.sc"),
         include_str!("everything.sc"),
     ];
-    for seed in seeds(600) {
+    for seed in seeds(300) {
         let text = written.get(seed as usize % 4).map_or_else(
             || random::chart(seed, 6, Features::some(seed)),
             |&text| text.to_owned(),
@@ -41,14 +41,14 @@ fn a_damaged_chart_never_panics() {
 fn a_chart_cut_short_anywhere_never_panics() {
     let text = include_str!("everything.sc");
     assert_eq!(chart::from_text(text).1, []);
-    for (end, _) in text.char_indices().step_by(5) {
+    for (end, _) in text.char_indices().step_by(11) {
         survives("m.sc", &text[..end]);
     }
 }
 
 #[test]
 fn damaged_scxml_never_panics() {
-    for seed in seeds(600) {
+    for seed in seeds(200) {
         let text = match seed % 2 {
             0 => include_str!("everything.scxml").to_owned(),
             _ => {

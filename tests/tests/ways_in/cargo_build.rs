@@ -19,7 +19,7 @@ fn cargo_builds_again_when_a_chart_changes_and_only_then() {
         workspace.display()
     );
     let chart =
-        |name: &str| format!("import \"../shared.sc\"; pub machine {name} {{ include First; }}");
+        |name: &str| format!("import \"../../shared.sc\"; pub machine {name} {{ include First; }}");
     let first = |name: &str| format!("fragment First {{ final {name}; }}");
     let _ = fs::remove_dir_all(root.join("charts"));
     write("Cargo.toml", &manifest);
@@ -64,7 +64,7 @@ fn cargo_builds_again_when_a_chart_changes_and_only_then() {
     assert_eq!(run(), ("One B".into(), false));
     write("shared.sc", &first("Two"));
     assert_eq!(run(), ("Two B".into(), true));
-    write("charts/boss.sc", &chart("Boss"));
+    write("charts/foes/boss.sc", &chart("Boss"));
     assert_eq!(run(), ("Two B".into(), true));
     fs::remove_file(root.join("charts/foes/ghost.sc")).unwrap();
     assert_eq!(run(), (String::new(), true));
