@@ -199,6 +199,8 @@ pub struct Block {
     /// The chart's names that it mentions, format strings included, each once, with the token
     /// of its first mention.
     pub uses: Vec<(Variable, Name)>,
+    /// Whether it has an `.await` outside any `async` block of its own.
+    pub awaits: bool,
     /// `LINE:COLUMN` of its opening brace, by which a script names it.
     pub position: String,
     pub text: String,

@@ -35,9 +35,9 @@ impl Resolver<'_> {
                     let inner = &block.tokens;
                     let mut awaited = Group::new(Delimiter::Brace, quote::quote!(#inner.await));
                     awaited.set_span(inner.span());
-                    block.tokens = awaited;
+                    (block.tokens, block.awaits) = (awaited, true);
                 }
-                suffixes.is_async |= self.awaits(run).is_some();
+                suffixes.is_async = block.awaits;
                 ActionKind::Block(block)
             }
             WorkKind::Raise { event, args } => self.raise(work, event, args, scope)?,

@@ -396,7 +396,7 @@ fn role(role: Role) -> String {
 }
 
 /// A type as one line, the same however it was spaced, and without elided lifetimes.
-fn spell(ty: &syn::Type) -> String {
+pub fn spell(ty: &syn::Type) -> String {
     let mut text = String::new();
     let is_word = |letter: char| letter.is_alphanumeric() || letter == '_';
     for part in ty.to_token_stream().to_string().split_whitespace() {

@@ -1,6 +1,6 @@
 //! Reads `on A | B(x)`: the signals, their payload patterns, and the names those bind.
 
-use super::functions::Known;
+use super::functions::{Known, spell};
 use super::values::Scope;
 use super::{Resolver, count};
 use crate::chart::{Alternative, Name, Pattern, Signal};
@@ -77,10 +77,22 @@ impl Resolver<'_> {
             return false;
         }
         for (name, known) in other {
-            if let Some(index) = find(first, &name)
-                && !matches!(first[index].1, Known::Exactly(_))
-            {
-                first[index].1 = known;
+            let Some(index) = find(first, &name) else {
+                continue;
+            };
+            match (&first[index].1, &known) {
+                (Known::Exactly(before), Known::Exactly(here)) if spell(before) != spell(here) => {
+                    let message = format!(
+                        "`{}` is `{}` here, but `{}` in an earlier alternative",
+                        name.text,
+                        spell(here),
+                        spell(before)
+                    );
+                    self.error(Run::single(token), message, "write two transitions");
+                    return false;
+                }
+                (Known::Exactly(_), _) => {}
+                _ => first[index].1 = known,
             }
         }
         true

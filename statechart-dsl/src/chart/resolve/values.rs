@@ -308,6 +308,7 @@ impl Resolver<'_> {
         Block {
             tokens,
             uses: self.uses(run, scope),
+            awaits: self.awaits(run).is_some(),
             position: format!("{line}:{column}"),
             text: self.tokens.spell(run),
             span,
