@@ -1,5 +1,8 @@
 //! The sizes past which input is refused. `docs/limits.md` states them.
 
+use crate::finding::Finding;
+use crate::source::Span;
+
 pub const FILE_BYTES: usize = 16 << 20;
 /// In everything read together, and again in everything that `include` copies.
 pub const TOKENS: usize = 2_000_000;
@@ -22,3 +25,9 @@ pub const XML_DEPTH: usize = 256;
 pub const XML_ATTRIBUTES: usize = 256;
 /// How many of one state's delayed `send`s may become timers.
 pub const XML_TIMERS: usize = 64;
+
+/// The refusal at the first state past [`STATES`], which is counted as early as each input allows.
+pub fn too_many_states(span: Span) -> Finding {
+    Finding::invalid(span, format!("the machine has more than {STATES} states"))
+        .help("split it into several machines")
+}

@@ -9,6 +9,19 @@ use pest::Parser;
 use pest::iterators::Pairs;
 
 pub fn parse(tokens: &Tokens, run: Run) -> (Vec<Item>, Vec<Finding>) {
+    if let Some(at) = tokens
+        .trees(run)
+        .find_map(|at| state_past_limit(tokens, tokens.tree(at)))
+    {
+        return (
+            vec![Item {
+                attributes: Vec::new(),
+                kind: ItemKind::Junk,
+                run,
+            }],
+            vec![limits::too_many_states(tokens[at].span)],
+        );
+    }
     let printed = print(tokens, run);
     let pairs = Grammar::parse(Rule::file, &printed.text).expect("`junk` matches any token");
     let mut builder = Builder {
@@ -18,6 +31,19 @@ pub fn parse(tokens: &Tokens, run: Run) -> (Vec<Item>, Vec<Finding>) {
     };
     let nodes = builder.nodes(pairs, &printed);
     (builder.items(&nodes), builder.findings)
+}
+
+/// The name of the first state too many in a body. Counting spares parsing what will be refused.
+fn state_past_limit(tokens: &Tokens, body: Run) -> Option<usize> {
+    let is_state = |&name: &usize| {
+        tokens[name].kind == TokenKind::Word
+            && matches!(
+                tokens.text(name - 1),
+                "state" | "parallel" | "stack" | "final" | "choice" | "history"
+            )
+    };
+    (body.len() > limits::STATES)
+        .then(|| body.skip(1).indices().filter(is_state).nth(limits::STATES))?
 }
 
 /// Tokens in the form that the grammar reads.
@@ -108,7 +134,7 @@ struct Builder<'a> {
 impl Builder<'_> {
     /// Turns offsets into tokens, and reports the mistakes that the grammar let through.
     fn nodes(&mut self, pairs: Pairs<'_, Rule>, printed: &Printed) -> Vec<Node> {
-        let mut nodes = Vec::new();
+        let mut nodes = Vec::with_capacity(pairs.len());
         for pair in pairs {
             let (rule, span) = (pair.as_rule(), pair.as_span());
             let run = Run::new(printed.token_at(span.start()), printed.token_at(span.end()));

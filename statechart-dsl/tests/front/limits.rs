@@ -88,7 +88,11 @@ fn too_many_states_are_refused() {
     let states: String = (0..250).map(|n| format!("state S{n};")).collect();
     let groups = states.replace(';', " { include Many; }");
     let text = format!("fragment Many {{ {states} }} machine M {{ {groups} }}");
-    assert_refused("m.sc", &text, "the machine has more than 50000 states");
+    let written = format!("machine M {{ {} }}", "state S;".repeat(limits::STATES + 1));
+    let xml = format!("<scxml>{}</scxml>", "<state/>".repeat(limits::STATES + 1));
+    for (file, text) in [("m.sc", text), ("m.sc", written), ("m.scxml", xml)] {
+        assert_refused(file, &text, "the machine has more than 50000 states");
+    }
 }
 
 #[test]

@@ -149,7 +149,8 @@ impl<'a> Resolver<'a> {
             }
             return None;
         };
-        if fragments.cyclic.contains(&name) || self.copied_tokens > limits::TOKENS {
+        self.is_too_big |= self.copied_tokens > limits::TOKENS;
+        if fragments.cyclic.contains(&name) || self.is_too_big {
             return None;
         }
         let body = fragments.list[index].body;
@@ -164,6 +165,7 @@ impl<'a> Resolver<'a> {
         } else {
             return Some(body);
         };
+        self.is_too_big = true;
         self.error(
             Run::single(name),
             excess,

@@ -58,7 +58,7 @@ pub fn resolve(syntax: &Syntax) -> (Vec<Chart>, Vec<Finding>) {
             resolver.chart.matches_event_prefixes = syntax.translation.is_some();
             copied_tokens = resolver.copied_tokens;
             findings.append(&mut resolver.findings);
-            charts.push(resolver.chart);
+            charts.extend((!resolver.is_too_big).then_some(resolver.chart));
         }
         all_findings.extend(findings.into_iter().filter(|_| document.is_sound));
     }
@@ -102,6 +102,8 @@ struct Resolver<'a> {
     /// The same for any word, since a whole fragment or subtree is missing.
     has_gaps: bool,
     has_faulty_clock: bool,
+    /// Past a limit on size. It gives no chart, since what is left would still be slow to compile.
+    is_too_big: bool,
 }
 
 impl<'a> Resolver<'a> {
@@ -133,12 +135,16 @@ impl<'a> Resolver<'a> {
             lost_words: HashSet::new(),
             has_gaps: false,
             has_faulty_clock: false,
+            is_too_big: false,
         }
     }
 
     /// Everything that can be named is declared before any name is looked up.
     fn run(&mut self, item: &'a Item, machine: &'a tree::Machine) {
         self.build_states(item, machine);
+        if self.is_too_big {
+            return;
+        }
         self.label_states();
         self.declare_machine(machine);
         self.declare_data();

@@ -112,15 +112,21 @@ impl<'a> Resolver<'a> {
     }
 
     fn has_room(&mut self, name: usize, depth: usize) -> bool {
+        let span = self.tokens[name].span;
         let excess = if depth >= limits::STATE_DEPTH {
-            format!("states are nested more than {} deep", limits::STATE_DEPTH)
+            Finding::invalid(
+                span,
+                format!("states are nested more than {} deep", limits::STATE_DEPTH),
+            )
+            .help("flatten the chart")
         } else if self.chart.states.len() > limits::STATES {
-            format!("the machine has more than {} states", limits::STATES)
+            limits::too_many_states(span)
         } else {
             return true;
         };
-        if !std::mem::replace(&mut self.has_gaps, true) {
-            self.error(Run::single(name), excess, "split it into several machines");
+        self.has_gaps = true;
+        if !std::mem::replace(&mut self.is_too_big, true) {
+            self.report(excess);
         }
         false
     }

@@ -3,7 +3,7 @@
 use super::names::Names;
 use super::{Findings, attribute, attribute_span, children, own_attribute, tag, tag_span};
 use crate::finding::Finding;
-use crate::suggest;
+use crate::{limits, suggest};
 use roxmltree::Node;
 use std::collections::HashMap;
 
@@ -48,6 +48,14 @@ impl<'a, 'x> Outline<'a, 'x> {
             findings.error(
                 Finding::invalid(tag_span(scxml), message).help("this is XML, but not SCXML"),
             );
+            return None;
+        }
+        if let Some(excess) = scxml
+            .descendants()
+            .filter(|node| STATE_TAGS.contains(&node.tag_name().name()))
+            .nth(limits::STATES)
+        {
+            findings.error(limits::too_many_states(tag_span(excess)));
             return None;
         }
         let mut outline = Self {
