@@ -1,7 +1,7 @@
 //! What a list of instructions needs from its caller, following its calls.
 
 use super::{Cond, Giver, Layout, Lifespan, Op, Proc, Role, VarId, Verdict, visit};
-use crate::chart::{Chart, Init, Mentions, Variable};
+use crate::chart::{ActionKind, Chart, Init, Mentions, StateId, Value, ValueKind, Variable};
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Needs {
@@ -26,26 +26,35 @@ impl Needs {
             }
             Op::Act(action) | Op::Try { action, .. } => {
                 needs.awaits |= action.is_async;
+                if let ActionKind::Call(call) = &action.kind {
+                    needs.pass(&call.args);
+                }
                 needs.evaluate(&**action);
             }
             Op::Raise(_, payload) => {
                 needs.run = true;
-                payload.iter().for_each(|value| needs.evaluate(value));
+                needs.pass(payload);
             }
             Op::ReportError | Op::Reconfigured | Op::Return(Verdict::Deferred) => needs.run = true,
             Op::Match { arms, .. } => arms.iter().for_each(|arm| needs.ask(&arm.guard)),
             Op::If(cond, ..) => needs.ask(cond),
             Op::Observe(_) | Op::StartTimer(..) => needs.context = true,
             Op::Hand(giver) => {
-                let handed = giver.handed(chart).iter().flat_map(|(_, values)| values);
-                handed.for_each(|value| needs.evaluate(value));
+                giver
+                    .handed(chart)
+                    .iter()
+                    .for_each(|(_, values)| needs.pass(values));
             }
             Op::Make(state) => {
                 for datum in &chart[*state].data {
-                    if let Init::Call(call) = &datum.init {
-                        needs.awaits |= chart[call.function].is_async;
+                    match &datum.init {
+                        Init::Call(call) => {
+                            needs.awaits |= chart[call.function].is_async;
+                            needs.pass(&call.args);
+                        }
+                        Init::Value(value) => needs.pass(std::slice::from_ref(value)),
+                        Init::Param | Init::Default => {}
                     }
-                    needs.evaluate(&datum.init);
                 }
             }
             _ => {}
@@ -71,7 +80,14 @@ impl Needs {
         });
     }
 
-    fn evaluate(&mut self, code: &impl Mentions) {
+    fn pass(&mut self, values: &[Value]) {
+        self.awaits |= values
+            .iter()
+            .any(|value| matches!(&value.kind, ValueKind::Block(block) if block.awaits));
+        self.evaluate(values);
+    }
+
+    fn evaluate(&mut self, code: &(impl Mentions + ?Sized)) {
         self.context = true;
         for mention in code.mentions() {
             self.from |= mention.variable == Variable::From;
@@ -82,7 +98,7 @@ impl Needs {
 }
 
 impl Giver {
-    pub fn handed(self, chart: &Chart) -> &[(crate::chart::StateId, Vec<crate::chart::Value>)] {
+    pub fn handed(self, chart: &Chart) -> &[(StateId, Vec<Value>)] {
         let targets = match self {
             Self::Transition(transition) => chart[transition].effect.targets(),
             Self::Initial(state) => chart[state]

@@ -3,7 +3,7 @@
 use super::docs::{code, docs};
 use super::values::Site;
 use super::{Writer, number};
-use crate::chart::{HookId, StateId};
+use crate::chart::{ActionKind, HookId, Mentions, StateId, Variable};
 use proc_macro2::TokenStream;
 use quote::quote;
 
@@ -248,6 +248,35 @@ impl Writer<'_> {
         }
     }
 
+    /// A reference that is raised in an event may come back in `Error::Full`, so it shares the events' lifetime.
+    fn hook_param_type(&self, hook: HookId, param: usize) -> syn::Type {
+        let lists = self
+            .chart
+            .states
+            .iter()
+            .flat_map(|state| &state.during)
+            .filter(|(other, _)| *other == hook);
+        let raises = lists
+            .flat_map(|(_, list)| list)
+            .filter(|action| matches!(action.kind, ActionKind::Raise(..)));
+        let is_raised = raises
+            .flat_map(Mentions::mentions)
+            .any(|mention| mention.variable == Variable::HookParam(param));
+        let mut ty = self.chart[hook].params[param].ty.clone();
+        if let syn::Type::Reference(reference) = &mut ty
+            && is_raised
+            && self.plan.kept_capacity > 0
+            && reference.lifetime.is_none()
+        {
+            reference.lifetime = self
+                .event_generics()
+                .lifetimes()
+                .next()
+                .map(|param| param.lifetime.clone());
+        }
+        ty
+    }
+
     fn hook(&self, id: HookId) -> TokenStream {
         let (hook, cx) = (&self.chart[id], &self.scope.cx);
         let site = Site {
@@ -264,11 +293,10 @@ impl Writer<'_> {
             hook.name.ident(),
             self.statements(&self.plan[self.plan.entries.hooks[id.index()]].body, &site),
         );
-        let (names, types): (Vec<_>, Vec<_>) = hook
-            .params
-            .iter()
-            .map(|param| (param.name.ident(), &param.ty))
-            .unzip();
+        let (names, types) = (
+            hook.params.iter().map(|param| param.name.ident()),
+            (0..hook.params.len()).map(|param| self.hook_param_type(id, param)),
+        );
         let input = quote!(#(mut #names: #types,)*);
         let can_end = !self.plan.layout.ended(self.chart).is_always(false);
         if hook.is_view {

@@ -105,9 +105,9 @@ impl Writer<'_> {
             }
 
             #cfg
-            #[allow(dead_code, deprecated, irrefutable_let_patterns, non_snake_case, private_interfaces, unreachable_code, unreachable_patterns)]
+            #[allow(bindings_with_variant_name, dead_code, deprecated, irrefutable_let_patterns, non_snake_case, private_interfaces, unreachable_code, unreachable_patterns)]
             #[allow(unused_assignments, unused_braces, unused_imports, unused_mut, unused_parens, unused_variables)]
-            #[allow(clippy::complexity, clippy::pedantic, clippy::style)]
+
             const _: () = {
                 #(#imports)*
                 #(#impls)*

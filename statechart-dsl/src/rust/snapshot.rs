@@ -16,7 +16,7 @@ fn standalone(datum: &Datum) -> Option<&Value> {
     let Init::Value(value) = &datum.init else {
         return None;
     };
-    let awaits = matches!(&value.kind, ValueKind::Block(block) if block.text.contains("await"));
+    let awaits = matches!(&value.kind, ValueKind::Block(block) if block.awaits);
     (value.mentions().is_empty() && !awaits).then_some(value)
 }
 

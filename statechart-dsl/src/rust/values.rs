@@ -180,10 +180,7 @@ impl Writer<'_> {
         } else {
             &["return", "?"]
         };
-        let (leaves, awaits) = (
-            contains(tokens.stream(), ways_out),
-            contains(tokens.stream(), &["await"]),
-        );
+        let (leaves, awaits) = (contains(tokens.stream(), ways_out), block.awaits);
         let body = match (leaves, awaits, output) {
             (true, true, Some(ty)) => quote!(async { let #value: #ty = #tokens; #value }.await),
             (true, true, None) => quote!(async #tokens.await),

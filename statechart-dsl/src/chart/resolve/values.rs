@@ -231,7 +231,16 @@ impl Resolver<'_> {
 
     fn type_of(&self, variable: Variable, token: usize, scope: &Scope) -> Known {
         match (variable, scope.hook) {
-            (Variable::Datum(datum), _) => Known::Exactly(self.chart.datum(datum).ty.clone()),
+            (Variable::Datum(datum), _) => {
+                let mut ty = self.chart.datum(datum).ty.clone();
+                // A `&mut` is reborrowed, so it lasts only for the call.
+                if let syn::Type::Reference(reference) = &mut ty
+                    && reference.mutability.is_some()
+                {
+                    reference.lifetime = None;
+                }
+                Known::Exactly(ty)
+            }
             (Variable::HookParam(index), Some(hook)) => {
                 Known::Exactly(self.chart[hook].params[index].ty.clone())
             }

@@ -1,0 +1,33 @@
+//! The generated API, used as a program would use it.
+
+#![warn(clippy::pedantic)]
+#![allow(clippy::unused_async, clippy::needless_pass_by_value)]
+
+mod asynchronous;
+mod charts;
+mod data;
+mod deferring;
+mod errors;
+mod generics;
+mod names;
+mod payloads;
+mod runaways;
+mod sizes;
+mod snapshots;
+mod stacks;
+mod timers;
+
+/// A context that only takes notes.
+#[derive(Default)]
+struct Log(Vec<String>);
+
+impl Log {
+    fn say(&mut self, line: impl ToString) {
+        self.0.push(line.to_string());
+    }
+
+    /// The notes since it was last asked, with a space between each.
+    fn take(&mut self) -> String {
+        std::mem::take(&mut self.0).join(" ")
+    }
+}

@@ -1,0 +1,81 @@
+use crate::Log;
+use statechart_runtime::{Outcome, statechart};
+use std::time::Duration;
+
+#[test]
+fn time_never_drifts_however_it_is_cut_up() {
+    statechart! {
+        machine Clockwork {
+            context log: Log;
+            every 300ms do { log.say("root"); };
+            state A { after 200ms => B do { log.say("a"); }; }
+            state B { after 100ms => A do { log.say("b"); }; }
+        }
+    }
+    let run = |steps: &[u64]| {
+        let mut log = Log::default();
+        let mut machine = Clockwork::start(&mut log);
+        for &millis in steps {
+            machine.advance(Duration::from_millis(millis), &mut log);
+        }
+        (log.take(), machine)
+    };
+    let (log, machine) = run(&[650]);
+    assert_eq!(log, "a root b a root b");
+    assert_eq!(
+        machine.time_left(ClockworkStateId::A),
+        Some(Duration::from_millis(150))
+    );
+    assert_eq!(run(&[199, 1, 0, 299, 151]), (log, machine));
+    assert_eq!(
+        format!("{:?}", run(&[0]).1),
+        "Clockwork { state: A, timers: {A: 200ms}, next_deadline: Some(200ms) }"
+    );
+}
+
+#[test]
+fn a_firing_whose_guard_is_false_is_lost() {
+    statechart! { #[allow(statechart::dead_end)] machine Once { clock 60hz; context cx: bool; state A { after 1s if { *cx } => B; } state B; } }
+    let mut once = Once::start(&mut false);
+    assert_eq!(once.next_deadline(), Some(60));
+    assert_eq!(once.advance(60, &mut false), Outcome::Ignored);
+    assert_eq!(
+        (once.next_deadline(), once.advance(u32::MAX, &mut true)),
+        (None, Outcome::Ignored)
+    );
+}
+
+#[test]
+fn every_asks_for_its_period_after_its_actions() {
+    statechart! { machine Backoff { clock 1hz; state A { let wait: u32 = 1; every wait do { *wait *= 2; }; } } }
+    let mut backoff = Backoff::start(&mut ());
+    backoff.advance(1 + 2 + 4, &mut ());
+    assert_eq!(backoff.next_deadline(), Some(8));
+}
+
+#[test]
+fn zero_and_the_longest_time_are_times_like_any_other() {
+    statechart! {
+        machine Ends {
+            clock 1hz;
+            state Idle { on Go => Short; }
+            state Short { after 0s => Long; }
+            state Long { after u32::MAX => Idle; }
+        }
+    }
+    let mut ends = Ends::start(&mut ());
+    ends.send(EndsEvent::Go, &mut ());
+    assert_eq!(
+        (ends.state(), ends.next_deadline()),
+        (EndsState::Short, Some(0))
+    );
+    ends.advance(u32::MAX - 1, &mut ());
+    assert_eq!(
+        (ends.state(), ends.next_deadline()),
+        (EndsState::Long, Some(1))
+    );
+    assert_eq!(
+        (ends.advance(1, &mut ()), ends.state()),
+        (Outcome::Handled, EndsState::Idle)
+    );
+}
