@@ -3,12 +3,14 @@
 mod check;
 mod completions;
 mod convert;
+mod explain;
 mod failure;
 mod fmt;
 mod formatter;
 mod generate;
 mod input;
 mod output;
+mod paths;
 mod render;
 mod run;
 mod svg;
@@ -31,6 +33,8 @@ enum Command {
     Convert(convert::Args),
     Fmt(fmt::Args),
     Run(run::Args),
+    Explain(explain::Args),
+    Paths(paths::Args),
     Completions(completions::Args),
 }
 
@@ -43,6 +47,8 @@ fn main() -> ExitCode {
         Command::Convert(args) => convert::run(&args),
         Command::Fmt(args) => fmt::run(&args),
         Command::Run(args) => run::run(&args),
+        Command::Explain(args) => explain::run(&args),
+        Command::Paths(args) => paths::run(&args),
         Command::Completions(args) => completions::run(&args),
     });
     result.map_or_else(failure::Failure::exit, |()| ExitCode::SUCCESS)

@@ -3,8 +3,9 @@
 use crate::failure::Failure;
 use crate::input::{self, Input};
 use crate::{output, svg, uml};
+use statechart_dsl::__private::check::{Engine, Liveness};
 use statechart_dsl::__private::diagram::{self, Picture, View};
-use statechart_dsl::__private::passes::{self, Goal};
+use statechart_dsl::__private::passes::{self, Goal, Machine};
 use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -75,12 +76,14 @@ fn format(args: &Args) -> Result<Format, Failure> {
 
 fn render(args: &Args, format: Format) -> Result<(), Failure> {
     let compilation = args.input.load(&Goal::Plan)?;
-    let chart = &args.input.only_machine(&compilation)?.chart;
+    let Machine { chart, plan, .. } = args.input.only_machine(&compilation)?;
     let focus = args.focus.as_deref();
     let view = View {
         focus: focus.map(|name| input::state(chart, name)).transpose()?,
         depth: args.depth.map(usize::from),
-        ..View::default()
+        unreachable: Liveness::new(chart, plan, Engine::Fitting)
+            .unreachable()
+            .collect(),
     };
     let picture = Picture::new(chart, &view);
     let bytes = match format {

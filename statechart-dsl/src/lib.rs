@@ -11,6 +11,7 @@ extern crate alloc;
 
 mod build_script;
 mod chart;
+mod check;
 mod diagram;
 mod expand;
 mod finding;
@@ -46,6 +47,9 @@ pub mod __private {
     }
     pub mod chart {
         pub use crate::chart::*;
+    }
+    pub mod check {
+        pub use crate::check::*;
     }
     pub mod diagram {
         pub use crate::diagram::*;

@@ -115,9 +115,12 @@ pub fn run(syntax: Syntax, goal: &Goal, only: Option<&str>) -> Compilation {
     }
 }
 
-fn finish(chart: Chart, goal: &Goal, _is_whole: bool) -> (Machine, Vec<Finding>) {
+fn finish(chart: Chart, goal: &Goal, is_whole: bool) -> (Machine, Vec<Finding>) {
     // From here on the semantics are decided.
-    let (plan, findings) = plan::build(&chart);
+    let (plan, mut findings) = plan::build(&chart);
+    if is_whole && findings.is_empty() && !matches!(goal, Goal::Plan) {
+        findings = crate::check::run(&chart, &plan);
+    }
     let code = match goal {
         Goal::Code { runtime } => rust::generate(&chart, &plan, runtime, &diagram::dot(&chart)),
         Goal::Plan | Goal::Check => TokenStream::new(),

@@ -1,6 +1,7 @@
 //! What the tests that span crates have in common.
 
 pub mod corpus;
+pub mod large;
 pub mod mutation;
 pub mod random;
 pub mod traces;

@@ -38,6 +38,9 @@ pub trait Host {
     /// A time that is not a literal, in ticks or nanoseconds. `None` is never due.
     fn time(&mut self, time: &Time) -> Option<u128>;
 
+    /// Told before each search for transitions. A guard may change only between two of them.
+    fn begin_microstep(&mut self) {}
+
     fn observe(&mut self, _notice: Notice) {}
 
     /// Asked before each timer fires. Saying no ends the `advance` early.

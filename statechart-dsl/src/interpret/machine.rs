@@ -229,6 +229,7 @@ impl Machine {
 
 impl Run<'_> {
     fn step(&mut self, proc: Option<ProcId>, message: Option<&Message>) -> Verdict {
+        self.host.begin_microstep();
         let verdict = proc
             .and_then(|proc| self.call(proc, message))
             .unwrap_or(Verdict::Ignored);

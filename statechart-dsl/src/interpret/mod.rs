@@ -12,5 +12,5 @@ mod session;
 
 pub use host::{Host, Notice, Route};
 pub use machine::{Failure, Machine, Message, Outcome, Reply};
-pub use script::{Command, ScriptError, Setting, Vocabulary, format_time};
+pub use script::{Command, ScriptError, Setting, Vocabulary, action_name, format_time, time_name};
 pub use session::{Report, Session};

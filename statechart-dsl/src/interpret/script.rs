@@ -53,7 +53,7 @@ pub struct Vocabulary {
 }
 
 /// What a script calls a time that is not a literal.
-pub(super) fn time_name(time: &Time) -> Option<&str> {
+pub fn time_name(time: &Time) -> Option<&str> {
     match time {
         Time::Ticks(_) | Time::Duration(_) => None,
         Time::Call(call) => Some(&call.name.text),
@@ -64,7 +64,7 @@ pub(super) fn time_name(time: &Time) -> Option<&str> {
     }
 }
 
-pub(super) fn action_name(action: &Action) -> &str {
+pub fn action_name(action: &Action) -> &str {
     match &action.kind {
         ActionKind::Call(call) => &call.name.text,
         ActionKind::Block(block) => &block.position,

@@ -1,0 +1,99 @@
+//! Takes a chart and gives a few scripts that between them take every live transition.
+
+use super::liveness::{Answer, Liveness};
+use super::model::Mark;
+use super::script::Replay;
+use super::search::{self, Search};
+use super::space::{Engine, Goal};
+use crate::chart::{Chart, TransitionId};
+use crate::plan::Plan;
+use std::collections::BTreeSet;
+
+#[derive(Default)]
+pub struct Cover {
+    /// Each is run from the start.
+    pub scripts: Vec<Vec<String>>,
+    /// Live, but no script was found that takes them.
+    pub unforced: Vec<TransitionId>,
+    /// The budget ran out before these were known to be live or dead.
+    pub open: Vec<TransitionId>,
+}
+
+/// Each script goes on to the nearest transition not yet taken, for as long as there is one.
+pub fn cover(chart: &Chart, plan: &Plan) -> Cover {
+    let mut search = Search::new(chart, plan, Engine::Fitting, false);
+    let liveness = Liveness::from_search(chart, search.as_mut());
+    let answers = &liveness.transitions;
+    let those = |answer| {
+        chart
+            .transition_ids()
+            .filter(move |it| answers[it.index()] == answer)
+    };
+    let mut cover = Cover {
+        open: those(Answer::Open).collect(),
+        ..Cover::default()
+    };
+    let Some(mut search) = search else {
+        return cover;
+    };
+
+    let mut missing: BTreeSet<Mark> = those(Answer::Yes).map(Mark::Take).collect();
+    let mut worth_trying = missing.clone();
+    let started = search.start();
+    loop {
+        let before = missing.len();
+        let script = search.tour(started.clone(), &mut missing, &mut worth_trying);
+        if missing.len() == before {
+            break;
+        }
+        cover.scripts.push(script);
+    }
+    cover.unforced = those(Answer::Yes)
+        .filter(|&it| missing.contains(&Mark::Take(it)))
+        .collect();
+    cover
+}
+
+impl Search<'_> {
+    /// What cannot be forced even from the start is no longer `worth_trying`.
+    fn tour(
+        &mut self,
+        mut replay: Replay,
+        missing: &mut BTreeSet<Mark>,
+        worth_trying: &mut BTreeSet<Mark>,
+    ) -> Vec<String> {
+        let mut wanted: BTreeSet<Mark> = missing.intersection(worth_trying).copied().collect();
+        let mut script = Vec::new();
+        loop {
+            script.append(&mut replay.lines);
+            for mark in replay.seen.drain(..) {
+                missing.remove(&mark);
+                wanted.remove(&mark);
+            }
+            self.reserve = search::budget(self.chart);
+            let nearest = self.ask_aside(|search| {
+                let calls =
+                    search.calls_to(&search.position(&replay), Goal::Marks(&wanted), usize::MAX)?;
+                calls
+                    .last()?
+                    .steps
+                    .last()?
+                    .marks
+                    .iter()
+                    .copied()
+                    .find(|it| wanted.contains(it))
+            });
+            let Some(nearest) = nearest else {
+                return script;
+            };
+            wanted.remove(&nearest);
+            match self
+                .ask_aside(|search| search.pursue(&replay, Goal::Marks(&BTreeSet::from([nearest]))))
+            {
+                Some(further) => replay = further,
+                None if script.is_empty() => _ = worth_trying.remove(&nearest),
+                None => {}
+            }
+        }
+    }
+}

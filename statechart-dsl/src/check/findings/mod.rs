@@ -1,0 +1,231 @@
+//! Asks a chart's space the questions behind each lint and assertion, and words the answers.
+
+mod assertions;
+mod endless;
+mod regions;
+mod stacks;
+mod stuck;
+mod unused;
+
+use super::liveness::{Answer, Liveness};
+use super::model::Mark;
+use super::script::Script;
+use super::search::{self, Search};
+use super::space::{Engine, Goal};
+use crate::chart::{Chart, Level, Lint, Signal, StateId, TransitionId};
+use crate::finding::{Code, Finding};
+use crate::plan::Plan;
+use std::collections::BTreeSet;
+
+/// Of each kind of finding that takes a search of its own, such as dead ends.
+const MOST_SEARCHED: usize = 50;
+/// How many findings other than assertions get a run, and how many microsteps it may have.
+const MOST_WITNESSES: usize = 20;
+const LONGEST_WITNESS: usize = 200;
+
+const SEARCHED_LINTS: [Code; 8] = [
+    Code::UnreachableState,
+    Code::DeadTransition,
+    Code::DeadEnd,
+    Code::Conflict,
+    Code::RestartsRegions,
+    Code::StackMisuse,
+    Code::BusyLoop,
+    Code::Livelock,
+];
+
+/// The findings, at the levels that the chart sets.
+pub fn run(chart: &Chart, plan: &Plan) -> Vec<Finding> {
+    run_on(chart, plan, Engine::Fitting)
+}
+
+pub fn run_on(chart: &Chart, plan: &Plan, engine: Engine) -> Vec<Finding> {
+    let mut findings = unused::events(chart);
+    let is_checked = |lints| !is_allowed(chart, Code::Assertion, StateId::ROOT, lints);
+    let has_assertions = chart.assertions.iter().any(|it| is_checked(&it.lints));
+    if !has_assertions && !SEARCHED_LINTS.iter().any(|&code| is_wanted(chart, code)) {
+        return findings;
+    }
+    let mut search = Search::new(chart, plan, engine, false);
+    let mut checker = Checker {
+        chart,
+        liveness: Liveness::from_search(chart, search.as_mut()),
+        search,
+        findings: Vec::new(),
+        blamed: BTreeSet::new(),
+        open: Vec::new(),
+        open_states: Vec::new(),
+        witnesses: 0,
+    };
+    // The cheaper questions come first, in case the budget runs out.
+    checker.assertions();
+    checker.restarts();
+    checker.conflicts();
+    checker.stack_misuse();
+    let has_livelock = checker.livelocks();
+    checker.busy_loops();
+    // What lies past a step that never ends is out of reach for that one cause.
+    if !has_livelock {
+        checker.unreachable_states();
+        checker.dead_transitions();
+        checker.dead_ends();
+    }
+    checker.not_proven();
+    findings.extend(checker.findings);
+    findings.sort_by_key(|finding| finding.span);
+    findings
+}
+
+fn is_allowed(chart: &Chart, code: Code, state: StateId, own: &[Lint]) -> bool {
+    chart.level(code, state, own) == Some(Level::Allow)
+}
+
+/// Whether the lint is on anywhere.
+fn is_wanted(chart: &Chart, code: Code) -> bool {
+    let of_states = chart.states.iter().skip(1).flat_map(|state| &state.lints);
+    let mut inner = of_states.chain(chart.transitions.iter().flat_map(|it| &it.lints));
+    !is_allowed(chart, code, StateId::ROOT, &[])
+        || inner
+            .any(|lint| lint.level != Level::Allow && lint.code.is_none_or(|named| named == code))
+}
+
+struct Checker<'a> {
+    chart: &'a Chart,
+    search: Option<Search<'a>>,
+    liveness: Liveness,
+    findings: Vec<Finding>,
+    /// Transitions with a finding that accounts for whatever else is wrong with them.
+    blamed: BTreeSet<TransitionId>,
+    /// The questions that the budget did not reach to.
+    open: Vec<String>,
+    open_states: Vec<StateId>,
+    witnesses: usize,
+}
+
+impl<'a> Checker<'a> {
+    /// `None` if the budget has run out.
+    fn ask<T>(&mut self, question: impl FnOnce(&mut Search<'a>) -> T) -> Option<T> {
+        self.search.as_mut()?.ask(question)
+    }
+
+    fn ask_of_all<T>(&mut self, question: impl FnOnce(&mut Search<'a>) -> T) -> Option<T> {
+        self.search.as_mut()?.ask_of_all(question)
+    }
+
+    fn is_live(&mut self, mark: Mark) -> Answer {
+        self.search
+            .as_mut()
+            .map_or(Answer::Open, |search| search.is_live(mark))
+    }
+
+    fn leave_open(&mut self, question: &str) {
+        if !self.open.iter().any(|known| known == question) {
+            self.open.push(question.to_owned());
+        }
+    }
+
+    fn is_allowed_on(&self, code: Code, transition: TransitionId) -> bool {
+        let transition = &self.chart[transition];
+        is_allowed(self.chart, code, transition.source, &transition.lints)
+    }
+
+    fn may_be_taken(&self, transition: TransitionId) -> bool {
+        self.liveness.transitions[transition.index()] != Answer::No
+    }
+
+    /// Reports a finding about a transition, with a run to `goal` if there is one.
+    fn report_on(&mut self, id: TransitionId, mut finding: Finding, goal: Option<Goal>) {
+        let transition = &self.chart[id];
+        let source = (transition.source != StateId::ROOT).then_some(transition.source);
+        finding
+            .states
+            .splice(..0, source.map(|it| self.chart[it].label.clone()));
+        if let Some((script, _)) = goal.and_then(|goal| self.witness(goal)) {
+            attach(&mut finding, script);
+        }
+        self.findings.extend(
+            self.chart
+                .judge(finding, transition.source, &transition.lints),
+        );
+    }
+
+    fn witness(&mut self, goal: Goal) -> Option<(Script, Vec<u32>)> {
+        self.witnesses += 1;
+        self.search
+            .as_mut()
+            .filter(|_| self.witnesses <= MOST_WITNESSES)?
+            .witness(goal, LONGEST_WITNESS)
+    }
+
+    fn not_proven(&mut self) {
+        if self.open.is_empty() {
+            return;
+        }
+        let message = format!(
+            "the search ran out of budget, and left open {}",
+            self.open.join("; ")
+        );
+        let mut finding = Finding::new(Code::NotProven, self.chart.name.span, message)
+            .help(more_budget(self.chart));
+        finding.states = labels(self.chart, &self.open_states);
+        self.findings
+            .extend(self.chart.judge(finding, StateId::ROOT, &[]));
+    }
+}
+
+fn more_budget(chart: &Chart) -> String {
+    let budget = search::budget(chart);
+    let more = budget.saturating_mul(10).max(1_000_000);
+    format!("the budget is {budget}; raise it with `#[statechart(budget = {more})]` on the machine")
+}
+
+fn attach(finding: &mut Finding, script: Script) {
+    if let Some(obstacle) = script.obstacle {
+        finding.message += &format!(" (a script cannot force the run: {obstacle})");
+    }
+    finding.witness = script.lines;
+}
+
+fn labels(chart: &Chart, states: &[StateId]) -> Vec<String> {
+    states
+        .iter()
+        .map(|&state| chart[state].label.clone())
+        .collect()
+}
+
+/// "`A`, `B` and `C`", or the first few and a count.
+fn listed(names: &[String]) -> String {
+    const SHOWN: usize = 6;
+    let mut names: Vec<String> = names.iter().map(|name| format!("`{name}`")).collect();
+    if names.len() > SHOWN + 1 {
+        let more = names.split_off(SHOWN).len();
+        names.push(format!("{more} more"));
+    }
+    match names.split_last() {
+        Some((last, rest)) if !rest.is_empty() => format!("{} and {last}", rest.join(", ")),
+        _ => names.concat(),
+    }
+}
+
+/// A transition as it is written, less its actions.
+pub fn spell(chart: &Chart, transition: TransitionId) -> String {
+    let written = &chart[transition].written;
+    let parts = [
+        ("", &written.trigger),
+        ("if ", &written.guard),
+        ("=> ", &written.target),
+    ];
+    let parts = parts.iter().filter(|part| !part.1.is_empty());
+    parts
+        .map(|(word, text)| format!("{word}{text}"))
+        .collect::<Vec<_>>()
+        .join(" ")
+}
+
+pub fn signal_name(chart: &Chart, signal: Signal) -> String {
+    match signal {
+        Signal::Event(event) => chart[event].label.clone(),
+        Signal::Done(state) => format!("done({})", chart[state].label),
+        Signal::Error => "error".to_owned(),
+    }
+}

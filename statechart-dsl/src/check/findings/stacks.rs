@@ -1,0 +1,61 @@
+//! `stack_misuse`: a `push` or `pop` that is asked for where its stack does not allow it.
+
+use super::{Checker, spell};
+use crate::chart::Effect;
+use crate::check::liveness::Answer;
+use crate::check::model::Mark;
+use crate::check::space::Goal;
+use crate::finding::{Code, Finding};
+use std::collections::BTreeSet;
+
+impl Checker<'_> {
+    pub(super) fn stack_misuse(&mut self) {
+        let chart = self.chart;
+        for id in chart.transition_ids() {
+            let (when, help) = match chart[id].effect {
+                Effect::Push { layer, .. } => {
+                    let stack = chart[layer].parent.unwrap_or(layer);
+                    let is_outside = !chart.holds(stack, chart[id].source);
+                    let or_inactive =
+                        is_outside.then(|| format!(", or `{}` is not active", chart[stack].label));
+                    let label = &chart[layer].label;
+                    (
+                        format!(
+                            "`{label}` is already on the stack{}",
+                            or_inactive.unwrap_or_default()
+                        ),
+                        format!(
+                            "guard it with `in(…)`, move it to the layers that may push `{label}`, or use `=> {label}`"
+                        ),
+                    )
+                }
+                Effect::Pop { stack } => (
+                    format!("`{}` has no layer beneath the top", chart[stack].label),
+                    "enter this layer only with `push`, or name the layer to go to".to_owned(),
+                ),
+                Effect::Stay | Effect::Go { .. } | Effect::Reset { .. } => continue,
+            };
+            if self.is_allowed_on(Code::StackMisuse, id) {
+                continue;
+            }
+            match self.is_live(Mark::Refused(id)) {
+                Answer::No => {}
+                Answer::Open => self.leave_open("whether every `push` and `pop` is enabled"),
+                Answer::Yes => {
+                    let message = format!(
+                        "`{}` can be asked for while {when}, and is then not taken",
+                        spell(chart, id)
+                    );
+                    let finding =
+                        Finding::new(Code::StackMisuse, chart[id].span, message).help(help);
+                    self.blamed.insert(id);
+                    self.report_on(
+                        id,
+                        finding,
+                        Some(Goal::Marks(&BTreeSet::from([Mark::Refused(id)]))),
+                    );
+                }
+            }
+        }
+    }
+}

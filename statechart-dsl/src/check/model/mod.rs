@@ -1,0 +1,244 @@
+//! Takes a plan and gives a [`Model`]: the part of it that decides where a machine can go.
+//!
+//! What is the user's Rust becomes an input that may go either way. The queues become variables,
+//! and the loop that a back end puts round the plan becomes [`Move`]s, one microstep each. So a
+//! search needs to know nothing of statecharts.
+
+mod moves;
+mod slice;
+mod variables;
+
+pub use variables::Variables;
+
+use crate::chart::{Chart, HookId, Signal, StateId, TransitionId};
+use crate::plan::{Plan, SlotId};
+use std::collections::BTreeSet;
+use std::ops::Range;
+
+pub struct Model {
+    pub variables: Variables,
+    /// [`SIGNAL`] comes first.
+    pub inputs: Vec<Input>,
+    /// The values of [`SIGNAL`] and of the queue's slots index this from one.
+    pub signals: Vec<Signal>,
+    pub procs: Vec<Code>,
+    pub moves: Vec<Move>,
+    /// The machine is between calls.
+    pub at_rest: Test,
+    pub has_ended: Test,
+    /// Each pair that has a [`Mark::Conflict`] somewhere in the code.
+    pub rivals: BTreeSet<(TransitionId, TransitionId)>,
+    /// What [`Mark::Runs`] indexes.
+    pub action_texts: Vec<String>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Options {
+    /// How much of the queue of raised signals to follow. A step that needs more is marked
+    /// [`Mark::Truncated`].
+    pub queue_slots: usize,
+    /// Whether to mark exits and actions too.
+    pub is_detailed: bool,
+}
+
+impl Model {
+    pub fn new(chart: &Chart, plan: &Plan, options: Options) -> Self {
+        moves::finish(slice::Slicer::run(chart, plan, options))
+    }
+
+    /// Before `start`.
+    pub fn unstarted(&self) -> Values {
+        vec![0; self.variables.stored]
+    }
+}
+
+/// An index into [`Variables::sizes`].
+pub type Var = usize;
+/// One value for each stored variable.
+pub type Values = Vec<u32>;
+
+/// The input that says which signal is offered.
+pub const SIGNAL: usize = 0;
+
+/// Something that the machine is told or asks, and that holds for one microstep.
+pub struct Input {
+    pub kind: InputKind,
+    pub size: u32,
+    /// The last stored variable that it has to do with.
+    pub near: Option<Var>,
+}
+
+pub enum InputKind {
+    Signal,
+    /// With the names that a script has for it.
+    Guard(Vec<String>),
+    /// Whether the payload matches the pattern spelt so.
+    Pattern(String),
+    /// Whether the action of this name fails.
+    Failure(String),
+    /// Whether there were more than two of a kept event.
+    Count,
+}
+
+pub struct Move {
+    pub cause: Cause,
+    pub enabled: Test,
+    pub code: Code,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Cause {
+    Start,
+    Send,
+    Fire(SlotId),
+    Hook(HookId),
+    Poll,
+    /// The rest go on with a call that has begun.
+    Eventless,
+    Raised,
+    Kept,
+}
+
+impl Cause {
+    pub fn begins_a_call(self) -> bool {
+        !matches!(self, Self::Eventless | Self::Raised | Self::Kept)
+    }
+}
+
+/// Something that happens in a microstep.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Mark {
+    Enter(StateId),
+    Exit(StateId),
+    Suspend(StateId),
+    Resume(StateId),
+    Take(TransitionId),
+    Runs(usize),
+    Raise(Signal),
+    /// It was chosen, and lost to another.
+    Cancelled(TransitionId),
+    /// The first lost to the second for no reason but document order.
+    Conflict(TransitionId, TransitionId),
+    /// All that kept it from being chosen was its stack.
+    Refused(TransitionId),
+    /// The active or suspended states changed.
+    Moved,
+    Truncated,
+}
+
+impl Mark {
+    /// Whether it counts only where the payload matches at most one pattern.
+    pub fn needs_exclusive_patterns(self) -> bool {
+        matches!(self, Self::Conflict(..) | Self::Refused(_))
+    }
+}
+
+pub type Code = Vec<Instr>;
+
+#[derive(Clone)]
+pub enum Instr {
+    Set(Var, u32),
+    /// Between variables of one size.
+    Copy {
+        to: Var,
+        from: Var,
+    },
+    /// Runs the first branch whose test holds.
+    First(Vec<Branch>),
+    /// The cases are sorted, and each indexes the bodies.
+    Switch(Var, Vec<(Range<u32>, usize)>, Vec<Code>),
+    While(Test, Code),
+    Call(usize),
+    Return,
+    Mark(Mark),
+    /// Lets [`SIGNAL`] be any of these.
+    AnySignal(Range<u32>),
+    /// Makes [`SIGNAL`] the variable's value.
+    SignalFrom(Var),
+}
+
+#[derive(Clone)]
+pub struct Branch {
+    pub test: Test,
+    /// Where this fails though `test` holds, the mark is made and the next branch is tried.
+    pub permit: Option<(Test, Mark)>,
+    pub body: Code,
+}
+
+/// Ranges are sorted and apart.
+#[derive(Clone)]
+pub enum Test {
+    Always(bool),
+    Var(Var, Vec<Range<u32>>),
+    Input(usize, Vec<Range<u32>>),
+    Not(Box<Test>),
+    All(Vec<Test>),
+    Any(Vec<Test>),
+}
+
+impl Test {
+    pub fn is(var: Var, value: u32) -> Self {
+        Self::Var(var, ranges([value]))
+    }
+
+    #[must_use]
+    pub fn negated(self) -> Self {
+        Self::Not(Box::new(self))
+    }
+
+    /// For a test that reads no input.
+    pub fn holds(&self, values: &[u32]) -> bool {
+        match self {
+            Self::Always(value) => *value,
+            Self::Var(var, ranges) => is_among(ranges, values[*var]),
+            Self::Input(..) => false,
+            Self::Not(inner) => !inner.holds(values),
+            Self::All(parts) => parts.iter().all(|part| part.holds(values)),
+            Self::Any(parts) => parts.iter().any(|part| part.holds(values)),
+        }
+    }
+}
+
+pub fn is_among(ranges: &[Range<u32>], value: u32) -> bool {
+    let at = ranges.partition_point(|range| range.end <= value);
+    at < ranges.len() && ranges[at].start <= value
+}
+
+pub fn ranges(values: impl IntoIterator<Item = u32>) -> Vec<Range<u32>> {
+    let mut values: Vec<u32> = values.into_iter().collect();
+    values.sort_unstable();
+    let mut ranges: Vec<Range<u32>> = Vec::new();
+    for value in values {
+        match ranges.last_mut() {
+            Some(last) if value <= last.end => last.end = value + 1,
+            _ => ranges.push(value..value + 1),
+        }
+    }
+    ranges
+}
+
+fn branch(test: Test, body: Code) -> Branch {
+    Branch {
+        test,
+        permit: None,
+        body,
+    }
+}
+
+fn when(test: Test, body: Code) -> Instr {
+    Instr::First(vec![branch(test, body)])
+}
+
+fn either(test: Test, then: Code, otherwise: Code) -> Instr {
+    Instr::First(vec![
+        branch(test, then),
+        branch(Test::Always(true), otherwise),
+    ])
+}
+
+/// Sets `var` to what `new` makes of each value of `from`.
+fn set_from(var: Var, from: Var, size: u32, new: impl Fn(u32) -> u32) -> Instr {
+    let cases = (0..size).map(|value| (value..value + 1, value as usize));
+    let bodies = (0..size).map(|value| vec![Instr::Set(var, new(value))]);
+    Instr::Switch(from, cases.collect(), bodies.collect())
+}

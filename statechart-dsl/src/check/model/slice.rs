@@ -1,0 +1,373 @@
+//! Takes a plan's procedures and gives them again with only what bears on the next state.
+
+use super::variables::{DUE, LOST, MANY, ONE};
+use super::{Branch, Code, Input, InputKind, Instr, Mark, Options, SIGNAL, Test, Var, Variables};
+use super::{branch, either, ranges, set_from, when};
+use crate::chart::{Action, Chart, Init, Signal, TransitionId, Trigger};
+use crate::interpret::action_name;
+use crate::plan::{Arm, Cond, Label, Op, Plan, ProcId, Role, Step, VarId, Verdict};
+use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Range;
+
+pub struct Slicer<'a> {
+    pub chart: &'a Chart,
+    pub plan: &'a Plan,
+    pub variables: Variables,
+    pub inputs: Vec<Input>,
+    pub signals: Vec<Signal>,
+    /// The plan's come first, in their own order.
+    pub procs: Vec<Code>,
+    pub action_texts: Vec<String>,
+    pub rivals: BTreeSet<(TransitionId, TransitionId)>,
+    /// The procedure that queues each signal that is ever raised.
+    pub raisers: BTreeMap<Signal, usize>,
+    is_detailed: bool,
+    /// By whether it is a pattern, and its spelling.
+    spelt: BTreeMap<(bool, String), usize>,
+    /// The variable of the region whose code is being read.
+    near: Option<Var>,
+}
+
+pub fn verdict_value(verdict: Verdict) -> u32 {
+    match verdict {
+        Verdict::Ignored => 0,
+        Verdict::Handled => 1,
+        Verdict::Deferred => 2,
+    }
+}
+
+impl<'a> Slicer<'a> {
+    pub fn run(chart: &'a Chart, plan: &'a Plan, options: Options) -> Self {
+        let mut signals: Vec<Signal> = chart.event_ids().map(Signal::Event).collect();
+        signals.extend(plan.done_signals.iter().copied().map(Signal::Done));
+        signals.extend(plan.entries.error.map(|_| Signal::Error));
+        let queue_slots = options.queue_slots.min(plan.raised_capacity);
+        let mut slicer = Self {
+            chart,
+            plan,
+            variables: Variables::new(chart, plan, queue_slots, signals.len()),
+            inputs: vec![Input {
+                kind: InputKind::Signal,
+                size: signals.len() as u32 + 1,
+                near: None,
+            }],
+            signals,
+            procs: vec![Vec::new(); plan.procs.len()],
+            action_texts: Vec::new(),
+            rivals: BTreeSet::new(),
+            raisers: BTreeMap::new(),
+            is_detailed: options.is_detailed,
+            spelt: BTreeMap::new(),
+            near: None,
+        };
+        for (at, proc) in plan.procs.iter().enumerate() {
+            slicer.procs[at] = slicer.code(&proc.body);
+        }
+        slicer
+    }
+
+    /// `None` for a signal that is never offered.
+    pub fn number(&self, signal: Signal) -> Option<u32> {
+        self.signals
+            .binary_search(&signal)
+            .ok()
+            .map(|at| at as u32 + 1)
+    }
+
+    pub fn signal_is(&self, signals: impl IntoIterator<Item = Signal>) -> Test {
+        Test::Input(
+            SIGNAL,
+            ranges(signals.into_iter().filter_map(|it| self.number(it))),
+        )
+    }
+
+    pub fn call(&self, proc: ProcId) -> Option<Instr> {
+        (!self.procs[proc.index()].is_empty()).then_some(Instr::Call(proc.index()))
+    }
+
+    fn code(&mut self, ops: &[Op]) -> Code {
+        let mut code = Vec::new();
+        for op in ops {
+            self.op(op, &mut code);
+        }
+        code
+    }
+
+    fn op(&mut self, op: &Op, code: &mut Code) {
+        match op {
+            Op::Declare(var) | Op::Cancel(var) => code.extend(self.set(*var, 0)),
+            Op::Set(var, value) => code.extend(self.set(*var, *value)),
+            Op::Copy { to, from } => code.extend(self.copy(*to, *from)),
+            Op::If(cond, then, otherwise) => {
+                let mut first = match then[..] {
+                    [Op::Cancel(pick)] => self.conflicts(pick, cond),
+                    _ => Vec::new(),
+                };
+                first.extend(self.code(then));
+                let second = self.code(otherwise);
+                if !first.is_empty() || !second.is_empty() {
+                    code.push(either(self.test(cond), first, second));
+                }
+            }
+            Op::While(cond, body) => code.push(Instr::While(self.test(cond), self.code(body))),
+            Op::Switch(var, arms) => self.switch(*var, arms, code),
+            Op::Match { arms, .. } => {
+                code.push(Instr::First(arms.iter().map(|it| self.arm(it)).collect()))
+            }
+            Op::Together(body) => code.extend(self.code(body)),
+            Op::Call(proc, _) => code.extend(self.call(*proc)),
+            Op::Forward(proc) => code.extend([Instr::Call(proc.index()), Instr::Return]),
+            Op::Return(verdict) => {
+                let set = Instr::Set(self.variables.verdict, verdict_value(*verdict));
+                code.extend((*verdict != Verdict::Ignored).then_some(set));
+                code.push(Instr::Return);
+            }
+            Op::Act(action) => code.extend(self.runs(&action.text)),
+            Op::Try {
+                action,
+                failed,
+                rest,
+            } => self.attempt(action, failed, rest, code),
+            Op::Raise(signal, _) => code.push(Instr::Call(self.raiser(*signal))),
+            Op::Reconfigured => code.extend(self.variables.kept.iter().map(|&(_, var)| {
+                set_from(
+                    var,
+                    var,
+                    MANY + 1,
+                    |kept| if kept >= ONE { kept + DUE } else { 0 },
+                )
+            })),
+            Op::Observe(step) => code.extend(self.observe(*step)),
+            Op::Make(state) => {
+                for datum in &self.chart[*state].data {
+                    if let Init::Call(call) = &datum.init {
+                        code.extend(self.runs(&call.text));
+                    }
+                }
+            }
+            Op::ReportError | Op::Bind { .. } | Op::Hand(_) | Op::Salvage(_) | Op::Drop(_) => {}
+            Op::StartTimer(..) | Op::ClearTimer(_) | Op::CopyTimer { .. } => {}
+        }
+    }
+
+    fn set(&self, var: VarId, value: u32) -> Option<Instr> {
+        Some(Instr::Set(self.variables.of_plan[var.index()]?, value))
+    }
+
+    fn copy(&self, to: VarId, from: VarId) -> Option<Instr> {
+        let own = self.variables.of_plan[to.index()]?;
+        let (to, source) = (&self.plan.layout[to], &self.plan.layout[from]);
+        let convert = |value: u32| to.value_of(source.labels[value as usize]).unwrap_or(0);
+        Some(match self.variables.of_plan[from.index()] {
+            Some(from) if to.labels == source.labels => Instr::Copy { to: own, from },
+            Some(from) => set_from(own, from, source.labels.len() as u32, convert),
+            // A slot that is not followed is one whose timers always run.
+            None if matches!(source.role, Role::Running(_)) => Instr::Set(own, 1),
+            None => Instr::Set(own, convert(0)),
+        })
+    }
+
+    fn switch(&mut self, var: VarId, arms: &[(Vec<u32>, Vec<Op>)], code: &mut Code) {
+        let Some(var) = self.variables.of_plan[var.index()] else {
+            let only = arms.iter().find(|(values, _)| values.contains(&0));
+            return code.extend(self.code(only.map_or(&[], |(_, body)| body)));
+        };
+        let (mut cases, mut bodies) = (Vec::new(), Vec::new());
+        for (values, body) in arms {
+            if var < self.variables.stored {
+                self.near = Some(var);
+            }
+            let body = self.code(body);
+            if !body.is_empty() {
+                cases.extend(
+                    ranges(values.iter().copied())
+                        .into_iter()
+                        .map(|it| (it, bodies.len())),
+                );
+                bodies.push(body);
+            }
+        }
+        cases.sort_by_key(|case: &(Range<u32>, usize)| case.0.start);
+        code.extend((!cases.is_empty()).then_some(Instr::Switch(var, cases, bodies)));
+    }
+
+    fn arm(&mut self, arm: &Arm) -> Branch {
+        let mut tests: Vec<Test> = arm
+            .signals
+            .iter()
+            .map(|it| self.signal_is(it.iter().copied()))
+            .collect();
+        if let Some(transition) = arm.transition {
+            self.near = self.variables.near[self.chart[transition].source.index()];
+            tests.extend(self.patterns(transition));
+        }
+        tests.push(self.test(&arm.guard));
+        let asker = arm.transition.filter(|_| !arm.permit.is_always(true));
+        let permit = asker.map(|it| (self.test(&arm.permit), Mark::Refused(it)));
+        Branch {
+            test: Test::All(tests),
+            permit,
+            body: self.code(&arm.body),
+        }
+    }
+
+    fn patterns(&mut self, transition: TransitionId) -> Option<Test> {
+        let Trigger::On(alternatives) = &self.chart[transition].trigger else {
+            return None;
+        };
+        let patterns = alternatives.iter().map(|it| {
+            (
+                it.signal,
+                it.pattern.as_ref().filter(|it| !it.is_irrefutable),
+            )
+        });
+        patterns.clone().find(|(_, pattern)| pattern.is_some())?;
+        let matches = patterns.map(|(signal, pattern)| {
+            let mut parts = vec![self.signal_is([signal])];
+            if let Some(pattern) = pattern {
+                let input = self.input(true, &pattern.text, || {
+                    InputKind::Pattern(pattern.text.clone())
+                });
+                parts.push(is_true(input));
+            }
+            Test::All(parts)
+        });
+        Some(Test::Any(matches.collect()))
+    }
+
+    fn test(&mut self, cond: &Cond) -> Test {
+        let variables = std::mem::take(&mut self.variables);
+        let test = variables.test_asking(cond, &mut |guard| {
+            let (text, name) = match guard {
+                Cond::Call(call) => (&call.text, &call.name.text),
+                Cond::Block(block) => (&block.text, &block.position),
+                _ => return Test::Always(false),
+            };
+            let input = self.input(false, text, || InputKind::Guard(Vec::new()));
+            if let InputKind::Guard(names) = &mut self.inputs[input].kind
+                && !names.contains(name)
+            {
+                names.push(name.clone());
+            }
+            is_true(input)
+        });
+        self.variables = variables;
+        test
+    }
+
+    /// Those spelt alike are one input.
+    fn input(&mut self, is_pattern: bool, text: &str, kind: impl FnOnce() -> InputKind) -> usize {
+        let input = *self
+            .spelt
+            .entry((is_pattern, text.to_owned()))
+            .or_insert(self.inputs.len());
+        if input == self.inputs.len() {
+            self.inputs.push(Input {
+                kind: kind(),
+                size: 2,
+                near: None,
+            });
+        }
+        self.inputs[input].near = self.inputs[input].near.max(self.near);
+        input
+    }
+
+    fn attempt(&mut self, action: &Action, failed: &[Op], rest: &[Op], code: &mut Code) {
+        code.extend(self.runs(&action.text));
+        let near = self.near;
+        let (failed, rest) = (self.code(failed), self.code(rest));
+        if !failed.is_empty() || !rest.is_empty() {
+            let kind = InputKind::Failure(action_name(action).to_owned());
+            self.inputs.push(Input {
+                kind,
+                size: 2,
+                near,
+            });
+            code.push(either(is_true(self.inputs.len() - 1), failed, rest));
+        }
+    }
+
+    fn runs(&mut self, text: &str) -> Option<Instr> {
+        self.is_detailed.then(|| {
+            self.action_texts.push(text.to_owned());
+            Instr::Mark(Mark::Runs(self.action_texts.len() - 1))
+        })
+    }
+
+    fn observe(&mut self, step: Step) -> Option<Instr> {
+        let (state, mark) = match step {
+            Step::Enter(state) => (state, Mark::Enter(state)),
+            Step::Exit(state) => (state, Mark::Exit(state)),
+            Step::Suspend(state) => (state, Mark::Suspend(state)),
+            Step::Resume(state) => (state, Mark::Resume(state)),
+            Step::Take(transition, _) => (self.chart[transition].source, Mark::Take(transition)),
+        };
+        self.near = self.variables.near[state.index()];
+        (self.is_detailed || matches!(mark, Mark::Enter(_) | Mark::Take(_)))
+            .then_some(Instr::Mark(mark))
+    }
+
+    fn raiser(&mut self, signal: Signal) -> usize {
+        if let Some(&proc) = self.raisers.get(&signal) {
+            return proc;
+        }
+        let (variables, number) = (&self.variables, self.number(signal).unwrap_or(0));
+        let slots = variables.queue.iter();
+        let mut places: Vec<Branch> = slots
+            .map(|&it| branch(Test::is(it, 0), vec![Instr::Set(it, number)]))
+            .collect();
+        let no_room = if variables.queue.len() == self.plan.raised_capacity {
+            vec![Instr::Set(variables.has_overflowed, 1)]
+        } else {
+            vec![
+                Instr::Mark(Mark::Truncated),
+                Instr::Set(variables.phase, LOST),
+            ]
+        };
+        places.push(branch(Test::Always(true), no_room));
+        self.procs
+            .push(vec![Instr::Mark(Mark::Raise(signal)), Instr::First(places)]);
+        self.raisers.insert(signal, self.procs.len() - 1);
+        self.procs.len() - 1
+    }
+
+    /// Marks who loses to whom, when `pick` is cancelled because `cond` holds.
+    fn conflicts(&mut self, pick: VarId, cond: &Cond) -> Code {
+        let mut picks: Vec<(VarId, TransitionId, Test)> = Vec::new();
+        cond.visit_atoms(&mut |atom| {
+            let Cond::Is(var, values) = atom else { return };
+            for &value in values {
+                if let Label::Take(transition) = self.plan.layout[*var].labels[value as usize] {
+                    picks.push((
+                        *var,
+                        transition,
+                        self.variables.test(&Cond::Is(*var, vec![value])),
+                    ));
+                }
+            }
+        });
+        let (losers, rivals): (Vec<_>, Vec<_>) = picks.into_iter().partition(|it| it.0 == pick);
+        let marks = losers.into_iter().map(|(_, loser, is_picked)| {
+            let source = self.chart[loser].source;
+            // One from further in wins by right, and then the order does not matter.
+            let (inner, beside): (Vec<_>, Vec<_>) = rivals
+                .iter()
+                .partition(|it| self.chart.holds(source, self.chart[it.1].source));
+            self.rivals.extend(beside.iter().map(|it| (loser, it.1)));
+            let by_right = inner.iter().map(|it| branch(it.2.clone(), Vec::new()));
+            let by_order = beside
+                .iter()
+                .map(|it| branch(it.2.clone(), vec![Instr::Mark(Mark::Conflict(loser, it.1))]));
+            let reasons = Instr::First(by_right.chain(by_order).collect());
+            when(
+                is_picked,
+                vec![Instr::Mark(Mark::Cancelled(loser)), reasons],
+            )
+        });
+        marks.collect()
+    }
+}
+
+fn is_true(input: usize) -> Test {
+    Test::Input(input, ranges([1]))
+}

@@ -1,0 +1,222 @@
+//! Chooses which of a plan's variables the model keeps, adds its own, and puts them in order.
+//!
+//! The order is that of a decision diagram: what belongs together must lie together.
+
+use super::{Test, Values, Var, ranges};
+use crate::chart::{Chart, Effect, EventId, Guard, Signal, StateId, TransitionId, Trigger};
+use crate::interpret::Machine;
+use crate::plan::{self, Cond, Lifespan, Plan, Role, VarId};
+use std::collections::{BTreeMap, BTreeSet};
+
+/// The values of [`Variables::phase`]. Zero is before `start`.
+pub const SETTLED: u32 = 1;
+/// Eventless transitions are to be looked at next.
+pub const UNSETTLED: u32 = 2;
+/// The queue outgrew the model, which so cannot go on.
+pub const LOST: u32 = 3;
+
+/// The values of a kept event's variable: how many are kept, plus [`DUE`] if they are to be
+/// offered again.
+pub const ONE: u32 = 1;
+pub const MANY: u32 = 2;
+pub const DUE: u32 = 2;
+
+#[derive(Default)]
+pub struct Variables {
+    /// How many values each has.
+    pub sizes: Vec<u32>,
+    /// How many of them outlive a microstep. The others begin each at zero.
+    pub stored: usize,
+    /// Those that say which states are active or suspended.
+    pub configuration: Vec<Var>,
+    pub(super) of_plan: Vec<Option<Var>>,
+    pub(super) queue: Vec<Var>,
+    pub(super) has_overflowed: Var,
+    pub(super) kept: Vec<(EventId, Var)>,
+    pub(super) phase: Var,
+    pub(super) verdict: Var,
+    /// Indexed by state: its region's variable, or the last one before that.
+    pub(super) near: Vec<Option<Var>>,
+}
+
+impl Variables {
+    pub(super) fn new(chart: &Chart, plan: &Plan, queue_slots: usize, signals: usize) -> Self {
+        let layout = &plan.layout;
+        let mut vars = Self {
+            of_plan: vec![None; layout.vars.len()],
+            ..Self::default()
+        };
+        vars.queue = (0..queue_slots).map(|_| vars.add(signals + 1)).collect();
+
+        let mut last_of_region = BTreeMap::new();
+        for (region, var) in stored_in_order(chart, plan) {
+            if layout[var].labels.len() > 1 {
+                let own = vars.add(layout[var].labels.len());
+                vars.of_plan[var.index()] = Some(own);
+                if matches!(
+                    layout[var].role,
+                    Role::Region(_) | Role::Top(_) | Role::Beneath(..)
+                ) {
+                    vars.configuration.push(own);
+                }
+            }
+            last_of_region.insert(region, vars.sizes.len().checked_sub(1));
+        }
+        let near = |state| {
+            last_of_region
+                .get(&layout.place(state).region)
+                .copied()
+                .flatten()
+        };
+        vars.near = chart.state_ids().map(near).collect();
+
+        // These come last so that a search can finish with one region before it looks at the next.
+        let deferred = chart.states.iter().flat_map(|state| &state.defers);
+        let deferred: BTreeSet<EventId> = deferred.map(|(event, _)| *event).collect();
+        let kept_size = (MANY + DUE + 1) as usize;
+        vars.kept = deferred
+            .into_iter()
+            .map(|it| (it, vars.add(kept_size)))
+            .collect();
+        vars.has_overflowed = vars.add(if queue_slots > 0 { 2 } else { 1 });
+        vars.phase = vars.add(LOST as usize + 1);
+        vars.stored = vars.sizes.len();
+
+        vars.verdict = vars.add(3);
+        for var in layout.var_ids() {
+            if layout[var].lifespan() == Lifespan::Local && !layout[var].is_route() {
+                vars.of_plan[var.index()] = Some(vars.add(layout[var].labels.len()));
+            }
+        }
+        vars
+    }
+
+    fn add(&mut self, size: usize) -> Var {
+        self.sizes.push(size as u32);
+        self.sizes.len() - 1
+    }
+
+    /// `ask` stands in for the user's guards.
+    pub(super) fn test_asking(&self, cond: &Cond, ask: &mut dyn FnMut(&Cond) -> Test) -> Test {
+        match cond {
+            Cond::Always(value) => Test::Always(*value),
+            Cond::Is(var, values) => match self.of_plan[var.index()] {
+                Some(var) => Test::Var(var, ranges(values.iter().copied())),
+                None => Test::Always(values.contains(&0)),
+            },
+            Cond::Call(_) | Cond::Block(_) => ask(cond),
+            Cond::Not(inner) => self.test_asking(inner, ask).negated(),
+            Cond::All(parts) => {
+                Test::All(parts.iter().map(|it| self.test_asking(it, ask)).collect())
+            }
+            Cond::Any(parts) => {
+                Test::Any(parts.iter().map(|it| self.test_asking(it, ask)).collect())
+            }
+        }
+    }
+
+    /// For a condition on states alone.
+    pub fn test(&self, cond: &Cond) -> Test {
+        self.test_asking(cond, &mut |_| Test::Always(false))
+    }
+
+    /// Holds wherever some answers of the user's guards could give `guard` this value.
+    pub fn allows(&self, chart: &Chart, plan: &Plan, guard: &Guard, value: bool) -> Test {
+        let each = |parts: &[Guard]| {
+            parts
+                .iter()
+                .map(|it| self.allows(chart, plan, it, value))
+                .collect()
+        };
+        match (guard, value) {
+            (Guard::Call(_) | Guard::Block(_), _) => Test::Always(true),
+            (Guard::In(state), true) => self.test(&plan.layout.active(chart, *state)),
+            (Guard::In(state), false) => self.test(&plan.layout.active(chart, *state)).negated(),
+            (Guard::Not(inner), _) => self.allows(chart, plan, inner, !value),
+            (Guard::All(parts), true) | (Guard::Any(parts), false) => Test::All(each(parts)),
+            (Guard::Any(parts), true) | (Guard::All(parts), false) => Test::Any(each(parts)),
+        }
+    }
+
+    /// The model's view of an interpreted machine.
+    pub fn values_of(&self, machine: &Machine) -> Values {
+        let mut values = vec![0; self.stored];
+        for (var, &value) in self.of_plan.iter().zip(&machine.values) {
+            if let Some(var) = var.filter(|&var| var < self.stored) {
+                values[var] = value;
+            }
+        }
+        for &(event, var) in &self.kept {
+            let own = machine
+                .kept
+                .iter()
+                .filter(|it| it.signal == Signal::Event(event));
+            values[var] = MANY.min(own.count() as u32);
+        }
+        values[self.phase] = SETTLED;
+        values
+    }
+
+    /// Whether an `after` of an active state, or of one around it, has fired and left it active.
+    pub fn has_spent_timer(
+        &self,
+        plan: &Plan,
+        chart: &Chart,
+        state: StateId,
+        values: &[u32],
+    ) -> bool {
+        let timers = chart
+            .lineage(state)
+            .flat_map(|it| plan.layout.timers_of(chart, it));
+        let mut flags =
+            timers.filter_map(|(_, timer)| self.of_plan[plan.layout[timer.live].running.index()]);
+        flags.any(|running| values[running] == 0)
+    }
+
+    /// A machine that shows the same states, and is good for nothing else.
+    pub fn machine_at(&self, values: &[u32]) -> Machine {
+        let value = |var: &Option<Var>| var.and_then(|var| values.get(var)).copied().unwrap_or(0);
+        Machine {
+            values: self.of_plan.iter().map(value).collect(),
+            timers: Vec::new(),
+            kept: Vec::new(),
+        }
+    }
+}
+
+/// The variables that matter between microsteps, each with that of the region it belongs beside.
+fn stored_in_order(chart: &Chart, plan: &Plan) -> Vec<(VarId, VarId)> {
+    let layout = &plan.layout;
+    let region = |state| layout.place(state).region;
+    // Any other timer runs just when its state is active, which firing it tests anyway.
+    let mut spendable = BTreeMap::new();
+    for (&timer, slots) in layout.timers.iter().filter(|it| can_be_spent(chart, *it.0)) {
+        for slot in [slots.live].into_iter().chain(slots.frozen) {
+            spendable.insert(slot, region(chart[timer].source));
+        }
+    }
+    let placed = layout.var_ids().filter_map(|var| {
+        let beside = match layout[var].role {
+            Role::Region(_) => var,
+            Role::Remembered(_, original) => original,
+            Role::Top(state) | Role::Beneath(state, _) | Role::Finished(state) => region(state),
+            Role::LastChild(history) | Role::Recorded(history) => region(chart[history].parent?),
+            Role::Running(slot) => *spendable.get(&slot)?,
+            _ => return None,
+        };
+        Some((beside, var))
+    });
+    let mut placed: Vec<(VarId, VarId)> = placed.collect();
+    placed.sort_unstable();
+    placed
+}
+
+/// Whether an `after` can fire and leave its state active.
+fn can_be_spent(chart: &Chart, timer: TransitionId) -> bool {
+    let transition = &chart[timer];
+    let source: StateId = transition.source;
+    let always_leaves = transition.guard.is_none()
+        && matches!(transition.effect, Effect::Go { .. })
+        && plan::domain(chart, timer).is_some_and(|domain| domain != source);
+    matches!(transition.trigger, Trigger::After(_)) && !always_leaves
+}

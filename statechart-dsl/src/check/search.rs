@@ -1,0 +1,108 @@
+//! A chart's space, and the budget that questions about it share.
+
+use super::model::{Model, Test};
+use super::space::{self, Engine, Set, Space};
+use crate::chart::{Chart, StateId};
+use crate::plan::Plan;
+use std::rc::Rc;
+
+const DEFAULT_BUDGET: u64 = 20_000_000;
+/// So that no chart is left open for its size alone.
+const BUDGET_PER_ITEM: u64 = 1_000;
+
+pub fn budget(chart: &Chart) -> u64 {
+    let items = (chart.states.len() + chart.transitions.len()) as u64;
+    chart
+        .budget
+        .unwrap_or(DEFAULT_BUDGET.max(items * BUDGET_PER_ITEM))
+}
+
+pub struct Search<'a> {
+    pub chart: &'a Chart,
+    pub plan: &'a Plan,
+    pub model: Rc<Model>,
+    pub space: Box<dyn Space>,
+    /// Work set aside for finding runs, so that a long one cannot leave a proof open.
+    pub reserve: u64,
+}
+
+impl<'a> Search<'a> {
+    /// `None` if the budget is too small to learn anything.
+    pub fn new(
+        chart: &'a Chart,
+        plan: &'a Plan,
+        engine: Engine,
+        is_detailed: bool,
+    ) -> Option<Self> {
+        let reserve = budget(chart);
+        let space = space::explore(chart, plan, engine, is_detailed, reserve)?;
+        Some(Self {
+            chart,
+            plan,
+            model: space.model().clone(),
+            space,
+            reserve,
+        })
+    }
+
+    /// `None` if the budget ran out.
+    pub fn ask<T>(&mut self, question: impl FnOnce(&mut Self) -> T) -> Option<T> {
+        if self.space.meter().is_spent() {
+            return None;
+        }
+        let answer = question(self);
+        (!self.space.meter().is_spent()).then_some(answer)
+    }
+
+    /// For a question whose answer is wrong unless every state has been found.
+    pub fn ask_of_all<T>(&mut self, question: impl FnOnce(&mut Self) -> T) -> Option<T> {
+        if self.space.is_complete() {
+            self.ask(question)
+        } else {
+            None
+        }
+    }
+
+    /// As [`Self::ask`], paid from the reserve.
+    pub fn ask_aside<T>(&mut self, question: impl FnOnce(&mut Self) -> Option<T>) -> Option<T> {
+        let saved = *self.space.meter();
+        *self.space.meter() = space::Meter {
+            used: 0,
+            limit: self.reserve,
+        };
+        let answer = self.ask(question).flatten();
+        self.reserve = self.reserve.saturating_sub(self.space.meter().used);
+        *self.space.meter() = saved;
+        answer
+    }
+
+    pub fn reached_where(&mut self, test: &Test) -> Set {
+        self.space.filter(self.space.reached(), test)
+    }
+
+    /// The states between calls.
+    pub fn at_rest(&mut self) -> Set {
+        self.space.filter(self.space.reached(), &self.model.at_rest)
+    }
+
+    /// The states between calls, before the machine's end.
+    pub fn unfinished(&mut self) -> Set {
+        let at_rest = self.at_rest();
+        self.space
+            .filter(at_rest, &self.model.has_ended.clone().negated())
+    }
+
+    pub fn is_active(&self, state: StateId) -> Test {
+        self.model
+            .variables
+            .test(&self.plan.layout.active(self.chart, state))
+    }
+
+    /// The active leaves, in document order.
+    pub fn leaves(&self, values: &[u32]) -> Vec<StateId> {
+        self.model
+            .variables
+            .machine_at(values)
+            .active(self.chart, self.plan)
+    }
+}

@@ -1,0 +1,250 @@
+//! Runs a move from one state, and gives each step that it can take.
+//!
+//! An input is left open until it is tested; the run then forks.
+
+use super::{Meter, Step};
+use crate::check::model::{Branch, InputKind, Instr, Mark, Model, SIGNAL, Test, is_among};
+use std::collections::BTreeSet;
+use std::ops::Range;
+
+/// What copying a run costs on the meter, against one for an instruction.
+const FORK_COST: u64 = 6;
+
+#[derive(Clone, Default)]
+struct Run {
+    values: Vec<u32>,
+    inputs: Vec<(usize, u32)>,
+    marks: Vec<Mark>,
+    /// While the signal is open: what it may be, and which of those it is known not to be.
+    signals: Range<u32>,
+    ruled_out: BTreeSet<u32>,
+}
+
+/// With `given`, which has a value for every input, there is one step.
+pub fn steps(
+    model: &Model,
+    by: usize,
+    from: &[u32],
+    given: Option<&[u32]>,
+    meter: &mut Meter,
+) -> Vec<Step> {
+    let variables = &model.variables;
+    if !model.moves[by].enabled.holds(from) {
+        return Vec::new();
+    }
+    let mut run = Run {
+        values: from.to_vec(),
+        ..Run::default()
+    };
+    run.values.resize(variables.sizes.len(), 0);
+    let mut runs = vec![run];
+    Runner {
+        model,
+        given,
+        meter,
+    }
+    .call(&model.moves[by].code, &mut runs);
+
+    let finish = |mut run: Run| {
+        if let Some(signal) = run.signals.clone().find(|it| !run.ruled_out.contains(it)) {
+            run.inputs.push((SIGNAL, signal));
+        }
+        if patterns_matched(model, &run.inputs) > 1 {
+            run.marks.retain(|mark| !mark.needs_exclusive_patterns());
+        }
+        if variables
+            .configuration
+            .iter()
+            .any(|&var| run.values[var] != from[var])
+        {
+            run.marks.push(Mark::Moved);
+        }
+        run.values.truncate(variables.stored);
+        Step {
+            by,
+            inputs: run.inputs,
+            marks: run.marks,
+            to: run.values,
+        }
+    };
+    runs.into_iter().map(finish).collect()
+}
+
+pub fn patterns_matched(model: &Model, inputs: &[(usize, u32)]) -> usize {
+    let is_match =
+        |it: &&(usize, u32)| it.1 == 1 && matches!(model.inputs[it.0].kind, InputKind::Pattern(_));
+    inputs.iter().filter(is_match).count()
+}
+
+struct Runner<'a> {
+    model: &'a Model,
+    given: Option<&'a [u32]>,
+    meter: &'a mut Meter,
+}
+
+impl Runner<'_> {
+    fn call(&mut self, code: &[Instr], runs: &mut Vec<Run>) {
+        let mut returned = Vec::new();
+        self.code(code, runs, &mut returned);
+        runs.append(&mut returned);
+    }
+
+    fn code(&mut self, code: &[Instr], runs: &mut Vec<Run>, returned: &mut Vec<Run>) {
+        for instr in code {
+            self.meter.used += runs.len() as u64;
+            if runs.is_empty() || self.meter.is_spent() {
+                return;
+            }
+            self.instr(instr, runs, returned);
+        }
+    }
+
+    fn instr(&mut self, instr: &Instr, runs: &mut Vec<Run>, returned: &mut Vec<Run>) {
+        match instr {
+            Instr::Set(var, value) => runs.iter_mut().for_each(|run| run.values[*var] = *value),
+            Instr::Copy { to, from } => runs
+                .iter_mut()
+                .for_each(|run| run.values[*to] = run.values[*from]),
+            Instr::First(branches) => self.first(branches, runs, returned),
+            Instr::Switch(var, cases, bodies) => {
+                for run in std::mem::take(runs) {
+                    let value = run.values[*var];
+                    let mut own = vec![run];
+                    let case = cases.get(cases.partition_point(|case| case.0.end <= value));
+                    if let Some((_, body)) = case.filter(|case| case.0.start <= value) {
+                        self.code(&bodies[*body], &mut own, returned);
+                    }
+                    runs.append(&mut own);
+                }
+            }
+            Instr::While(test, body) => {
+                let mut going = self.take(test, runs);
+                while !going.is_empty() && !self.meter.is_spent() {
+                    self.code(body, &mut going, returned);
+                    let again = self.take(test, &mut going);
+                    runs.append(&mut going);
+                    going = again;
+                }
+            }
+            Instr::Call(proc) => self.call(&self.model.procs[*proc], runs),
+            Instr::Return => returned.append(runs),
+            Instr::Mark(mark) => runs.iter_mut().for_each(|run| run.marks.push(*mark)),
+            Instr::AnySignal(signals) => runs.iter_mut().for_each(|run| match self.given {
+                Some(given) => run.inputs.push((SIGNAL, given[SIGNAL])),
+                None => run.signals = signals.clone(),
+            }),
+            Instr::SignalFrom(var) => runs
+                .iter_mut()
+                .for_each(|run| run.inputs.push((SIGNAL, run.values[*var]))),
+        }
+    }
+
+    fn first(&mut self, branches: &[Branch], runs: &mut Vec<Run>, returned: &mut Vec<Run>) {
+        let mut done = Vec::new();
+        for branch in branches {
+            if runs.is_empty() {
+                break;
+            }
+            let mut taken = self.take(&branch.test, runs);
+            if let Some((permit, mark)) = &branch.permit {
+                let permitted = self.take(permit, &mut taken);
+                taken.iter_mut().for_each(|run| run.marks.push(*mark));
+                runs.append(&mut taken);
+                taken = permitted;
+            }
+            self.code(&branch.body, &mut taken, returned);
+            done.append(&mut taken);
+        }
+        runs.append(&mut done);
+    }
+
+    /// Takes out the runs for which the test holds.
+    fn take(&mut self, test: &Test, runs: &mut Vec<Run>) -> Vec<Run> {
+        self.meter.used += runs.len() as u64;
+        if runs.is_empty() || self.meter.is_spent() {
+            return Vec::new();
+        }
+        match test {
+            Test::Always(true) => std::mem::take(runs),
+            Test::Always(false) => Vec::new(),
+            Test::Var(var, ranges) => runs
+                .extract_if(.., |run| is_among(ranges, run.values[*var]))
+                .collect(),
+            Test::Input(input, ranges) => {
+                let mut taken = Vec::new();
+                for run in std::mem::take(runs) {
+                    self.fork(run, *input, ranges, &mut taken, runs);
+                }
+                taken
+            }
+            Test::Not(inner) => {
+                let others = self.take(inner, runs);
+                std::mem::replace(runs, others)
+            }
+            Test::All(parts) => {
+                let mut taken = std::mem::take(runs);
+                for part in parts {
+                    let still = self.take(part, &mut taken);
+                    runs.append(&mut taken);
+                    taken = still;
+                }
+                taken
+            }
+            Test::Any(parts) => parts
+                .iter()
+                .flat_map(|part| self.take(part, runs))
+                .collect(),
+        }
+    }
+
+    fn fork(
+        &mut self,
+        mut run: Run,
+        input: usize,
+        ranges: &[Range<u32>],
+        yes: &mut Vec<Run>,
+        no: &mut Vec<Run>,
+    ) {
+        let mut known = run.inputs.iter().find(|it| it.0 == input).map(|it| it.1);
+        if let (None, Some(given)) = (known, self.given) {
+            run.inputs.push((input, given[input]));
+            known = Some(given[input]);
+        }
+        if let Some(value) = known {
+            return if is_among(ranges, value) { yes } else { no }.push(run);
+        }
+        let cost = FORK_COST + (run.values.len() + run.marks.len() + run.inputs.len()) as u64 / 8;
+        if input != SIGNAL {
+            self.meter.used += cost + run.ruled_out.len() as u64;
+            for (value, mut run) in [(0, run.clone()), (1, run)] {
+                run.inputs.push((input, value));
+                if is_among(ranges, value) {
+                    &mut *yes
+                } else {
+                    &mut *no
+                }
+                .push(run);
+            }
+            return;
+        }
+        let (signals, mut ruled_out) = (
+            std::mem::take(&mut run.signals),
+            std::mem::take(&mut run.ruled_out),
+        );
+        for signal in ranges.iter().flat_map(Range::clone) {
+            self.meter.used += cost;
+            if signals.contains(&signal) && ruled_out.insert(signal) {
+                let mut own = run.clone();
+                own.inputs.push((SIGNAL, signal));
+                yes.push(own);
+            }
+        }
+        if ruled_out.len() < signals.len() {
+            no.push(Run {
+                signals,
+                ruled_out,
+                ..run
+            });
+        }
+    }
+}

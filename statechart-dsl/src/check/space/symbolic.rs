@@ -1,0 +1,365 @@
+//! A space as decision diagrams: a set of states is one diagram, however many it holds.
+
+use super::bdd::Direction::{Backward, Forward};
+use super::bdd::{Bdd, Diagrams, FALSE, TRUE};
+use super::encode::{Encoded, Encoder, Levels, Owner};
+use super::{Goal, Meter, Set, Space, Step, concrete};
+use crate::check::model::{InputKind, Mark, Model, Test, Values};
+use std::collections::BTreeSet;
+use std::rc::Rc;
+
+/// Operations recurse once for each level, on the compiler's stack.
+const MOST_BITS: usize = 2_000;
+
+pub struct Symbolic {
+    model: Rc<Model>,
+    levels: Levels,
+    dd: Diagrams,
+    moves: Vec<Encoded>,
+    /// The steps that begin a call, those that go on with one, and both; without their inputs.
+    calls: Bdd,
+    sequels: Bdd,
+    steps: Bdd,
+    /// The inputs under which a payload matches at most one pattern.
+    one_pattern: Bdd,
+    at_rest: Bdd,
+    reached: Bdd,
+    is_closed: bool,
+    is_truncated: bool,
+}
+
+/// States first met together, in a search that goes outwards.
+struct Ring {
+    states: Bdd,
+    /// The states and the steps that led to them.
+    from: Bdd,
+    by: Bdd,
+}
+
+impl Symbolic {
+    /// If the meter does not reach to the end, up to `spare` more goes on the nearest states.
+    pub fn explore(model: Rc<Model>, meter: &mut Meter, spare: u64) -> Option<Self> {
+        let levels = Levels::new(&model);
+        if levels.owners.len() > MOST_BITS {
+            return None;
+        }
+        let is_input = levels
+            .owners
+            .iter()
+            .map(|it| matches!(it.0, Owner::Input(_)));
+        let mut space = Self {
+            dd: Diagrams::new(is_input.collect(), *meter),
+            model,
+            levels,
+            moves: Vec::new(),
+            calls: FALSE,
+            sequels: FALSE,
+            steps: FALSE,
+            one_pattern: TRUE,
+            at_rest: FALSE,
+            reached: FALSE,
+            is_closed: false,
+            is_truncated: false,
+        };
+        space.encode();
+        let is_encoded = !space.dd.meter.is_spent();
+        if is_encoded {
+            space.search(spare);
+        }
+        meter.used = space.dd.meter.used;
+        is_encoded.then_some(space)
+    }
+
+    /// Whether a longer queue would complete it.
+    pub fn is_truncated(&self) -> bool {
+        self.is_truncated
+    }
+
+    fn encode(&mut self) {
+        let (model, dd) = (&self.model, &mut self.dd);
+        for by in &model.moves {
+            let encoded = Encoder::new(model, &self.levels, dd).encode(by);
+            let steps = dd.forget_inputs(encoded.steps);
+            let kind = if by.cause.begins_a_call() {
+                &mut self.calls
+            } else {
+                &mut self.sequels
+            };
+            *kind = dd.or(*kind, steps);
+            self.moves.push(encoded);
+        }
+        self.steps = dd.or(self.calls, self.sequels);
+        self.at_rest = Encoder::new(model, &self.levels, dd).test(&model.at_rest, TRUE);
+        let mut none = TRUE;
+        for (pair, owner) in self.levels.owners.iter().enumerate().rev() {
+            if matches!(owner.0, Owner::Input(it) if matches!(model.inputs[it].kind, InputKind::Pattern(_)))
+            {
+                self.one_pattern = dd.node(2 * pair as u32, self.one_pattern, none);
+                none = dd.node(2 * pair as u32, none, FALSE);
+            }
+        }
+    }
+
+    fn search(&mut self, spare: u64) {
+        let start = self.point(&self.model.unstarted(), 0);
+        self.reached = self.dd.closure(start, self.steps, Forward);
+        self.is_truncated = self.is_live(Mark::Truncated);
+        self.is_closed = !self.dd.meter.is_spent();
+        if self.is_closed {
+            return;
+        }
+        self.is_truncated = false;
+        self.dd.meter.limit = self.dd.meter.used + spare;
+        let mut grown = start;
+        loop {
+            self.reached = grown;
+            let next = self.dd.image(grown, self.steps, Forward);
+            grown = self.dd.or(grown, next);
+            if grown == self.reached || self.dd.meter.is_spent() {
+                break;
+            }
+        }
+    }
+
+    /// One state, as it is before a step (`shift` 0) or after it (1).
+    fn point(&mut self, state: &[u32], shift: u32) -> Bdd {
+        let mut point = TRUE;
+        for (pair, &(owner, worth)) in self.levels.owners.iter().enumerate().rev() {
+            if let Owner::Var(var) = owner {
+                let (low, high) = if state[var] & worth == 0 {
+                    (point, FALSE)
+                } else {
+                    (FALSE, point)
+                };
+                point = self.dd.node(2 * pair as u32 + shift, low, high);
+            }
+        }
+        point
+    }
+
+    /// The state and the inputs in one solution.
+    fn solve(&self, f: Bdd) -> (Values, Vec<u32>) {
+        let (mut state, mut inputs) = (self.model.unstarted(), vec![0; self.model.inputs.len()]);
+        for level in self
+            .dd
+            .solution(f)
+            .into_iter()
+            .filter(|level| level % 2 == 0)
+        {
+            match self.levels.owners[level as usize / 2] {
+                (Owner::Var(var), worth) => state[var] |= worth,
+                (Owner::Input(input), worth) => inputs[input] |= worth,
+            }
+        }
+        (state, inputs)
+    }
+
+    /// The states and inputs with which a move makes all the marks.
+    fn marking(&mut self, by: usize, marks: &[Mark]) -> Bdd {
+        let mut all = self.moves[by].enabled;
+        for mark in marks {
+            let Some(&own) = self.moves[by].marks.get(mark) else {
+                return FALSE;
+            };
+            all = self.dd.and(all, own);
+            if mark.needs_exclusive_patterns() {
+                all = self.dd.and(all, self.one_pattern);
+            }
+        }
+        all
+    }
+
+    /// As [`Space::before`], but unreachable states too.
+    fn able_to_mark(&mut self, marks: &[Mark]) -> Bdd {
+        (0..self.moves.len()).fold(FALSE, |known, by| {
+            let marking = self.marking(by, marks);
+            let states = self.dd.forget_inputs(marking);
+            self.dd.or(known, states)
+        })
+    }
+
+    /// Goes outwards, finishing the calls under way before it begins more, until it meets `goal`.
+    fn rings(&mut self, start: Bdd, goal: Bdd) -> Option<(Vec<Ring>, Bdd)> {
+        let mut rings = Vec::new();
+        let (mut seen, mut latest, mut resting) = (start, start, FALSE);
+        loop {
+            let stopped = self.dd.and(latest, self.at_rest);
+            resting = self.dd.or(resting, stopped);
+            let (from, by) = match self.dd.minus(latest, self.at_rest) {
+                FALSE => (std::mem::replace(&mut resting, FALSE), self.calls),
+                // Only `start` begins a call and is not at rest.
+                under_way if rings.is_empty() => (under_way, self.steps),
+                under_way => (under_way, self.sequels),
+            };
+            if from == FALSE || self.dd.meter.is_spent() {
+                return None;
+            }
+            if self.dd.meets(from, goal) == TRUE {
+                return Some((rings, self.dd.and(from, goal)));
+            }
+            let next = self.dd.image(from, by, Forward);
+            latest = self.dd.minus(next, seen);
+            seen = self.dd.or(seen, next);
+            rings.push(Ring {
+                states: latest,
+                from,
+                by,
+            });
+        }
+    }
+}
+
+impl Space for Symbolic {
+    fn model(&self) -> &Rc<Model> {
+        &self.model
+    }
+
+    fn meter(&mut self) -> &mut Meter {
+        &mut self.dd.meter
+    }
+
+    fn is_complete(&self) -> bool {
+        self.is_closed && !self.is_truncated
+    }
+
+    fn reached(&self) -> Set {
+        Set(self.reached)
+    }
+
+    fn filter(&mut self, set: Set, test: &Test) -> Set {
+        let holds = Encoder::new(&self.model, &self.levels, &mut self.dd).test(test, TRUE);
+        Set(self.dd.and(set.0, holds))
+    }
+
+    fn and(&mut self, a: Set, b: Set) -> Set {
+        Set(self.dd.and(a.0, b.0))
+    }
+
+    fn minus(&mut self, a: Set, b: Set) -> Set {
+        Set(self.dd.minus(a.0, b.0))
+    }
+
+    fn contains(&self, set: Set, state: &[u32]) -> bool {
+        self.dd.holds(set.0, |level| {
+            match self.levels.owners[level as usize / 2] {
+                (Owner::Var(var), worth) => state[var] & worth != 0,
+                (Owner::Input(_), _) => false,
+            }
+        })
+    }
+
+    fn pick(&self, set: Set) -> Option<Values> {
+        (set != Set::EMPTY).then(|| self.solve(set.0).0)
+    }
+
+    fn is_live(&mut self, mark: Mark) -> bool {
+        (0..self.moves.len()).any(|by| {
+            let Some(mut own) = self.moves[by].marks.get(&mark).copied() else {
+                return false;
+            };
+            if mark.needs_exclusive_patterns() {
+                own = self.dd.and(own, self.one_pattern);
+            }
+            let ready = self.dd.and(self.reached, self.moves[by].enabled);
+            self.dd.meets(ready, own) == TRUE
+        })
+    }
+
+    fn before(&mut self, marks: &[Mark]) -> Set {
+        let able = self.able_to_mark(marks);
+        Set(self.dd.and(self.reached, able))
+    }
+
+    fn after(&mut self, mark: Mark) -> Set {
+        let ends = (0..self.moves.len()).fold(FALSE, |known, by| {
+            let marking = self.marking(by, &[mark]);
+            let steps = self.dd.and(marking, self.moves[by].steps);
+            let steps = self.dd.forget_inputs(steps);
+            let ends = self.dd.image(self.reached, steps, Forward);
+            self.dd.or(known, ends)
+        });
+        Set(ends)
+    }
+
+    fn leading_to(&mut self, set: Set) -> Set {
+        // Left free, the search would wander among states that make no sense.
+        let steps = self.dd.and(self.reached, self.steps);
+        Set(self.dd.closure(set.0, steps, Backward))
+    }
+
+    fn path(&mut self, from: &[u32], goal: Goal) -> Option<Vec<Values>> {
+        let goal = match goal {
+            Goal::Set(set) => set.0,
+            Goal::Marks(marks) => marks.iter().fold(FALSE, |known, &mark| {
+                let able = self.able_to_mark(&[mark]);
+                self.dd.or(known, able)
+            }),
+        };
+        let start = self.point(from, 0);
+        let (rings, met) = self.rings(start, goal)?;
+        let mut path = vec![self.solve(met).0];
+        for ring in rings.iter().rev() {
+            let state = &path[path.len() - 1];
+            if self.contains(Set(ring.states), state) {
+                let point = self.point(state, 0);
+                let earlier = self.dd.image(point, ring.by, Backward);
+                let earlier = self.dd.and(earlier, ring.from);
+                path.push(self.solve(earlier).0);
+            }
+        }
+        path.reverse();
+        (!self.dd.meter.is_spent()).then_some(path)
+    }
+
+    fn mark_from(&mut self, from: &[u32], marks: &BTreeSet<Mark>) -> Option<Mark> {
+        marks.iter().copied().find(|&mark| {
+            let able = self.able_to_mark(&[mark]);
+            self.contains(Set(able), from)
+        })
+    }
+
+    fn step(
+        &mut self,
+        from: &[u32],
+        to: Option<&[u32]>,
+        marks: &[Mark],
+        wished: &[(usize, u32)],
+    ) -> Option<Step> {
+        let (before, after) = (self.point(from, 0), to.map_or(TRUE, |to| self.point(to, 1)));
+        let ends = self.dd.and(before, after);
+        let mut wishes = vec![self.one_pattern];
+        for &(input, value) in wished {
+            if let [level] = self.levels.inputs[input][..] {
+                wishes.push(self.dd.node(level, 1 - value, value));
+            }
+        }
+        let options = (0..self.moves.len()).filter_map(|by| {
+            let marking = self.marking(by, marks);
+            let fitting = self.dd.and(ends, marking);
+            let mut steps = self.dd.and(fitting, self.moves[by].steps);
+            let mut denied = Vec::new();
+            for &wish in wishes
+                .iter()
+                .take(if steps == FALSE { 0 } else { usize::MAX })
+            {
+                let granted = self.dd.and(steps, wish);
+                denied.push(granted == FALSE);
+                steps = if granted == FALSE { steps } else { granted };
+            }
+            (steps != FALSE).then_some((denied, by, steps))
+        });
+        let (_, by, steps) = options.min().filter(|_| !self.dd.meter.is_spent())?;
+        let mut meter = Meter {
+            used: 0,
+            limit: u64::MAX,
+        };
+        concrete::steps(
+            &self.model,
+            by,
+            from,
+            Some(&self.solve(steps).1),
+            &mut meter,
+        )
+        .pop()
+    }
+}

@@ -1,0 +1,230 @@
+//! Finds every machine that the interpreter can reach, by trying each call with every answer.
+
+use statechart_dsl::__private::chart::{
+    Action, Block, Call, Chart, Pattern, Signal, StateId, Time, TransitionId,
+};
+use statechart_dsl::__private::interpret::{Host, Machine, Message, Notice, Outcome, Route};
+use statechart_dsl::__private::plan::{Plan, Step};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
+
+/// A guard in a loop could be asked for ever, so a call is given up past this many answers.
+const MOST_ANSWERS: usize = 9;
+/// A small chart that takes this many without a further answer is going round for good.
+const MOST_MICROSTEPS: usize = 300;
+const MOST_KEPT: usize = 2;
+const MOST_MACHINES: usize = 400;
+
+#[derive(Default)]
+pub struct Explored {
+    /// In the order of how many calls it takes to reach them.
+    pub machines: Vec<Machine>,
+    pub distances: Vec<usize>,
+    pub calls: Vec<(usize, usize)>,
+    /// The machines in which some call changes the configuration, if only for a microstep.
+    pub moving: BTreeSet<usize>,
+    pub entered: BTreeSet<StateId>,
+    pub taken: BTreeSet<TransitionId>,
+    pub runs_away: bool,
+    /// Whether something was given up, so that there may be more than was found.
+    pub is_partial: bool,
+    numbers: HashMap<Machine, usize>,
+}
+
+/// Gives the answers it was handed, then `false`.
+#[derive(Default)]
+struct Oracle {
+    answers: Vec<bool>,
+    asked: usize,
+    said: BTreeMap<String, bool>,
+    microsteps: usize,
+    steps: Vec<Step>,
+    /// Entries less exits, in this microstep.
+    balance: BTreeMap<StateId, i32>,
+    has_moved: bool,
+}
+
+impl Oracle {
+    fn answer(&mut self) -> bool {
+        if self.asked == MOST_ANSWERS {
+            resume_unwind(Box::new(()));
+        }
+        self.asked += 1;
+        self.answers
+            .resize(self.answers.len().max(self.asked), false);
+        self.answers[self.asked - 1]
+    }
+
+    fn answer_once(&mut self, question: &str) -> bool {
+        if !self.said.contains_key(question) {
+            let answer = self.answer();
+            self.said.insert(question.to_owned(), answer);
+        }
+        self.said[question]
+    }
+
+    fn end_microstep(&mut self) {
+        self.has_moved |= self.balance.values().any(|&count| count != 0);
+        self.balance.clear();
+        self.said.clear();
+    }
+}
+
+impl Host for Oracle {
+    fn guard(&mut self, call: &Call) -> bool {
+        self.answer_once(&call.text)
+    }
+
+    fn inline_guard(&mut self, block: &Block) -> bool {
+        self.answer_once(&block.text)
+    }
+
+    fn matches(&mut self, pattern: &Pattern, _: &Message) -> bool {
+        self.answer_once(&format!("pattern {}", pattern.text))
+    }
+
+    fn act(&mut self, action: &Action, _: Route) -> bool {
+        !(action.is_fallible && self.answer())
+    }
+
+    fn time(&mut self, _: &Time) -> Option<u128> {
+        None
+    }
+
+    fn begin_microstep(&mut self) {
+        self.end_microstep();
+        self.microsteps += 1;
+        if self.microsteps > MOST_MICROSTEPS {
+            resume_unwind(Box::new(()));
+        }
+    }
+
+    fn observe(&mut self, notice: Notice) {
+        let Notice::Step(step, _) = notice else {
+            return;
+        };
+        self.steps.push(step);
+        match step {
+            Step::Enter(state) => *self.balance.entry(state).or_default() += 1,
+            Step::Exit(state) => *self.balance.entry(state).or_default() -= 1,
+            Step::Suspend(_) | Step::Resume(_) => self.has_moved = true,
+            Step::Take(..) => {}
+        }
+    }
+}
+
+impl Explored {
+    pub fn new(chart: &Chart, plan: &Plan) -> Self {
+        let mut all = Self::default();
+        all.try_all(None, |host| Some(Machine::start(chart, plan, host).0));
+        let mut at = 0;
+        while let Some(machine) = all.machines.get(at).cloned() {
+            if at == MOST_MACHINES {
+                all.is_partial = true;
+                break;
+            }
+            let mut call = |call: &dyn Fn(&mut Machine, &mut Oracle) -> bool| {
+                all.try_all(Some(at), |host| {
+                    let mut machine = machine.clone();
+                    call(&mut machine, host).then_some(machine)
+                });
+            };
+            call(&|machine, host| {
+                let _ = machine.poll(chart, plan, host);
+                true
+            });
+            for event in chart.event_ids() {
+                let message = Message {
+                    signal: Signal::Event(event),
+                    payload: String::new(),
+                };
+                call(&|machine, host| {
+                    let reply = machine.send(chart, plan, host, &message);
+                    reply != Ok(Outcome::Deferred) || machine.kept.len() <= MOST_KEPT
+                });
+            }
+            for hook in chart.hook_ids() {
+                call(&|machine, host| {
+                    let _ = machine.hook(chart, plan, host, hook);
+                    true
+                });
+            }
+            for slot in plan.layout.slot_ids().take(plan.layout.live_slots) {
+                if machine.timers[slot.index()].timer.is_some() {
+                    call(&|machine, host| {
+                        let _ = machine.fire(chart, plan, host, slot);
+                        true
+                    });
+                }
+            }
+            at += 1;
+        }
+        all
+    }
+
+    /// Runs the call once for each list of answers that it can be given.
+    fn try_all(&mut self, from: Option<usize>, call: impl Fn(&mut Oracle) -> Option<Machine>) {
+        let mut answers = Vec::new();
+        loop {
+            let mut oracle = Oracle {
+                answers,
+                ..Oracle::default()
+            };
+            let result = catch_unwind(AssertUnwindSafe(|| call(&mut oracle)));
+            oracle.end_microstep();
+            self.moving.extend(from.filter(|_| oracle.has_moved));
+            for step in oracle.steps {
+                match step {
+                    Step::Enter(state) => _ = self.entered.insert(state),
+                    Step::Take(transition, _) => _ = self.taken.insert(transition),
+                    _ => {}
+                }
+            }
+            match result {
+                Ok(Some(machine)) => self.add(from, machine),
+                Ok(None) => {}
+                Err(panic) if !panic.is::<()>() => resume_unwind(panic),
+                Err(_) if oracle.microsteps > MOST_MICROSTEPS => self.runs_away = true,
+                Err(_) => self.is_partial = true,
+            }
+            answers = oracle.answers;
+            let Some(last_no) = answers.iter().rposition(|&answer| !answer) else {
+                return;
+            };
+            answers.truncate(last_no);
+            answers.push(true);
+        }
+    }
+
+    fn add(&mut self, from: Option<usize>, mut machine: Machine) {
+        machine
+            .kept
+            .iter_mut()
+            .for_each(|kept| kept.payload.clear());
+        let number = *self
+            .numbers
+            .entry(machine.clone())
+            .or_insert(self.machines.len());
+        if number == self.machines.len() {
+            self.machines.push(machine);
+            self.distances
+                .push(from.map_or(0, |from| self.distances[from] + 1));
+        }
+        self.calls.extend(from.map(|from| (from, number)));
+    }
+
+    /// The machines from which one of `goals` can be reached.
+    pub fn leading_to(&self, mut goals: BTreeSet<usize>) -> BTreeSet<usize> {
+        loop {
+            let before = goals.len();
+            for (from, to) in self.calls.iter().rev() {
+                if goals.contains(to) {
+                    goals.insert(*from);
+                }
+            }
+            if goals.len() == before {
+                return goals;
+            }
+        }
+    }
+}
