@@ -146,7 +146,7 @@ fn harness(chart: &Chart, has_snapshots: bool) -> String {
     let actions = methods(false);
     format!(
         r#"
-#[allow(unused_variables, clippy::pedantic, clippy::redundant_closure, clippy::needless_question_mark)]
+#[allow(unused_variables, clippy::pedantic, clippy::complexity)]
 mod harness {{
     use super::*;
     use crate::subject::{{Call, Look, Subject, reply}};

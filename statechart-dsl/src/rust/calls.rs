@@ -316,9 +316,11 @@ impl Writer<'_> {
             };
         }
         let (ignored, settled) = (self.plain_reply(&quote!(Ignored)), self.settled(&site.core));
-        let shortcut = can_end
-            .then(|| quote!(if self.is_done() { return #ignored; }))
-            .unwrap_or_default();
+        let shortcut = if can_end {
+            quote!(if self.is_done() { return #ignored; })
+        } else {
+            TokenStream::new()
+        };
         let method = self.public_call(
             &quote!(#name),
             &input,

@@ -372,6 +372,11 @@ impl Writer<'_> {
                     quote!(#index => #call,)
                 }
             });
+        let fire = if last == 0 {
+            self.invoke(self.plan.entries.fire[0], Vec::new(), &core)
+        } else {
+            quote!(match slot { #(#fire)* })
+        };
         let zero = if self.chart.clock.is_some() {
             quote!(0)
         } else {
@@ -401,7 +406,7 @@ impl Writer<'_> {
                 if steps >= #limit {
                     return #outcome::Livelock;
                 }
-                let fired = match slot { #(#fire)* };
+                let fired = #fire;
                 outcome = #private::followed_by(outcome, fired);
                 steps += 1;
                 #settle

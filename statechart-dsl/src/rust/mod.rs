@@ -34,6 +34,21 @@ use crate::plan::Plan;
 use proc_macro2::{Literal, TokenStream};
 use quote::quote;
 
+/// Advice on the shape of code that follows the shape of the chart, which the user could not act on.
+const STYLE_LINTS: &str = "blocks_in_conditions borrow_deref_ref cast_lossless cast_possible_truncation \
+    collapsible_else_if collapsible_if collapsible_match default_trait_access \
+    diverging_sub_expression duration_suboptimal_units elidable_lifetime_names if_not_else \
+    if_same_then_else ifs_same_cond large_stack_arrays let_and_return \
+    let_unit_value manual_let_else match_like_matches_macro match_same_arms \
+    match_single_binding match_wildcard_for_single_variants missing_errors_doc missing_panics_doc \
+    needless_lifetimes needless_pass_by_value needless_return never_loop \
+    nonminimal_bool overly_complex_bool_expr ptr_arg redundant_closure_call \
+    redundant_else redundant_locals ref_option result_large_err \
+    same_functions_in_if_condition semicolon_if_nothing_returned similar_names single_match \
+    single_match_else too_many_arguments too_many_lines trivially_copy_pass_by_ref \
+    type_complexity unnested_or_patterns unreadable_literal unused_async \
+    unused_self used_underscore_binding wrong_self_convention";
+
 /// `runtime` is the path of the runtime crate, and `dot` the chart as Graphviz text.
 pub fn generate(chart: &Chart, plan: &Plan, runtime: &TokenStream, dot: &str) -> TokenStream {
     let names = names::Names::new(chart);
@@ -94,6 +109,9 @@ impl Writer<'_> {
             #[allow(clippy::enum_variant_names, clippy::large_enum_variant, clippy::struct_excessive_bools, clippy::struct_field_names, clippy::upper_case_acronyms)]
         };
         let types = types.iter().flatten();
+        let style = STYLE_LINTS
+            .split(' ')
+            .map(|lint| quote::format_ident!("{lint}"));
         quote! {
             #(#cfg #leeway #types)*
 
@@ -108,6 +126,7 @@ impl Writer<'_> {
             #[allow(bindings_with_variant_name, dead_code, deprecated, irrefutable_let_patterns, non_snake_case, private_interfaces, unreachable_code, unreachable_patterns)]
             #[allow(unused_assignments, unused_braces, unused_imports, unused_mut, unused_parens, unused_variables)]
 
+            #[allow(unknown_lints, #(clippy::#style),*)]
             const _: () = {
                 #(#imports)*
                 #(#impls)*

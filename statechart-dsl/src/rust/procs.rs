@@ -292,7 +292,11 @@ impl Writer<'_> {
                 self.statements(body, site),
             );
             return Printed {
-                tokens: quote!(if #test { #body }),
+                tokens: if body.is_empty() {
+                    body
+                } else {
+                    quote!(if #test { #body })
+                },
                 ends: false,
             };
         }

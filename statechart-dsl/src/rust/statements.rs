@@ -32,7 +32,11 @@ impl Writer<'_> {
                     self.statements(then, site),
                     otherwise(other),
                 );
-                quote!(if #cond { #then } #other)
+                if then.is_empty() && other.is_none() {
+                    then
+                } else {
+                    quote!(if #cond { #then } #other)
+                }
             }
             Op::While(cond, body) => {
                 let (cond, body) = (self.cond(cond, site), self.statements(body, site));

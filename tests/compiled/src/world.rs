@@ -97,7 +97,7 @@ pub struct Parcel {
 impl Token {
     pub fn new() -> Self {
         Self {
-            _count: Counted::default(),
+            _count: Counted::new(),
         }
     }
 
@@ -113,7 +113,7 @@ impl Default for Token {
 impl Parcel {
     pub fn new() -> Self {
         Self {
-            _count: Counted::default(),
+            _count: Counted::new(),
         }
     }
 
@@ -125,6 +125,11 @@ impl Parcel {
 struct Counted<const IS_PARCEL: bool>;
 
 impl<const IS_PARCEL: bool> Counted<IS_PARCEL> {
+    fn new() -> Self {
+        Self::count(1);
+        Self
+    }
+
     fn count(change: i64) {
         let (tokens, parcels) = ALIVE.get();
         ALIVE.set(if IS_PARCEL {
@@ -137,14 +142,13 @@ impl<const IS_PARCEL: bool> Counted<IS_PARCEL> {
 
 impl<const IS_PARCEL: bool> Default for Counted<IS_PARCEL> {
     fn default() -> Self {
-        Self::count(1);
-        Self
+        Self::new()
     }
 }
 
 impl<const IS_PARCEL: bool> Clone for Counted<IS_PARCEL> {
     fn clone(&self) -> Self {
-        Self::default()
+        Self::new()
     }
 }
 
