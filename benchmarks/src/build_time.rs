@@ -1,0 +1,155 @@
+//! Times cargo on small crates that it writes under `target/`.
+
+use crate::large_chart;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::time::Instant;
+
+const ROOT: &str = env!("CARGO_MANIFEST_DIR");
+
+pub fn report() {
+    let ours = format!("statechart-runtime = {{ path = '{ROOT}/../statechart-runtime' }}");
+    let (ours, statig) = (
+        Project::new("ours", &ours),
+        Project::new("statig", "statig = '0.4'"),
+    );
+    let modules = |files: &[&str]| -> String {
+        let path = |file: &&str| {
+            format!(
+                "#[path = '{ROOT}/src/{file}.rs'] pub mod {};",
+                file.rsplit('/').next().unwrap()
+            )
+            .replace('\'', "\"")
+        };
+        files.iter().map(path).collect()
+    };
+    ours.write(&modules(&["tally", "nested/ours"]));
+    statig.write(&modules(&[
+        "tally",
+        "nested/hand_written",
+        "nested/with_statig",
+    ]));
+    let clean_build = |project: &Project| {
+        project.cargo(&["clean"]);
+        project.cargo(&["build"])
+    };
+    let rounds: Vec<[f64; 2]> = (0..2).map(|_| [&statig, &ours].map(clean_build)).collect();
+    let [theirs, own] = [0, 1].map(|at| {
+        rounds
+            .iter()
+            .map(|round| round[at])
+            .fold(f64::MAX, f64::min)
+    });
+    println!(
+        "\n{:<28}{:>9}{:>8}",
+        "clean debug build", "seconds", "ratio"
+    );
+    println!(
+        "  {:<26}{theirs:>9.1}{:>8.2}\n  {:<26}{own:>9.1}{:>8.2}",
+        "statig",
+        1.0,
+        "statechart",
+        own / theirs
+    );
+
+    println!(
+        "\n{:<28}{:>9}{:>9}{:>9}{:>10}",
+        "after an edit, seconds", "expand", "check", "build", "code, kB"
+    );
+    ours.cargo(&["check"]);
+    for states in [0, 100, 1_000] {
+        let best = |args: &[&str]| {
+            let edit = |round: usize| {
+                // Each round renames an action, as an edit to the chart would.
+                let chart =
+                    large_chart::text(states, 5).replacen("act_1", &format!("edit_{round}"), 1);
+                ours.write(&if states == 0 {
+                    format!("pub fn edit_{round}() {{}}")
+                } else {
+                    user_of(&chart, round)
+                });
+                ours.cargo(args)
+            };
+            (0..3).map(edit).fold(f64::MAX, f64::min)
+        };
+        let expanded = ours.0.join("expanded.rs");
+        let expand = best(&[
+            "rustc",
+            "--profile",
+            "check",
+            "--",
+            "-Zunpretty=expanded",
+            "-o",
+            expanded.to_str().unwrap(),
+        ]);
+        let code = fs::read_to_string(&expanded)
+            .unwrap()
+            .split_whitespace()
+            .map(str::len)
+            .sum::<usize>()
+            / 1_000;
+        let name = format!("{states} states");
+        println!(
+            "  {name:<26}{expand:>9.2}{:>9.2}{:>9.2}{code:>10}",
+            best(&["check"]),
+            best(&["build"])
+        );
+    }
+}
+
+/// The chart, and a function that makes rustc generate code for all of it.
+fn user_of(chart: &str, round: usize) -> String {
+    let names = (0..10)
+        .map(|action| format!("act_{action}"))
+        .chain([format!("edit_{round}")]);
+    let methods: String = names
+        .map(|name| format!("fn {name}(&mut self) {{ *self += 1 }}"))
+        .collect();
+    format!(
+        "statechart_runtime::statechart! {{ {chart} }}\n impl LargeActions for u32 {{ {methods} }}\n\
+         pub fn send(machine: &mut Large, event: LargeEvent, cx: &mut u32) {{ machine.send(event, cx); }}"
+    )
+}
+
+struct Project(PathBuf);
+
+impl Project {
+    fn new(name: &str, dependency: &str) -> Self {
+        let project = Self(Path::new(ROOT).join("target/build-time").join(name));
+        fs::create_dir_all(project.0.join("src")).unwrap();
+        let manifest = format!(
+            "[workspace]\n[package]\nname = 'user'\nedition = '2024'\n[dependencies]\n{dependency}\n"
+        );
+        fs::write(project.0.join("Cargo.toml"), manifest).unwrap();
+        fs::copy(
+            Path::new(ROOT).join("Cargo.lock"),
+            project.0.join("Cargo.lock"),
+        )
+        .unwrap();
+        project
+    }
+
+    fn write(&self, source: &str) {
+        fs::write(self.0.join("src/lib.rs"), source).unwrap();
+    }
+
+    /// Gives the seconds it took.
+    fn cargo(&self, args: &[&str]) -> f64 {
+        let mut cargo = Command::new(env!("CARGO"));
+        // Stopping after expansion is an unstable option, allowed for this one crate.
+        cargo
+            .arg("--offline")
+            .args(args)
+            .env("RUSTC_BOOTSTRAP", "user")
+            .env_remove("CARGO_TARGET_DIR");
+        let start = Instant::now();
+        let output = cargo.current_dir(&self.0).output().unwrap();
+        assert!(
+            output.status.success(),
+            "{}",
+            String::from_utf8_lossy(&output.stderr)
+        );
+        start.elapsed().as_secs_f64()
+    }
+}
