@@ -40,7 +40,7 @@ fn weigh(example: &str) -> u64 {
     let symbols = output("nm", &["--defined-only", &object]);
     let entry = symbols
         .split_whitespace()
-        .find(|word| word.contains("weighed"))
+        .find(|word| word.contains("weighed") && !word.starts_with('.'))
         .unwrap();
     output(
         "ld",

@@ -5,11 +5,11 @@ use crate::tally::Tally;
 
 statechart_runtime::include_chart!("ghost");
 
-const TICKS: usize = 60;
-// Short enough that every timer fires within the ticks that are measured.
-const SCATTER: u32 = 21;
-const CHASE: u32 = 60;
-const FRIGHT: u32 = 18;
+/// Long enough for the first wave and a fright to end.
+const TICKS: usize = 450;
+const SCATTER: u32 = 7 * 60;
+const CHASE: u32 = 20 * 60;
+const FRIGHT: u32 = 6 * 60;
 
 impl GhostActions for Tally {
     fn scatter_time(&self) -> u32 {

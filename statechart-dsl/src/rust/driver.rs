@@ -19,6 +19,8 @@ pub const METHODS: &[&str] = &[
     "observe",
 ];
 
+const MOST_OPS_FORCED_INLINE: usize = 400;
+
 /// What a call has to keep track of.
 pub struct RunShape {
     pub is_needed: bool,
@@ -28,6 +30,7 @@ pub struct RunShape {
     has_route: bool,
     origins: usize,
     awaits: bool,
+    is_small: bool,
 }
 
 impl RunShape {
@@ -47,6 +50,7 @@ impl RunShape {
                 || plan.raised_capacity > 0
                 || plan.kept_capacity > 0,
             raises_events,
+            is_small: expanded_size(plan) <= MOST_OPS_FORCED_INLINE,
             has_route: vars.iter().any(|var| var.lifespan() == Lifespan::Call)
                 || plan
                     .procs
@@ -61,7 +65,48 @@ impl RunShape {
     }
 }
 
+/// How many instructions the entries would have, with every procedure that takes the run or gives a
+/// verdict written out in its callers.
+fn expanded_size(plan: &Plan) -> usize {
+    let mut sizes: Vec<usize> = Vec::new();
+    for proc in &plan.procs {
+        let mut size = 0_usize;
+        visit(&proc.body, &mut |op| {
+            size = size.saturating_add(match op {
+                Op::Observe(_) => 0,
+                Op::Call(callee, _) | Op::Forward(callee)
+                    if plan[*callee].needs.run || plan[*callee].gives_verdict =>
+                {
+                    sizes[callee.index()]
+                }
+                _ => 1,
+            });
+        });
+        sizes.push(size);
+    }
+    let entries = &plan.entries;
+    let entries = [
+        Some(entries.event),
+        entries.done,
+        entries.error,
+        entries.eventless,
+    ]
+    .into_iter()
+    .flatten();
+    entries.fold(0, |sum, entry| sum.saturating_add(sizes[entry.index()]))
+}
+
 impl Writer<'_> {
+    /// In a small machine, whatever takes the run is always inlined. The run then lives in registers,
+    /// and a raised event becomes a jump to its handler.
+    pub(super) fn inline(&self, takes_run: bool) -> TokenStream {
+        if takes_run && self.run.is_needed && self.run.is_small && !self.run.awaits {
+            quote!(#[cfg_attr(not(debug_assertions), inline(always))])
+        } else {
+            quote!(#[inline])
+        }
+    }
+
     fn or_infallible(is_used: bool, ty: TokenStream) -> TokenStream {
         if is_used {
             ty
@@ -180,10 +225,9 @@ impl Writer<'_> {
             &self.scope.outcome,
             self.event_type(),
         );
-        let (let_id, offered) = (
-            self.let_event_id(),
-            self.invoke(self.plan.entries.event, vec![quote!(#event)], &quote!(self)),
-        );
+        let let_id = self.let_event_id();
+        let offered = self
+            .with_tables(|core| self.invoke(self.plan.entries.event, vec![quote!(#event)], core));
         let is_running = self.plan.layout.ended(self.chart).negated();
         let is_running = (!is_running.is_always(true))
             .then(|| self.cond(&is_running, &Site::new(quote!(self))))
@@ -201,7 +245,10 @@ impl Writer<'_> {
             outcome
         };
         let method = self.driver(&quote!(offer), &quote!(#event: #ty), &body);
-        quote!(#[inline] #method)
+        {
+            let inline = self.inline(true);
+            quote!(#inline #method)
+        }
     }
 
     /// Gives `Handled` if it took a transition, or why it stopped.
@@ -270,7 +317,10 @@ impl Writer<'_> {
             }
         };
         let method = self.driver(&quote!(settle), &quote!(steps: &mut u32), &body);
-        self.run.settles.then(|| quote!(#[inline] #method))
+        self.run.settles.then(|| {
+            let inline = self.inline(true);
+            quote!(#inline #method)
+        })
     }
 
     fn offer_kept(&self, offer: &TokenStream) -> TokenStream {
@@ -414,6 +464,12 @@ impl Writer<'_> {
             self.elapse(dt);
             outcome
         };
+        // Without a branch, a crowd of machines in mixed states costs no more than a uniform one.
+        let elapse = if self.chart.clock.is_some() {
+            quote!(#(self.timers[#slots] -= dt * u32::from(#running);)*)
+        } else {
+            quote!(#(if #running { self.timers[#slots] -= dt; })*)
+        };
         let fire_due = self.driver(
             &quote!(fire_due),
             &quote!(mut dt: #time, mut steps: u32),
@@ -433,7 +489,7 @@ impl Writer<'_> {
 
             #[inline]
             fn elapse(&mut self, dt: #time) {
-                #(if #running { self.timers[#slots] -= dt; })*
+                #elapse
             }
 
             #[cold]

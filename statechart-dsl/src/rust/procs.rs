@@ -8,6 +8,10 @@ use proc_macro2::{Ident, TokenStream};
 use quote::quote;
 use std::collections::BTreeSet;
 
+/// For this many states, two or three comparisons are steadier than an indirect jump, whose cost
+/// was seen to double with nothing but its address.
+const FEW_STATES: std::ops::RangeInclusive<usize> = 4..=8;
+
 pub fn names(plan: &Plan) -> Vec<Ident> {
     let mut taken = Taken::of(driver::METHODS);
     plan.procs
@@ -94,9 +98,10 @@ impl Writer<'_> {
         let bound = self
             .context_bound()
             .filter(|_| proc.needs.context && !is_view);
+        let inline = self.inline(proc.needs.run || proc.gives_verdict);
         let output = proc.gives_verdict.then(|| quote!(-> #outcome));
         quote! {
-            #[inline]
+            #inline
             #asyncness fn #name #generics(&#mutability self #params) #output #bound {
                 #id_of_event
                 #body
@@ -286,6 +291,21 @@ impl Writer<'_> {
         let described = &self.plan.layout[var];
         let is_total =
             arms.iter().map(|(values, _)| values.len()).sum::<usize>() == described.labels.len();
+        let is_dispatch = site.family == Some(Family::Event)
+            && arms
+                .iter()
+                .all(|(values, body)| values.len() == 1 && matches!(body[..], [Op::Forward(_)]));
+        if is_dispatch
+            && is_total
+            && fallback.is_some()
+            && FEW_STATES.contains(&arms.len())
+            && arms.is_sorted_by_key(|(values, _)| values[0])
+        {
+            return Printed {
+                tokens: self.search(var, arms, site),
+                ends: true,
+            };
+        }
         if let ([(values, body)], None) = (arms, fallback) {
             let (test, body) = (
                 self.test(var, values, true, &site.core),
@@ -305,6 +325,32 @@ impl Writer<'_> {
             .map(|(values, body)| (self.one_of(var, values), &body[..]))
             .collect();
         self.match_on(&self.read(var, &site.core), arms, is_total, fallback, site)
+    }
+
+    /// Halves the states until rustc would no longer make a jump table of them.
+    fn search(&self, var: VarId, arms: &[(Vec<u32>, Vec<Op>)], site: &Site) -> TokenStream {
+        let read = self.read(var, &site.core);
+        let (low, high) = arms.split_at(arms.len() / 2);
+        if arms.len() >= *FEW_STATES.start() {
+            let (middle, low, high) = (
+                self.constant(var, high[0].0[0]),
+                self.search(var, low, site),
+                self.search(var, high, site),
+            );
+            return quote!(if (#read as u8) < #middle as u8 { #low } else { #high });
+        }
+        let arms = arms.iter().enumerate().map(|(at, (values, body))| {
+            let (pattern, body) = (
+                if at + 1 < arms.len() {
+                    self.one_of(var, values)
+                } else {
+                    quote!(_)
+                },
+                self.arm_body(body, site, true).tokens,
+            );
+            quote!(#pattern => #body)
+        });
+        quote!(match #read { #(#arms)* })
     }
 
     fn matching(

@@ -148,6 +148,10 @@ impl Vars {
             .map(|(_, sharers)| sharers)
             .filter(|sharers| sharers.len() > 1)
             .collect();
+        // `advance` reads these on every call, and the lowest bit needs no shift.
+        for sharers in &mut self.bytes {
+            sharers.sort_by_key(|&var| !matches!(plan.layout[var].role, Role::Running(_)));
+        }
         for (byte, sharers) in self.bytes.iter().enumerate() {
             let mut shift = 0;
             for &var in sharers {
@@ -354,7 +358,7 @@ impl Writer<'_> {
             .collect()
     }
 
-    fn var_type(&self, var: VarId) -> TokenStream {
+    pub(super) fn var_type(&self, var: VarId) -> TokenStream {
         let name = self.vars.stored[var.index()]
             .ty
             .map(|ty| &self.vars.enums[ty].name);
