@@ -1,5 +1,7 @@
 //! The commands that show a chart: `render`, `explain` and `paths`.
 
+mod explain;
+mod paths;
 mod render;
 mod tools;
 

@@ -182,3 +182,11 @@ fn watching_redraws_and_keeps_the_last_good_picture() {
     save("fragment Part { final Second; }");
     assert!(picture_after("drew").contains("Second"));
 }
+
+#[test]
+fn states_that_no_run_enters_are_greyed() {
+    let scratch =
+        Scratch::new("machine M { state A { on Go => A; on Go => B; } state B { state C; } }");
+    let svg = scratch.text("render --format svg");
+    assert_eq!(states_with_class(&svg, "sc-unreachable"), ["B", "C"]);
+}

@@ -72,6 +72,7 @@ impl Search<'_> {
         match self.ask(|search| search.space.is_live(mark)) {
             Some(true) => Answer::Yes,
             Some(false) if self.space.is_complete() => Answer::No,
+            _ if self.holds_anywhere(|search| !search.space.is_live(mark)) => Answer::No,
             _ => Answer::Open,
         }
     }

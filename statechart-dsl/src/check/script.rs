@@ -351,7 +351,7 @@ impl Search<'_> {
         }
         let inputs = &call.steps[0].inputs;
         let signal = inputs.iter().find(|it| it.0 == SIGNAL)?.1;
-        let Signal::Event(event) = self.model.signals[signal as usize - 1] else {
+        let Signal::Event(event) = self.model.signals[signal as usize] else {
             return None;
         };
         let event = &self.chart[event];

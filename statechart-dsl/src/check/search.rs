@@ -63,6 +63,20 @@ impl<'a> Search<'a> {
         }
     }
 
+    /// Whether something holds of all states, reachable or not. That settles many a question
+    /// that an unfinished search has left open.
+    pub fn holds_anywhere(&mut self, claim: impl FnOnce(&mut Self) -> bool) -> bool {
+        // It may well fail, so it gets only half of what is left.
+        let meter = self.space.meter();
+        let limit = meter.limit;
+        meter.limit -= limit.saturating_sub(meter.used) / 2;
+        self.space.set_widened(true);
+        let holds = self.ask(claim) == Some(true);
+        self.space.set_widened(false);
+        self.space.meter().limit = limit;
+        holds
+    }
+
     /// As [`Self::ask`], paid from the reserve.
     pub fn ask_aside<T>(&mut self, question: impl FnOnce(&mut Self) -> Option<T>) -> Option<T> {
         let saved = *self.space.meter();

@@ -108,12 +108,19 @@ impl Case {
             let hopeful = explored.leading_to(goals);
             machines().any(|(at, it)| !it.has_ended(chart, plan) && !hopeful.contains(&at))
         };
-        assert_eq!(
-            has(Code::Livelock),
-            explored.runs_away,
-            "livelock in {text}"
-        );
-        if !explored.runs_away {
+        let is_open = |question| {
+            findings
+                .iter()
+                .any(|it| it.code == Code::NotProven && it.message.contains(question))
+        };
+        if !is_open("step") {
+            assert_eq!(
+                has(Code::Livelock),
+                explored.runs_away,
+                "livelock in {text}"
+            );
+        }
+        if !explored.runs_away && !is_open("dead end") {
             assert_eq!(
                 has(Code::DeadEnd),
                 some_cannot_reach(explored.moving.clone()),
@@ -130,8 +137,13 @@ impl Case {
                 .map(|it| it.0)
                 .collect();
             let finding = findings.iter().find(|it| it.span == assertion.span);
+            if finding.is_some_and(|it| it.code == Code::NotProven) {
+                continue;
+            }
             if let (AssertionKind::Never, Some(finding), Some(&nearest)) =
                 (assertion.kind, finding, met.first())
+                && finding.help.is_none()
+                && !has(Code::NotProven)
                 && (finding.message.contains("cannot force") || has_one_microstep_a_call)
             {
                 let calls = finding
@@ -184,11 +196,17 @@ fn the_checker_agrees_with_brute_force_and_its_witnesses_replay() {
     for seed in 0..charts {
         let case = Case::new(seed);
         let (chart, plan) = (&case.chart, &case.plan);
+        // Seeds go through the sizes in eights.
         let engine = [Engine::Graph, Engine::Symbolic][seed as usize / 8 % 2];
         let explored = Explored::new(chart, plan);
         // The checker does not follow the order of kept events, so may find more than can happen.
         let is_exact = !explored.is_partial && plan.kept_capacity == 0;
         case.compare_liveness(&explored, &Liveness::new(chart, plan, engine), is_exact);
+
+        // However little it gets to search, what it does say is true.
+        let mut hurried = chart.clone();
+        hurried.budget = Some(500 + seed % 50 * 200);
+        case.compare_liveness(&explored, &Liveness::new(&hurried, plan, engine), is_exact);
 
         let findings = check::run_on(chart, plan, engine);
         if findings.iter().any(|it| it.code == Code::NotProven) {
@@ -198,6 +216,7 @@ fn the_checker_agrees_with_brute_force_and_its_witnesses_replay() {
         if is_exact {
             case.compare_verdicts(&explored, &findings);
             exact += 1;
+            case.compare_verdicts(&explored, &check::run_on(&hurried, plan, Engine::Symbolic));
         }
         replayed += findings.iter().filter(|it| case.replays(it)).count() as u64;
     }

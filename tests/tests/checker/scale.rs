@@ -1,1 +1,60 @@
+//! Charts far too large to enumerate are settled exactly, within a small budget of work.
 
+use crate::replay;
+use statechart_dsl::__private::check;
+use statechart_dsl::__private::finding::Code;
+use statechart_tests::large::{self, Coupling};
+use statechart_tests::planned;
+
+const BUDGET: &str = "#[statechart(budget = 1_000_000)]";
+
+#[test]
+fn twenty_regions_of_five_states_are_proved_clean() {
+    for coupling in [Coupling::None, Coupling::SharedEvent, Coupling::Chain] {
+        let (chart, plan) = planned(&format!("{BUDGET} {}", large::regions(20, 5, coupling)));
+        assert_eq!(check::run(&chart, &plan), [], "{coupling:?}");
+    }
+}
+
+#[test]
+fn a_fault_at_the_end_of_a_chain_of_regions_is_found_with_a_shortest_run() {
+    let text =
+        large::regions(20, 5, Coupling::Chain).replace("in(R0S0) && in(Stopped)", "in(R19S3)");
+    let (chart, plan) = planned(&text);
+    let [finding] = &check::run(&chart, &plan)[..] else {
+        panic!("not one finding")
+    };
+    // The last region takes three steps, and each before it the two that the next waits for.
+    assert_eq!(finding.witness.len(), 3 + 19 * 2);
+    let (_, reports) = replay(&chart, &plan, &finding.witness);
+    assert_eq!(chart[reports[reports.len() - 1].active[19]].label, "R19S3");
+}
+
+#[test]
+fn a_cut_in_the_chain_makes_the_rest_of_every_later_region_unreachable() {
+    let text = large::regions(20, 5, Coupling::Chain).replace("if in(R9S2)", "if in(Stopped)");
+    let (chart, plan) = planned(&text);
+    let findings = check::run(&chart, &plan);
+    let unreachable = findings
+        .iter()
+        .filter(|it| it.code == Code::UnreachableState);
+    let unreachable: Vec<&str> = unreachable.map(|it| &*it.states[0]).collect();
+    let later = (11..20).map(|region| format!("R{region}S4"));
+    let expected: Vec<String> = ["R10S3".to_owned(), "R10S4".to_owned()]
+        .into_iter()
+        .chain(later)
+        .collect();
+    assert_eq!(unreachable, expected);
+}
+
+#[test]
+fn a_plain_chart_takes_work_in_proportion_to_its_size() {
+    for states in [300, 3_000] {
+        let (chart, plan) = planned(&format!(
+            "#[statechart(budget = {})] {}",
+            1_000 * states,
+            large::plain(states)
+        ));
+        assert_eq!(check::run(&chart, &plan), []);
+    }
+}

@@ -21,7 +21,10 @@ impl Checker<'_> {
         assertions.sort_by_key(|it| it.kind == AssertionKind::Recoverable);
         for assertion in assertions {
             let text = &assertion.text;
-            let mut finding = match self.ask(|search| decide(search, assertion)).flatten() {
+            let mut finding = match self
+                .ask(|search| decide(search, assertion, search.space.is_complete()))
+                .flatten()
+            {
                 Some(Verdict::Holds) => continue,
                 Some(Verdict::NeverMet) => Finding::new(
                     Code::Assertion,
@@ -31,10 +34,8 @@ impl Checker<'_> {
                 .help("`statechart explain FILE STATE` lists the ways into a state"),
                 Some(Verdict::FailsIn(states)) => self.failure(assertion, states),
                 None => {
-                    let message = format!(
-                        "the search ran out of budget, and left this assertion about `{text}` open"
-                    );
-                    Finding::new(Code::NotProven, assertion.span, message).help(more_budget(chart))
+                    self.open_assertions.push(assertion);
+                    continue;
                 }
             };
             if finding.states.is_empty() {
@@ -42,6 +43,27 @@ impl Checker<'_> {
             }
             self.findings
                 .extend(chart.judge(finding, StateId::ROOT, &assertion.lints));
+        }
+    }
+
+    /// Comes last, as it may use up the budget to no end.
+    pub(super) fn open_assertions(&mut self) {
+        let chart = self.chart;
+        for assertion in std::mem::take(&mut self.open_assertions) {
+            let holds = |search: &mut Search| {
+                matches!(decide(search, assertion, true), Some(Verdict::Holds))
+            };
+            if assertion.kind == AssertionKind::Reachable || !self.holds_anywhere(holds) {
+                let message = format!(
+                    "the search ran out of budget, and left this assertion about `{}` open",
+                    assertion.text
+                );
+                let mut finding =
+                    Finding::new(Code::NotProven, assertion.span, message).help(more_budget(chart));
+                finding.states = labels(chart, &mentioned(&assertion.condition));
+                self.findings
+                    .extend(chart.judge(finding, StateId::ROOT, &assertion.lints));
+            }
         }
     }
 
@@ -83,7 +105,7 @@ impl Checker<'_> {
 }
 
 /// `None` if the part of the space that was searched does not settle it.
-fn decide(search: &mut Search, assertion: &Assertion) -> Option<Verdict> {
+fn decide(search: &mut Search, assertion: &Assertion, misses_none: bool) -> Option<Verdict> {
     let condition =
         search
             .model
@@ -94,7 +116,7 @@ fn decide(search: &mut Search, assertion: &Assertion) -> Option<Verdict> {
     match (assertion.kind, met) {
         (AssertionKind::Never, met) if met != Set::EMPTY => Some(Verdict::FailsIn(met)),
         (AssertionKind::Reachable, met) if met != Set::EMPTY => Some(Verdict::Holds),
-        _ if !search.space.is_complete() => None,
+        _ if !misses_none => None,
         (AssertionKind::Never, _) => Some(Verdict::Holds),
         (AssertionKind::Reachable, _) => Some(Verdict::NeverMet),
         (AssertionKind::Recoverable, _) => {

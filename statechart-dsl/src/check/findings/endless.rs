@@ -1,7 +1,7 @@
 //! `livelock` and `busy_loop`: steps that never end, or that end only if a guard changes.
 
 use super::{Checker, MOST_SEARCHED, is_wanted, labels, listed, spell};
-use crate::chart::{ActionKind, Effect, Kind, StateId, TransitionId, Trigger};
+use crate::chart::{Effect, StateId, TransitionId, Trigger};
 use crate::check::model::Mark;
 use crate::check::search::Search;
 use crate::check::space::{Goal, Set};
@@ -12,24 +12,14 @@ impl Checker<'_> {
     /// Gives whether there is any, reported or allowed.
     pub(super) fn livelocks(&mut self) -> bool {
         let chart = self.chart;
-        if self
-            .search
-            .as_ref()
-            .is_some_and(|it| it.model.moves.iter().all(|by| by.cause.begins_a_call()))
-        {
+        if self.plan.raised_capacity == 0 && self.plan.entries.eventless.is_none() {
             return false;
         }
         let Some(mut doomed) = self.ask_of_all(doomed) else {
-            let raises = chart
-                .actions()
-                .any(|it| matches!(it.kind, ActionKind::Raise(..)) || it.is_fallible);
-            let goes_on = raises
-                || chart
-                    .transitions
-                    .iter()
-                    .any(|it| matches!(it.trigger, Trigger::Eventless | Trigger::Any));
-            let has_finals = chart.states.iter().any(|it| it.kind == Kind::Final);
-            if is_wanted(chart, Code::Livelock) && (goes_on || has_finals) {
+            let always_ends = |search: &mut Search| {
+                !search.space.is_live(Mark::Truncated) && doomed(search) == Set::EMPTY
+            };
+            if is_wanted(chart, Code::Livelock) && !self.holds_anywhere(always_ends) {
                 self.leave_open("whether every step ends");
             }
             return false;
@@ -101,6 +91,7 @@ impl Checker<'_> {
                         "move it to the states that it should leave, or add `&& !in(…)` to its guard",
                     ),
                     Some((false, true)) => continue,
+                    _ if self.holds_anywhere(|search| cannot_repeat(search, id)) => continue,
                     Some((false, false)) | None => {
                         self.leave_open("whether an eventless transition stays enabled");
                         continue;
@@ -127,6 +118,11 @@ fn repeats(search: &mut Search, id: TransitionId) -> bool {
         search.space.before(&[Mark::Take(id)]),
     );
     search.space.and(after, before) != Set::EMPTY
+}
+
+/// Where the model loses a step, it cannot tell.
+fn cannot_repeat(search: &mut Search, id: TransitionId) -> bool {
+    search.space.before(&[Mark::Take(id), Mark::Truncated]) == Set::EMPTY && !repeats(search, id)
 }
 
 /// The states from which no call can return.

@@ -12,7 +12,7 @@ use super::model::Mark;
 use super::script::Script;
 use super::search::{self, Search};
 use super::space::{Engine, Goal};
-use crate::chart::{Chart, Level, Lint, Signal, StateId, TransitionId};
+use crate::chart::{Assertion, Chart, Level, Lint, Signal, StateId, TransitionId};
 use crate::finding::{Code, Finding};
 use crate::plan::Plan;
 use std::collections::BTreeSet;
@@ -49,15 +49,16 @@ pub fn run_on(chart: &Chart, plan: &Plan, engine: Engine) -> Vec<Finding> {
     let mut search = Search::new(chart, plan, engine, false);
     let mut checker = Checker {
         chart,
+        plan,
         liveness: Liveness::from_search(chart, search.as_mut()),
         search,
         findings: Vec::new(),
         blamed: BTreeSet::new(),
         open: Vec::new(),
         open_states: Vec::new(),
+        open_assertions: Vec::new(),
         witnesses: 0,
     };
-    // The cheaper questions come first, in case the budget runs out.
     checker.assertions();
     checker.restarts();
     checker.conflicts();
@@ -70,6 +71,7 @@ pub fn run_on(chart: &Chart, plan: &Plan, engine: Engine) -> Vec<Finding> {
         checker.dead_transitions();
         checker.dead_ends();
     }
+    checker.open_assertions();
     checker.not_proven();
     findings.extend(checker.findings);
     findings.sort_by_key(|finding| finding.span);
@@ -91,6 +93,7 @@ fn is_wanted(chart: &Chart, code: Code) -> bool {
 
 struct Checker<'a> {
     chart: &'a Chart,
+    plan: &'a Plan,
     search: Option<Search<'a>>,
     liveness: Liveness,
     findings: Vec<Finding>,
@@ -99,6 +102,7 @@ struct Checker<'a> {
     /// The questions that the budget did not reach to.
     open: Vec<String>,
     open_states: Vec<StateId>,
+    open_assertions: Vec<&'a Assertion>,
     witnesses: usize,
 }
 
@@ -110,6 +114,12 @@ impl<'a> Checker<'a> {
 
     fn ask_of_all<T>(&mut self, question: impl FnOnce(&mut Search<'a>) -> T) -> Option<T> {
         self.search.as_mut()?.ask_of_all(question)
+    }
+
+    fn holds_anywhere(&mut self, claim: impl FnOnce(&mut Search<'a>) -> bool) -> bool {
+        self.search
+            .as_mut()
+            .is_some_and(|search| search.holds_anywhere(claim))
     }
 
     fn is_live(&mut self, mark: Mark) -> Answer {

@@ -18,7 +18,10 @@ impl Checker<'_> {
             return;
         }
         let Some(mut stuck) = self.ask_of_all(stuck) else {
-            return self.leave_open(QUESTION);
+            if !self.holds_anywhere(|search| stuck(search) == Set::EMPTY) {
+                self.leave_open(QUESTION);
+            }
+            return;
         };
         for _ in 0..MOST_SEARCHED {
             if stuck == Set::EMPTY {

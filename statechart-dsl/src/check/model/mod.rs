@@ -19,7 +19,7 @@ pub struct Model {
     pub variables: Variables,
     /// [`SIGNAL`] comes first.
     pub inputs: Vec<Input>,
-    /// The values of [`SIGNAL`] and of the queue's slots index this from one.
+    /// What the values of [`SIGNAL`] index.
     pub signals: Vec<Signal>,
     pub procs: Vec<Code>,
     pub moves: Vec<Move>,
@@ -153,8 +153,6 @@ pub enum Instr {
     Mark(Mark),
     /// Lets [`SIGNAL`] be any of these.
     AnySignal(Range<u32>),
-    /// Makes [`SIGNAL`] the variable's value.
-    SignalFrom(Var),
 }
 
 #[derive(Clone)]

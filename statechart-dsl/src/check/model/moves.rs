@@ -15,12 +15,7 @@ pub fn finish(mut slicer: Slicer) -> Model {
     let is_due = |&(_, var): &(_, usize)| Test::Var(var, ranges([ONE + DUE, MANY + DUE]));
     let any_is_due = Test::Any(vars.kept.iter().map(is_due).collect());
     let is_settled = Test::is(vars.phase, SETTLED);
-    let is_quiet = Test::All(
-        [is_settled.clone()]
-            .into_iter()
-            .chain(vars.queue.first().map(|&it| Test::is(it, 0)))
-            .collect(),
-    );
+    let is_quiet = Test::All(vec![is_settled.clone(), Test::is(vars.queue_length, 0)]);
     let at_rest = Test::All(vec![is_quiet.clone(), any_is_due.clone().negated()]);
     let has_ended = vars.test(&slicer.plan.layout.ended(slicer.chart));
 
@@ -63,7 +58,7 @@ impl Slicer<'_> {
             self.call(entries.start).into_iter().collect(),
         );
         if !chart.events.is_empty() {
-            let any_event = Instr::AnySignal(1..chart.events.len() as u32 + 1);
+            let any_event = Instr::AnySignal(0..chart.events.len() as u32);
             let body = vec![any_event, Instr::Call(entries.event.index()), self.keep()];
             add(Cause::Send, at_rest.clone(), body);
         }
@@ -114,10 +109,27 @@ impl Slicer<'_> {
     fn raised(&self, is_settled: Test) -> Option<Move> {
         let (entries, vars) = (&self.plan.entries, &self.variables);
         let (&head, &last) = vars.queue.first().zip(vars.queue.last())?;
-        let raised = || self.raisers.keys().copied();
-        let waits = Test::Var(head, ranges(raised().filter_map(|it| self.number(it))));
+        let raised = || self.raised.iter().copied();
+        let (length, slots) = (vars.queue_length, vars.queue.len() as u32);
+        let waits = Test::Var(length, ranges(1..=slots));
 
-        let mut code = vec![Instr::SignalFrom(head), Instr::Set(vars.phase, SETTLED)];
+        let offers = (0..).zip(raised()).filter_map(|(at, signal)| {
+            let number = self.number(signal)?;
+            Some(branch(
+                Test::is(head, at),
+                vec![Instr::AnySignal(number..number + 1)],
+            ))
+        });
+        let mut code = vec![
+            when(waits.clone().negated(), vec![Instr::Return]),
+            Instr::First(
+                offers
+                    .chain([branch(Test::Always(true), vec![Instr::Return])])
+                    .collect(),
+            ),
+            Instr::Set(vars.phase, SETTLED),
+            set_from(length, length, slots + 1, |length| length.saturating_sub(1)),
+        ];
         code.extend(vars.queue.windows(2).map(|pair| Instr::Copy {
             to: pair[0],
             from: pair[1],
@@ -190,7 +202,7 @@ impl Slicer<'_> {
         let vars = &self.variables;
         vars.queue
             .iter()
-            .chain([&vars.has_overflowed])
+            .chain([&vars.queue_length, &vars.has_overflowed])
             .map(|&var| Instr::Set(var, 0))
             .collect()
     }

@@ -5,7 +5,7 @@ use super::{Branch, Code, Input, InputKind, Instr, Mark, Options, SIGNAL, Test, 
 use super::{branch, either, ranges, set_from, when};
 use crate::chart::{Action, Chart, Init, Signal, TransitionId, Trigger};
 use crate::interpret::action_name;
-use crate::plan::{Arm, Cond, Label, Op, Plan, ProcId, Role, Step, VarId, Verdict};
+use crate::plan::{self, Arm, Cond, Label, Op, Plan, ProcId, Role, Step, VarId, Verdict};
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
@@ -19,8 +19,10 @@ pub struct Slicer<'a> {
     pub procs: Vec<Code>,
     pub action_texts: Vec<String>,
     pub rivals: BTreeSet<(TransitionId, TransitionId)>,
-    /// The procedure that queues each signal that is ever raised.
-    pub raisers: BTreeMap<Signal, usize>,
+    /// The signals that are ever raised, in order.
+    pub raised: Vec<Signal>,
+    /// The procedure that queues each.
+    raisers: BTreeMap<Signal, usize>,
     is_detailed: bool,
     /// By whether it is a pattern, and its spelling.
     spelt: BTreeMap<(bool, String), usize>,
@@ -41,20 +43,29 @@ impl<'a> Slicer<'a> {
         let mut signals: Vec<Signal> = chart.event_ids().map(Signal::Event).collect();
         signals.extend(plan.done_signals.iter().copied().map(Signal::Done));
         signals.extend(plan.entries.error.map(|_| Signal::Error));
+        let mut raised = BTreeSet::new();
+        for proc in &plan.procs {
+            plan::visit(&proc.body, &mut |op| {
+                if let Op::Raise(signal, _) = op {
+                    raised.insert(*signal);
+                }
+            });
+        }
         let queue_slots = options.queue_slots.min(plan.raised_capacity);
         let mut slicer = Self {
             chart,
             plan,
-            variables: Variables::new(chart, plan, queue_slots, signals.len()),
+            variables: Variables::new(chart, plan, queue_slots, raised.len()),
             inputs: vec![Input {
                 kind: InputKind::Signal,
-                size: signals.len() as u32 + 1,
+                size: signals.len().max(1) as u32,
                 near: None,
             }],
             signals,
             procs: vec![Vec::new(); plan.procs.len()],
             action_texts: Vec::new(),
             rivals: BTreeSet::new(),
+            raised: raised.into_iter().collect(),
             raisers: BTreeMap::new(),
             is_detailed: options.is_detailed,
             spelt: BTreeMap::new(),
@@ -68,10 +79,7 @@ impl<'a> Slicer<'a> {
 
     /// `None` for a signal that is never offered.
     pub fn number(&self, signal: Signal) -> Option<u32> {
-        self.signals
-            .binary_search(&signal)
-            .ok()
-            .map(|at| at as u32 + 1)
+        self.signals.binary_search(&signal).ok().map(|at| at as u32)
     }
 
     pub fn signal_is(&self, signals: impl IntoIterator<Item = Signal>) -> Test {
@@ -311,11 +319,18 @@ impl<'a> Slicer<'a> {
         if let Some(&proc) = self.raisers.get(&signal) {
             return proc;
         }
-        let (variables, number) = (&self.variables, self.number(signal).unwrap_or(0));
-        let slots = variables.queue.iter();
-        let mut places: Vec<Branch> = slots
-            .map(|&it| branch(Test::is(it, 0), vec![Instr::Set(it, number)]))
-            .collect();
+        let variables = &self.variables;
+        let (length, number) = (
+            variables.queue_length,
+            self.raised.partition_point(|&it| it < signal) as u32,
+        );
+        let place = |(at, &slot)| {
+            branch(
+                Test::is(length, at),
+                vec![Instr::Set(slot, number), Instr::Set(length, at + 1)],
+            )
+        };
+        let mut places: Vec<Branch> = (0..).zip(&variables.queue).map(place).collect();
         let no_room = if variables.queue.len() == self.plan.raised_capacity {
             vec![Instr::Set(variables.has_overflowed, 1)]
         } else {

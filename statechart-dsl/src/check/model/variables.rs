@@ -30,6 +30,8 @@ pub struct Variables {
     /// Those that say which states are active or suspended.
     pub configuration: Vec<Var>,
     pub(super) of_plan: Vec<Option<Var>>,
+    pub(super) queue_length: Var,
+    /// Each slot in use indexes the signals that are ever raised; the others are zero.
     pub(super) queue: Vec<Var>,
     pub(super) has_overflowed: Var,
     pub(super) kept: Vec<(EventId, Var)>,
@@ -40,13 +42,14 @@ pub struct Variables {
 }
 
 impl Variables {
-    pub(super) fn new(chart: &Chart, plan: &Plan, queue_slots: usize, signals: usize) -> Self {
+    pub(super) fn new(chart: &Chart, plan: &Plan, queue_slots: usize, raised: usize) -> Self {
         let layout = &plan.layout;
         let mut vars = Self {
             of_plan: vec![None; layout.vars.len()],
             ..Self::default()
         };
-        vars.queue = (0..queue_slots).map(|_| vars.add(signals + 1)).collect();
+        vars.queue_length = vars.add(queue_slots + 1);
+        vars.queue = (0..queue_slots).map(|_| vars.add(raised.max(1))).collect();
 
         let mut last_of_region = BTreeMap::new();
         for (region, var) in stored_in_order(chart, plan) {
@@ -136,6 +139,22 @@ impl Variables {
             (Guard::All(parts), true) | (Guard::Any(parts), false) => Test::All(each(parts)),
             (Guard::Any(parts), true) | (Guard::All(parts), false) => Test::Any(each(parts)),
         }
+    }
+
+    /// Holds wherever each variable has a value of its own, and the model can go on.
+    pub fn are_in_range(&self) -> Test {
+        let size = |var| {
+            if var == self.phase {
+                LOST
+            } else {
+                self.sizes[var]
+            }
+        };
+        Test::All(
+            (0..self.stored)
+                .map(|var| Test::Var(var, ranges(0..size(var))))
+                .collect(),
+        )
     }
 
     /// The model's view of an interpreted machine.

@@ -133,9 +133,6 @@ impl Runner<'_> {
                 Some(given) => run.inputs.push((SIGNAL, given[SIGNAL])),
                 None => run.signals = signals.clone(),
             }),
-            Instr::SignalFrom(var) => runs
-                .iter_mut()
-                .for_each(|run| run.inputs.push((SIGNAL, run.values[*var]))),
         }
     }
 

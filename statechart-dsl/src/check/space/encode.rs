@@ -170,7 +170,7 @@ impl<'a> Encoder<'a> {
         path
     }
 
-    fn instr(&mut self, instr: &Instr, mut path: Bdd) -> Bdd {
+    fn instr(&mut self, instr: &Instr, path: Bdd) -> Bdd {
         match instr {
             Instr::Set(var, value) => {
                 let width = width(self.size(*var));
@@ -209,14 +209,6 @@ impl<'a> Encoder<'a> {
                     std::slice::from_ref(signals),
                     path,
                 );
-            }
-            Instr::SignalFrom(var) => {
-                for at in 0..width(self.size(*var)) as usize {
-                    let (signal, value) =
-                        (self.bit(self.slot_of_input(SIGNAL), at), self.bit(*var, at));
-                    let agree = self.dd.same(signal, value);
-                    path = self.dd.and(path, agree);
-                }
             }
         }
         path

@@ -132,6 +132,8 @@ impl Space for Graph {
         true
     }
 
+    fn set_widened(&mut self, _: bool) {}
+
     fn reached(&self) -> Set {
         Set(1)
     }

@@ -66,6 +66,9 @@ pub trait Space {
     /// Whether [`Self::reached`] is all that can be reached, and not just some of it.
     fn is_complete(&self) -> bool;
 
+    /// While widened, [`Self::reached`] holds all that can be reached, and perhaps far more.
+    fn set_widened(&mut self, is_widened: bool);
+
     fn reached(&self) -> Set;
     fn filter(&mut self, set: Set, test: &Test) -> Set;
     fn and(&mut self, a: Set, b: Set) -> Set;
@@ -142,7 +145,9 @@ pub fn explore(
             break;
         };
         let is_short = space.is_truncated();
-        best = Some(Box::new(space));
+        if best.is_none() || space.is_closed() {
+            best = Some(Box::new(space));
+        }
         if !is_short {
             break;
         }

@@ -23,7 +23,10 @@ pub struct Symbolic {
     /// The inputs under which a payload matches at most one pattern.
     one_pattern: Bdd,
     at_rest: Bdd,
+    /// One of the next two.
     reached: Bdd,
+    found: Bdd,
+    in_range: Bdd,
     is_closed: bool,
     is_truncated: bool,
 }
@@ -58,6 +61,8 @@ impl Symbolic {
             one_pattern: TRUE,
             at_rest: FALSE,
             reached: FALSE,
+            found: FALSE,
+            in_range: FALSE,
             is_closed: false,
             is_truncated: false,
         };
@@ -65,9 +70,15 @@ impl Symbolic {
         let is_encoded = !space.dd.meter.is_spent();
         if is_encoded {
             space.search(spare);
+            space.found = space.reached;
         }
         meter.used = space.dd.meter.used;
         is_encoded.then_some(space)
+    }
+
+    /// Whether the search came to its end within the budget.
+    pub fn is_closed(&self) -> bool {
+        self.is_closed
     }
 
     /// Whether a longer queue would complete it.
@@ -90,6 +101,8 @@ impl Symbolic {
         }
         self.steps = dd.or(self.calls, self.sequels);
         self.at_rest = Encoder::new(model, &self.levels, dd).test(&model.at_rest, TRUE);
+        self.in_range =
+            Encoder::new(model, &self.levels, dd).test(&model.variables.are_in_range(), TRUE);
         let mut none = TRUE;
         for (pair, owner) in self.levels.owners.iter().enumerate().rev() {
             if matches!(owner.0, Owner::Input(it) if matches!(model.inputs[it].kind, InputKind::Pattern(_)))
@@ -220,6 +233,14 @@ impl Space for Symbolic {
 
     fn is_complete(&self) -> bool {
         self.is_closed && !self.is_truncated
+    }
+
+    fn set_widened(&mut self, is_widened: bool) {
+        self.reached = if is_widened {
+            self.in_range
+        } else {
+            self.found
+        };
     }
 
     fn reached(&self) -> Set {

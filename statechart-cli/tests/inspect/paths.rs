@@ -1,0 +1,18 @@
+use crate::Scratch;
+
+#[test]
+fn each_way_to_end_gets_a_script_and_what_cannot_be_forced_is_named() {
+    let scratch = Scratch::new(
+        "machine M {
+            state A { on Go if ready => B; on Quit => End; }
+            state B { after 1s => End; after 2s => A; }
+            final End;
+        }",
+    );
+    insta::assert_snapshot!(scratch.text("paths"));
+    let json: serde_json::Value = serde_json::from_str(&scratch.text("paths --json")).unwrap();
+    assert_eq!(
+        json["scripts"],
+        serde_json::json!([["set ready true", "send Go", "advance 1s"], ["send Quit"]])
+    );
+}
