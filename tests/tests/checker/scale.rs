@@ -24,14 +24,14 @@ fn a_fault_at_the_end_of_a_chain_of_regions_is_found_with_a_shortest_run() {
     let [finding] = &check::run(&chart, &plan)[..] else {
         panic!("not one finding")
     };
-    // The last region takes three steps, and each before it the two that the next waits for.
-    assert_eq!(finding.witness.len(), 3 + 19 * 2);
+    // The last region takes three steps, for which the two before it must take two and one.
+    assert_eq!(finding.witness.len(), 3 + 2 + 1);
     let (_, reports) = replay(&chart, &plan, &finding.witness);
     assert_eq!(chart[reports[reports.len() - 1].active[19]].label, "R19S3");
 }
 
 #[test]
-fn a_cut_in_the_chain_makes_the_rest_of_every_later_region_unreachable() {
+fn a_cut_in_the_chain_makes_just_the_states_that_wait_on_it_unreachable() {
     let text = large::regions(20, 5, Coupling::Chain).replace("if in(R9S2)", "if in(Stopped)");
     let (chart, plan) = planned(&text);
     let findings = check::run(&chart, &plan);
@@ -39,12 +39,7 @@ fn a_cut_in_the_chain_makes_the_rest_of_every_later_region_unreachable() {
         .iter()
         .filter(|it| it.code == Code::UnreachableState);
     let unreachable: Vec<&str> = unreachable.map(|it| &*it.states[0]).collect();
-    let later = (11..20).map(|region| format!("R{region}S4"));
-    let expected: Vec<String> = ["R10S3".to_owned(), "R10S4".to_owned()]
-        .into_iter()
-        .chain(later)
-        .collect();
-    assert_eq!(unreachable, expected);
+    assert_eq!(unreachable, ["R10S3", "R10S4", "R11S4"]);
 }
 
 #[test]
