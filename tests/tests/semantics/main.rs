@@ -1,4 +1,5 @@
 //! The semantics, as the interpreter shows them.
 
 mod random_charts;
+mod reference;
 mod traces;

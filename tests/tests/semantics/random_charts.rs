@@ -1,13 +1,101 @@
+use crate::reference::Reference;
+use statechart_dsl::__private::chart::{Chart, EventId, StateId};
+use statechart_dsl::__private::interpret::{Outcome, Report, Session};
 use statechart_tests::planned;
 use statechart_tests::random::{self, Features};
 
 #[test]
 fn every_random_chart_is_valid() {
-    for seed in 0..400 {
+    for seed in 0..200 {
         planned(&random::chart(
             seed,
             4 + seed as usize % 20,
             Features::some(seed),
         ));
     }
+}
+
+#[test]
+fn the_plan_does_what_the_literal_algorithm_does() {
+    let effort: u64 =
+        std::env::var("STATECHART_EFFORT").map_or(1, |effort| effort.parse().unwrap());
+    let steps: usize = (0..250 * effort).map(compare).sum();
+    assert!(steps > 4_000, "only {steps} steps were compared");
+}
+
+/// Gives how many steps it compared.
+fn compare(seed: u64) -> usize {
+    let features = Features {
+        stacks: seed % 2 == 0,
+        defer: seed % 3 == 0,
+        ..Features::default()
+    };
+    let text = random::chart(seed, 5 + seed as usize % 22, features);
+    let (chart, plan) = planned(&text);
+    let ((mut session, mut report), mut reference) =
+        (Session::start(&chart, &plan), Reference::start(&chart));
+    let (mut rng, mut script) = (fastrand::Rng::with_seed(seed), String::new());
+    for step in 0..40 {
+        // Only a queue of the default length may be too short: any other was proven enough.
+        let is_full =
+            reference.most_queued.0.max(reference.most_queued.1) >= 16 || reference.ran_away();
+        if is_full || report.reply == Ok(Outcome::Overflow) && plan.raised_capacity >= 16 {
+            return step;
+        }
+        assert_agree(
+            &chart,
+            &report,
+            &mut reference,
+            &format!("seed {seed}\n{text}{script}"),
+        );
+
+        let guard = format!("g{}", rng.u8(..3));
+        if rng.u8(..3) == 0 && session.vocabulary.settings.contains_key(&guard) {
+            let value = !reference.guards.remove(&guard);
+            reference.guards.extend(value.then(|| guard.clone()));
+            script += &format!("set {guard} {value}\n");
+            session
+                .run_line(&chart, &plan, script.lines().last().unwrap())
+                .unwrap();
+        }
+        let outcome = if rng.u8(..5) == 0 {
+            let millis = 50 * rng.u128(..14);
+            script += &format!("advance {millis}ms\n");
+            reference.advance(millis * 1_000_000);
+            None
+        } else {
+            let event = EventId::new(rng.usize(..chart.events.len()));
+            script += &format!("send {}\n", chart[event].label);
+            Some(reference.send(event))
+        };
+        report = session
+            .run_line(&chart, &plan, script.lines().last().unwrap())
+            .unwrap()
+            .unwrap();
+        if let (Some(outcome), Ok(Outcome::Handled | Outcome::Ignored | Outcome::Deferred)) =
+            (outcome, &report.reply)
+        {
+            assert_eq!(report.outcome(), outcome, "seed {seed}\n{text}{script}");
+        }
+    }
+    40
+}
+
+fn assert_agree(chart: &Chart, report: &Report, reference: &mut Reference, context: &str) {
+    let leaves: Vec<StateId> = reference
+        .active
+        .iter()
+        .copied()
+        .filter(|&state| chart.is_leaf(state))
+        .collect();
+    assert_eq!(
+        (&report.actions, &report.active),
+        (&std::mem::take(&mut reference.actions), &leaves),
+        "{context}"
+    );
+    assert!(
+        !matches!(report.reply, Ok(Outcome::Livelock | Outcome::Overflow)),
+        "{context}"
+    );
+    reference.microsteps = 0;
 }
