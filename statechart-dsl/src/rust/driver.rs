@@ -225,7 +225,7 @@ impl Writer<'_> {
             &self.scope.outcome,
             self.event_type(),
         );
-        let let_id = self.let_event_id();
+        let (let_id, step) = (self.let_event_id(), &self.scope.step);
         let offered = self
             .with_tables(|core| self.invoke(self.plan.entries.event, vec![quote!(#event)], core));
         let is_running = self.plan.layout.ended(self.chart).negated();
@@ -233,8 +233,8 @@ impl Writer<'_> {
             .then(|| self.cond(&is_running, &Site::new(quote!(self))))
             .into_iter();
         let (ignored, deferred) = (
-            self.observe(&quote!(Ignored(#id))),
-            self.observe(&quote!(Deferred(#id))),
+            self.observe(&quote!(#step::Ignored(#id))),
+            self.observe(&quote!(#step::Deferred(#id))),
         );
         let deferred = (self.plan.kept_capacity > 0)
             .then(|| quote!(else if outcome == #outcome::Deferred { #deferred }));

@@ -77,6 +77,9 @@ pub struct Scope {
     pub ok: TokenStream,
     pub err: TokenStream,
     pub duration: TokenStream,
+    pub sized: TokenStream,
+    /// Makes the step of a transition that has a source, a target and an event.
+    pub transition: Ident,
     pub private: Ident,
     imports: TokenStream,
 }
@@ -100,6 +103,8 @@ impl Scope {
             ["Some", "None"].map(|name| import(quote!(::core::option::Option), name));
         let [ok, err] = ["Ok", "Err"].map(|name| import(quote!(::core::result::Result), name));
         let duration = import(quote!(::core::time), "Duration");
+        let sized = import(quote!(::core::marker), "Sized");
+        let transition = taken.claim("transition");
 
         let [
             cx,
@@ -124,6 +129,11 @@ impl Scope {
             use #runtime::__private as #private;
             type #state_id = #full_state_id;
             type #event_id = #full_event_id;
+
+            #[inline]
+            fn #transition(source: #state_id, target: #state_id, event: #event_id) -> #step<#state_id, #event_id> {
+                #step::Transition { source: #some(source), target: #some(target), event: #some(event) }
+            }
         });
         Self {
             taken,
@@ -145,6 +155,8 @@ impl Scope {
             ok,
             err,
             duration,
+            sized,
+            transition,
             private,
             imports,
         }

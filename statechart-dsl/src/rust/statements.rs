@@ -2,7 +2,7 @@
 
 use super::values::Site;
 use super::{Writer, number};
-use crate::chart::{ActionKind, Signal, TransitionId, Trigger};
+use crate::chart::{ActionKind, Signal, StateId, TransitionId, Trigger};
 use crate::plan::{Family, Op, Step};
 use proc_macro2::TokenStream;
 use quote::quote;
@@ -132,28 +132,28 @@ impl Writer<'_> {
             &self.scope.event_id,
             &self.scope.id,
         );
+        let ty = &self.scope.step;
         let (variant, state) = match step {
             Step::Enter(state) => (quote!(Enter), state),
             Step::Exit(state) => (quote!(Exit), state),
             Step::Suspend(state) => (quote!(Suspend), state),
             Step::Resume(state) => (quote!(Resume), state),
             Step::Take(transition, target) => {
-                let event = match self
-                    .only_event(transition)
-                    .map(|event| self.chart[event].name.ident())
-                {
-                    _ if site.family != Some(Family::Event) => none.clone(),
-                    Some(name) => quote!(#some(#event_id::#name)),
-                    None => quote!(#some(#id)),
-                };
-                let (source, target) = (
-                    self.optional_state_id(Some(self.chart[transition].source)),
-                    self.optional_state_id(target),
-                );
-                return quote!(Transition { source: #source, target: #target, event: #event });
+                let source = self.chart[transition].source;
+                let event = (site.family == Some(Family::Event)).then(|| {
+                    let name = self.only_event(transition).map(|event| self.chart[event].name.ident());
+                    name.map_or_else(|| quote!(#id), |name| quote!(#event_id::#name))
+                });
+                if let (Some(target), Some(event), false) = (target, &event, source == StateId::ROOT) {
+                    let (make, source, target) = (&self.scope.transition, self.state_id(source), self.state_id(target));
+                    return quote!(#make(#source, #target, #event));
+                }
+                let (source, target) = (self.optional_state_id(Some(source)), self.optional_state_id(target));
+                let event = event.map_or_else(|| none.clone(), |event| quote!(#some(#event)));
+                return quote!(#ty::Transition { source: #source, target: #target, event: #event });
             }
         };
         let state = self.state_id(state);
-        quote!(#variant(#state))
+        quote!(#ty::#variant(#state))
     }
 }

@@ -129,7 +129,8 @@ impl Writer<'_> {
                     },
                     &self.chart.generics,
                 );
-                quote!((impl #bound + ?::core::marker::Sized))
+                let sized = &self.scope.sized;
+quote!((impl #bound + ?#sized))
             }
         }
     }
@@ -173,13 +174,13 @@ impl Writer<'_> {
     }
 
     pub(super) fn observe(&self, step: &TokenStream) -> TokenStream {
-        let (cx, step_type) = (&self.scope.cx, &self.scope.step);
+        let cx = &self.scope.cx;
         let owner = if self.trait_is_optional() {
             self.core_path()
         } else {
             self.trait_path(false)
         };
-        quote!(#owner::observe(#cx, #step_type::#step);)
+        quote!(#owner::observe(#cx, #step);)
     }
 
     /// Calls the context's `observe` if it has one: an inherent method wins over a trait's, but
