@@ -97,9 +97,14 @@ pub fn of_states(chart: &Chart) -> Vec<TokenStream> {
         .into_iter();
         let lists = lists.filter(|(_, ways)| !ways[state.index()].is_empty());
         // One attribute for all the lines, since rustc pays for each.
-let lists: String = lists.map(|(title, ways)| format!("\n\n{title}{}", ways[state.index()])).collect();
-let lists = lists.get(1..).map(|lists| lists.replace('\n', "\n ") + "\n").into_iter();
-quote!(#own #(#[doc = #lists])*)
+        let lists: String = lists
+            .map(|(title, ways)| format!("\n\n{title}{}", ways[state.index()]))
+            .collect();
+        let lists = lists
+            .get(1..)
+            .map(|lists| lists.replace('\n', "\n ") + "\n")
+            .into_iter();
+        quote!(#own #(#[doc = #lists])*)
     };
     chart.state_ids().map(of_state).collect()
 }

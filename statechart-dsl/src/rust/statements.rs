@@ -141,14 +141,25 @@ impl Writer<'_> {
             Step::Take(transition, target) => {
                 let source = self.chart[transition].source;
                 let event = (site.family == Some(Family::Event)).then(|| {
-                    let name = self.only_event(transition).map(|event| self.chart[event].name.ident());
+                    let name = self
+                        .only_event(transition)
+                        .map(|event| self.chart[event].name.ident());
                     name.map_or_else(|| quote!(#id), |name| quote!(#event_id::#name))
                 });
-                if let (Some(target), Some(event), false) = (target, &event, source == StateId::ROOT) {
-                    let (make, source, target) = (&self.scope.transition, self.state_id(source), self.state_id(target));
+                if let (Some(target), Some(event), false) =
+                    (target, &event, source == StateId::ROOT)
+                {
+                    let (make, source, target) = (
+                        &self.scope.transition,
+                        self.state_id(source),
+                        self.state_id(target),
+                    );
                     return quote!(#make(#source, #target, #event));
                 }
-                let (source, target) = (self.optional_state_id(Some(source)), self.optional_state_id(target));
+                let (source, target) = (
+                    self.optional_state_id(Some(source)),
+                    self.optional_state_id(target),
+                );
                 let event = event.map_or_else(|| none.clone(), |event| quote!(#some(#event)));
                 return quote!(#ty::Transition { source: #source, target: #target, event: #event });
             }

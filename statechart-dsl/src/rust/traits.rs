@@ -130,7 +130,7 @@ impl Writer<'_> {
                     &self.chart.generics,
                 );
                 let sized = &self.scope.sized;
-quote!((impl #bound + ?#sized))
+                quote!((impl #bound + ?#sized))
             }
         }
     }

@@ -2,7 +2,12 @@
 
 #![no_std]
 #![forbid(unsafe_code)]
-#![deny(warnings, missing_docs, missing_debug_implementations, clippy::pedantic)]
+#![deny(
+    warnings,
+    missing_docs,
+    missing_debug_implementations,
+    clippy::pedantic
+)]
 
 /// The user's own types, with the names of those that generated code needs.
 #[derive(Debug)]
@@ -60,7 +65,7 @@ statechart_runtime::statechart! {
                 on done => reenter Left.Last;
             }
             overlay state Menu { defer Later; on Back => pop; after nap() => pop; }
-            on error(_) => reset Menu;
+            on error(_) => reset playing;
         }
     }
 }
