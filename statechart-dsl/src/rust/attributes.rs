@@ -122,6 +122,17 @@ impl Sorted {
             .map(|(condition, ..)| condition)
     }
 
+    /// Names the derives that generated code stands in for, so that their imports count as used.
+    pub fn mention(&self, names: &[&str]) -> TokenStream {
+        let derives = self.derives.iter();
+        let chosen = derives.filter(|(.., name)| names.contains(&name.as_str()));
+        let uses = chosen.map(|(condition, path, _)| {
+            let cfg = condition.cfg();
+            quote!(#cfg #[allow(unused_imports)] use #path as _;)
+        });
+        quote!(const _: () = { #(#uses)* };)
+    }
+
     /// Derives `always`, and those of the user's that are `wanted` and not among them.
     pub fn derive(&self, always: &[&str], wanted: impl Fn(&str) -> bool) -> TokenStream {
         let chosen = self

@@ -116,7 +116,9 @@ impl Writer<'_> {
             .flatten()
             .map(|(condition, items)| (condition.cfg(), items))
             .map(|(cfg, items)| quote!(#cfg const _: () = { #items };));
+        let mentions = self.attributes.mention(super::attributes::SERDE);
         quote! {
+            #mentions
             #either
             const _: () = {
                 #runtime::__private::require_serde!();

@@ -298,3 +298,13 @@ fn a_generic_machine_saves_its_data_and_heeds_serde_s_attributes() {
     let loaded: Boxed<String> = serde_json::from_value(saved).unwrap();
     assert_eq!((&*loaded.data().item, loaded.data().cache.len()), ("x", 1));
 }
+
+#[test]
+#[deny(unused_imports)]
+fn imported_derives_count_as_used_by_a_machine_without_data() {
+    use serde::{Deserialize, Serialize};
+    statechart! { #[derive(Serialize, Deserialize)] machine Tick { state A { after 1s => A; } } }
+    let tick = Tick::start(&mut ());
+    let saved = serde_json::to_string(&tick).unwrap();
+    assert_eq!(serde_json::from_str::<Tick>(&saved).unwrap(), tick);
+}
