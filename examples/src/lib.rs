@@ -1,1 +1,30 @@
-//! The examples are beside this folder.
+//! The tests of the manual. The examples are beside this folder.
+
+/// Makes the Rust blocks of each page doctests.
+macro_rules! pages {
+    ($($name:ident: $path:literal,)*) => {
+        $(
+            #[cfg(doctest)]
+            #[doc = include_str!(concat!("../../", $path))]
+            mod $name {}
+        )*
+
+        #[cfg(test)]
+        const DOCTESTED: &[&str] = &[$($path),*];
+    };
+}
+
+pages! {
+    readme: "README.md",
+    cli: "docs/cli.md",
+    diagrams: "docs/diagrams.md",
+    findings: "docs/findings.md",
+    integrations: "docs/integrations.md",
+    language: "docs/language.md",
+    limits: "docs/limits.md",
+    scxml: "docs/scxml.md",
+    tutorial: "docs/tutorial.md",
+}
+
+#[cfg(test)]
+mod manual;
