@@ -3,7 +3,7 @@
 use crate::failure::Failure;
 use crate::input::{self, Input};
 use crate::{output, svg, uml};
-use statechart_dsl::__private::check::{Engine, Liveness};
+use statechart_dsl::__private::check::Liveness;
 use statechart_dsl::__private::diagram::{self, Picture, View};
 use statechart_dsl::__private::passes::{self, Goal, Machine};
 use std::io::{self, IsTerminal};
@@ -81,9 +81,7 @@ fn render(args: &Args, format: Format) -> Result<(), Failure> {
     let view = View {
         focus: focus.map(|name| input::state(chart, name)).transpose()?,
         depth: args.depth.map(usize::from),
-        unreachable: Liveness::new(chart, plan, Engine::Fitting)
-            .unreachable()
-            .collect(),
+        unreachable: Liveness::at_a_glance(chart, plan).unreachable().collect(),
     };
     let picture = Picture::new(chart, &view);
     let bytes = match format {

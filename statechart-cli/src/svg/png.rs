@@ -7,6 +7,8 @@ use resvg::{tiny_skia, usvg};
 const SCALE: f32 = 2.0;
 /// Below this, text cannot be read.
 const LEAST_SCALE: f32 = 0.7;
+/// Time goes with pixels, so past this many a picture gives up sharpness first.
+const QUICK_PIXELS: f32 = 12e6;
 const MOST_PIXELS: f32 = 64e6;
 const LONGEST_SIDE: f32 = 32_000.0;
 
@@ -24,7 +26,9 @@ pub fn rasterize(svg: &str) -> Result<Vec<u8>, Error> {
     let tree = usvg::Tree::from_str(svg, &options).map_err(|cause| failed(&cause))?;
 
     let (width, height) = (tree.size().width(), tree.size().height());
-    let scale = SCALE
+    let scale = (QUICK_PIXELS / (width * height))
+        .sqrt()
+        .clamp(1.0, SCALE)
         .min((MOST_PIXELS / (width * height)).sqrt())
         .min(LONGEST_SIDE / width.max(height));
     let canvas = (scale >= LEAST_SCALE)

@@ -2,7 +2,7 @@
 
 use super::arrows;
 use super::model::Mark;
-use super::search::Search;
+use super::search::{self, Search};
 use super::space::Engine;
 use crate::chart::{Chart, StateId};
 use crate::plan::Plan;
@@ -25,6 +25,15 @@ pub struct Liveness {
 impl Liveness {
     pub fn new(chart: &Chart, plan: &Plan, engine: Engine) -> Self {
         Self::from_search(chart, Search::new(chart, plan, engine, false).as_mut())
+    }
+
+    /// As [`Self::new`], on a smaller budget unless the chart sets one.
+    pub fn at_a_glance(chart: &Chart, plan: &Plan) -> Self {
+        let budget = search::glance_budget(chart);
+        Self::from_search(
+            chart,
+            Search::within(chart, plan, Engine::Fitting, false, budget).as_mut(),
+        )
     }
 
     pub(super) fn from_search(chart: &Chart, mut search: Option<&mut Search>) -> Self {

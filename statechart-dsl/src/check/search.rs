@@ -10,11 +10,20 @@ const DEFAULT_BUDGET: u64 = 20_000_000;
 /// So that no chart is left open for its size alone.
 const BUDGET_PER_ITEM: u64 = 1_000;
 
+/// For a picture, which should come quickly and loses only some grey if the search is cut short.
+const GLANCE_BUDGET: u64 = 2_000_000;
+
 pub fn budget(chart: &Chart) -> u64 {
+    budget_or(chart, DEFAULT_BUDGET)
+}
+
+pub fn glance_budget(chart: &Chart) -> u64 {
+    budget_or(chart, GLANCE_BUDGET)
+}
+
+fn budget_or(chart: &Chart, default: u64) -> u64 {
     let items = (chart.states.len() + chart.transitions.len()) as u64;
-    chart
-        .budget
-        .unwrap_or(DEFAULT_BUDGET.max(items * BUDGET_PER_ITEM))
+    chart.budget.unwrap_or(default.max(items * BUDGET_PER_ITEM))
 }
 
 pub struct Search<'a> {
@@ -34,7 +43,16 @@ impl<'a> Search<'a> {
         engine: Engine,
         is_detailed: bool,
     ) -> Option<Self> {
-        let reserve = budget(chart);
+        Self::within(chart, plan, engine, is_detailed, budget(chart))
+    }
+
+    pub fn within(
+        chart: &'a Chart,
+        plan: &'a Plan,
+        engine: Engine,
+        is_detailed: bool,
+        reserve: u64,
+    ) -> Option<Self> {
         let space = space::explore(chart, plan, engine, is_detailed, reserve)?;
         Some(Self {
             chart,

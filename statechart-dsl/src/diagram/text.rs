@@ -150,7 +150,9 @@ fn actions(list: &[Action]) -> String {
 fn wrap(parts: &[String], width: usize) -> Vec<String> {
     let mut rows: Vec<String> = Vec::new();
     let mut add = |piece: &str| match rows.last_mut() {
-        Some(row) if row.chars().count() + piece.chars().count() < width || row == "/" => {
+        Some(row)
+            if row.chars().count() + piece.chars().count() < width || row == "/" || row == "|" =>
+        {
             row.push(' ');
             row.push_str(piece);
         }

@@ -138,12 +138,19 @@ pub fn explore(
         }
     }
     let mut best: Option<Box<dyn Space>> = None;
+    let mut last_cost = 0;
     for slots in QUEUE_SLOTS {
         let left = budget.saturating_sub(meter.used);
+        // A longer queue costs several times as much, and a search that fails shows nothing new.
+        if last_cost > left / 6 {
+            break;
+        }
+        let before = meter.used;
         meter.limit = meter.used + left / 2;
         let Some(space) = symbolic::Symbolic::explore(model(slots), &mut meter, left / 4) else {
             break;
         };
+        last_cost = meter.used - before;
         let is_short = space.is_truncated();
         if best.is_none() || space.is_closed() {
             best = Some(Box::new(space));
