@@ -1,6 +1,8 @@
 //! The generated API, used as a program would use it.
 
 #![warn(clippy::pedantic)]
+// These charts are the smallest that show a rule, so many have findings, which arrive as deprecations.
+#![allow(deprecated)]
 #![allow(clippy::unused_async, clippy::needless_pass_by_value)]
 
 mod asynchronous;

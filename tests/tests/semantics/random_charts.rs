@@ -26,8 +26,8 @@ fn the_plan_does_what_the_literal_algorithm_does() {
 /// Gives how many steps it compared.
 fn compare(seed: u64) -> usize {
     let features = Features {
-        stacks: seed % 2 == 0,
-        defer: seed % 3 == 0,
+        stacks: seed.is_multiple_of(2),
+        defer: seed.is_multiple_of(3),
         ..Features::default()
     };
     let text = random::chart(seed, 5 + seed as usize % 22, features);

@@ -1,0 +1,16 @@
+//! Any `.sc` file goes through every pass, and its findings can be shown.
+
+#![no_main]
+
+use statechart_dsl::__private::passes::{self, Goal};
+use statechart_dsl::__private::report;
+use statechart_dsl::__private::syntax::Syntax;
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    let compilation = passes::run(
+        Syntax::without_imports("m.sc".as_ref(), bytes),
+        &Goal::code_for_a_file(),
+        None,
+    );
+    report::render(&compilation.findings, &compilation.syntax.sources, false);
+});
