@@ -16,6 +16,7 @@ macro_rules! pages {
 
 pages! {
     readme: "README.md",
+    api: "docs/api.md",
     cli: "docs/cli.md",
     diagrams: "docs/diagrams.md",
     findings: "docs/findings.md",
@@ -23,6 +24,7 @@ pages! {
     language: "docs/language.md",
     limits: "docs/limits.md",
     scxml: "docs/scxml.md",
+    snapshots: "docs/snapshots.md",
     tutorial: "docs/tutorial.md",
 }
 
