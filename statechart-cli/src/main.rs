@@ -9,6 +9,7 @@ mod fmt;
 mod formatter;
 mod generate;
 mod input;
+mod lsp;
 mod output;
 mod paths;
 mod render;
@@ -35,6 +36,7 @@ enum Command {
     Run(run::Args),
     Explain(explain::Args),
     Paths(paths::Args),
+    Lsp(lsp::Args),
     Completions(completions::Args),
 }
 
@@ -49,6 +51,7 @@ fn main() -> ExitCode {
         Command::Run(args) => run::run(&args),
         Command::Explain(args) => explain::run(&args),
         Command::Paths(args) => paths::run(&args),
+        Command::Lsp(args) => lsp::run(&args),
         Command::Completions(args) => completions::run(&args),
     });
     result.map_or_else(failure::Failure::exit, |()| ExitCode::SUCCESS)

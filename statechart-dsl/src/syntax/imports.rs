@@ -84,7 +84,10 @@ impl<'a> Importer<'a> {
         if !self.seen.insert(canonical.clone()) {
             return Ok(());
         }
-        let bytes = source::read(&path).map_err(unreadable)?;
+        let bytes = match self.syntax.unsaved.get(&canonical) {
+            Some(text) => text.as_bytes().to_vec(),
+            None => source::read(&path).map_err(unreadable)?,
+        };
         let (run, is_sound) = self.syntax.lex_bytes(&path, &bytes);
         let items = self.syntax.parse(run, is_sound);
         self.is_complete &= is_sound;

@@ -21,8 +21,13 @@ pub use token::{Run, Token, TokenKind, Tokens};
 
 use crate::finding::Finding;
 use crate::source::{self, FileId, Sources, Span};
-use std::path::Path;
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use tree::Item;
+
+/// Texts that an `import` reads in place of the files on disk, by canonical path.
+pub type Unsaved = BTreeMap<PathBuf, Arc<str>>;
 
 /// Everything read from one file or macro call, and from the files it imports.
 #[derive(Default)]
@@ -34,6 +39,7 @@ pub struct Syntax {
     pub findings: Vec<Finding>,
     /// For SCXML, the `.sc` text that it became, unformatted.
     pub translation: Option<String>,
+    unsaved: Unsaved,
 }
 
 pub struct Document {
@@ -50,7 +56,15 @@ pub struct Document {
 impl Syntax {
     /// The contents of the `.sc` file at `path`.
     pub fn from_chart_file(path: &Path, bytes: &[u8]) -> Self {
-        let mut syntax = Self::default();
+        Self::from_editor(path, bytes, Unsaved::new())
+    }
+
+    /// The same, as an editor has it and the files it imports.
+    pub fn from_editor(path: &Path, bytes: &[u8], unsaved: Unsaved) -> Self {
+        let mut syntax = Self {
+            unsaved,
+            ..Self::default()
+        };
         let (run, is_sound) = syntax.lex_bytes(path, bytes);
         syntax.add_document(run, is_sound, path.parent().unwrap_or(path));
         syntax

@@ -1,0 +1,189 @@
+//! Takes a cursor, and gives the names that can stand there.
+//!
+//! The item being typed is seldom whole, so the tokens before the cursor say what is wanted.
+
+use super::names::{Cursor, place};
+use super::workspace::{Unit, Workspace};
+use lsp_types::{CompletionItem, CompletionItemKind as Kind, TextDocumentPositionParams};
+use statechart_dsl::__private::chart::{Chart, StateId};
+use statechart_dsl::__private::source::FileId;
+use statechart_dsl::__private::syntax::tree::{Item, ItemKind};
+use statechart_dsl::__private::syntax::{Syntax, TokenKind, Tokens, block_comment_len};
+use std::collections::BTreeMap;
+
+enum Wanted<'a> {
+    Events,
+    States,
+    /// After `=>`, where `push` and the like may also stand.
+    Target,
+    ChildrenOf(&'a str),
+    Fragments,
+}
+
+pub fn complete(
+    workspace: &Workspace,
+    at: &TextDocumentPositionParams,
+) -> Option<Vec<CompletionItem>> {
+    let cursor = Cursor::new(workspace, at)?;
+    let syntax = &cursor.units[0].syntax;
+    let (tokens, document) = (&syntax.tokens, &syntax.documents[0]);
+    let wanted = wanted(tokens, token_before(syntax, cursor.offset)?)?;
+    let around = document
+        .items
+        .iter()
+        .rfind(|item| tokens.span(item.run).start <= cursor.offset)?;
+    let charts = charts_around(&cursor, around);
+
+    let mut names = BTreeMap::new();
+    let mut offer = |name: &str, kind| _ = names.insert(name.to_owned(), kind);
+    for &(unit, chart) in &charts {
+        for state in chart.state_ids().skip(1) {
+            match wanted {
+                Wanted::States | Wanted::Target => {
+                    offer(&distinct_name(chart, state), Kind::ENUM_MEMBER)
+                }
+                Wanted::ChildrenOf(parent)
+                    if chart[state]
+                        .parent
+                        .is_some_and(|it| chart[it].name.text == parent) =>
+                {
+                    offer(&chart[state].name.text, Kind::ENUM_MEMBER);
+                }
+                _ => {}
+            }
+        }
+        // Where events are not declared, the half-typed word is one too.
+        let events = chart
+            .events
+            .iter()
+            .filter(|event| !cursor.touches(place(unit, event.name.span)));
+        if let Wanted::Events = wanted {
+            events.for_each(|event| offer(&event.name.text, Kind::EVENT));
+        }
+    }
+    if let (Wanted::States | Wanted::Target, ItemKind::Fragment { .. }) = (&wanted, &around.kind) {
+        around.walk(&mut |item| {
+            if let ItemKind::State(state) = &item.kind {
+                offer(tokens.word(state.name), Kind::ENUM_MEMBER);
+            }
+        });
+    }
+    for item in document.items.iter().chain(&document.imported) {
+        if let (Wanted::Fragments, ItemKind::Fragment { name, .. }) = (&wanted, &item.kind) {
+            offer(tokens.word(*name), Kind::MODULE);
+        }
+    }
+    if let Wanted::Target = wanted {
+        for keyword in ["pop", "push", "reenter", "reset"] {
+            offer(keyword, Kind::KEYWORD);
+        }
+    }
+    let item = |(label, kind)| CompletionItem {
+        label,
+        kind: Some(kind),
+        ..CompletionItem::default()
+    };
+    Some(names.into_iter().map(item).collect())
+}
+
+/// The machine that the cursor is in or, in a fragment, each that has a part of it.
+fn charts_around<'a>(cursor: &'a Cursor, item: &Item) -> Vec<(&'a Unit, &'a Chart)> {
+    let whole = place(
+        &cursor.units[0],
+        cursor.units[0].syntax.tokens.span(item.run),
+    );
+    let mut charts: Vec<_> = cursor
+        .units
+        .iter()
+        .flat_map(|unit| unit.charts.iter().map(move |chart| (unit, chart)))
+        .collect();
+    charts.retain(|(unit, chart)| {
+        let states = chart.states.iter().map(|state| state.name.span);
+        let mut spans = states.chain(chart.transitions.iter().map(|transition| transition.span));
+        spans.any(|span| {
+            let place = place(unit, span);
+            place.path == whole.path && (whole.start..whole.end).contains(&place.start)
+        })
+    });
+    charts
+}
+
+/// With as many ancestors as tell it from its namesakes.
+fn distinct_name(chart: &Chart, state: StateId) -> String {
+    let lineage = chart.lineage(state).take(chart[state].prefixes + 1);
+    let mut names: Vec<&str> = lineage.map(|id| &*chart[id].name.text).collect();
+    names.reverse();
+    names.join(".")
+}
+
+/// The last token before the word being typed. `None` in a comment.
+fn token_before(syntax: &Syntax, offset: u32) -> Option<usize> {
+    let tokens = &syntax.tokens;
+    let own =
+        (0..).take_while(|&at| !tokens.text(at).is_empty() && tokens[at].span.file == FileId(0));
+    // A bracket that the lexer closed for the user is nowhere in the text.
+    let text = &syntax.sources[FileId(0)].text;
+    let written = own.filter(|&at| text.get(tokens[at].span.range()) == Some(tokens.text(at)));
+    let last = written
+        .take_while(|&at| tokens[at].span.start < offset)
+        .last()?;
+    let token = &tokens[last];
+    if token.kind == TokenKind::Word && offset <= token.span.end {
+        return last.checked_sub(1);
+    }
+    let mut gap = text
+        .get(token.span.end as usize..offset as usize)?
+        .trim_start();
+    while gap.starts_with('/') {
+        let length = if gap.starts_with("/*") {
+            block_comment_len(gap)
+        } else {
+            gap.find('\n')
+        };
+        gap = gap[length?..].trim_start();
+    }
+    Some(last)
+}
+
+fn wanted(tokens: &Tokens, at: usize) -> Option<Wanted<'_>> {
+    let before = at.checked_sub(1).map_or("", |before| tokens.text(before));
+    Some(match (before, tokens.text(at)) {
+        (_, "on" | "raise" | "defer") => Wanted::Events,
+        (_, "include") => Wanted::Fragments,
+        (_, "initial" | "push" | "reset" | "reenter") | ("in" | "done", "(") => Wanted::States,
+        ("=", ">") => Wanted::Target,
+        ("|", "|") | ("&", "&") => return None,
+        (_, "|") if matches!(clause(tokens, at), "on" | "defer") => Wanted::Events,
+        (_, "&") if matches!(clause(tokens, at), ">" | "initial") => Wanted::States,
+        (")", ".") => {
+            let open = (1..at).rfind(|&open| tokens.tree(open).end == at && open != at - 1)?;
+            Wanted::ChildrenOf(tokens.word(open - 1))
+        }
+        (_, ".") => Wanted::ChildrenOf(tokens.word(at.checked_sub(1)?)),
+        _ => return None,
+    })
+}
+
+/// The token that opens the clause, or the brackets, that `at` is in.
+fn clause(tokens: &Tokens, at: usize) -> &str {
+    let mut depth = 0_usize;
+    let opener = (0..at).rfind(|&before| match tokens[before].kind {
+        TokenKind::Close => {
+            depth += 1;
+            false
+        }
+        TokenKind::Open if depth > 0 => {
+            depth -= 1;
+            false
+        }
+        TokenKind::Open => true,
+        _ => {
+            depth == 0
+                && matches!(
+                    tokens.text(before),
+                    ";" | ">" | "on" | "defer" | "initial" | "if" | "do"
+                )
+        }
+    });
+    opener.map_or("", |opener| tokens.text(opener))
+}

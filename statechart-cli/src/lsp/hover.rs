@@ -1,0 +1,163 @@
+//! Takes a cursor, and gives a state's ways in and out, or the transitions that take an event.
+
+use super::names::{Cursor, Thing};
+use super::workspace::Workspace;
+use lsp_types::{Hover, HoverContents, MarkupContent, MarkupKind, TextDocumentPositionParams};
+use statechart_dsl::__private::chart::{
+    Chart, EventId, Signal, StateId, Symbol, TransitionId, Trigger,
+};
+use statechart_dsl::__private::check::{self, Passage};
+use statechart_dsl::__private::finding::Code;
+use statechart_dsl::__private::plan;
+
+/// A name in a fragment means one thing for each `include`, and each takes a search.
+const MOST_MEANINGS: usize = 4;
+
+pub fn hover(workspace: &Workspace, at: &TextDocumentPositionParams) -> Option<Hover> {
+    let cursor = Cursor::new(workspace, at)?;
+    let things = cursor.things();
+    let mut pages: Vec<_> = things.iter().filter_map(page).take(MOST_MEANINGS).collect();
+    if pages.is_empty() {
+        return None;
+    }
+    if things.len() > MOST_MEANINGS {
+        pages.push(format!(
+            "and {} more, at other `include`s",
+            things.len() - MOST_MEANINGS
+        ));
+    }
+    // Plain text, so that nothing in a doc comment is taken for markup.
+    let content = MarkupContent {
+        kind: MarkupKind::PlainText,
+        value: pages.join("\n\n"),
+    };
+    Some(Hover {
+        contents: HoverContents::Markup(content),
+        range: cursor.range(),
+    })
+}
+
+fn page(thing: &Thing) -> Option<String> {
+    let is_whole = thing
+        .unit
+        .findings
+        .iter()
+        .all(|it| it.code != Code::Invalid);
+    let (title, docs, sections) = match thing.symbol? {
+        (chart, Symbol::Event(event)) => (
+            format!("event {}", chart[event].name.text),
+            &chart[event].docs,
+            uses(chart, event),
+        ),
+        (chart, Symbol::State(StateId::ROOT)) => (
+            format!("machine {}", chart.name.text),
+            &chart.docs,
+            Vec::new(),
+        ),
+        (chart, Symbol::State(state)) => {
+            let mut path: Vec<_> = chart
+                .lineage(state)
+                .map(|id| &*chart[id].name.text)
+                .collect();
+            path.reverse();
+            let proved = is_whole.then(|| ways(chart, state)).flatten();
+            (
+                path.join("."),
+                &chart[state].docs,
+                proved.unwrap_or_else(|| ways_as_written(chart, state)),
+            )
+        }
+    };
+    let docs = docs.iter().map(|line| line.trim().to_owned());
+    let head: Vec<_> = [title].into_iter().chain(docs).collect();
+    Some([vec![head.join("\n")], sections].concat().join("\n\n"))
+}
+
+fn section(title: &str, lines: impl Iterator<Item = String>) -> String {
+    let lines: Vec<_> = lines.collect();
+    let body = if lines.is_empty() {
+        "none".to_owned()
+    } else {
+        lines.join("\n  ")
+    };
+    format!("{title}\n  {body}")
+}
+
+fn line(chart: &Chart, id: TransitionId) -> String {
+    format!(
+        "{}: {}",
+        chart[chart[id].source].label,
+        check::spell(chart, id)
+    )
+}
+
+/// Those that some run takes, if the checker can tell.
+fn ways(chart: &Chart, state: StateId) -> Option<Vec<String>> {
+    let (plan, faults) = plan::build(chart);
+    if !faults.is_empty() || chart.is_history(state) {
+        return None;
+    }
+    let explanation = Some(check::explain(chart, &plan, state)).filter(|it| it.is_complete)?;
+    let lines = |passages: [Passage; 2]| {
+        let ways = explanation
+            .ways
+            .iter()
+            .filter(move |way| passages.contains(&way.passage));
+        ways.map(|way| {
+            let cause = way
+                .by
+                .map_or_else(|| "the machine starts".to_owned(), |id| line(chart, id));
+            match way.passage {
+                Passage::Resumes => cause + "  (resumes it)",
+                Passage::Suspends => cause + "  (suspends it)",
+                Passage::Enters | Passage::Exits => cause,
+            }
+        })
+    };
+    let mut sections = vec![
+        section("Ways in", lines([Passage::Enters, Passage::Resumes])),
+        section("Ways out", lines([Passage::Exits, Passage::Suspends])),
+    ];
+    if !explanation.dead.is_empty() {
+        sections.push(section(
+            "Never taken",
+            explanation.dead.iter().map(|&id| line(chart, id)),
+        ));
+    }
+    Some(sections)
+}
+
+fn ways_as_written(chart: &Chart, state: StateId) -> Vec<String> {
+    let aims_here = |&id: &TransitionId| {
+        chart[id]
+            .effect
+            .targets()
+            .is_some_and(|it| it.states.contains(&state))
+    };
+    vec![
+        section(
+            "Written to it",
+            chart
+                .transition_ids()
+                .filter(aims_here)
+                .map(|id| line(chart, id)),
+        ),
+        section(
+            "Written on it",
+            chart[state].transitions.iter().map(|&id| line(chart, id)),
+        ),
+    ]
+}
+
+fn uses(chart: &Chart, event: EventId) -> Vec<String> {
+    let takers = chart
+        .transition_ids()
+        .filter(|&id| match &chart[id].trigger {
+            Trigger::On(alternatives) => alternatives
+                .iter()
+                .any(|it| it.signal == Signal::Event(event)),
+            Trigger::Any => true,
+            Trigger::After(_) | Trigger::Every(_) | Trigger::Eventless => false,
+        });
+    vec![section("Taken by", takers.map(|id| line(chart, id)))]
+}

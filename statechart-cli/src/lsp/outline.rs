@@ -1,0 +1,70 @@
+//! Takes a file, and gives its machines, fragments, events, states and data as a tree.
+
+use super::places;
+use super::workspace::Workspace;
+use lsp_types::{DocumentSymbol, SymbolKind, Uri};
+use statechart_dsl::__private::syntax::tree::{Item, ItemKind};
+use statechart_dsl::__private::syntax::{Run, Syntax};
+
+pub fn outline(workspace: &Workspace, uri: &Uri) -> Option<Vec<DocumentSymbol>> {
+    let path = places::path(uri);
+    let syntax = Syntax::without_imports(&path, workspace.text(&path)?.as_bytes());
+    Some(symbols(&syntax, &syntax.documents[0].items))
+}
+
+fn symbols(syntax: &Syntax, items: &[Item]) -> Vec<DocumentSymbol> {
+    let tokens = &syntax.tokens;
+    let of_item = |item: &Item| {
+        let (name, kind, detail) = match &item.kind {
+            ItemKind::Machine(machine) => (machine.name, SymbolKind::CLASS, "machine"),
+            ItemKind::Fragment { name, .. } => (*name, SymbolKind::MODULE, "fragment"),
+            ItemKind::State(state) => (
+                state.name,
+                SymbolKind::ENUM_MEMBER,
+                tokens.text(state.keyword),
+            ),
+            ItemKind::History { name, .. } => (*name, SymbolKind::ENUM_MEMBER, "history"),
+            ItemKind::Data { name, .. } => (*name, SymbolKind::FIELD, "let"),
+            ItemKind::Events { .. } => (item.run.start, SymbolKind::ENUM, ""),
+            _ => return None,
+        };
+        let children = match (&item.kind, item.body()) {
+            (&ItemKind::Events { variants, .. }, _) => events(syntax, variants),
+            (_, Some(body)) => symbols(syntax, &body.items),
+            (_, None) => Vec::new(),
+        };
+        Some(DocumentSymbol {
+            detail: Some(detail.to_owned()),
+            children: Some(children),
+            ..symbol(syntax, name, kind, item.run)
+        })
+    };
+    items.iter().filter_map(of_item).collect()
+}
+
+fn events(syntax: &Syntax, braces: Run) -> Vec<DocumentSymbol> {
+    let variants = syntax.tokens.split(braces.inside(), false).into_iter();
+    let variants = variants.map(|variant| syntax.tokens.split_attributes(variant).1);
+    let variants = variants.filter(|variant| !variant.is_empty());
+    variants
+        .map(|run| symbol(syntax, run.start, SymbolKind::EVENT, run))
+        .collect()
+}
+
+#[expect(
+    deprecated,
+    reason = "the protocol's struct cannot be made without the field"
+)]
+fn symbol(syntax: &Syntax, name: usize, kind: SymbolKind, whole: Run) -> DocumentSymbol {
+    let (sources, tokens) = (&syntax.sources, &syntax.tokens);
+    DocumentSymbol {
+        name: tokens.word(name).to_owned(),
+        detail: None,
+        kind,
+        tags: None,
+        deprecated: None,
+        range: places::range(sources, tokens.span(whole).to(tokens[name].span)),
+        selection_range: places::range(sources, tokens[name].span),
+        children: None,
+    }
+}

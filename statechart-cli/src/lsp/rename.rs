@@ -1,0 +1,113 @@
+//! Takes a cursor and a new name, and gives the edits, or why they would change the chart's meaning.
+//!
+//! No rule about names is repeated here: the edited files are compiled, and must mean what they did.
+
+use super::names::{self, Cursor, Place};
+use super::places;
+use super::workspace::{Unit, Workspace};
+use lsp_types::{Range, TextDocumentPositionParams, TextEdit, WorkspaceEdit};
+use statechart_dsl::__private::chart::Symbol;
+use statechart_dsl::__private::finding::{Code, Finding};
+use statechart_dsl::__private::passes::{self, Goal};
+use statechart_dsl::__private::syntax::{Syntax, TokenKind};
+
+pub fn prepare(workspace: &Workspace, at: &TextDocumentPositionParams) -> Option<Range> {
+    Cursor::new(workspace, at)?.range()
+}
+
+pub fn rename(
+    workspace: &Workspace,
+    at: &TextDocumentPositionParams,
+    name: &str,
+) -> Result<WorkspaceEdit, String> {
+    let nothing = "there is no state, event or fragment here";
+    let cursor = Cursor::new(workspace, at).ok_or(nothing)?;
+    let things = cursor.tied_things();
+    if things.is_empty() {
+        return Err(nothing.to_owned());
+    }
+    if !is_one_word(name) {
+        return Err(format!(
+            "`{name}` is not a name: use letters, digits and `_`, and no digit first"
+        ));
+    }
+    let locations = names::locations(workspace, &things, |spans| spans);
+    let edited: Vec<Place> = locations.keys().copied().collect();
+    let is_edited = |unit: &&Unit| {
+        edited
+            .iter()
+            .any(|it| unit.paths.iter().any(|path| path == it.path))
+    };
+    let units: Vec<&Unit> = cursor.units.iter().filter(is_edited).collect();
+
+    for unit in &units {
+        if let Some(error) = first_invalid(&unit.findings) {
+            let place = unit.syntax.sources.location(error.span);
+            return Err(format!(
+                "an error may hide uses of the name; fix it first: {} ({place})",
+                error.message
+            ));
+        }
+    }
+    let after = apply(workspace, &units, &edited, name);
+    for unit in units {
+        keeps_meaning(unit, &after)
+            .map_err(|reason| format!("cannot rename to `{name}`: {reason}"))?;
+    }
+
+    let mut edit = WorkspaceEdit::default();
+    for location in locations.into_values() {
+        let edits = edit
+            .changes
+            .get_or_insert_default()
+            .entry(location.uri)
+            .or_default();
+        edits.push(TextEdit::new(location.range, name.to_owned()));
+    }
+    Ok(edit)
+}
+
+fn is_one_word(name: &str) -> bool {
+    let tokens = Syntax::without_imports("name".as_ref(), name.as_bytes()).tokens;
+    !name.is_empty() && tokens.text(0) == name && tokens[0].kind == TokenKind::Word
+}
+
+fn first_invalid(findings: &[Finding]) -> Option<&Finding> {
+    findings
+        .iter()
+        .find(|finding| finding.code == Code::Invalid)
+}
+
+/// The workspace with `name` written at each of `edited`, which are in order.
+fn apply(workspace: &Workspace, units: &[&Unit], edited: &[Place], name: &str) -> Workspace {
+    let mut after = workspace.clone();
+    for file in units.iter().flat_map(|unit| unit.syntax.sources.files()) {
+        let (path, mut text) = (places::canonical(&file.path), file.text.clone());
+        for place in edited.iter().rev().filter(|place| place.path == path) {
+            text.replace_range(place.start as usize..place.end as usize, name);
+        }
+        after.suppose(path, &text);
+    }
+    after
+}
+
+fn keeps_meaning(unit: &Unit, after: &Workspace) -> Result<(), String> {
+    let syntax = after
+        .syntax(&unit.paths[0])
+        .ok_or("a file can no longer be read")?;
+    let compilation = passes::run(syntax, &Goal::Plan, None);
+    if let Some(error) = first_invalid(&compilation.findings) {
+        return Err(error.message.clone());
+    }
+    let meaning =
+        |references: &[(_, Symbol)]| -> Vec<Symbol> { references.iter().map(|it| it.1).collect() };
+    let old = unit.charts.iter().map(|chart| meaning(&chart.references));
+    let new = compilation
+        .machines
+        .iter()
+        .map(|it| meaning(&it.chart.references));
+    match old.eq(new) {
+        true => Ok(()),
+        false => Err("that name already means something else where it would be used".to_owned()),
+    }
+}
