@@ -95,7 +95,7 @@ fn read_line() -> io::Result<Option<Result<String, ScriptError>>> {
         _ if length as u64 == LONGEST_LINE => {
             error("the line is longer than 64 KiB", "write one step a line")
         }
-        Ok(line) if !line.contains('\0') => Ok(line),
+        Ok(line) if !line.contains('\0') => Ok(line.trim_start_matches('\u{feff}').to_owned()),
         _ => error("the script is not UTF-8 text", "save it as UTF-8"),
     }))
 }

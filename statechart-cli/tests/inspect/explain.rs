@@ -3,7 +3,7 @@ use crate::Scratch;
 #[test]
 fn inherited_history_timer_and_stack_ways_are_listed() {
     for (chart, state) in [("ghost", "Chase"), ("player", "RUNNING"), ("link", "Idle")] {
-        let scratch = Scratch::of_shared(&format!("charts/{chart}.sc"));
+        let scratch = Scratch::of_fixture(&format!("charts/{chart}.sc"));
         insta::assert_snapshot!(chart, scratch.text(&format!("explain {state}")));
     }
 }

@@ -1,15 +1,16 @@
-//! The commands that show a chart: `render`, `explain` and `paths`.
+//! The commands that show a chart: `render`, `run`, `gen`, `explain` and `paths`.
 
 mod explain;
 mod paths;
 mod render;
+mod run;
 mod tools;
 
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
 use tempfile::TempDir;
 
-fn shared(name: &str) -> PathBuf {
+fn fixture(name: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR"))
         .join("../tests")
         .join(name)
@@ -27,8 +28,8 @@ impl Scratch {
         scratch
     }
 
-    fn of_shared(name: &str) -> Self {
-        Self::new(&std::fs::read_to_string(shared(name)).unwrap())
+    fn of_fixture(name: &str) -> Self {
+        Self::new(&std::fs::read_to_string(fixture(name)).unwrap())
     }
 
     fn path(&self, name: &str) -> PathBuf {

@@ -52,7 +52,7 @@ pub fn assert_hostile_text_is_intact(svg: &str) {
 #[test]
 fn dot_is_the_default() {
     for name in ["ghost", "link", "player", "screens"] {
-        let scratch = Scratch::of_shared(&format!("charts/{name}.sc"));
+        let scratch = Scratch::of_fixture(&format!("charts/{name}.sc"));
         insta::assert_snapshot!(format!("{name}_dot"), scratch.text("render"));
     }
 }

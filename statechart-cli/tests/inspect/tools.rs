@@ -1,7 +1,7 @@
 //! Gives our text to the real Graphviz, PlantUML and Mermaid.
 
 use crate::render::assert_hostile_text_is_intact;
-use crate::{HOSTILE, Scratch, shared};
+use crate::{HOSTILE, Scratch, fixture};
 use std::process::Command;
 
 fn is_installed(tool: &str, flag: &str) -> bool {
@@ -17,7 +17,7 @@ fn is_installed(tool: &str, flag: &str) -> bool {
 /// A folder with `0.EXTENSION` for the hostile chart, and more for the examples and traces.
 fn rendered(extension: &str, one_trace_in: usize) -> (Scratch, Vec<String>) {
     let charts_in = |folder| {
-        let files = std::fs::read_dir(shared(folder)).unwrap();
+        let files = std::fs::read_dir(fixture(folder)).unwrap();
         let mut paths: Vec<_> = files.map(|file| file.unwrap().path()).collect();
         paths.retain(|path| path.extension().is_some_and(|it| it == "sc"));
         paths.sort();

@@ -127,7 +127,7 @@ impl Vocabulary {
 
     /// `None` for a line with nothing but a comment.
     pub fn read(&self, chart: &Chart, line: &str) -> Result<Option<Command>, ScriptError> {
-        let line = without_comment(line.trim_start_matches('\u{feff}')).trim();
+        let line = without_comment(line).trim();
         let (word, rest) = line
             .split_once(char::is_whitespace)
             .map_or((line, ""), |(word, rest)| (word, rest.trim()));

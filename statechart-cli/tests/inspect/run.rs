@@ -1,0 +1,111 @@
+use crate::Scratch;
+use std::process::Output;
+
+fn run(scratch: &Scratch, options: &str, script: impl AsRef<[u8]>) -> Output {
+    std::fs::write(scratch.path("script"), script).unwrap();
+    let script = std::fs::File::open(scratch.path("script")).unwrap();
+    scratch.command(options).stdin(script).output().unwrap()
+}
+
+fn transcript(chart: &str, options: &str, script: &str) -> String {
+    let output = run(&Scratch::of_fixture(chart), options, script);
+    assert!(output.status.success(), "{output:?}");
+    String::from_utf8(output.stdout).unwrap()
+}
+
+#[test]
+fn every_recorded_trace_comes_out_as_json() {
+    for trace in statechart_tests::traces::all() {
+        let output = run(&Scratch::new(&trace.chart), "run --json", &trace.script);
+        let lines = String::from_utf8(output.stdout).unwrap();
+        trace.assert_matches(
+            &lines
+                .lines()
+                .map(|line| serde_json::from_str(line).unwrap())
+                .collect::<Vec<_>>(),
+        );
+    }
+}
+
+#[test]
+fn a_computed_time_is_never_due_until_it_is_set() {
+    let script = "advance 1h\nset scatter_time 7s # from here\nadvance 419 ticks\nadvance 1ms\n";
+    insta::assert_snapshot!(transcript("charts/ghost.sc", "run --json", script), @r#"
+    {"actions":[],"active":["Scatter"]}
+    {"outcome":"ignored","actions":[],"active":["Scatter"]}
+    {"outcome":"ignored","actions":[],"active":["Scatter"]}
+    {"outcome":"handled","actions":["reverse"],"active":["Chase"]}
+    "#);
+}
+
+#[test]
+fn payloads_hooks_and_views_are_steps() {
+    let script =
+        "\u{feff}Press(Key::Space)\r\nsend Press( Key :: Enter )\rupdate\nPress(Key::Escape)\ndraw";
+    insta::assert_snapshot!(transcript("charts/screens.sc", "run", script), @r"
+    start: done
+      active: TITLE
+    Press(Key::Space): ignored
+      active: TITLE
+    send Press( Key :: Enter ): handled
+      actions: load_level
+      active: PLAYING
+    update: ignored
+      actions: step_level
+      active: PLAYING
+    Press(Key::Escape): handled
+      actions: mute
+      active: PAUSED
+    draw: ignored
+      actions: draw_level, draw_pause_menu
+      active: PAUSED
+    ");
+}
+
+#[test]
+fn failures_and_a_full_queue_name_their_cause() {
+    let chart = "machine M { error E; queue 1; state A { defer Later; on Go if { ready } do work?, more; } state B { on Later; } }";
+    let script = "set 1:63 true\nGo\nset work fail\nGo\nLater\nLater\n";
+    let output = run(&Scratch::new(chart), "run --json", script);
+    insta::assert_snapshot!(String::from_utf8(output.stdout).unwrap(), @r#"
+    {"actions":[],"active":["A"]}
+    {"outcome":"handled","actions":["work","more"],"active":["A"]}
+    {"outcome":"error","error":"work","actions":["work"],"active":["A"]}
+    {"outcome":"deferred","actions":[],"active":["A"]}
+    {"outcome":"full","error":"Later","actions":[],"active":["A"]}
+    "#);
+}
+
+#[test]
+fn a_faulty_line_stops_the_script_and_says_how_to_fix_it() {
+    let scratch = Scratch::new(
+        "machine M { events { Go, Hit(u8) } state A { every 1us; on Go if ready => A; on Hit(_); after nap() => A; } }",
+    );
+    let lines: [&[u8]; 11] = [
+        b"Gp",
+        b"advanse 1s",
+        b"send",
+        b"Go(1)",
+        b"Hit(1, 2)",
+        b"advance 7",
+        b"advance 3 ticks",
+        b"advance 9h",
+        b"set redy true",
+        b"set ready yes",
+        b"\xff\xfeG\0",
+    ];
+    let errors = lines.map(|line| {
+        let output = run(&scratch, "run", [b"# first\n", line].concat());
+        assert_eq!(output.status.code(), Some(1));
+        String::from_utf8(output.stderr).unwrap()
+    });
+    insta::assert_snapshot!(errors.concat());
+}
+
+#[test]
+fn generated_code_is_as_it_was() {
+    for chart in ["ghost_basic", "link"] {
+        let code = Scratch::of_fixture(&format!("charts/{chart}.sc")).text("gen");
+        insta::assert_snapshot!(format!("{chart}_rust"), code);
+    }
+}
