@@ -56,7 +56,7 @@ impl Input {
         }
     }
 
-    fn usage(&self, compilation: &Compilation, problem: &str) -> Failure {
+    pub fn usage(&self, compilation: &Compilation, problem: &str) -> Failure {
         let choices = compilation
             .machines
             .iter()

@@ -14,8 +14,10 @@ mod output;
 mod paths;
 mod render;
 mod run;
+mod serve;
 mod svg;
 mod uml;
+mod watch;
 
 use clap::Parser;
 use statechart_dsl::__private::passes;
@@ -34,6 +36,7 @@ enum Command {
     Convert(convert::Args),
     Fmt(fmt::Args),
     Run(run::Args),
+    Serve(serve::Args),
     Explain(explain::Args),
     Paths(paths::Args),
     Lsp(lsp::Args),
@@ -49,6 +52,7 @@ fn main() -> ExitCode {
         Command::Convert(args) => convert::run(&args),
         Command::Fmt(args) => fmt::run(&args),
         Command::Run(args) => run::run(&args),
+        Command::Serve(args) => serve::run(&args),
         Command::Explain(args) => explain::run(&args),
         Command::Paths(args) => paths::run(&args),
         Command::Lsp(args) => lsp::run(&args),

@@ -2,6 +2,7 @@
 
 use crate::failure::Failure;
 use crate::input::{self, Input};
+use crate::watch::Watch;
 use crate::{output, svg, uml};
 use statechart_dsl::__private::check::Liveness;
 use statechart_dsl::__private::diagram::{self, Picture, View};
@@ -95,43 +96,22 @@ fn render(args: &Args, format: Format) -> Result<(), Failure> {
     output::write_from(&args.input.file, args.output.as_deref(), &bytes)
 }
 
-/// Polls, which works on every file system and with editors that save by renaming.
 fn watch(args: &Args, format: Format) -> Result<(), Failure> {
     let file = &args.input.file;
-    let mut watched = sources(file)?;
+    let mut watch = Watch::new(file);
+    watch.add(&input::compile(file, &Goal::Plan, None)?);
     loop {
-        // Taken first, so that a change made while drawing is not missed.
-        let drawn = stamps(&watched);
         match render(args, format) {
             Ok(()) => output::to_stderr(&format!("drew {}\n", file.display())),
             Err(Failure::ClosedPipe) => return Ok(()),
             Err(Failure::Usage(message)) => output::to_stderr(&format!("error: {message}\n")),
             Err(Failure::Reported) => {}
         }
-        while stamps(&watched) == drawn {
+        while !watch.has_changed() {
             std::thread::sleep(WATCH_INTERVAL);
         }
-        // An import that has gone missing stays watched, for when it is back.
-        watched.extend(sources(file).unwrap_or_default());
-        watched.sort();
-        watched.dedup();
+        if let Ok(compilation) = input::compile(file, &Goal::Plan, None) {
+            watch.add(&compilation);
+        }
     }
-}
-
-/// The file and all that it imports.
-fn sources(file: &Path) -> Result<Vec<PathBuf>, Failure> {
-    let compilation = input::compile(file, &Goal::Plan, None)?;
-    let files = compilation.syntax.sources.files().iter();
-    let mut paths: Vec<PathBuf> = files.map(|it| it.path.clone()).collect();
-    paths.push(file.to_owned());
-    Ok(paths)
-}
-
-fn stamps(paths: &[PathBuf]) -> Vec<impl PartialEq + use<>> {
-    let stamp = |path: &PathBuf| {
-        path.metadata()
-            .ok()
-            .map(|it| (it.modified().ok(), it.len()))
-    };
-    paths.iter().map(stamp).collect()
 }

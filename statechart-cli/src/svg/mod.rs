@@ -18,6 +18,7 @@ mod tests;
 use layout::{Layout, MOST_IN_ONE_BOX};
 use statechart_dsl::__private::diagram::Picture;
 use std::fmt;
+pub use style::sheet as style_sheet;
 
 /// The engine recurses as deep as a graph's longest path.
 const STACK_BYTES: usize = 256 << 20;

@@ -1,9 +1,10 @@
-//! The commands that show a chart: `render`, `run`, `gen`, `explain` and `paths`.
+//! The commands that show a chart: `render`, `serve`, `run`, `gen`, `explain` and `paths`.
 
 mod explain;
 mod paths;
 mod render;
 mod run;
+mod serve;
 mod tools;
 
 use std::path::{Path, PathBuf};

@@ -4,8 +4,11 @@ use crate::render::assert_hostile_text_is_intact;
 use crate::{HOSTILE, Scratch, fixture};
 use std::process::Command;
 
-fn is_installed(tool: &str, flag: &str) -> bool {
-    let is_there = Command::new(tool).arg(flag).output().is_ok();
+pub fn is_installed(tool: &str, flag: &str) -> bool {
+    is_present(Command::new(tool).arg(flag).output().is_ok(), tool)
+}
+
+pub fn is_present(is_there: bool, tool: &str) -> bool {
     if !is_there {
         let is_required = std::env::var_os("STATECHART_REQUIRE_TOOLS").is_some();
         assert!(!is_required, "`{tool}` is not installed");

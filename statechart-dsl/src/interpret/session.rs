@@ -2,7 +2,7 @@
 
 use super::script::{action_name, error, time_name};
 use super::{
-    Command, Failure, Host, Machine, Notice, Outcome, Reply, Route, ScriptError, Setting,
+    Command, Failure, Host, Machine, Message, Notice, Outcome, Reply, Route, ScriptError, Setting,
     Vocabulary,
 };
 use crate::chart::{Action, ActionKind, Block, Call, Chart, Signal, StateId, Time};
@@ -69,6 +69,12 @@ impl Session {
             },
             report,
         )
+    }
+
+    /// Whether a transition would take the event, under the current settings.
+    pub fn can(&self, chart: &Chart, plan: &Plan, message: &Message) -> bool {
+        let mut host = Scripted::new(&self.vocabulary.settings);
+        self.machine.can(chart, plan, &mut host, message)
     }
 
     /// Runs a line of a script. A blank line, a comment and `set` have nothing to report.

@@ -1,0 +1,170 @@
+//! Takes a chart, and gives what a person can do to it: events, hooks and settings.
+
+use serde::Serialize;
+use statechart_dsl::__private::chart::{Chart, EventId, Guard, Signal, Transition, Trigger};
+use statechart_dsl::__private::interpret::{Command, Setting, Vocabulary, action_name, time_name};
+use std::collections::{BTreeMap, BTreeSet};
+
+#[derive(Serialize)]
+pub struct Controls<'a> {
+    /// Ticks a second.
+    clock: Option<u32>,
+    events: Vec<Event<'a>>,
+    hooks: Vec<Hook<'a>>,
+    settings: Vec<Switch<'a>>,
+    /// For each transition, the line of script that sends its event.
+    triggers: Vec<Option<String>>,
+}
+
+#[derive(Serialize)]
+struct Event<'a> {
+    label: &'a str,
+    docs: String,
+    line: String,
+    payload: Option<Payload<'a>>,
+}
+
+#[derive(Serialize)]
+struct Payload<'a> {
+    /// What goes before and after it in a script.
+    brackets: [&'static str; 2],
+    hint: String,
+    /// The patterns that the chart tells apart, without their brackets.
+    choices: Vec<&'a str>,
+}
+
+#[derive(Serialize)]
+struct Hook<'a> {
+    name: &'a str,
+    docs: String,
+}
+
+#[derive(Serialize)]
+struct Switch<'a> {
+    name: String,
+    kind: &'static str,
+    /// Inline Rust, whose name is only a position.
+    code: Option<&'a str>,
+}
+
+impl<'a> Controls<'a> {
+    pub fn new(chart: &'a Chart) -> Self {
+        let vocabulary = Vocabulary::new(chart);
+        let patterns = patterns(chart);
+        let events = chart
+            .event_ids()
+            .zip(&patterns)
+            .map(|(id, patterns)| Event {
+                label: &chart[id].label,
+                docs: docs(&chart[id].docs),
+                line: line(chart, &vocabulary, id),
+                payload: payload(chart, id, patterns),
+            });
+        let events: Vec<Event> = events.collect();
+        let hooks = chart.hooks.iter().map(|hook| Hook {
+            name: &hook.name.text,
+            docs: docs(&hook.docs),
+        });
+        let code = code_by_name(chart);
+        let settings = vocabulary.settings.iter().map(|(name, setting)| Switch {
+            name: name.clone(),
+            kind: match setting {
+                Setting::Guard(_) => "guard",
+                Setting::Time(_) => "time",
+                Setting::Fails(_) => "failure",
+            },
+            code: (code.get(&**name).copied()).filter(|_| name.starts_with(char::is_numeric)),
+        });
+        let triggers = chart.transitions.iter().map(|transition| {
+            let (event, pattern) = triggering(transition).next()?;
+            Some(events[event.index()].line.clone() + pattern.unwrap_or_default())
+        });
+        Self {
+            clock: chart.clock,
+            hooks: hooks.collect(),
+            settings: settings.collect(),
+            triggers: triggers.collect(),
+            events,
+        }
+    }
+}
+
+/// For each event, the patterns that do not match every payload.
+pub fn patterns(chart: &Chart) -> Vec<BTreeSet<&str>> {
+    let mut patterns = vec![BTreeSet::new(); chart.events.len()];
+    for (event, pattern) in chart.transitions.iter().flat_map(triggering) {
+        patterns[event.index()].extend(pattern);
+    }
+    patterns
+}
+
+/// The events that a transition names, each with its pattern if that can fail.
+fn triggering(transition: &Transition) -> impl Iterator<Item = (EventId, Option<&str>)> {
+    let alternatives = match &transition.trigger {
+        Trigger::On(alternatives) => &alternatives[..],
+        _ => &[],
+    };
+    alternatives.iter().filter_map(|alternative| {
+        let Signal::Event(event) = alternative.signal else {
+            return None;
+        };
+        let pattern = alternative.pattern.as_ref().filter(|it| !it.is_irrefutable);
+        Some((event, pattern.map(|it| &*it.text)))
+    })
+}
+
+/// By the event's label, unless a script cannot spell that.
+fn line(chart: &Chart, vocabulary: &Vocabulary, id: EventId) -> String {
+    let event = &chart[id];
+    let line = format!("send {}", event.label);
+    let is_read_back = matches!(
+        vocabulary.read(chart, &line),
+        Ok(Some(Command::Send(message))) if message.signal == Signal::Event(id)
+    );
+    if is_read_back && !line.contains(|it: char| it.is_control() || "({\"".contains(it)) {
+        line
+    } else {
+        format!("send {}", event.name.text)
+    }
+}
+
+fn payload<'a>(chart: &Chart, id: EventId, patterns: &BTreeSet<&'a str>) -> Option<Payload<'a>> {
+    let fields = &chart[id].fields;
+    let is_named = fields.iter().next()?.ident.is_some();
+    let hint = fields.iter().map(|field| match &field.ident {
+        Some(name) => format!("{name}: _"),
+        None => "_".to_owned(),
+    });
+    let inside = |&pattern: &&'a str| pattern[1..pattern.len() - 1].trim();
+    Some(Payload {
+        brackets: if is_named { [" { ", " }"] } else { ["(", ")"] },
+        hint: hint.collect::<Vec<_>>().join(", "),
+        choices: patterns.iter().map(inside).collect(),
+    })
+}
+
+/// How the chart writes the things that a script can set.
+fn code_by_name(chart: &Chart) -> BTreeMap<&str, &str> {
+    let actions = chart.actions();
+    let mut code: BTreeMap<_, _> = actions.map(|it| (action_name(it), &*it.text)).collect();
+    let mut guards = Vec::new();
+    for transition in &chart.transitions {
+        guards.extend(&transition.guard);
+        let time = transition.trigger.time().and_then(time_name);
+        code.extend(time.map(|name| (name, &*transition.written.trigger)));
+    }
+    while let Some(guard) = guards.pop() {
+        match guard {
+            Guard::Block(block) => code.extend([(&*block.position, &*block.text)]),
+            Guard::Not(inner) => guards.push(inner),
+            Guard::All(parts) | Guard::Any(parts) => guards.extend(parts),
+            Guard::Call(_) | Guard::In(_) => {}
+        }
+    }
+    code
+}
+
+fn docs(lines: &[String]) -> String {
+    let lines = lines.iter().map(|line| line.trim());
+    lines.collect::<Vec<_>>().join("\n")
+}

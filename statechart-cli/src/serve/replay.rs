@@ -1,0 +1,194 @@
+//! Takes a script, and gives what each step did and where the machine then stands.
+
+use super::controls;
+use serde::Serialize;
+use serde_json::{Value, json};
+use statechart_dsl::__private::chart::{Chart, Signal, StateId, TransitionId};
+use statechart_dsl::__private::interpret::{
+    Command, Message, Notice, Report, ScriptError, Session, Setting, format_time,
+};
+use statechart_dsl::__private::passes::Machine;
+use statechart_dsl::__private::plan;
+use std::collections::{BTreeMap, BTreeSet};
+
+/// An answer tells of this many steps, the latest.
+const MOST_STEPS: usize = 200;
+/// A step lists this many actions, and as many transitions.
+const MOST_IN_A_STEP: usize = 50;
+
+/// A run so far. It is kept between questions, since most scripts only add to the one before.
+pub struct Replay {
+    session: Session,
+    elapsed: u128,
+    /// The start, then one for each line.
+    steps: Vec<Step>,
+    /// The session and the time before the last line, which a running clock rewrites.
+    before_last: Option<(Session, u128)>,
+}
+
+#[derive(Default, Serialize)]
+struct Step {
+    line: String,
+    /// `set` and comments have none.
+    outcome: Option<&'static str>,
+    culprit: Option<String>,
+    moves: Vec<String>,
+    actions: Vec<String>,
+    #[serde(skip)]
+    taken: BTreeSet<TransitionId>,
+}
+
+impl Replay {
+    pub fn new(Machine { chart, plan, .. }: &Machine) -> Self {
+        let (session, report) = Session::start(chart, plan);
+        Self {
+            session,
+            elapsed: 0,
+            steps: vec![Step::new(chart, "start", Some(report))],
+            before_last: None,
+        }
+    }
+
+    /// Stops at a line that cannot be run.
+    pub fn run(&mut self, machine: &Machine, script: &[String]) -> Value {
+        let shared = self.steps[1..].iter().zip(script);
+        let shared = shared.take_while(|(step, line)| step.line == **line);
+        let shared = shared.count();
+        match self.steps.len() - 1 - shared {
+            0 => {}
+            1 if self.undo() => {}
+            _ => *self = Self::new(machine),
+        }
+        let mut rest = script[self.steps.len() - 1..].iter();
+        let fault = rest.find_map(|line| self.step(machine, line).err());
+        let first = self.steps.len().saturating_sub(MOST_STEPS);
+        let mut latest = self.steps.iter().rev();
+        let latest = latest.find(|step| !step.taken.is_empty());
+        let taken = latest.into_iter().flat_map(|step| &step.taken);
+        json!({
+            "first": first,
+            "steps": self.steps[first..],
+            "fault": fault.map(|it| format!("{}; {}", it.message, it.help)),
+            "taken": taken.map(|it| it.index()).collect::<Vec<_>>(),
+            "now": self.now(machine),
+        })
+    }
+
+    /// Gives whether it could.
+    fn undo(&mut self) -> bool {
+        let Some(before) = self.before_last.take() else {
+            return false;
+        };
+        (self.session, self.elapsed) = before;
+        self.steps.pop();
+        true
+    }
+
+    fn step(
+        &mut self,
+        Machine { chart, plan, .. }: &Machine,
+        line: &str,
+    ) -> Result<(), ScriptError> {
+        let before = (self.session.clone(), self.elapsed);
+        let command = self.session.vocabulary.read(chart, line)?;
+        let report = match &command {
+            Some(command) => self.session.run(chart, plan, command)?,
+            None => None,
+        };
+        if let Some(Command::Advance(time)) = command {
+            self.elapsed += time;
+        }
+        self.steps.push(Step::new(chart, line, report));
+        self.before_last = Some(before);
+        Ok(())
+    }
+
+    fn now(&self, Machine { chart, plan, .. }: &Machine) -> Value {
+        let Session {
+            machine,
+            vocabulary,
+        } = &self.session;
+        let time = |time| format_time(chart, time);
+        let states = |test: &dyn Fn(StateId) -> bool| -> Vec<usize> {
+            let states = chart.named_states().filter(|&state| test(state));
+            states.map(StateId::index).collect()
+        };
+        let timers = machine.timers.iter().filter_map(|countdown| {
+            let timer = &chart[countdown.timer?];
+            Some(json!({
+                "state": chart[timer.source].label,
+                "trigger": timer.written.trigger,
+                "left": countdown.left.map(time),
+                "isFrozen": machine.is_suspended(chart, plan, timer.source),
+            }))
+        });
+        let can = chart.event_ids().zip(controls::patterns(chart));
+        let can = can.map(|(event, patterns)| {
+            [""].into_iter().chain(patterns).any(|payload| {
+                let (signal, payload) = (Signal::Event(event), payload.to_owned());
+                self.session.can(chart, plan, &Message { signal, payload })
+            })
+        });
+        let settings = vocabulary.settings.iter().map(|(name, setting)| {
+            let value = match *setting {
+                Setting::Guard(value) => value.to_string(),
+                Setting::Fails(fails) => if fails { "fail" } else { "ok" }.to_owned(),
+                Setting::Time(value) => value.map_or("never".to_owned(), time),
+            };
+            (name, value)
+        });
+        let kept = machine.kept.iter().filter_map(|it| match it.signal {
+            Signal::Event(event) => Some(format!("{}{}", chart[event].label, it.payload)),
+            _ => None,
+        });
+        let leaves = machine.active(chart, plan).into_iter();
+        json!({
+            "active": states(&|state| machine.is_in(chart, plan, state)),
+            "suspended": states(&|state| machine.is_suspended(chart, plan, state)),
+            "leaves": leaves.map(|state| &chart[state].label).collect::<Vec<_>>(),
+            "hasEnded": machine.has_ended(chart, plan),
+            "elapsed": time(self.elapsed),
+            "timers": timers.collect::<Vec<_>>(),
+            "nextTimer": machine.next_timer(plan).map(|(left, _)| time(left)),
+            "can": can.collect::<Vec<_>>(),
+            "settings": settings.collect::<BTreeMap<_, _>>(),
+            "deferred": kept.collect::<Vec<_>>(),
+        })
+    }
+}
+
+impl Step {
+    fn new(chart: &Chart, line: &str, report: Option<Report>) -> Self {
+        let line = line.to_owned();
+        let Some(report) = report else {
+            return Self {
+                line,
+                ..Self::default()
+            };
+        };
+        let taken = report.notices.iter().filter_map(|notice| match *notice {
+            Notice::Step(plan::Step::Take(transition, target), _) => Some((transition, target)),
+            _ => None,
+        });
+        let taken: Vec<_> = taken.collect();
+        let moves = taken.iter().filter_map(|&(transition, target)| {
+            let source = &chart[chart[transition].source].label;
+            Some(format!("{source} → {}", chart[target?].label))
+        });
+        Self {
+            line,
+            outcome: Some(report.outcome()),
+            culprit: report.culprit(chart).map(str::to_owned),
+            moves: shortened(moves),
+            actions: shortened(report.actions.into_iter()),
+            taken: taken.iter().map(|&(transition, _)| transition).collect(),
+        }
+    }
+}
+
+fn shortened(mut items: impl Iterator<Item = String>) -> Vec<String> {
+    let mut shown: Vec<String> = items.by_ref().take(MOST_IN_A_STEP).collect();
+    let more = items.count();
+    shown.extend((more > 0).then(|| format!("and {more} more")));
+    shown
+}
