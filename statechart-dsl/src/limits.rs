@@ -17,6 +17,8 @@ pub const RUST_DEPTH: usize = 64;
 pub const BLOCK_DEPTH: usize = 1_000;
 /// Of an event, and names bound by a pattern.
 pub const FIELDS: usize = 256;
+/// Actions with `?` in one list. Each nests those after it.
+pub const FALLIBLE_ACTIONS: usize = 100;
 pub const QUEUE: usize = 65_535;
 /// How many errors one stage reports.
 pub const ERRORS: usize = 200;

@@ -39,7 +39,7 @@ use quote::quote;
 const STYLE_LINTS: &str = "blocks_in_conditions borrow_deref_ref cast_lossless cast_possible_truncation \
     collapsible_else_if collapsible_if collapsible_match default_trait_access \
     diverging_sub_expression duration_suboptimal_units elidable_lifetime_names if_not_else \
-    if_same_then_else ifs_same_cond inline_always large_stack_arrays let_and_return \
+    if_same_then_else ifs_same_cond ignored_unit_patterns inline_always large_stack_arrays let_and_return \
     let_unit_value manual_let_else match_like_matches_macro match_same_arms \
     match_single_binding match_wildcard_for_single_variants missing_errors_doc missing_panics_doc \
     needless_lifetimes needless_pass_by_value needless_return never_loop \
@@ -106,7 +106,7 @@ impl Writer<'_> {
         let cfg = self.attributes.cfg();
         // Users choose the names and may leave any part of the API unused.
         let leeway = quote! {
-            #[allow(dead_code, non_camel_case_types, non_snake_case, private_interfaces)]
+            #[allow(bindings_with_variant_name, dead_code, non_camel_case_types, non_snake_case, private_interfaces)]
             #[allow(clippy::enum_variant_names, clippy::large_enum_variant, clippy::struct_excessive_bools, clippy::struct_field_names, clippy::upper_case_acronyms)]
         };
         let types = types.iter().flatten();

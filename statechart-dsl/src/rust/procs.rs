@@ -12,6 +12,8 @@ use std::collections::BTreeSet;
 /// was seen to double with nothing but its address.
 const FEW_STATES: std::ops::RangeInclusive<usize> = 4..=8;
 
+const LONGEST_ELSE_IF: usize = 16;
+
 pub fn names(plan: &Plan) -> Vec<Ident> {
     let mut taken = Taken::of(driver::METHODS);
     plan.procs
@@ -369,7 +371,10 @@ impl Writer<'_> {
             }
         }
         let is_total = heads.last().is_some_and(|(head, _)| head.is_total());
-        if heads.iter().any(|(head, _)| head.pattern.is_some()) {
+        let tests_signal = heads.iter().any(|(head, _)| head.pattern.is_some());
+// rustc recurses once for each `else if`, but not for each arm.
+if tests_signal || heads.len() > LONGEST_ELSE_IF {
+let subject = if tests_signal { subject } else { quote!(()) };
             let arms = heads
                 .iter()
                 .map(|(head, body)| (head.tokens(), *body))

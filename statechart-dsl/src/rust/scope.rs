@@ -8,24 +8,28 @@ use crate::naming::ident;
 use crate::plan::Giver;
 use proc_macro2::{Ident, Span, TokenStream, TokenTree};
 use quote::{ToTokens, quote};
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 /// A set of names, which can give one more.
 #[derive(Clone, Default)]
-pub struct Taken(BTreeSet<String>);
+pub struct Taken {
+    names: BTreeSet<String>,
+    /// How often each name has been claimed, so that a thousand namesakes need not count from two.
+    claims: BTreeMap<String, usize>,
+}
 
 impl Taken {
     pub fn of(names: &[&str]) -> Self {
-        Self(names.iter().map(|&name| name.to_owned()).collect())
+        Self { names: names.iter().map(|&name| name.to_owned()).collect(), claims: BTreeMap::new() }
     }
 
     pub fn add(&mut self, name: &Ident) {
-        self.0
+        self.names
             .insert(name.to_string().trim_start_matches("r#").to_owned());
     }
 
     pub fn has(&self, name: &str) -> bool {
-        self.0.contains(name)
+        self.names.contains(name)
     }
 
     /// Adds every identifier among the tokens.
@@ -41,7 +45,8 @@ impl Taken {
 
     /// `wanted`, with a number if it is taken.
     pub fn free(&self, wanted: &str) -> Ident {
-        let numbered = (2..).map(|number| format!("{wanted}{number}"));
+        let first = self.claims.get(wanted).map_or(2, |&claims| claims.max(2));
+        let numbered = (first..).map(|number| format!("{wanted}{number}"));
         let name = std::iter::once(wanted.to_owned())
             .chain(numbered)
             .find(|name| !self.has(name));
@@ -51,6 +56,7 @@ impl Taken {
     pub fn claim(&mut self, wanted: &str) -> Ident {
         let name = self.free(wanted);
         self.add(&name);
+        *self.claims.entry(wanted.to_owned()).or_default() += 1;
         name
     }
 }
@@ -87,7 +93,7 @@ pub struct Scope {
 impl Scope {
     pub fn new(chart: &Chart, names: &Names, runtime: &TokenStream) -> Self {
         let mut taken = users_names(chart);
-        taken.0.extend(names.types.0.keys().cloned());
+        taken.names.extend(names.types.0.keys().cloned());
         let mut imports = TokenStream::new();
         let mut import = |module: TokenStream, name: &str| {
             let short = Ident::new(name, Span::call_site());
@@ -226,7 +232,7 @@ fn users_names(chart: &Chart) -> Taken {
 
     // Blocks get the context under its own name, so generated code can use that name too.
     if let Some(context) = &chart.context {
-        taken.0.remove(&context.name.text);
+        taken.names.remove(&context.name.text);
         taken.add_all(&context.ty);
     }
     for transition in &chart.transitions {
@@ -243,7 +249,7 @@ fn users_names(chart: &Chart) -> Taken {
         .flat_map(|hook| &hook.params)
         .map(|param| (&param.name, &param.ty));
     for (name, ty) in params.chain(data().map(|datum| (&datum.name, &datum.ty))) {
-        taken.0.insert(name.text.clone());
+        taken.names.insert(name.text.clone());
         taken.add_all(ty);
     }
     chart

@@ -299,10 +299,10 @@ impl Writer<'_> {
                     || self.loaded_data(holder, snapshot),
                 ),
             );
-            quote!(if draft.marks[#index] { #value })
+            quote!(() if draft.marks[#index] => #value,)
         });
         let empty = self.empty_cell(cell);
-        quote!(#(#holders else)* { #empty })
+        quote!(match () { #(#holders)* () => #empty })
     }
 
     fn loaded_timers(&self, core: &Ident, error: &TokenStream) -> Option<TokenStream> {

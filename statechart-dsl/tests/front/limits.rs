@@ -123,3 +123,10 @@ fn costly_xml_is_refused() {
     let text = format!("{entity}<scxml>{}</scxml>", "&e;".repeat(10_000));
     assert_refused("m.scxml", &text, "entities may expand to more than 16 MiB");
 }
+
+#[test]
+fn a_list_has_only_so_many_fallible_actions() {
+    let machine = |count| format!("machine M {{ error E; state A {{ enter do {}; }} }}", vec!["f?"; count].join(", "));
+    chart(&machine(limits::FALLIBLE_ACTIONS));
+    assert_refused("m.sc", &machine(limits::FALLIBLE_ACTIONS + 1), "more than 100 actions of this list can fail");
+}

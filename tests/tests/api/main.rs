@@ -17,6 +17,7 @@ mod runaways;
 mod sizes;
 mod snapshots;
 mod stacks;
+mod tables;
 mod timers;
 
 /// A context that only takes notes.

@@ -4,6 +4,8 @@ use super::functions::Usage;
 use super::values::{Argument, Place, Scope};
 use super::{Resolver, count};
 use crate::chart::{Action, ActionKind, ActionList, Call, Guard, Init, Role, Value};
+use crate::finding::Finding;
+use crate::limits::FALLIBLE_ACTIONS;
 use crate::syntax::Run;
 use crate::syntax::tree::{Work, WorkKind};
 use proc_macro2::{Delimiter, Group};
@@ -18,9 +20,13 @@ pub struct Suffixes {
 
 impl Resolver<'_> {
     pub(super) fn actions(&mut self, list: &[Work], scope: &Scope) -> ActionList {
-        list.iter()
-            .filter_map(|work| self.action(work, scope))
-            .collect()
+        let mut actions: ActionList = list.iter().filter_map(|work| self.action(work, scope)).collect();
+        if let Some(excess) = actions.iter().filter(|action| action.is_fallible).nth(FALLIBLE_ACTIONS) {
+            let message = format!("more than {FALLIBLE_ACTIONS} actions of this list can fail");
+            self.report(Finding::invalid(excess.span, message).help("call them from one action"));
+            actions.clear();
+        }
+        actions
     }
 
     fn action(&mut self, work: &Work, scope: &Scope) -> Option<Action> {

@@ -1,0 +1,60 @@
+//! Charts whose dispatch is a look-up must still behave like any other.
+
+use crate::Log;
+use statechart_runtime::{Outcome, Step, statechart};
+
+#[test]
+fn a_chart_without_actions_is_still_observed_step_by_step() {
+    use Outcome::{Handled, Ignored};
+    use PhoneEvent::{Break, Dial, Hang, Lift};
+    statechart! {
+        machine Phone {
+            events { Lift, Dial, Hang, Break }
+            state Idle { on Lift => Busy; }
+            state Busy { state Tone { on Dial => Ringing; } state Ringing { on Dial; } on Hang => Idle; }
+            on Break => Broken;
+            final Broken;
+        }
+    }
+    impl PhoneActions for Log {
+        fn observe(&mut self, step: Step<PhoneStateId, PhoneEventId>) {
+            self.say(format_args!("{step};"));
+        }
+    }
+    let mut log = Log::default();
+    let mut phone = Phone::start(&mut log);
+    assert_eq!([Dial, Lift, Dial, Dial].map(|event| phone.send(event, &mut log)), [Ignored, Handled, Handled, Handled]);
+    assert_eq!(phone.state(), PhoneState::Busy(PhoneBusy::Ringing));
+    log.take();
+    assert_eq!([Hang, Hang, Break, Break].map(|event| phone.send(event, &mut log)), [Handled, Ignored, Handled, Ignored]);
+    let expected = "exit Ringing; exit Busy; Busy => Idle on Hang; enter Idle; ignored Hang; \
+        exit Idle; (machine) => Broken on Break; enter Broken; exit Broken;";
+    assert_eq!(log.take(), expected);
+}
+
+#[test]
+fn a_large_chart_ignores_exactly_what_no_active_state_hears() {
+    statechart! {
+        fragment Filler { state A; state B; state C; state D; state E; state F; state G; state H; }
+        #[allow(statechart::all)]
+        machine Large {
+            events {
+                E0, E1, E2, E3, E4, E5, E6, E7, E8, E9, E10, E11, E12, E13, E14, E15, E16, E17, E18, E19,
+                E20, E21, E22, E23, E24, E25, E26, E27, E28, E29, E30, E31, E32, E33, Next,
+            }
+            state Plain { state Inner { on E31; } include Filler; on E32; on Next => Regions; }
+            parallel Regions { state Left { on E1; } state Right { on E33; } on Next => Layers; }
+            stack Layers { state Top { on E2; on Next => Anything; } }
+            state Anything { on _; include Filler; }
+            on E0;
+        }
+    }
+    let mut large = Large::start(&mut ());
+    let mut heard = || {
+        let events = LargeEventId::ALL.into_iter().filter_map(|id| LargeEvent::from_name(id.name()));
+        let taken = events.filter(|&event| large.send(event, &mut ()) == Outcome::Handled);
+        taken.map(|event| event as u8).collect::<Vec<_>>()
+    };
+    assert_eq!([heard(), heard(), heard()], [&[0, 31, 32, 34][..], &[0, 1, 33, 34], &[0, 2, 34]]);
+    assert_eq!(heard().len(), 35);
+}
