@@ -7,6 +7,10 @@ pub const FILE_BYTES: usize = 16 << 20;
 /// In everything read together, and again in everything that `include` copies.
 pub const TOKENS: usize = 2_000_000;
 pub const STATES: usize = 50_000;
+/// In a machine. Any two may conflict, so the code can grow with their square.
+pub const REGIONS: usize = 1_000;
+/// In a stack. Any may lie at any depth, so the code can grow with their square.
+pub const LAYERS: usize = 256;
 pub const STATE_DEPTH: usize = 100;
 pub const BRACKET_DEPTH: usize = 200;
 /// Of fragments in fragments, and of files in files.

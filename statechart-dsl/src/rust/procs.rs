@@ -372,9 +372,9 @@ impl Writer<'_> {
         }
         let is_total = heads.last().is_some_and(|(head, _)| head.is_total());
         let tests_signal = heads.iter().any(|(head, _)| head.pattern.is_some());
-// rustc recurses once for each `else if`, but not for each arm.
-if tests_signal || heads.len() > LONGEST_ELSE_IF {
-let subject = if tests_signal { subject } else { quote!(()) };
+        // rustc recurses once for each `else if`, but not for each arm.
+        if tests_signal || heads.len() > LONGEST_ELSE_IF {
+            let subject = if tests_signal { subject } else { quote!(()) };
             let arms = heads
                 .iter()
                 .map(|(head, body)| (head.tokens(), *body))

@@ -20,7 +20,10 @@ pub struct Taken {
 
 impl Taken {
     pub fn of(names: &[&str]) -> Self {
-        Self { names: names.iter().map(|&name| name.to_owned()).collect(), claims: BTreeMap::new() }
+        Self {
+            names: names.iter().map(|&name| name.to_owned()).collect(),
+            claims: BTreeMap::new(),
+        }
     }
 
     pub fn add(&mut self, name: &Ident) {

@@ -126,7 +126,36 @@ fn costly_xml_is_refused() {
 
 #[test]
 fn a_list_has_only_so_many_fallible_actions() {
-    let machine = |count| format!("machine M {{ error E; state A {{ enter do {}; }} }}", vec!["f?"; count].join(", "));
+    let machine = |count| {
+        format!(
+            "machine M {{ error E; state A {{ enter do {}; }} }}",
+            vec!["f?"; count].join(", ")
+        )
+    };
     chart(&machine(limits::FALLIBLE_ACTIONS));
-    assert_refused("m.sc", &machine(limits::FALLIBLE_ACTIONS + 1), "more than 100 actions of this list can fail");
+    assert_refused(
+        "m.sc",
+        &machine(limits::FALLIBLE_ACTIONS + 1),
+        "more than 100 actions of this list can fail",
+    );
+}
+
+#[test]
+fn regions_and_layers_have_limits() {
+    let machine = |kind, count| {
+        let children: String = (0..count).map(|child| format!("state S{child};")).collect();
+        format!("machine M {{ {kind} P {{ {children} }} }}")
+    };
+    chart(&machine("parallel", limits::REGIONS));
+    chart(&machine("stack", limits::LAYERS));
+    assert_refused(
+        "m.sc",
+        &machine("parallel", limits::REGIONS + 1),
+        "the machine has more than 1000 regions",
+    );
+    assert_refused(
+        "m.sc",
+        &machine("stack", limits::LAYERS + 1),
+        "the stack has more than 256 layers",
+    );
 }

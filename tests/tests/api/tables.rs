@@ -23,10 +23,16 @@ fn a_chart_without_actions_is_still_observed_step_by_step() {
     }
     let mut log = Log::default();
     let mut phone = Phone::start(&mut log);
-    assert_eq!([Dial, Lift, Dial, Dial].map(|event| phone.send(event, &mut log)), [Ignored, Handled, Handled, Handled]);
+    assert_eq!(
+        [Dial, Lift, Dial, Dial].map(|event| phone.send(event, &mut log)),
+        [Ignored, Handled, Handled, Handled]
+    );
     assert_eq!(phone.state(), PhoneState::Busy(PhoneBusy::Ringing));
     log.take();
-    assert_eq!([Hang, Hang, Break, Break].map(|event| phone.send(event, &mut log)), [Handled, Ignored, Handled, Ignored]);
+    assert_eq!(
+        [Hang, Hang, Break, Break].map(|event| phone.send(event, &mut log)),
+        [Handled, Ignored, Handled, Ignored]
+    );
     let expected = "exit Ringing; exit Busy; Busy => Idle on Hang; enter Idle; ignored Hang; \
         exit Idle; (machine) => Broken on Break; enter Broken; exit Broken;";
     assert_eq!(log.take(), expected);
@@ -51,10 +57,15 @@ fn a_large_chart_ignores_exactly_what_no_active_state_hears() {
     }
     let mut large = Large::start(&mut ());
     let mut heard = || {
-        let events = LargeEventId::ALL.into_iter().filter_map(|id| LargeEvent::from_name(id.name()));
+        let events = LargeEventId::ALL
+            .into_iter()
+            .filter_map(|id| LargeEvent::from_name(id.name()));
         let taken = events.filter(|&event| large.send(event, &mut ()) == Outcome::Handled);
         taken.map(|event| event as u8).collect::<Vec<_>>()
     };
-    assert_eq!([heard(), heard(), heard()], [&[0, 31, 32, 34][..], &[0, 1, 33, 34], &[0, 2, 34]]);
+    assert_eq!(
+        [heard(), heard(), heard()],
+        [&[0, 31, 32, 34][..], &[0, 1, 33, 34], &[0, 2, 34]]
+    );
     assert_eq!(heard().len(), 35);
 }

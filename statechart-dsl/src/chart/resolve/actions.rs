@@ -20,8 +20,15 @@ pub struct Suffixes {
 
 impl Resolver<'_> {
     pub(super) fn actions(&mut self, list: &[Work], scope: &Scope) -> ActionList {
-        let mut actions: ActionList = list.iter().filter_map(|work| self.action(work, scope)).collect();
-        if let Some(excess) = actions.iter().filter(|action| action.is_fallible).nth(FALLIBLE_ACTIONS) {
+        let mut actions: ActionList = list
+            .iter()
+            .filter_map(|work| self.action(work, scope))
+            .collect();
+        if let Some(excess) = actions
+            .iter()
+            .filter(|action| action.is_fallible)
+            .nth(FALLIBLE_ACTIONS)
+        {
             let message = format!("more than {FALLIBLE_ACTIONS} actions of this list can fail");
             self.report(Finding::invalid(excess.span, message).help("call them from one action"));
             actions.clear();

@@ -25,6 +25,7 @@ impl<'a> Resolver<'a> {
             attributes,
         );
         self.build_body(root, &machine.body.items, 0);
+        self.check_widths();
         if self.chart.is_leaf(root) {
             if self.lost_words.is_empty() && !self.has_gaps {
                 let message = format!("machine `{}` has no states", self.chart.name.text);
@@ -109,6 +110,34 @@ impl<'a> Resolver<'a> {
         self.chart[state].last_descendant = StateId::new(self.chart.states.len() - 1);
         self.bodies[state.index()] = body;
         self.check_deep_histories(state);
+    }
+
+    fn check_widths(&mut self) {
+        let of_kind = |kind| {
+            self.chart
+                .states
+                .iter()
+                .filter(move |state| state.kind == kind)
+        };
+        let region = of_kind(Kind::Parallel)
+            .flat_map(|parallel| &parallel.children)
+            .nth(limits::REGIONS);
+        let layer = of_kind(Kind::Stack).find_map(|stack| stack.children.get(limits::LAYERS));
+        let (state, message, help) = match (region, layer) {
+            (Some(&state), _) => (
+                state,
+                format!("the machine has more than {} regions", limits::REGIONS),
+                "split it into several machines",
+            ),
+            (_, Some(&state)) => (
+                state,
+                format!("the stack has more than {} layers", limits::LAYERS),
+                "put layers that are never pushed over each other in one state",
+            ),
+            _ => return,
+        };
+        self.is_too_big = true;
+        self.report(Finding::invalid(self.chart[state].name.span, message).help(help));
     }
 
     fn has_room(&mut self, name: usize, depth: usize) -> bool {
