@@ -15,15 +15,17 @@ mod handing;
 mod machine;
 mod matching;
 mod names;
+mod packing;
 mod patterns;
 mod procs;
 mod queries;
-mod schema;
+mod run;
 mod scope;
 mod snapshot;
 mod statements;
 mod states;
 mod tables;
+mod timers;
 mod traits;
 mod values;
 mod vars;
@@ -59,10 +61,10 @@ pub fn generate(chart: &Chart, plan: &Plan, runtime: &TokenStream, dot: &str) ->
         plan,
         runtime,
         attributes: attributes::Sorted::new(&chart.attributes),
-        vars: vars::Vars::new(chart, plan, &names, &mut scope),
+        vars: packing::Vars::new(chart, plan, &names, &mut scope),
         cells: cells::names(chart, plan, &names),
         procs: procs::names(plan),
-        run: driver::RunShape::new(chart, plan),
+        run: run::RunShape::new(chart, plan),
         names,
         scope,
     };
@@ -77,10 +79,10 @@ struct Writer<'a> {
     scope: scope::Scope,
     /// The machine's.
     attributes: attributes::Sorted,
-    vars: vars::Vars,
+    vars: packing::Vars,
     cells: Vec<cells::CellNames>,
     procs: Vec<proc_macro2::Ident>,
-    run: driver::RunShape,
+    run: run::RunShape,
 }
 
 impl Writer<'_> {

@@ -1,8 +1,8 @@
 //! Describes a chart to the runtime's snapshot code, as tables.
 
-use super::{Writer, number};
 use crate::chart::{Kind, StateId, TransitionId};
 use crate::plan::{Label, Lifespan, Role, VarId};
+use crate::rust::{Writer, number};
 use proc_macro2::TokenStream;
 use quote::quote;
 
