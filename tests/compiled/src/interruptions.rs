@@ -9,7 +9,7 @@ use statechart_tests::planned;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 /// Runs that go on longer than this are only repeating themselves.
-const MOST_POINTS: usize = 60;
+const MOST_POINTS: usize = 120;
 
 #[test]
 fn a_panic_at_any_action_leaves_a_legal_machine_and_leaks_nothing() {

@@ -30,10 +30,10 @@ pub struct Features {
 }
 
 impl Features {
-    /// Each feature is on for some seeds and off for others.
+    /// Each feature is on for some seeds and off for others. Every sixteenth seed has them all.
     pub fn some(seed: u64) -> Self {
         let mut rng = Rng::with_seed(!seed);
-        let mut percent = |chance| rng.u8(..100) < chance;
+        let mut percent = |chance| rng.u8(..100) < chance || seed % 16 == 13;
         Self {
             stacks: percent(50),
             payloads: percent(50),
