@@ -6,7 +6,7 @@ use crate::plan::{self, Plan};
 use crate::source::Span;
 use crate::syntax::Syntax;
 use crate::{diagram, rust};
-use proc_macro2::TokenStream;
+use proc_macro2::{Delimiter, Spacing, TokenStream, TokenTree};
 use std::path::Path;
 
 /// How far to go.
@@ -163,7 +163,30 @@ fn format(code: TokenStream) -> String {
     if let Ok(file) = syn::parse2(code.clone()) {
         return prettyplease::unparse(&file);
     }
-    format!("{code}\n")
+    let mut text = String::new();
+    write_lines(code, &mut text);
+    text
+}
+
+/// Ends a line after each `}`: on one line, clippy takes `if a {} if b {}` for a missing `else`.
+fn write_lines(code: TokenStream, text: &mut String) {
+    for tree in code {
+        match tree {
+            TokenTree::Group(group) => {
+                let (open, close) = match group.delimiter() {
+                    Delimiter::Brace => ("{ ", "}\n"),
+                    Delimiter::Parenthesis => ("(", ") "),
+                    Delimiter::Bracket => ("[", "] "),
+                    Delimiter::None => ("", ""),
+                };
+                text.push_str(open);
+                write_lines(group.stream(), text);
+                text.push_str(close);
+            }
+            TokenTree::Punct(mark) if mark.spacing() == Spacing::Joint => text.push(mark.as_char()),
+            other => text.push_str(&format!("{other} ")),
+        }
+    }
 }
 
 /// Runs `work` with stack enough to format Rust that is nested right up to the limits.
@@ -175,4 +198,14 @@ pub fn with_deep_stack<T: Send>(work: impl FnOnce() -> T + Send) -> T {
         let result = thread.expect("a thread can be started").join();
         result.unwrap_or_else(|panic| std::panic::resume_unwind(panic))
     })
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn unformatted_code_has_a_line_for_each_block() {
+        let mut text = String::new();
+        super::write_lines(quote::quote!(if a >= b { f("} x") } if c {}), &mut text);
+        assert_eq!(text, "if a >= b { f (\"} x\" ) }\nif c { }\n");
+    }
 }
