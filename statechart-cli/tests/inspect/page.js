@@ -127,12 +127,14 @@ onPage("the keyboard steps, goes back, moves the picture and changes the theme",
   assert.equal(await paper(), "rgb(255, 255, 255)");
 });
 
-onPage("the clock runs, in one line until something happens", GAME, async (page) => {
+onPage("the clock runs, in one line until something happens, and leaves a message up", GAME, async (page) => {
   await page.getByLabel("Machine").selectOption("Lamp");
   await lit(page, "Off");
   await click(page, "Run");
+  await page.keyboard.type("/Flop\n");
   await lit(page, "On");
   await click(page, "Pause");
+  await shown(page, "#fault", "has no event `Flop`");
   assert.match(await page.locator("#log li").nth(1).innerText(), /^advance \d\d+ ticks\s+Off → On$/);
 });
 

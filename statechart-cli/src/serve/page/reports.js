@@ -56,7 +56,9 @@ export function showLog({ first, steps, now }, script) {
  */
 function stepRow({ line, outcome, culprit, moves, actions }, position) {
   const row = make("li", { value: position }, make("b", {}, line));
-  const isPlain = outcome === "handled" || (position === 0 && outcome === "ignored");
+  // Time that passes, or a hook that runs, was not ignored in any sense that a reader has in mind.
+  const isUneventful = position === 0 || line.startsWith("advance ") || actions.length > 0;
+  const isPlain = outcome === "handled" || (outcome === "ignored" && isUneventful);
   if (outcome && !isPlain) {
     row.append(make("span", { className: `outcome ${outcome}` }, outcome, culprit ? ` (${culprit})` : ""));
   }

@@ -60,6 +60,7 @@ export class Simulation {
     await this.#inTurn(async () => {
       const text = typeof line === "string" ? line : line();
       if (text) isAdded = await this.#put(this.position, text);
+      if (isAdded) this.#listener.onFault("");
     });
     return isAdded;
   }
@@ -122,7 +123,9 @@ export class Simulation {
    */
   async #show(script, position) {
     const run = await this.#ask(script.slice(0, position));
-    if (run) this.#accept(script, run);
+    if (!run) return;
+    this.#accept(script, run);
+    this.#listener.onFault(run.fault ? `Line ${this.position + 1}: ${run.fault}` : "");
   }
 
   /** @param {string[]} script */
@@ -140,7 +143,6 @@ export class Simulation {
     this.run = run;
     this.#idle = 0;
     this.#listener.onRun(run);
-    this.#listener.onFault(run.fault ? `Line ${this.position + 1}: ${run.fault}` : "");
     sessionStorage.setItem("run", JSON.stringify([this.#name, script, this.position]));
   }
 
