@@ -1,7 +1,7 @@
 //! Takes the input of `statechart!`, and gives its code, errors and warnings as tokens.
 
 use crate::finding::{Code, Finding};
-use crate::passes::{self, Goal};
+use crate::passes::{self, Goal, Machine, holds};
 use crate::source::Span;
 use crate::syntax::Syntax;
 use crate::syntax::tree::ItemKind;
@@ -23,10 +23,11 @@ pub fn expand(input: TokenStream, line_of: LineOf) -> TokenStream {
         None,
     );
     let syntax = &compilation.syntax;
-    let findings = compilation
-        .findings
-        .iter()
-        .map(|finding| diagnostic(finding, syntax, line_of));
+    let findings = compilation.findings.iter().map(|finding| {
+        let conditions = conditions(finding, &compilation.machines);
+        let diagnostic = diagnostic(finding, syntax, line_of);
+        quote!(#(#conditions)* #diagnostic)
+    });
     // rustc builds the crate again when a file that it has included changes.
     let imports = syntax.sources.files()[1..]
         .iter()
@@ -51,6 +52,16 @@ fn split_runtime(input: TokenStream) -> (TokenStream, TokenStream) {
         ) if at.as_char() == '@' && word == "runtime" => (path.stream(), trees.collect()),
         _ => (quote!(::statechart_runtime), input),
     }
+}
+
+/// The `#[cfg]`s of the machine that a lint is in: as in Rust, what is left out is not linted.
+fn conditions<'a>(finding: &Finding, machines: &'a [Machine]) -> Vec<&'a syn::Attribute> {
+    let charts = machines.iter().map(|machine| &machine.chart);
+    charts
+        .filter(|chart| finding.code != Code::Invalid && holds(chart.states[0].span, finding.span))
+        .flat_map(|chart| &chart.attributes)
+        .filter(|attribute| attribute.path().is_ident("cfg"))
+        .collect()
 }
 
 fn diagnostic(finding: &Finding, syntax: &Syntax, line_of: LineOf) -> TokenStream {

@@ -128,7 +128,7 @@ fn finish(chart: Chart, goal: &Goal, is_whole: bool) -> (Machine, Vec<Finding>) 
     (Machine { chart, plan, code }, findings)
 }
 
-fn holds(outer: Span, inner: Span) -> bool {
+pub(crate) fn holds(outer: Span, inner: Span) -> bool {
     outer.file == inner.file && outer.start <= inner.start && inner.end <= outer.end
 }
 

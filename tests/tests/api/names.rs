@@ -170,7 +170,9 @@ fn derives_may_repeat_and_be_conditional() {
         #[cfg_attr(any(), derive(NoSuchDerive))]
         machine Holding { state A { let n: u8 = 3; on Go => A; } }
 
+        // Nor is it linted.
         #[cfg(any())]
+        #[deny(statechart::all)]
         machine Absent { state A { let n: NoSuchType; on Go => A; } }
     }
     let first = Plain::start(&mut ());
