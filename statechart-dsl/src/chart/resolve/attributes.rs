@@ -65,6 +65,11 @@ impl Resolver<'_> {
         let is_text = meta.len() == 3
             && tokens.nth(meta, 1) == "="
             && tokens[meta.end - 1].kind == TokenKind::Quoted;
+        let names_a_lint = |meta| {
+            let text = tokens.spell(meta);
+            let mut lints = Code::ALL.iter().map(|code| code.name()).chain(["all"]);
+            lints.any(|lint| text.contains(&format!("statechart::{lint}")))
+        };
         match (tokens.nth(meta, 0), tokens.nth(meta, 1)) {
             ("doc", _) if is_text => sorted.docs.extend(self.string(meta.skip(2))),
             ("name", _) if owner != Owner::Named => {
@@ -88,6 +93,11 @@ impl Resolver<'_> {
             ("allow" | "expect" | "warn" | "deny" | "forbid", "(") => {
                 self.lint_attribute(run, owner, sorted)
             }
+            ("cfg_attr", _) if names_a_lint(meta) => self.error(
+                run,
+                "a `statechart` lint cannot be set in `cfg_attr`",
+                "the chart is checked before the condition is known: set the level without it",
+            ),
             (first, _) => {
                 if owner == Owner::Machine
                     && matches!(first, "derive" | "cfg_attr")
