@@ -117,7 +117,7 @@ fn show(chart: &Chart, step: Option<&str>, report: &Report, json: bool) -> io::R
         return writeln!(stdout, "{}", serde_json::to_string(&line)?);
     }
     let outcome = if step.is_none() && matches!(report.outcome(), "handled" | "ignored") {
-        "done"
+        "started"
     } else {
         report.outcome()
     };

@@ -43,7 +43,7 @@ fn payloads_hooks_and_views_are_steps() {
     let script =
         "\u{feff}Press(Key::Space)\r\nsend Press( Key :: Enter )\rupdate\nPress(Key::Escape)\ndraw";
     insta::assert_snapshot!(transcript("charts/screens.sc", "run", script), @r"
-    start: done
+    start: started
       active: TITLE
     Press(Key::Space): ignored
       active: TITLE
