@@ -66,14 +66,13 @@ pub fn run(args: &Args) -> Result<(), Failure> {
     let mut missing_machine = args.machine.as_deref();
     for file in &args.files {
         // Some faults, such as two generated names that collide, show only in the code.
-        let mut compilation =
-            match input::compile(file, &Goal::code_for_a_file(), args.machine.as_deref()) {
-                Ok(compilation) => compilation,
-                Err(failure) => {
-                    failures.push(failure);
-                    continue;
-                }
-            };
+        let mut compilation = match input::compile(file, &Goal::Check, args.machine.as_deref()) {
+            Ok(compilation) => compilation,
+            Err(failure) => {
+                failures.push(failure);
+                continue;
+            }
+        };
         if let Some(name) = &args.machine {
             if input::has_machine(&compilation, name) {
                 missing_machine = None;
