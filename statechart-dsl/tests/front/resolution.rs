@@ -234,3 +234,11 @@ fn a_rust_file_is_read_in_place() {
     assert_eq!(messages(&findings), ["there is no state `Bee`"]);
     assert_eq!(&text[findings[0].span.range()], "Bee");
 }
+
+#[test]
+fn a_borrowed_type_with_a_plus_gets_parentheses() {
+    use quote::ToTokens;
+    let chart = crate::chart("machine M { state A(x: dyn B + C) { enter do f(&mut x); } }");
+    let ty = chart.functions[0].params[0].ty.to_token_stream();
+    assert_eq!(ty.to_string(), "& mut (dyn B + C)");
+}

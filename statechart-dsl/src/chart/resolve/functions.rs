@@ -24,11 +24,10 @@ pub enum Known {
 impl Known {
     pub fn borrowed(self, is_mutable: bool) -> Self {
         let borrow = |ty: syn::Type| -> syn::Type {
-            if is_mutable {
-                syn::parse_quote!(&mut #ty)
-            } else {
-                syn::parse_quote!(&#ty)
-            }
+            let mutability = is_mutable.then(|| quote::quote!(mut));
+            // A type with a `+` in it, such as `dyn A + B`, needs parentheses here.
+            syn::parse2(quote::quote!(&#mutability #ty))
+                .unwrap_or_else(|_| syn::Type::Verbatim(quote::quote!(&#mutability (#ty))))
         };
         match self {
             Self::Exactly(ty) => Self::Exactly(borrow(ty)),

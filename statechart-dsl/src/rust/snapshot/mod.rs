@@ -81,10 +81,9 @@ impl Writer<'_> {
                 .state_ids()
                 .filter_map(|state| self.data_type(state))
                 .chain(payloads.map(|ty| quote!(#ty)));
-            generics
-                .make_where_clause()
-                .predicates
-                .extend(types.map(|ty| -> syn::WherePredicate { syn::parse_quote!(#ty: #bound) }));
+            generics.make_where_clause().predicates.extend(
+                types.filter_map(|ty| syn::parse2::<syn::WherePredicate>(quote!(#ty: #bound)).ok()),
+            );
         }
         generics
     }
