@@ -65,7 +65,6 @@ pub fn run(args: &Args) -> Result<(), Failure> {
     let mut entries = Vec::new();
     let mut missing_machine = args.machine.as_deref();
     for file in &args.files {
-        // Some faults, such as two generated names that collide, show only in the code.
         let mut compilation = match input::compile(file, &Goal::Check, args.machine.as_deref()) {
             Ok(compilation) => compilation,
             Err(failure) => {

@@ -10,6 +10,7 @@
 
 #![no_std]
 
+mod debug;
 mod error;
 mod kept;
 mod outcome;
@@ -71,11 +72,11 @@ macro_rules! include_chart {
 /// What generated code uses. Not API: it changes in any release.
 #[doc(hidden)]
 pub mod __private {
+    pub use crate::debug::{List, Table};
     pub use crate::error::unknown_name;
     pub use crate::kept::Kept;
     pub use crate::outcome::{followed_by, is_halt, unless_halted};
     pub use crate::run::{Run, Signal};
-    pub use crate::step::{List, Table};
     #[cfg(feature = "serde")]
     pub use serde;
     #[cfg(feature = "macros")]

@@ -61,24 +61,6 @@ impl<S: fmt::Display, E: fmt::Display> fmt::Display for Step<S, E> {
     }
 }
 
-/// Debugs an iterator as a list.
-pub struct List<I>(pub I);
-
-impl<I: Iterator<Item: fmt::Debug> + Clone> fmt::Debug for List<I> {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.debug_list().entries(self.0.clone()).finish()
-    }
-}
-
-/// Debugs an iterator of pairs as a map.
-pub struct Table<I>(pub I);
-
-impl<K: fmt::Debug, V: fmt::Debug, I: Iterator<Item = (K, V)> + Clone> fmt::Debug for Table<I> {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.debug_map().entries(self.0.clone()).finish()
-    }
-}
-
 #[cfg(test)]
 mod tests {
     extern crate std;

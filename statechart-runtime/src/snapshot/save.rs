@@ -5,6 +5,7 @@ use super::{FORMAT, Role, STATE_FIELDS, Schema, TOP_FIELDS, Var};
 use serde::ser::{Serialize, SerializeMap, SerializeSeq, SerializeStruct, Serializer};
 
 /// The parts of a machine whose types only generated code knows.
+#[doc(hidden)] // Or it would be listed in the docs of every machine.
 pub trait Contents {
     /// Gives each existing state's data, with the state's index.
     fn data<S: Sink>(&self, sink: &mut S) -> Result<(), S::Error>;
