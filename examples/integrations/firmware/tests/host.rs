@@ -8,3 +8,18 @@ fn on_embassys_executor_a_click_blinks_and_a_long_press_ends_in_sleep() {
     assert!(text.matches("LED on").count() > 2, "{text}");
     assert!(text.lines().last().unwrap().contains("Asleep"), "{text}");
 }
+
+/// The manual quotes these lines, which have only to compile.
+#[expect(dead_code)]
+mod logging {
+    use firmware::{DeviceEventId, DeviceStateId};
+    use statechart_runtime::Step;
+
+    fn with_log(step: Step<DeviceStateId, DeviceEventId>) {
+        log::debug!("{step}");
+    }
+
+    fn with_defmt(step: Step<DeviceStateId, DeviceEventId>) {
+        defmt::debug!("{}", defmt::Display2Format(&step));
+    }
+}
