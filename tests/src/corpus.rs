@@ -9,11 +9,7 @@ use std::path::{Path, PathBuf};
 /// The `.scxml` files under `folder` of the corpus, or none if there is no corpus.
 pub fn files(folder: &str) -> Vec<PathBuf> {
     let Some(corpus) = std::env::var_os("STATECHART_CORPUS") else {
-        assert!(
-            std::env::var_os("STATECHART_REQUIRE_TOOLS").is_none(),
-            "STATECHART_CORPUS is not set"
-        );
-        println!("skipped: STATECHART_CORPUS is not set");
+        crate::skip("STATECHART_CORPUS is not set");
         return Vec::new();
     };
     let mut files = Vec::new();

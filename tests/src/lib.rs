@@ -8,6 +8,23 @@ pub mod traces;
 
 use statechart_dsl::__private::chart::{self, Chart};
 use statechart_dsl::__private::plan::{self, Plan};
+use std::io::Write;
+
+/// Whether every test must run, as in CI.
+pub fn skips_nothing() -> bool {
+    std::env::var_os("STATECHART_REQUIRE_TOOLS").is_some()
+}
+
+/// Says that a test lacks what it needs.
+///
+/// # Panics
+/// If this run [`skips_nothing`].
+pub fn skip(why: &str) {
+    assert!(!skips_nothing(), "{why}");
+    // The harness would hide what a passing test gives to `eprintln!`.
+    let line = format!("skipped: {why}\n");
+    std::io::stderr().write_all(line.as_bytes()).unwrap();
+}
 
 /// Plans the one machine in `text`.
 ///

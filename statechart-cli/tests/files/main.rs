@@ -62,6 +62,11 @@ fn the_exit_status_tells_errors_from_bad_usage() {
         ("gen lamp.sc -o nowhere/lamp.rs", 2),
         ("gen lamp.sc -o lamp.sc", 2),
         ("convert lamp.sc -o lamp.txt", 2),
+        ("run typo.sc", 1),
+        ("run missing.sc", 2),
+        ("paths typo.sc", 1),
+        ("explain typo.sc Äus", 1),
+        ("fmt missing.sc", 2),
     ];
     for (line, status) in cases {
         assert_eq!(folder.run(line).status, status, "{line}");
@@ -92,6 +97,56 @@ fn json_gives_the_true_place_in_a_rust_file() {
         serde_json::from_str::<serde_json::Value>(&ran.out).unwrap(),
         json!({ "findings": [finding] })
     );
+}
+
+#[test]
+fn json_gives_a_findings_states_and_the_run_that_shows_it() {
+    let chart = "machine M { state A { on Go if ready => B; } state B; }";
+    let ran = Folder::new(&[("m.sc", chart)]).run("check m.sc --json");
+    let report: serde_json::Value = serde_json::from_str(&ran.out).unwrap();
+    let values = ["code", "severity", "states", "witness"].map(|key| &report["findings"][0][key]);
+    assert_eq!(
+        json!(values),
+        json!(["dead_end", "warning", ["B"], ["set ready true", "send Go"]])
+    );
+}
+
+#[test]
+fn every_command_reads_every_kind_of_file_whatever_its_name() {
+    let xml = r#"<scxml name="Lamp"><state id="Off"><transition event="Flip" target="On"/></state>
+        <state id="On"><transition event="Flip" target="Off"/></state></scxml>"#;
+    let files = [
+        ("my lamp.SC", LAMP),
+        ("my lamp.SCXML", xml),
+        ("my lamp.xml", xml),
+        (
+            "my lamp.RS",
+            &format!("fn main() {{ statechart! {{ {LAMP} }} }}"),
+        ),
+    ];
+    let folder = Folder::new(&files);
+    for (file, _) in files {
+        for (command, after, expected) in [
+            ("check --json", None, r#"{"findings":[]}"#),
+            ("gen", None, "enum LampStateId"),
+            ("render", None, r#"digraph "Lamp""#),
+            ("run", None, "active: Off"),
+            ("convert", None, "Flip"),
+            ("paths", None, "send Flip\nsend Flip"),
+            ("explain", Some("On"), "on Flip => On"),
+        ] {
+            let output = folder.command(command).arg(file).args(after).output();
+            let text = String::from_utf8(output.unwrap().stdout).unwrap();
+            assert!(text.contains(expected), "{command} {file}: {text}");
+        }
+    }
+}
+
+#[test]
+fn gen_writes_to_a_file_what_it_would_print() {
+    let folder = Folder::new(&[("lamp.sc", LAMP), ("lamp.rs", "old")]);
+    assert_eq!(folder.run("gen lamp.sc -o lamp.rs").out, "");
+    assert_eq!(folder.read("lamp.rs"), folder.run("gen lamp.sc").out);
 }
 
 #[test]
@@ -128,6 +183,7 @@ fn a_failed_command_leaves_the_old_output() {
     ]);
     for line in [
         "gen typo.sc -o out.scxml",
+        "render typo.sc -o out.scxml --format svg",
         "convert stack.sc -o out.scxml",
         "fmt broken.sc",
     ] {

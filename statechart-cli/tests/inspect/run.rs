@@ -103,9 +103,39 @@ fn a_faulty_line_stops_the_script_and_says_how_to_fix_it() {
 }
 
 #[test]
-fn generated_code_is_as_it_was() {
-    for chart in ["ghost_basic", "link"] {
-        let code = Scratch::of_fixture(&format!("charts/{chart}.sc")).text("gen");
-        insta::assert_snapshot!(format!("{chart}_rust"), code);
+fn only_an_invalid_chart_does_not_run() {
+    let scratch = Scratch::new(
+        "machine M { assert never in(A); state A { on Go => B; } state B { always => B; } }",
+    );
+    assert_eq!(scratch.run("check").status.code(), Some(1));
+    let output = run(&scratch, "run --json", "Go");
+    assert!(output.status.success());
+    insta::assert_snapshot!(String::from_utf8(output.stdout).unwrap(), @r#"
+    {"actions":[],"active":["A"]}
+    {"outcome":"livelock","actions":[],"active":["B"]}
+    "#);
+}
+
+/// `script`, of util-linux, lends the command a terminal.
+#[cfg(target_os = "linux")]
+#[test]
+fn a_terminal_gets_a_prompt_that_outlives_a_faulty_line() {
+    if !crate::tools::is_installed("script", "--version") {
+        return;
+    }
+    let scratch = Scratch::new("machine M { state A { on Go => B; } final B; }");
+    std::fs::write(scratch.path("typed"), "Gp\nGo\n\u{4}").unwrap();
+    let output = std::process::Command::new("script")
+        .args(["-qec", r#""$STATECHART" run chart.sc"#, "/dev/null"])
+        .env("STATECHART", env!("CARGO_BIN_EXE_statechart"))
+        .env("SHELL", "/bin/sh")
+        .current_dir(scratch.path(""))
+        .stdin(std::fs::File::open(scratch.path("typed")).unwrap())
+        .output()
+        .unwrap();
+    let text = String::from_utf8(output.stdout).unwrap();
+    assert!(output.status.success(), "{text}");
+    for part in ["> ", "did you mean `Go`?", "active: B"] {
+        assert!(text.contains(part), "{text}");
     }
 }

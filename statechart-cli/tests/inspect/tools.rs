@@ -10,9 +10,7 @@ pub fn is_installed(tool: &str, flag: &str) -> bool {
 
 pub fn is_present(is_there: bool, tool: &str) -> bool {
     if !is_there {
-        let is_required = std::env::var_os("STATECHART_REQUIRE_TOOLS").is_some();
-        assert!(!is_required, "`{tool}` is not installed");
-        println!("skipped: `{tool}` is not installed");
+        statechart_tests::skip(&format!("`{tool}` is not installed"));
     }
     is_there
 }

@@ -106,6 +106,41 @@ fn warnings_go_through_cargo() {
 }
 
 #[test]
+fn the_checker_runs_in_a_build_script() {
+    let chart = |assertion| format!("machine M {{ {assertion} final A; state Lost; }}");
+    let project = Project::new(&[
+        ("warns.sc", &chart("")),
+        ("fails.sc", &chart("assert reachable in(Lost);")),
+    ]);
+    assert!(project.build("warns.sc").unwrap()[1].contains("warning[unreachable_state]"));
+    assert!(
+        project
+            .build("fails.sc")
+            .unwrap_err()
+            .contains("error[assertion]")
+    );
+}
+
+#[test]
+fn a_folder_may_hold_scxml() {
+    let project = Project::new(&[("charts/door.scxml", "<scxml><final id='Shut'/></scxml>")]);
+    project.build("charts").unwrap();
+    let code = fs::read_to_string(project.path("out/door.rs")).unwrap();
+    assert!(code.contains("pub enum DoorState"));
+}
+
+#[test]
+fn a_chain_of_imports_has_a_limit() {
+    let project = Project::new(&[("70.sc", "fragment F {}")]);
+    for n in 0..70 {
+        let import = format!("import \"{}.sc\";", n + 1);
+        fs::write(project.path(&format!("{n}.sc")), import).unwrap();
+    }
+    let report = project.build("0.sc").unwrap_err();
+    assert!(report.contains("imports are nested more than 64 deep"));
+}
+
+#[test]
 fn the_error_reads_like_one_of_rustc() {
     let project = Project::new(&[("m.sc", "machine M { state Idle { on Go => Idel; } }")]);
     insta::assert_snapshot!(project.build("m.sc").unwrap_err());

@@ -35,3 +35,10 @@ fn another_encoding_is_refused_where_it_shows() {
     assert_eq!(messages(&findings), ["the file is not UTF-8 text"]);
     assert_eq!(findings[0].span.start, 20);
 }
+
+#[test]
+fn an_empty_file_says_so() {
+    for bytes in [&b""[..], b" \r\n", b"\xef\xbb\xbf", b"\xff\xfe"] {
+        assert_eq!(messages(&read("chart.sc", bytes).1), ["the chart is empty"]);
+    }
+}

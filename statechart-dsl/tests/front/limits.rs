@@ -159,3 +159,36 @@ fn regions_and_layers_have_limits() {
         "the stack has more than 256 layers",
     );
 }
+
+#[test]
+fn too_many_tokens_are_refused() {
+    assert_refused(
+        "m.sc",
+        &";".repeat(limits::TOKENS + 1),
+        "the chart has more than 2000000 tokens",
+    );
+}
+
+#[test]
+fn events_and_patterns_have_only_so_many_parts() {
+    let fields = |count| {
+        let fields = "u8,".repeat(count);
+        format!("machine M {{ events {{ E({fields}) }} state A; }}")
+    };
+    let bindings = |count| {
+        let names: String = (0..count).map(|n| format!("x{n},")).collect();
+        format!("machine M {{ events {{ E(Bytes) }} state A {{ on E([{names}]); }} }}")
+    };
+    chart(&fields(limits::FIELDS));
+    chart(&bindings(limits::FIELDS));
+    assert_refused(
+        "m.sc",
+        &fields(limits::FIELDS + 1),
+        "this event has more than 256 fields",
+    );
+    assert_refused(
+        "m.sc",
+        &bindings(limits::FIELDS + 1),
+        "this pattern binds more than 256 names",
+    );
+}

@@ -5,6 +5,7 @@
 #![allow(deprecated)]
 #![allow(clippy::unused_async, clippy::needless_pass_by_value)]
 
+mod arguments;
 mod asynchronous;
 mod charts;
 mod data;
@@ -13,6 +14,7 @@ mod errors;
 mod generics;
 mod names;
 mod payloads;
+mod replies;
 mod runaways;
 mod sizes;
 mod snapshots;

@@ -34,6 +34,7 @@ fn states_nest_as_enums_and_structs() {
 #[test]
 fn ids_know_their_names_and_parents() {
     assert_eq!(WatchStateId::ALL.len(), 11);
+    assert!(WatchStateId::ALL.is_sorted() && WatchStateId::RUNNING < WatchStateId::Alarm);
     for id in WatchStateId::ALL {
         assert_eq!(id.to_string().parse(), Ok(id));
     }
@@ -189,4 +190,26 @@ fn derives_may_repeat_and_be_conditional() {
         format!("{holding:?}"),
         "Holding { state: A, is_poisoned: false }"
     );
+}
+
+#[test]
+fn a_choice_has_an_id_and_a_history_has_none() {
+    statechart! {
+        machine Fork {
+            state P { history H; state A { on Go => C; } choice C { else => H; } }
+        }
+    }
+    fn is_plain<T: std::fmt::Debug + Copy + Eq + std::hash::Hash>(_: T) {}
+    assert_eq!(ForkStateId::ALL.map(ForkStateId::name), ["P", "A", "C"]);
+    // Exhaustive, so the choice is no variant here.
+    let ForkState::P(ForkP::A) = Fork::start(&mut ()).state();
+    is_plain(ForkEvent::Go);
+}
+
+#[test]
+fn event_ids_display_and_parse_as_their_names() {
+    assert_eq!(WatchEventId::Light.to_string(), "light.on");
+    assert_eq!("light.on".parse(), Ok(WatchEventId::Light));
+    assert_eq!("Set".parse(), Ok(WatchEventId::Set));
+    assert!("Light".parse::<WatchEventId>().is_err());
 }

@@ -64,3 +64,17 @@ fn the_queue_is_as_long_as_the_chart_needs_unless_it_says_otherwise() {
         Outcome::Overflow
     );
 }
+
+#[test]
+fn a_queue_that_cannot_be_proved_enough_holds_sixteen() {
+    statechart! {
+        #[allow(statechart::all)]
+        machine Swarm {
+            context left: u32;
+            state A { on Split if { *left > 0 } do { *left -= 1; }, raise Split, raise Split; }
+        }
+    }
+    // Each split leaves one more in the queue, which the first leaves with two.
+    let split = |mut times| Swarm::start(&mut 0).send(SwarmEvent::Split, &mut times);
+    assert_eq!([15, 16].map(split), [Outcome::Handled, Outcome::Overflow]);
+}

@@ -79,3 +79,20 @@ fn zero_and_the_longest_time_are_times_like_any_other() {
         (Outcome::Handled, EndsState::Idle)
     );
 }
+
+#[test]
+fn a_time_is_read_once_after_the_entry_actions() {
+    statechart! {
+        machine Fuse {
+            clock 1hz;
+            state A { let wait: u32 = 1; after 9s; after wait; enter do { *wait = 5; }; state B { after 2s; } }
+        }
+    }
+    let mut fuse = Fuse::start(&mut ());
+    fuse.a_data_mut().unwrap().wait = 100;
+    fuse.advance(1, &mut ());
+    assert_eq!(
+        (fuse.time_left(FuseStateId::A), fuse.next_deadline()),
+        (Some(4), Some(1))
+    );
+}

@@ -5,7 +5,7 @@ use statechart_dsl::__private::check::{self, Engine};
 use statechart_dsl::__private::finding::{Code, Finding};
 use statechart_tests::planned;
 
-/// Both kinds of space must agree on them.
+/// Both kinds of space must agree on them, and each must have its code's default level.
 fn findings(body: &str) -> Vec<Finding> {
     let text = if body.contains("machine ") {
         body.to_owned()
@@ -18,6 +18,10 @@ fn findings(body: &str) -> Vec<Finding> {
     assert_eq!(graph, symbolic);
     for finding in &graph {
         replay(&chart, &plan, &finding.witness);
+        if !text.contains("#[deny") {
+            let is_error = matches!(finding.code, Code::Livelock | Code::Assertion);
+            assert_eq!(finding.is_error(), is_error, "{finding:?}");
+        }
     }
     graph
 }
@@ -343,6 +347,7 @@ fn without_budget_only_what_the_arrows_show_is_claimed() {
         codes,
         [Code::NotProven, Code::NotProven, Code::UnreachableState]
     );
+    assert!(!findings.iter().any(Finding::is_error));
     assert_eq!(findings[0].states, ["A", "End"]);
     assert_eq!(findings[1].span, chart.assertions[0].span);
 }
@@ -352,4 +357,47 @@ fn a_lint_denied_on_a_state_is_checked_though_the_machine_allows_all() {
     let chart = "#[allow(statechart::all)] machine M { state A; #[deny(statechart::unreachable_state)] state B; state C; }";
     assert_eq!(summary(chart), ["unreachable_state(B)"]);
     assert!(only(Code::UnreachableState, chart).is_error());
+}
+
+#[test]
+fn patterns_spelt_alike_agree_and_others_may_go_either_way() {
+    let chart = |second| {
+        format!(
+            "events {{ Key(u8) }} state A {{ on Key(1) => End; on Key({second}) => End; }} final End;"
+        )
+    };
+    assert_eq!(summary(&chart("1")), ["dead_transition(A)"]);
+    assert_eq!(summary(&chart("0x1")), NONE);
+}
+
+#[test]
+fn different_patterns_do_not_ask_for_one_push() {
+    let chart = |key| {
+        format!(
+            "events {{ Key(u8) }} stack S {{ on Key(1) => push B; state A; state B {{ on Key({key}) => pop; }} }}"
+        )
+    };
+    assert_eq!(summary(&chart("1")), NONE);
+    assert_eq!(
+        only(Code::StackMisuse, &chart("2")).witness,
+        ["send Key(1)", "send Key(1)"]
+    );
+}
+
+#[test]
+fn a_lint_on_a_transition_covers_it_alone() {
+    let chart = |lint| {
+        format!(
+            "state A {{ on Go => End; {lint} on Go if g => End; on Go if h => End; }} final End;"
+        )
+    };
+    let errors = |lint| -> Vec<bool> {
+        findings(&chart(lint))
+            .iter()
+            .map(Finding::is_error)
+            .collect()
+    };
+    assert_eq!(errors(""), [false, false]);
+    assert_eq!(errors("#[allow(statechart::dead_transition)]"), [false]);
+    assert_eq!(errors("#[deny(statechart::all)]"), [true, false]);
 }

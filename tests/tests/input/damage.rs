@@ -1,9 +1,11 @@
 //! Whatever is done to a file, every pass ends without a panic, and every finding can be shown.
 
 use fastrand::Rng;
+use statechart_dsl::__private::interpret::Session;
 use statechart_dsl::__private::passes::{self, Goal};
 use statechart_dsl::__private::{chart, report, scxml};
 use statechart_tests::mutation::{mutate, seeds};
+use statechart_tests::planned;
 use statechart_tests::random::{self, Features};
 
 fn survives(file: &str, text: &str) {
@@ -58,4 +60,36 @@ fn damaged_scxml_never_panics() {
         };
         survives("m.scxml", &mutate(&text, &mut Rng::with_seed(seed)));
     }
+}
+
+#[test]
+fn a_damaged_script_is_run_or_refused_line_by_line() {
+    let (chart, plan) = planned(
+        "machine M {
+            events { Go, Press(Key), Move { x: i32, y: i32 } }
+            error Fault;
+            hook update();
+            state A { on Go if ready => B do work?; on Press(Key::Enter); on Move { x: 1..=3, .. }; }
+            state B { after nap() => A; }
+        }",
+    );
+    let script = "set ready true\nset work fail\nset nap 1.5s\nsend Go # now\nadvance 250ms\n\
+        Press(Key::Enter)\nsend Move { x: 2, y: -1 }\nupdate\npoll\n";
+    let (mut ran, mut refused) = (0, 0);
+    for seed in seeds(500) {
+        let (mut session, _) = Session::start(&chart, &plan);
+        for line in mutate(script, &mut Rng::with_seed(seed)).lines() {
+            match session.run_line(&chart, &plan, line) {
+                Ok(_) => ran += 1,
+                Err(error) => {
+                    assert!(
+                        !error.message.is_empty() && !error.help.is_empty(),
+                        "{line}"
+                    );
+                    refused += 1;
+                }
+            }
+        }
+    }
+    assert!(ran > 100 && refused > 100, "{ran} ran, {refused} refused");
 }

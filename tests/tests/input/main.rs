@@ -4,6 +4,7 @@ mod compiled_corpus;
 mod conformance;
 mod damage;
 mod round_trip;
+mod schema;
 
 use statechart_dsl::__private::chart::Chart;
 use statechart_dsl::__private::interpret::Session;

@@ -2,4 +2,5 @@
 
 mod random_charts;
 mod reference;
+mod rules;
 mod traces;

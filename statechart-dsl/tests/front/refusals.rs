@@ -1,0 +1,81 @@
+//! Invalid charts that `messages` does not show: those that only later passes refuse, and the
+//! other cases of a rule.
+
+use statechart_dsl::__private::finding::Code;
+use statechart_dsl::__private::passes::{self, Goal};
+
+/// The text that the one error points at, and its message.
+#[track_caller]
+fn refusal(body: &str) -> String {
+    let text = format!("machine M {{ {body} }}");
+    let syntax = passes::read("m.sc".as_ref(), text.as_bytes());
+    let findings = passes::run(syntax, &Goal::Check, None).findings;
+    let [finding] = &findings[..] else {
+        panic!("{findings:#?}")
+    };
+    assert_eq!(finding.code, Code::Invalid);
+    format!("{}: {}", &text[finding.span.range()], finding.message)
+}
+
+#[test]
+fn generated_names_that_collide_are_shown_at_the_users() {
+    let refusals = [
+        "state State { state A; }",
+        "state ALL;",
+        "events { ALL } state A;",
+        "state Alarm { state Off; } state Off; state AlarmOff;",
+        "parallel P { state GameOver { state A; } state GAME_OVER { state B; } }",
+    ];
+    insta::assert_snapshot!(refusals.map(refusal).join("\n"), @r"
+    State: `MState` would be the name of both the type for the states of `State` and the type for the states of `M`
+    ALL: `ALL` would be the name of both the id of `ALL` and the list of all state ids
+    ALL: `ALL` would be the name of both the event `ALL` and an item of the events' own types
+    AlarmOff: `AlarmOff` would be the name of both the id of `AlarmOff` and the id of `Alarm.Off`
+    GAME_OVER: `game_over` would be the name of both the field for `GAME_OVER` and the field for `GameOver`
+    ");
+}
+
+#[test]
+fn every_way_into_a_state_with_parameters_must_hand_them() {
+    let refusals = [
+        "state B(n: u8);",
+        "state A { on Go => B; } state B(n: u8);",
+        "state A { on Go => Inner; } state B(n: u8) { state Inner; }",
+        "state A { on Go => P; } parallel P { state L; state B(n: u8); }",
+        "state P { history H; state A { on Go => B(1); } state B(n: u8); on Leave => Q; } state Q { on Back => H; }",
+        "stack S { state A { on Go => push B; } state B(n: u8); }",
+        "stack S { state A { on Go => reset B; } state B(n: u8); }",
+        "choice C { else => B; } state B(n: u8);",
+    ];
+    insta::assert_snapshot!(refusals.map(refusal).join("\n"), @r"
+    M: this enters `B` without handing it `n`
+    B: this enters `B` without handing it `n`
+    Inner: this enters `B` without handing it `n`
+    P: this enters `B` without handing it `n`
+    H: this enters `B` without handing it `n`
+    B: this enters `B` without handing it `n`
+    B: this enters `B` without handing it `n`
+    B: this enters `B` without handing it `n`
+    ");
+}
+
+#[test]
+fn neither_a_final_nor_a_choice_is_a_region_or_a_layer() {
+    let refusals = [
+        "stack S { state A; final F; }",
+        "parallel P { state A; choice C { else => A; } }",
+    ];
+    insta::assert_snapshot!(refusals.map(refusal).join("\n"), @r"
+    final: a `final` cannot stand directly in a `stack`
+    choice: a `choice` cannot stand directly in a `parallel`
+    ");
+}
+
+#[test]
+fn neither_a_time_nor_a_view_awaits() {
+    let text = "async machine M { view draw(); state A { after wait().await; during draw do paint().await; } }";
+    assert_eq!(
+        crate::messages(&crate::read("m.sc", text).1),
+        ["a time cannot await", "a view cannot await"]
+    );
+}

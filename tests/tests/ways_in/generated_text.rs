@@ -1,0 +1,80 @@
+//! What can be seen only by reading generated code.
+
+use statechart_dsl::__private::passes::{self, Goal};
+use statechart_tests::large::{self, Coupling};
+use statechart_tests::random::{self, Features};
+
+fn code(chart: &str) -> String {
+    let syntax = passes::read("m.sc".as_ref(), chart.as_bytes());
+    let compilation = passes::run(syntax, &Goal::code_for_a_file(), None);
+    assert!(!compilation.has_errors(), "{:#?}", compilation.findings);
+    compilation.rust_file()
+}
+
+/// What stands between the first line that begins with `item` and the item before it.
+fn above(code: &str, item: &str) -> String {
+    let lines = code.lines().map(str::trim);
+    let lines: Vec<_> = lines.take_while(|line| !line.starts_with(item)).collect();
+    assert!(lines.len() < code.lines().count(), "there is no `{item}`");
+    let is_code =
+        |line: &&str| line.ends_with([';', '{', '}']) || ["Idle,", "Busy,"].contains(line);
+    lines.rsplit(is_code).next().unwrap().join("\n")
+}
+
+#[test]
+fn docs_and_attributes_reach_their_items_and_states_list_their_transitions() {
+    let code = code(
+        "/// Of the machine.
+        #[doc(alias = \"engine\")]
+        pub machine M {
+            events { /** Of the event. */ Go, Stop }
+            /// Of the action.
+            action work();
+            state Idle { on Go => Busy do work; on Stop; }
+            /// Of the state.
+            state Busy { /** Of the data. */ let n: u8; after 1s => Idle; }
+        }",
+    );
+    for (item, expected) in [
+        ("pub struct M ", "Of the machine."),
+        ("pub struct M ", "alias = \"engine\""),
+        ("Go,", "Of the event."),
+        ("fn work(", "Of the action."),
+        ("pub n: u8", "Of the data."),
+        ("Busy,", "Of the state."),
+        ("Busy,", "`on Go => Busy do work`"),
+        ("Busy,", "`after 1s => Idle`"),
+    ] {
+        let above = above(&code, item);
+        assert!(above.contains(expected), "{item}: {above}");
+    }
+    assert!(!above(&code, "Busy,").contains("on Stop"));
+}
+
+#[test]
+fn a_machine_uses_no_dyn_heap_or_unsafe() {
+    for seed in 10..16 {
+        let features = Features {
+            snapshots: false,
+            ..Features::some(seed)
+        };
+        let code = code(&random::chart(seed, 8, features));
+        let mut words = code.split(|letter: char| !letter.is_alphanumeric() && letter != '_');
+        let banned = ["dyn", "unsafe", "alloc", "std", "Box", "Vec"];
+        assert_eq!(words.find(|word| banned.contains(word)), None);
+    }
+}
+
+#[test]
+fn code_grows_with_the_chart_and_not_with_the_product_of_its_regions() {
+    let size = |chart: String| {
+        let code = code(&format!("#[allow(statechart::all)] {chart}"));
+        code.split_whitespace().count()
+    };
+    for coupling in [Coupling::None, Coupling::SharedEvent, Coupling::Chain] {
+        let [small, big] = [4, 16].map(|regions| size(large::regions(regions, 3, coupling)));
+        assert!(big < 5 * small, "{coupling:?}: {small} words, then {big}");
+    }
+    let [small, big] = [30, 300].map(|states| size(large::plain(states)));
+    assert!(big < 12 * small, "{small} words, then {big}");
+}
