@@ -1,8 +1,8 @@
 //! Takes chart files in a build script, and gives Rust files in `OUT_DIR`.
 
+use crate::lean::{Container, Gather, SortedMap, SortedSet};
 use crate::passes::{self, Goal};
 use crate::{report, source};
-use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 use std::{fmt, fs, io};
@@ -56,7 +56,7 @@ impl Error {
 /// If a chart has errors, or a file cannot be read or written.
 pub fn compile(path: impl AsRef<Path>) -> Result<(), Error> {
     // One script may call this several times.
-    static WRITTEN: Mutex<BTreeMap<PathBuf, PathBuf>> = Mutex::new(BTreeMap::new());
+    static WRITTEN: Mutex<SortedMap<PathBuf, PathBuf>> = Mutex::new(SortedMap::new());
     let Some(out_dir) = std::env::var_os("OUT_DIR") else {
         let report =
             "`OUT_DIR` is not set: call `statechart_dsl::compile` from `build.rs`".to_owned();
@@ -78,7 +78,7 @@ pub fn compile(path: impl AsRef<Path>) -> Result<(), Error> {
 pub struct Build<'a> {
     pub out_dir: &'a Path,
     /// The chart behind each file in `out_dir`.
-    pub written: &'a mut BTreeMap<PathBuf, PathBuf>,
+    pub written: &'a mut SortedMap<PathBuf, PathBuf>,
     /// Instructions, without their `cargo::`.
     pub for_cargo: Vec<String>,
 }
@@ -88,7 +88,7 @@ impl Build<'_> {
         self.watch(path);
         let mut charts = Vec::new();
         let base = if path.is_dir() {
-            find_charts(path, &mut BTreeSet::new(), &mut charts)?;
+            find_charts(path, &mut SortedSet::new(), &mut charts)?;
             path
         } else {
             charts.push(path.to_owned());
@@ -107,7 +107,7 @@ impl Build<'_> {
                 .unwrap_or(chart)
                 .with_extension("rs");
             let result = passes::with_deep_stack(|| self.compile_file(chart, output));
-            reports.extend(result.err().map(|error| error.to_string()));
+            reports.add_all(result.err().map(|error| error.to_string()));
         }
         self.remove_stale()?;
         if reports.is_empty() {
@@ -161,7 +161,7 @@ impl Build<'_> {
 
     fn warn(&mut self, text: &str) {
         self.for_cargo
-            .extend(text.lines().map(|line| format!("warning={line}")));
+            .add_all(text.lines().map(|line| format!("warning={line}")));
     }
 
     fn remove_stale(&self) -> Result<(), Error> {
@@ -177,7 +177,7 @@ impl Build<'_> {
             }
         }
         let names = self.written.keys().filter_map(|output| output.to_str());
-        let lines: Vec<_> = names.filter(|name| !name.contains('\n')).collect();
+        let lines: Vec<_> = names.filter(|name| !name.contains('\n')).gather();
         fs::write(&manifest, lines.join("\n")).map_err(Error::io("write", &manifest))
     }
 }
@@ -185,21 +185,21 @@ impl Build<'_> {
 /// A folder is walked once, however many links lead to it.
 fn find_charts(
     folder: &Path,
-    seen: &mut BTreeSet<PathBuf>,
+    seen: &mut SortedSet<PathBuf>,
     charts: &mut Vec<PathBuf>,
 ) -> Result<(), Error> {
     if !seen.insert(folder.canonicalize().map_err(Error::io("read", folder))?) {
         return Ok(());
     }
-    let entries = fs::read_dir(folder)
-        .and_then(|entries| entries.map(|entry| Ok(entry?.file_name())).collect());
-    let names: BTreeSet<_> = entries.map_err(Error::io("read", folder))?;
-    // Editors keep their lock and swap files under such names.
-    for name in names
-        .iter()
-        .filter(|name| !name.to_string_lossy().starts_with('.'))
-    {
-        let path = folder.join(name);
+    let mut paths = SortedSet::new();
+    for entry in fs::read_dir(folder).map_err(Error::io("read", folder))? {
+        let entry = entry.map_err(Error::io("read", folder))?;
+        // Editors keep their lock and swap files under such names.
+        if !entry.file_name().to_string_lossy().starts_with('.') {
+            paths.insert(entry.path());
+        }
+    }
+    for path in paths {
         if path.is_dir() {
             find_charts(&path, seen, charts)?;
         } else if matches!(&*passes::extension(&path), "sc" | "scxml") {

@@ -1,6 +1,7 @@
 //! Takes the input of `statechart!`, and gives its code, errors and warnings as tokens.
 
 use crate::finding::{Code, Finding};
+use crate::lean::Gather;
 use crate::passes::{self, Goal, Machine, holds};
 use crate::source::Span;
 use crate::syntax::Syntax;
@@ -49,7 +50,7 @@ fn split_runtime(input: TokenStream) -> (TokenStream, TokenStream) {
             Some(TokenTree::Punct(at)),
             Some(TokenTree::Ident(word)),
             Some(TokenTree::Group(path)),
-        ) if at.as_char() == '@' && word == "runtime" => (path.stream(), trees.collect()),
+        ) if at.as_char() == '@' && word == "runtime" => (path.stream(), trees.gather()),
         _ => (quote!(::statechart_runtime), input),
     }
 }
@@ -61,7 +62,7 @@ fn conditions<'a>(finding: &Finding, machines: &'a [Machine]) -> Vec<&'a syn::At
         .filter(|chart| finding.code != Code::Invalid && holds(chart.states[0].span, finding.span))
         .flat_map(|chart| &chart.attributes)
         .filter(|attribute| attribute.path().is_ident("cfg"))
-        .collect()
+        .gather()
 }
 
 fn diagnostic(finding: &Finding, syntax: &Syntax, line_of: LineOf) -> TokenStream {

@@ -2,12 +2,11 @@
 //!
 //! To write a chart inside Rust source instead, use `statechart_runtime::statechart!`.
 //!
-//! | Feature (all on by default) | Gives |
+//! | Default feature | Gives |
 //! |---|---|
 //! | `pretty` | Formatted code, and errors shown with their lines of source |
 //! | `scxml` | Reads `.scxml` files |
-
-extern crate alloc;
+//! | `serde` | Snapshots, for machines that derive `Serialize` or `Deserialize` |
 
 mod build_script;
 mod chart;
@@ -16,6 +15,7 @@ mod diagram;
 mod expand;
 mod finding;
 mod interpret;
+mod lean;
 mod limits;
 mod naming;
 mod passes;
@@ -23,6 +23,11 @@ mod plan;
 mod report;
 mod rust;
 #[cfg(feature = "scxml")]
+#[allow(
+    clippy::disallowed_methods,
+    clippy::disallowed_types,
+    reason = "not in the macro's build"
+)]
 mod scxml;
 mod source;
 mod suggest;
@@ -36,6 +41,9 @@ pub use build_script::{Error, compile};
 pub mod __private {
     pub use crate::build_script::Build;
     pub use crate::expand::expand;
+    pub mod lean {
+        pub use crate::lean::*;
+    }
     pub mod limits {
         pub use crate::limits::*;
     }

@@ -1,5 +1,6 @@
 //! Spells the user's names the way Rust spells types, fields and identifiers.
 
+use crate::lean::{Container, Gather};
 use proc_macro2::{Ident, Span};
 
 /// `GAME_OVER`, `game_over` and `GameOver` all give `GameOver`.
@@ -8,11 +9,11 @@ pub fn upper_camel(name: &str) -> String {
     for word in name.split('_') {
         let shouted = !word.chars().any(char::is_lowercase);
         let mut letters = word.chars();
-        camel.extend(letters.next().into_iter().flat_map(char::to_uppercase));
+        camel.add_all(letters.next().into_iter().flat_map(char::to_uppercase));
         if shouted {
-            camel.extend(letters.flat_map(char::to_lowercase));
+            camel.add_all(letters.flat_map(char::to_lowercase));
         } else {
-            camel.extend(letters);
+            camel.add_all(letters);
         }
     }
     camel
@@ -20,7 +21,7 @@ pub fn upper_camel(name: &str) -> String {
 
 /// `GAME_OVER`, `game_over` and `GameOver` all give `game_over`; `HTTPServer` gives `http_server`.
 pub fn snake(name: &str) -> String {
-    let letters: Vec<char> = name.chars().collect();
+    let letters: Vec<char> = name.chars().gather();
     let has_lowercase = letters.iter().any(|letter| letter.is_lowercase());
     let mut snake = String::new();
     for (at, letter) in letters.iter().enumerate() {
@@ -32,7 +33,7 @@ pub fn snake(name: &str) -> String {
                 snake.push('_');
             }
         }
-        snake.extend(letter.to_lowercase());
+        snake.add_all(letter.to_lowercase());
     }
     snake
 }

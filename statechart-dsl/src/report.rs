@@ -1,6 +1,7 @@
 //! Takes findings, and gives them as text for people.
 
 use crate::finding::{Code, Finding};
+use crate::lean::{Container, Gather};
 use crate::source::Sources;
 
 impl Finding {
@@ -18,7 +19,7 @@ impl Finding {
                 format!("this run shows it:\n{}", self.witness.join("\n")),
             ));
         }
-        footers.extend(self.help.clone().map(|help| ("help", help)));
+        footers.add_all(self.help.clone().map(|help| ("help", help)));
         footers
     }
 }
@@ -50,7 +51,7 @@ pub fn render(findings: &[Finding], sources: &Sources, in_colour: bool) -> Strin
     let rendered = findings
         .iter()
         .map(|finding| one(finding, sources, in_colour) + "\n\n");
-    rendered.collect()
+    rendered.gather()
 }
 
 #[cfg(not(feature = "pretty"))]

@@ -1,5 +1,6 @@
 //! The texts read in a compilation, and places in them.
 
+use crate::lean::Gather;
 use crate::limits;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
@@ -70,7 +71,7 @@ impl Sources {
         let later_lines = text.match_indices('\n').map(|(at, _)| at as u32 + 1);
         self.files.push(SourceFile {
             path: path.to_owned(),
-            line_starts: std::iter::once(0).chain(later_lines).collect(),
+            line_starts: std::iter::once(0).chain(later_lines).gather(),
             text,
         });
         FileId(self.files.len() as u32 - 1)
@@ -138,7 +139,7 @@ pub fn decode(bytes: &[u8]) -> Result<String, Undecodable> {
     };
     let utf16 = |bytes: &[u8], unit: fn([u8; 2]) -> u16| {
         let (pairs, odd) = bytes.as_chunks();
-        let units: Vec<u16> = pairs.iter().copied().map(unit).collect();
+        let units: Vec<u16> = pairs.iter().copied().map(unit).gather();
         let text = String::from_utf16(&units).ok();
         text.filter(|text| odd.is_empty() && !text.starts_with('\0'))
             .ok_or_else(|| fault(&[], "UTF-16"))

@@ -1,17 +1,25 @@
 //! Picks the known name that a misspelt one most likely meant.
 
+use crate::lean::Gather;
 /// The candidate nearest to `word`, if any is near enough. The first wins a tie.
 pub fn closest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    nearest(word, candidates.into_iter().gather())
+}
+
+fn nearest<'a>(word: &str, candidates: Vec<&'a str>) -> Option<&'a str> {
     let word = letters(word);
     let allowed = (word.len() / 3).max(1);
-    let distances = candidates.into_iter().filter_map(|candidate| {
+    let (mut best, mut to_beat) = (None, word.len().min(allowed + 1));
+    for candidate in candidates {
         let other = letters(candidate);
-        let distance =
-            (other.len().abs_diff(word.len()) <= allowed).then(|| edit_distance(&word, &other))?;
-        (distance <= allowed && distance < word.len()).then_some((distance, candidate))
-    });
-    let nearest = distances.min_by_key(|&(distance, _)| distance);
-    nearest.map(|(_, candidate)| candidate)
+        if other.len().abs_diff(word.len()) <= allowed {
+            let distance = edit_distance(&word, &other);
+            if distance < to_beat {
+                (best, to_beat) = (Some(candidate), distance);
+            }
+        }
+    }
+    best
 }
 
 /// How many candidates are worth comparing after so many errors, so that a huge chart full of
@@ -31,7 +39,7 @@ pub fn did_you_mean<'a>(
 /// Case and underscores do not count, nor does the tail of a very long name.
 fn letters(name: &str) -> Vec<char> {
     let letters = name.chars().filter(|&letter| letter != '_');
-    letters.flat_map(char::to_lowercase).take(48).collect()
+    letters.flat_map(char::to_lowercase).take(48).gather()
 }
 
 /// Swapping two neighbours counts as one edit.
@@ -39,7 +47,7 @@ fn edit_distance(a: &[char], b: &[char]) -> usize {
     let shared = a.iter().zip(b).take_while(|(a, b)| a == b).count();
     let (a, b) = (&a[shared..], &b[shared..]);
     let mut older = vec![0; b.len() + 1];
-    let mut old: Vec<usize> = (0..=b.len()).collect();
+    let mut old: Vec<usize> = (0..=b.len()).gather();
     let mut row = older.clone();
     for i in 1..=a.len() {
         row[0] = i;

@@ -9,7 +9,8 @@ use std::path::{Path, PathBuf};
 /// The `.scxml` files under `folder` of the corpus, or none if there is no corpus.
 pub fn files(folder: &str) -> Vec<PathBuf> {
     let Some(corpus) = std::env::var_os("STATECHART_CORPUS") else {
-        crate::skip("STATECHART_CORPUS is not set");
+        // Unlike a tool, it cannot be installed, so even CI may be without it.
+        crate::say_skipped("STATECHART_CORPUS is not set");
         return Vec::new();
     };
     let mut files = Vec::new();

@@ -21,6 +21,10 @@ pub fn skips_nothing() -> bool {
 /// If this run [`skips_nothing`].
 pub fn skip(why: &str) {
     assert!(!skips_nothing(), "{why}");
+    say_skipped(why);
+}
+
+fn say_skipped(why: &str) {
     // The harness would hide what a passing test gives to `eprintln!`.
     let line = format!("skipped: {why}\n");
     std::io::stderr().write_all(line.as_bytes()).unwrap();

@@ -147,18 +147,13 @@ fn payload<'a>(chart: &Chart, id: EventId, patterns: &BTreeSet<&'a str>) -> Opti
 fn code_by_name(chart: &Chart) -> BTreeMap<&str, &str> {
     let actions = chart.actions();
     let mut code: BTreeMap<_, _> = actions.map(|it| (action_name(it), &*it.text)).collect();
-    let mut guards = Vec::new();
     for transition in &chart.transitions {
-        guards.extend(&transition.guard);
         let time = transition.trigger.time().and_then(time_name);
         code.extend(time.map(|name| (name, &*transition.written.trigger)));
     }
-    while let Some(guard) = guards.pop() {
-        match guard {
-            Guard::Block(block) => code.extend([(&*block.position, &*block.text)]),
-            Guard::Not(inner) => guards.push(inner),
-            Guard::All(parts) | Guard::Any(parts) => guards.extend(parts),
-            Guard::Call(_) | Guard::In(_) => {}
+    for guard in chart.guard_atoms() {
+        if let Guard::Block(block) = guard {
+            code.insert(&block.position, &block.text);
         }
     }
     code

@@ -11,6 +11,7 @@ use serde_json::{Value, json};
 use statechart_dsl::__private::check::{self, Liveness};
 use statechart_dsl::__private::diagram::{Picture, View};
 use statechart_dsl::__private::finding::{Code, Finding};
+use statechart_dsl::__private::lean::Gather;
 use statechart_dsl::__private::passes::{Compilation, Goal, Machine};
 use statechart_dsl::__private::report;
 use statechart_dsl::__private::source::Sources;
@@ -195,7 +196,7 @@ fn describe(compilation: &Compilation, index: usize) -> Value {
     let findings = findings.into_iter().map(|it| Entry::new(it, sources));
 
     let view = View {
-        unreachable: Liveness::at_a_glance(chart, plan).unreachable().collect(),
+        unreachable: Liveness::at_a_glance(chart, plan).unreachable().gather(),
         ..View::default()
     };
     // The page's policy forbids inline styles, so it links to the sheet.

@@ -5,6 +5,7 @@
 
 use super::{DatumId, EventId, FunctionId, Lint, Name, StateId};
 use crate::source::Span;
+use crate::syntax::pattern::ListPat;
 use std::time::Duration;
 
 #[derive(Clone)]
@@ -60,14 +61,16 @@ pub enum Signal {
 /// What follows an event's name. An error's is in parentheses, like a payload of one field.
 #[derive(Clone)]
 pub struct Pattern {
-    /// A tuple-struct or struct pattern, whose own path is a placeholder.
-    pub pat: syn::Pat,
+    /// It has no path.
+    pub fields: ListPat,
     /// `(Key::Enter)`, `{ x, .. }`
     pub text: String,
     /// Whether its spelling shows that it matches anything.
     pub is_irrefutable: bool,
     /// Every alternative of a transition binds the same names.
     pub bindings: Vec<Name>,
+    /// Whether one is bound by `ref mut`.
+    pub borrows_mutably: bool,
 }
 
 #[derive(Clone)]
@@ -173,7 +176,7 @@ pub enum ValueKind {
     /// The name is the one at this use.
     Variable(Variable, Name),
     /// A literal, a constant or a path, passed on untouched.
-    Rust(Box<syn::Expr>),
+    Rust(proc_macro2::TokenStream),
     Block(Block),
 }
 
@@ -199,8 +202,10 @@ pub struct Block {
     /// The chart's names that it mentions, format strings included, each once, with the token
     /// of its first mention.
     pub uses: Vec<(Variable, Name)>,
-    /// Whether it has an `.await` outside any `async` block of its own.
+    /// Whether it has an `.await` outside any `async` block of its own, or a macro that may hide one.
     pub awaits: bool,
+    /// Whether it has a `return` or a `?`, or a macro that may hide one.
+    pub may_leave: bool,
     /// `LINE:COLUMN` of its opening brace, by which a script names it.
     pub position: String,
     pub text: String,

@@ -83,7 +83,7 @@ pub struct Event {
     pub docs: Vec<String>,
     pub attributes: Vec<syn::Attribute>,
     pub fields: syn::Fields,
-    pub discriminant: Option<syn::Expr>,
+    pub discriminant: Option<proc_macro2::TokenStream>,
     pub lints: Vec<Lint>,
 }
 
@@ -93,7 +93,7 @@ pub struct Function {
     pub name: Name,
     pub docs: Vec<String>,
     pub role: Role,
-    /// Names are distinct. A lifetime of `events<'a>` is spelt `'_` here.
+    /// Names are distinct. A lifetime of `events<'a>` is spelt `'_` wherever that means the same.
     pub params: Vec<Param>,
     /// The value of an initialiser or of `action f() -> T`, inside any `Result` or future.
     pub returns: Option<syn::Type>,

@@ -3,6 +3,7 @@
 use super::{
     Action, ActionKind, Block, Call, Init, Name, Passing, Time, Value, ValueKind, Variable,
 };
+use crate::lean::Gather;
 
 #[derive(Clone, Copy)]
 pub struct Mention<'a> {
@@ -24,7 +25,7 @@ impl Mentions for Block {
             name,
             passing: None,
         })
-        .collect()
+        .gather()
     }
 }
 
@@ -46,7 +47,7 @@ impl Mentions for Value {
 
 impl<T: Mentions> Mentions for [T] {
     fn mentions(&self) -> Vec<Mention<'_>> {
-        self.iter().flat_map(T::mentions).collect()
+        self.iter().flat_map(T::mentions).gather()
     }
 }
 

@@ -1,9 +1,10 @@
 //! Picks out the parts of states and transitions that later stages ask for.
 
 use super::{
-    Action, Chart, Datum, Effect, Init, Mention, Mentions, StateId, Targets, Time, Transition,
-    TransitionId, Trigger, Variable,
+    Action, Chart, Datum, Effect, Guard, Init, Mention, Mentions, StateId, Targets, Time,
+    Transition, TransitionId, Trigger, Variable,
 };
+use crate::lean::Container;
 
 impl Chart {
     /// A state's `after` and `every` transitions, as written.
@@ -13,22 +14,42 @@ impl Chart {
     }
 
     /// Every action, wherever it is written.
-    pub fn actions(&self) -> impl Iterator<Item = &Action> {
-        let of_states = self.states.iter().flat_map(|state| {
-            let lists = [&state.enter, &state.exit, &state.suspend, &state.resume]
-                .into_iter()
-                .flatten();
-            lists
-                .chain(state.during.iter().map(|(_, list)| list))
-                .chain(state.initial.iter().map(|initial| &initial.actions))
-        });
-        of_states
-            .chain(
-                self.transitions
-                    .iter()
-                    .map(|transition| &transition.actions),
-            )
-            .flatten()
+    pub fn actions(&self) -> std::vec::IntoIter<&Action> {
+        let mut lists = Vec::new();
+        for state in &self.states {
+            for moment in [&state.enter, &state.exit, &state.suspend, &state.resume] {
+                lists.add_all(moment);
+            }
+            for (_, list) in &state.during {
+                lists.push(list);
+            }
+            if let Some(initial) = &state.initial {
+                lists.push(&initial.actions);
+            }
+        }
+        for transition in &self.transitions {
+            lists.push(&transition.actions);
+        }
+        let mut actions = Vec::new();
+        for list in lists {
+            actions.add_all(list);
+        }
+        actions.into_iter()
+    }
+
+    /// The calls, blocks and `in()`s of every transition's guard.
+    pub fn guard_atoms(&self) -> Vec<&Guard> {
+        let mut atoms = Vec::new();
+        for transition in &self.transitions {
+            if let Some(guard) = &transition.guard {
+                atoms.append(&mut guard.atoms());
+            }
+        }
+        atoms
+    }
+
+    pub fn defers(&self) -> bool {
+        self.states.iter().any(|state| !state.defers.is_empty())
     }
 
     /// The data that is handed to a state.
@@ -37,6 +58,23 @@ impl Chart {
             .data
             .iter()
             .filter(|datum| matches!(datum.init, Init::Param))
+    }
+}
+
+impl Guard {
+    /// Its calls, blocks and `in()`s, as written.
+    pub fn atoms(&self) -> Vec<&Self> {
+        match self {
+            Self::Not(inner) => inner.atoms(),
+            Self::All(parts) | Self::Any(parts) => {
+                let mut atoms = Vec::new();
+                for part in parts {
+                    atoms.append(&mut part.atoms());
+                }
+                atoms
+            }
+            Self::Call(_) | Self::Block(_) | Self::In(_) => vec![self],
+        }
     }
 }
 
@@ -69,7 +107,7 @@ impl Transition {
             .into_iter()
             .flat_map(|targets| &targets.handed);
         let mut uses = self.actions.mentions();
-        uses.extend(handed.flat_map(|(_, values)| values.mentions()));
+        uses.add_all(handed.flat_map(|(_, values)| values.mentions()));
         uses.retain(|mention| mention.variable == Variable::Binding);
         uses
     }

@@ -2,36 +2,34 @@
 //!
 //! No run enters any other, so this much is known even when the search runs out of budget.
 
+use super::reach::reach;
 use crate::chart::{Chart, Kind};
-use petgraph::graph::{DiGraph, NodeIndex};
-use petgraph::visit::{Dfs, Walker};
+use crate::lean::{Container, Gather};
 
 /// Indexed by state.
 pub fn pointed_at(chart: &Chart) -> Vec<bool> {
-    let mut graph = DiGraph::<(), ()>::new();
-    let nodes: Vec<NodeIndex> = chart.states.iter().map(|_| graph.add_node(())).collect();
-    for (state, &node) in chart.states.iter().zip(&nodes) {
+    let mut arrows = Vec::new();
+    for state in &chart.states {
         let by_default = match state.kind {
             Kind::Parallel => state.children.len(),
             // A history that has no record may fall back on the first child.
             _ => usize::from(state.initial.is_none() || !state.histories.is_empty()),
         };
-        let transitions = state
-            .transitions
-            .iter()
-            .filter_map(|&it| chart[it].effect.targets());
-        let targets = transitions.chain(state.initial.iter().map(|initial| &initial.targets));
-        let next = targets.flat_map(|targets| &targets.states);
-        for next in next
-            .chain(state.children.iter().take(by_default))
-            .chain(&state.parent)
-        {
-            graph.add_edge(node, nodes[next.index()], ());
+        let mut next = state.children[..by_default.min(state.children.len())].to_vec();
+        next.add_all(state.parent);
+        if let Some(initial) = &state.initial {
+            next.extend_from_slice(&initial.targets.states);
         }
+        for &transition in &state.transitions {
+            if let Some(targets) = chart[transition].effect.targets() {
+                next.extend_from_slice(&targets.states);
+            }
+        }
+        arrows.push(next.iter().map(|state| state.index()).gather());
     }
-    let mut is_met = vec![false; nodes.len()];
-    for node in Dfs::new(&graph, nodes[0]).iter(&graph) {
-        is_met[node.index()] = true;
+    let mut is_met = vec![false; arrows.len()];
+    for state in reach(&arrows, &[0]) {
+        is_met[state] = true;
     }
     is_met
 }

@@ -5,6 +5,7 @@ use super::model::Mark;
 use super::search::{self, Search};
 use super::space::Engine;
 use crate::chart::{Chart, StateId};
+use crate::lean::Gather;
 use crate::plan::Plan;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -63,7 +64,7 @@ impl Liveness {
                 Answer::Yes | Answer::Open => answer(Mark::Take(id)),
             });
         Self {
-            transitions: transitions.collect(),
+            transitions: transitions.gather(),
             states,
         }
     }

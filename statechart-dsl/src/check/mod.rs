@@ -5,18 +5,23 @@
 //! here: the search runs the same instructions as the interpreter and the generated code.
 
 mod arrows;
+#[cfg(feature = "tools")]
 mod cover;
 mod findings;
 mod liveness;
 mod model;
+mod reach;
 mod script;
 mod search;
 mod space;
+#[cfg(feature = "tools")]
 mod ways;
 
+#[cfg(feature = "tools")]
 pub use cover::{Cover, cover};
 pub use findings::{run, run_on, spell};
 pub use liveness::{Answer, Liveness};
 pub use script::Script;
 pub use space::Engine;
+#[cfg(feature = "tools")]
 pub use ways::{Explanation, Passage, Way, explain};

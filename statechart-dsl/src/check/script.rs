@@ -8,9 +8,9 @@ use super::search::Search;
 use super::space::{Goal, Step};
 use crate::chart::{Signal, Time, TransitionId};
 use crate::interpret::{Notice, Outcome, Report, Session, Setting, format_time, time_name};
+use crate::lean::{Container, Gather, SortedMap};
 use crate::plan::{self, SlotId};
 use crate::units::SECOND;
-use std::collections::BTreeMap;
 
 const MOST_REPLANS: usize = 12;
 
@@ -50,7 +50,7 @@ impl Call {
 }
 
 fn takes(marks: impl Iterator<Item = Mark>) -> Vec<Mark> {
-    marks.filter(|mark| matches!(mark, Mark::Take(_))).collect()
+    marks.filter(|mark| matches!(mark, Mark::Take(_))).gather()
 }
 
 fn marks_in(report: &Report) -> impl Iterator<Item = Mark> {
@@ -118,7 +118,7 @@ impl Search<'_> {
         Replay {
             session,
             lines: Vec::new(),
-            seen: marks_in(&report).collect(),
+            seen: marks_in(&report).gather(),
         }
     }
 
@@ -161,7 +161,7 @@ impl Search<'_> {
         let mut hops: Vec<Hop> = path
             .windows(2)
             .map(|pair| (&pair[0], Some(&pair[1][..]), None))
-            .collect();
+            .gather();
         if let Goal::Marks(marks) = goal {
             let last = path.last()?;
             hops.push((last, None, Some(self.space.mark_from(last, marks)?)));
@@ -181,10 +181,10 @@ impl Search<'_> {
                     inputs
                         .filter(|it| it.1 == 1 && self.is_settable(it.0))
                         .copied()
-                        .collect(),
+                        .gather(),
                 )
             })
-            .collect()
+            .gather_some()
     }
 
     fn call(&mut self, hops: &[Hop], mut wished: Vec<(usize, u32)>) -> Option<Call> {
@@ -192,7 +192,7 @@ impl Search<'_> {
         for (from, to, mark) in hops {
             let step = self.space.step(from, *to, mark.as_slice(), &wished)?;
             for input in step.inputs.iter().filter(|it| self.is_settable(it.0)) {
-                wished.extend(wished.iter().all(|it| it.0 != input.0).then_some(*input));
+                wished.add_all(wished.iter().all(|it| it.0 != input.0).then_some(*input));
             }
             steps.push(step);
         }
@@ -212,8 +212,8 @@ impl Search<'_> {
     }
 
     /// What the call assumes, and whether that is one thing of each name.
-    fn settings(&self, call: &Call) -> (BTreeMap<String, Setting>, bool) {
-        let (mut settings, mut agree) = (BTreeMap::new(), true);
+    fn settings(&self, call: &Call) -> (SortedMap<String, Setting>, bool) {
+        let (mut settings, mut agree) = (SortedMap::new(), true);
         for &(input, value) in call.steps.iter().flat_map(|step| &step.inputs) {
             let (names, setting) = match &self.model.inputs[input].kind {
                 InputKind::Guard(names) => (&names[..], Setting::Guard(value == 1)),
@@ -223,7 +223,7 @@ impl Search<'_> {
                 _ => continue,
             };
             for name in names {
-                agree &= *settings.entry(name.clone()).or_insert(setting) == setting;
+                agree &= *settings.get_or_insert(name.clone(), setting) == setting;
             }
         }
         (settings, agree)
@@ -282,7 +282,7 @@ impl Search<'_> {
                 _ => self.line(call)?,
             };
             let report = self.say(replay, line)??;
-            replay.seen.extend(marks_in(&report));
+            replay.seen.add_all(marks_in(&report));
 
             let position = self.position(replay);
             let is_stopped = report.reply == Ok(Outcome::Livelock);
@@ -381,7 +381,7 @@ impl Search<'_> {
     /// The run word for word, with each timer's whole time.
     fn as_planned(&self, calls: &[Call]) -> Vec<String> {
         let mut lines = Vec::new();
-        let mut current = BTreeMap::new();
+        let mut current = SortedMap::new();
         for call in calls {
             for (name, setting) in self.settings(call).0 {
                 let is_unset = matches!(setting, Setting::Guard(false) | Setting::Fails(false));
@@ -396,7 +396,7 @@ impl Search<'_> {
                 .fired(call)
                 .and_then(|timer| self.chart[timer].trigger.time())
             else {
-                lines.extend(self.line(call));
+                lines.add_all(self.line(call));
                 continue;
             };
             let amount = format_time(
@@ -407,7 +407,7 @@ impl Search<'_> {
                     Time::Call(_) | Time::Value(_) => self.some_time(),
                 },
             );
-            lines.extend(time_name(time).map(|name| format!("set {name} {amount}")));
+            lines.add_all(time_name(time).map(|name| format!("set {name} {amount}")));
             lines.push(format!("advance {amount}"));
         }
         lines
@@ -423,7 +423,7 @@ impl Search<'_> {
             .timers
             .iter()
             .filter(|it| it.1.live == slot)
-            .map(|it| *it.0);
+            .map(|it| it.0);
         sharers.find(|&timer| self.is_active(self.chart[timer].source).holds(&call.from))
     }
 }

@@ -5,6 +5,7 @@
 //! an edge goes out to its label, which is then a node, and comes back.
 
 use super::{Edge, EdgeId, EdgeKind, Node, NodeId, Picture, Role, Shape};
+use crate::lean::{Container, Gather};
 use std::fmt::Write;
 
 const INK: &str = "#334155";
@@ -90,7 +91,7 @@ impl Dot<'_> {
         let mut lines = Vec::new();
         if top.starts_with("top") {
             lines.push(format!("{top} [{UNSEEN}]"));
-            lines.extend(
+            lines.add_all(
                 children
                     .clone()
                     .map(|it| format!("{top} -> {} [style=invis]", self.top(it))),
@@ -99,7 +100,7 @@ impl Dot<'_> {
         if self.needs_bottom[id.index()] {
             lines.push(format!("{bottom} [{UNSEEN}]"));
             let tie = |it| format!("{} -> {bottom} [style=invis, weight=0]", self.bottom(it));
-            lines.extend(children.map(tie));
+            lines.add_all(children.map(tie));
         }
         for line in lines {
             let _ = writeln!(self.out, "{indent}  {line};");
@@ -182,7 +183,7 @@ impl Dot<'_> {
         };
         for (ends, extra) in lines {
             let all = style.iter().chain(extra.iter().flatten());
-            let all: Vec<&str> = all.map(String::as_str).collect();
+            let all: Vec<&str> = all.map(String::as_str).gather();
             let _ = match all.is_empty() {
                 true => writeln!(self.out, "  {ends};"),
                 false => writeln!(self.out, "  {ends} [{}];", all.join(", ")),
@@ -279,7 +280,7 @@ fn edge_colour(edge: &Edge) -> &'static str {
 
 /// Padded with spaces, since Graphviz sets a label hard against its edge.
 fn edge_label(edge: &Edge) -> String {
-    let rows: Vec<String> = edge.rows.iter().map(|row| html(row)).collect();
+    let rows: Vec<String> = edge.rows.iter().map(|row| html(row)).gather();
     format!(" {} ", rows.join(" <br/> "))
 }
 

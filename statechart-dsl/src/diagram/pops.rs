@@ -2,6 +2,7 @@
 //! alone show that there is just one.
 
 use crate::chart::{Chart, Effect, Kind, StateId};
+use crate::lean::{Container, Gather};
 
 #[derive(Clone, Copy, PartialEq)]
 enum Beneath {
@@ -27,7 +28,7 @@ pub fn layers_beneath(chart: &Chart) -> Vec<Option<StateId>> {
                     let stack = chart[layer].parent;
                     let stack = stack.filter(|&stack| chart[stack].kind == Kind::Stack);
                     let target = stack.and_then(|it| chart.child_towards(it, targets.states[0]));
-                    replacements[layer.index()].extend(target);
+                    replacements[layer.index()].add_all(target);
                 }
             }
             Effect::Stay | Effect::Reset { .. } | Effect::Pop { .. } => {}
@@ -42,11 +43,11 @@ pub fn layers_beneath(chart: &Chart) -> Vec<Option<StateId>> {
             _ => Beneath::Several,
         };
         beneath[layer.index()] = joined;
-        pending.extend(replacements[layer.index()].iter().map(|&it| (it, joined)));
+        pending.add_all(replacements[layer.index()].iter().map(|&it| (it, joined)));
     }
     let only = |beneath| match beneath {
         Beneath::Only(layer) => Some(layer),
         Beneath::Nothing | Beneath::Several => None,
     };
-    beneath.into_iter().map(only).collect()
+    beneath.into_iter().map(only).gather()
 }

@@ -3,6 +3,7 @@
 
 use super::Line;
 use crate::chart::{Action, Chart, Effect, Initial, StateId, Transition};
+use crate::lean::{Container, Gather};
 
 /// Widths are in characters.
 const EDGE_WIDTH: usize = 30;
@@ -21,7 +22,7 @@ pub fn printable(text: &str) -> String {
     for c in text.chars() {
         // Line separators, and the two characters that XML has no spelling for.
         if c.is_control() || matches!(c, '\u{2028}' | '\u{2029}' | '\u{fffe}' | '\u{ffff}') {
-            out.extend(c.escape_default());
+            out.add_all(c.escape_default());
         } else {
             out.push(c);
         }
@@ -41,7 +42,7 @@ fn cut(mut text: String, longest: usize) -> String {
 
 pub fn docs(docs: &[String]) -> String {
     let lines = docs.iter().flat_map(|doc| doc.split('\n'));
-    let lines: Vec<String> = lines.map(|line| printable(line.trim())).collect();
+    let lines: Vec<String> = lines.map(|line| printable(line.trim())).gather();
     cut(lines.join("\n").trim().to_owned(), LONGEST_DOCS)
 }
 
@@ -78,7 +79,7 @@ pub fn state_lines(chart: &Chart, id: StateId) -> Vec<Line> {
     }
     if !state.defers.is_empty() {
         let events = state.defers.iter().map(|&(event, _)| &*chart[event].label);
-        let events = events.collect::<Vec<_>>().join(" | ");
+        let events = events.gather::<Vec<_>>().join(" | ");
         add(&[format!("defer {}", shown(&events))], None);
     }
     for &id in &state.transitions {
@@ -100,7 +101,7 @@ pub fn transition_rows(transition: &Transition) -> Vec<String> {
 pub fn initial_rows(chart: &Chart, initial: &Initial) -> Vec<String> {
     let mut parts = Vec::new();
     for (state, values) in &initial.targets.handed {
-        let values: Vec<&str> = values.iter().map(|value| &*value.text).collect();
+        let values: Vec<&str> = values.iter().map(|value| &*value.text).gather();
         let name = &chart[*state].name.text;
         parts.push(shown(&format!("→ {name}({})", values.join(", "))));
     }
@@ -142,7 +143,7 @@ fn actions(list: &[Action]) -> String {
     if list.is_empty() {
         return String::new();
     }
-    let texts: Vec<String> = list.iter().map(|action| shown(&action.text)).collect();
+    let texts: Vec<String> = list.iter().map(|action| shown(&action.text)).gather();
     format!("/ {}", texts.join(", "))
 }
 

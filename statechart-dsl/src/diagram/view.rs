@@ -2,7 +2,7 @@
 
 use super::{Edge, EdgeKind, Line, Node, NodeId, Picture, Role, Shape, pops, text};
 use crate::chart::{Chart, Effect, Kind, StateId, TransitionId};
-use std::collections::{BTreeMap, BTreeSet};
+use crate::lean::{Container, Gather, Order, SortedMap, SortedSet};
 
 /// How much of a chart to show.
 #[derive(Clone, Debug, Default)]
@@ -12,7 +12,7 @@ pub struct View {
     /// How many levels to show inside the focus or the machine. The last are drawn closed.
     pub depth: Option<usize>,
     /// Greyed, with everything in them.
-    pub unreachable: BTreeSet<StateId>,
+    pub unreachable: SortedSet<StateId>,
 }
 
 impl Picture {
@@ -27,7 +27,7 @@ impl Picture {
             },
             drawn_as: vec![None; chart.states.len()],
             beneath: pops::layers_beneath(chart),
-            pop_marks: BTreeMap::new(),
+            pop_marks: SortedMap::new(),
         };
         builder.add_states();
         for state in chart.state_ids() {
@@ -48,7 +48,7 @@ struct Builder<'a> {
     /// Each state's node, or that of the closed state that hides it.
     drawn_as: Vec<Option<NodeId>>,
     beneath: Vec<Option<StateId>>,
-    pop_marks: BTreeMap<NodeId, NodeId>,
+    pop_marks: SortedMap<NodeId, NodeId>,
 }
 
 impl Builder<'_> {
@@ -184,7 +184,7 @@ impl Builder<'_> {
         } else {
             (self.add_mark(Shape::Initial, Some(node)), EdgeKind::Initial)
         };
-        let ends = targets.iter().map(|&target| self.end(target)).collect();
+        let ends = targets.iter().map(|&target| self.end(target)).gather();
         let edge = Edge {
             from,
             to: from,
@@ -217,7 +217,7 @@ impl Builder<'_> {
             return;
         }
         let from = self.end(source);
-        let mut ends: Vec<NodeId> = targets.iter().map(|&target| self.end(target)).collect();
+        let mut ends: Vec<NodeId> = targets.iter().map(|&target| self.end(target)).gather();
         if let (Effect::Pop { stack }, []) = (&transition.effect, targets) {
             ends.push(self.pop_mark(*stack));
         }
@@ -259,7 +259,7 @@ impl Builder<'_> {
 
     /// Leads `edge` to its one end, or through a fork to each of them.
     fn add_edges(&mut self, mut edge: Edge, mut ends: Vec<NodeId>) {
-        ends.sort();
+        ends.order();
         ends.dedup();
         edge.to = ends[0];
         if ends.len() == 1 {
@@ -278,6 +278,6 @@ impl Builder<'_> {
             rows: Vec::new(),
             ..edge.clone()
         });
-        self.picture.edges.extend(prongs);
+        self.picture.edges.add_all(prongs);
     }
 }

@@ -3,6 +3,7 @@
 use super::execute::Run;
 use super::{Host, Notice};
 use crate::chart::{Chart, HookId, Signal, StateId, Time, TransitionId};
+use crate::lean::Container;
 use crate::plan::{Cond, Family, Lifespan, MICROSTEP_LIMIT, Plan, ProcId, SlotId, Verdict};
 
 /// All that a machine remembers between calls. Times are in ticks under a clock, else nanoseconds.
@@ -212,12 +213,13 @@ impl Machine {
         let mut pending = vec![StateId::ROOT];
         while let Some(state) = pending.pop() {
             let before = pending.len();
-            pending.extend(
+            pending.add_all(
                 chart[state]
                     .children
                     .iter()
                     .rev()
-                    .filter(|&&child| self.is_in(chart, plan, child)),
+                    .copied()
+                    .filter(|&child| self.is_in(chart, plan, child)),
             );
             if pending.len() == before && state != StateId::ROOT {
                 leaves.push(state);

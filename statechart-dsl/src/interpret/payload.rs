@@ -1,9 +1,10 @@
 //! Matches a payload that is only text against a pattern, knowing nothing of the user's types.
 
 use crate::chart::{Chart, Pattern, Signal, Value};
+use crate::lean::Gather;
+use crate::syntax::pattern::{ListPat, Part, Pat, RangePat};
+use proc_macro2::{Delimiter, TokenStream};
 use quote::ToTokens;
-use syn::Pat;
-use syn::parse::Parser;
 
 /// The text of a raised event's payload.
 pub(super) fn raised(chart: &Chart, signal: Signal, values: &[Value]) -> String {
@@ -18,7 +19,7 @@ pub(super) fn raised(chart: &Chart, signal: Signal, values: &[Value]) -> String 
             Some(name) => format!("{name}: {}", value.text),
             None => value.text.clone(),
         });
-    let fields = fields.collect::<Vec<_>>().join(", ");
+    let fields = fields.gather::<Vec<_>>().join(", ");
     match chart[event].fields {
         syn::Fields::Unit => String::new(),
         syn::Fields::Unnamed(_) => format!("({fields})"),
@@ -27,59 +28,42 @@ pub(super) fn raised(chart: &Chart, signal: Signal, values: &[Value]) -> String 
 }
 
 /// Reads what follows an event's name.
-pub(super) fn parse(payload: &str) -> Option<Pat> {
-    Pat::parse_single.parse_str(&format!("Event{payload}")).ok()
+pub(super) fn parse(payload: &str) -> Option<ListPat> {
+    syn::parse_str(payload).ok()
 }
 
 /// A part of the pattern matches if it is spelt like that part of the payload, or matches anything.
 pub(super) fn matches(pattern: &Pattern, payload: &str) -> bool {
-    parse(payload).is_some_and(|payload| fields_match(&pattern.pat, &payload))
+    parse(payload).is_some_and(|payload| lists_match(&pattern.fields, &payload))
 }
 
-fn fields_match(pattern: &Pat, value: &Pat) -> bool {
-    match (pattern, value) {
-        (Pat::TupleStruct(pattern), Pat::TupleStruct(value)) => {
-            all_match(&pattern.elems, &value.elems)
-        }
-        (Pat::Tuple(pattern), Pat::Tuple(value)) => all_match(&pattern.elems, &value.elems),
-        (Pat::Slice(pattern), Pat::Slice(value)) => all_match(&pattern.elems, &value.elems),
-        (Pat::Struct(pattern), Pat::Struct(value)) => pattern.fields.iter().all(|field| {
-            let given = value
-                .fields
-                .iter()
-                .find(|given| spelt_alike(&given.member, &field.member));
-            given.map_or_else(
-                || is_catch_all(&field.pat),
-                |given| part_matches(&field.pat, &given.pat),
-            )
-        }),
-        _ => false,
+fn lists_match(pattern: &ListPat, value: &ListPat) -> bool {
+    if pattern.delimiter != value.delimiter || !spelt_alike(&pattern.path, &value.path) {
+        return false;
     }
-}
-
-fn all_match<'a>(
-    patterns: impl IntoIterator<Item = &'a Pat>,
-    values: impl IntoIterator<Item = &'a Pat>,
-) -> bool {
-    let (patterns, values): (Vec<&Pat>, Vec<&Pat>) =
-        (patterns.into_iter().collect(), values.into_iter().collect());
-    let pairs_match = |patterns: &[&Pat], values: &[&Pat]| {
-        patterns
-            .iter()
-            .zip(values)
-            .all(|(pattern, value)| part_matches(pattern, value))
-    };
-    match patterns
-        .iter()
-        .position(|pattern| matches!(pattern, Pat::Rest(_)))
-    {
+    let (patterns, values) = (&pattern.parts[..], &value.parts[..]);
+    if pattern.delimiter == Delimiter::Brace {
+        return patterns.iter().all(|field| {
+            let mut given = values.iter();
+            match given.find(|given| spelt_alike(&given.member, &field.member)) {
+                _ if field.is_rest() => true,
+                Some(given) => part_matches(&field.pat, &given.pat),
+                None => is_catch_all(&field.pat),
+            }
+        });
+    }
+    match pattern.rest() {
         Some(rest) if patterns.len() <= values.len() + 1 => {
             let after = &patterns[rest + 1..];
-            pairs_match(&patterns[..rest], &values)
+            pairs_match(&patterns[..rest], values)
                 && pairs_match(after, &values[values.len() - after.len()..])
         }
-        _ => patterns.len() == values.len() && pairs_match(&patterns, &values),
+        _ => patterns.len() == values.len() && pairs_match(patterns, values),
     }
+}
+
+fn pairs_match(patterns: &[Part], values: &[Part]) -> bool {
+    (0..patterns.len()).all(|at| part_matches(&patterns[at].pat, &values[at].pat))
 }
 
 fn part_matches(pattern: &Pat, value: &Pat) -> bool {
@@ -87,52 +71,37 @@ fn part_matches(pattern: &Pat, value: &Pat) -> bool {
         return true;
     }
     match (pattern, value) {
-        (Pat::Ident(binding), _) => binding
-            .subpat
+        (Pat::Name(name), _) => name
+            .inner
             .as_ref()
-            .is_some_and(|(_, inner)| part_matches(inner, value)),
-        (Pat::Paren(inner), _) => part_matches(&inner.pat, value),
-        (Pat::Reference(inner), _) => part_matches(&inner.pat, value),
-        (Pat::Or(cases), _) => cases.cases.iter().any(|case| part_matches(case, value)),
+            .is_some_and(|inner| part_matches(inner, value)),
+        (Pat::Paren(_, inner) | Pat::Reference(_, inner), _) => part_matches(inner, value),
+        (Pat::Or(cases), _) => cases.iter().any(|case| part_matches(case, value)),
         (Pat::Range(range), _) => is_in_range(range, value).unwrap_or(false),
-        (Pat::TupleStruct(a), Pat::TupleStruct(b)) if !spelt_alike(&a.path, &b.path) => false,
-        (Pat::Struct(a), Pat::Struct(b)) if !spelt_alike(&a.path, &b.path) => false,
-        _ => fields_match(pattern, value),
+        (Pat::List(pattern), Pat::List(value)) => lists_match(pattern, value),
+        _ => false,
     }
 }
 
 fn is_catch_all(pattern: &Pat) -> bool {
     match pattern {
-        Pat::Ident(binding) => {
-            binding.subpat.is_none() && !binding.ident.to_string().starts_with(char::is_uppercase)
-        }
+        Pat::Name(name) => name.inner.is_none() && name.is_binding(),
         other => matches!(other, Pat::Wild(_)),
     }
 }
 
 /// `None` unless the bounds and the value are all plain integers.
-fn is_in_range(range: &syn::PatRange, value: &Pat) -> Option<bool> {
-    let integer = |tokens: &dyn ToTokens| {
-        tokens
-            .to_token_stream()
-            .to_string()
-            .replace([' ', '_'], "")
-            .parse::<i128>()
-            .ok()
+fn is_in_range(range: &RangePat, value: &Pat) -> Option<bool> {
+    let integer = |tokens: &TokenStream, if_empty| match tokens.is_empty() {
+        true => Some(if_empty),
+        false => tokens.to_string().replace([' ', '_'], "").parse().ok(),
     };
-    let value = integer(value)?;
-    let start = range
-        .start
-        .as_ref()
-        .map_or(Some(i128::MIN), |start| integer(start))?;
-    let end = range
-        .end
-        .as_ref()
-        .map_or(Some(i128::MAX), |end| integer(end))?;
-    let is_closed = matches!(range.limits, syn::RangeLimits::Closed(_));
-    Some(start <= value && (value < end || is_closed && value == end))
+    let value = integer(&value.to_token_stream(), 0)?;
+    let start = integer(&range.start, i128::MIN)?;
+    let end = integer(&range.end, i128::MAX)?;
+    Some(start <= value && (value < end || range.is_closed && value == end))
 }
 
-fn spelt_alike(a: &impl ToTokens, b: &impl ToTokens) -> bool {
+fn spelt_alike(a: &dyn ToTokens, b: &dyn ToTokens) -> bool {
     a.to_token_stream().to_string() == b.to_token_stream().to_string()
 }

@@ -2,9 +2,10 @@
 
 use super::{Message, payload};
 use crate::chart::{Action, ActionKind, Chart, EventId, Guard, HookId, Signal, Time};
+use crate::lean::{Container, Gather, SortedMap};
 use crate::suggest::did_you_mean;
 use crate::units::{self, SECOND};
-use std::collections::BTreeMap;
+use proc_macro2::Delimiter;
 
 /// Payloads go to a recursive parser.
 const LONGEST_PAYLOAD: usize = 512;
@@ -48,8 +49,8 @@ pub(super) fn error<T>(
 #[derive(Clone)]
 pub struct Vocabulary {
     /// What `set` can change, each with the value that it starts with.
-    pub settings: BTreeMap<String, Setting>,
-    events: BTreeMap<String, EventId>,
+    pub settings: SortedMap<String, Setting>,
+    events: SortedMap<String, EventId>,
 }
 
 /// What a script calls a time that is not a literal.
@@ -83,33 +84,24 @@ pub fn format_time(chart: &Chart, time: u128) -> String {
 
 impl Vocabulary {
     pub fn new(chart: &Chart) -> Self {
-        let mut settings = BTreeMap::new();
-        let mut guards: Vec<&Guard> = chart
-            .transitions
-            .iter()
-            .filter_map(|transition| transition.guard.as_ref())
-            .collect();
-        while let Some(guard) = guards.pop() {
-            match guard {
-                Guard::Call(call) => {
-                    settings.extend([(call.name.text.clone(), Setting::Guard(false))])
-                }
-                Guard::Block(block) => {
-                    settings.extend([(block.position.clone(), Setting::Guard(false))])
-                }
-                Guard::In(_) => {}
-                Guard::Not(inner) => guards.push(inner),
-                Guard::All(parts) | Guard::Any(parts) => guards.extend(parts),
-            }
+        let mut settings = SortedMap::new();
+        for guard in chart.guard_atoms() {
+            let name = match guard {
+                Guard::Call(call) => &call.name.text,
+                Guard::Block(block) => &block.position,
+                _ => continue,
+            };
+            settings.insert(name.clone(), Setting::Guard(false));
         }
         let times = chart
             .transitions
             .iter()
             .filter_map(|transition| time_name(transition.trigger.time()?));
-        settings.extend(times.map(|name| (name.to_owned(), Setting::Time(None))));
+        settings.add_all(times.map(|name| (name.to_owned(), Setting::Time(None))));
         let fallible = chart.actions().filter(|action| action.is_fallible);
-        settings
-            .extend(fallible.map(|action| (action_name(action).to_owned(), Setting::Fails(false))));
+        settings.add_all(
+            fallible.map(|action| (action_name(action).to_owned(), Setting::Fails(false))),
+        );
 
         // A label wins over another event's Rust name.
         let names = chart
@@ -121,7 +113,7 @@ impl Vocabulary {
                     .event_ids()
                     .map(|event| (chart[event].label.clone(), event)),
             )
-            .collect();
+            .gather();
         Self { settings, events }
     }
 
@@ -191,7 +183,7 @@ impl Vocabulary {
                 .iter()
                 .take(20)
                 .map(|event| event.label.as_str())
-                .collect();
+                .gather();
             let help = did_you_mean(first_word, known.filter(|&known| known != first_word))
                 .unwrap_or_else(|| match labels[..] {
                     [] => "the machine has no events".to_owned(),
@@ -215,7 +207,7 @@ impl Vocabulary {
         let Some(setting) = self.settings.get(name) else {
             let names = || self.settings.keys().map(String::as_str);
             let help = did_you_mean(name, names()).unwrap_or_else(|| {
-                match names().take(20).collect::<Vec<_>>()[..] {
+                match names().take(20).gather::<Vec<_>>()[..] {
                     [] => "the machine has nothing to set".to_owned(),
                     ref names => format!("these can be set: {}", names.join(", ")),
                 }
@@ -259,13 +251,19 @@ fn check_payload(chart: &Chart, event: EventId, text: &str) -> Result<(), Script
         );
     }
     let fits = match (payload::parse(text), fields) {
-        (_, syn::Fields::Unit) => return error(format!("`{label}` has no payload"), format!("write `send {label}`")),
-        (Some(syn::Pat::TupleStruct(given)), syn::Fields::Unnamed(_)) => {
-            given.elems.len() == fields.len() || given.elems.iter().any(|part| matches!(part, syn::Pat::Rest(_)))
+        (_, syn::Fields::Unit) => {
+            return error(
+                format!("`{label}` has no payload"),
+                format!("write `send {label}`"),
+            );
         }
-        (Some(syn::Pat::Struct(given)), syn::Fields::Named(_)) => given.fields.iter().all(|given| {
-            fields.iter().any(|field| matches!(&given.member, syn::Member::Named(name) if field.ident.as_ref() == Some(name)))
-        }),
+        (Some(given), syn::Fields::Unnamed(_)) if given.delimiter == Delimiter::Parenthesis => {
+            given.parts.len() == fields.len() || given.rest().is_some()
+        }
+        (Some(given), syn::Fields::Named(_)) if given.delimiter == Delimiter::Brace => {
+            (0..given.parts.len())
+                .all(|at| given.parts[at].is_rest() || given.field(at, fields).is_some())
+        }
         _ => false,
     };
     if fits {
@@ -277,7 +275,7 @@ fn check_payload(chart: &Chart, event: EventId, text: &str) -> Result<(), Script
             .as_ref()
             .map_or("…".to_owned(), |name| format!("{name}: …"))
     });
-    let shape = shape.collect::<Vec<_>>().join(", ");
+    let shape = shape.gather::<Vec<_>>().join(", ");
     let shape = if matches!(fields, syn::Fields::Named(_)) {
         format!(" {{ {shape} }}")
     } else {

@@ -6,8 +6,8 @@ use super::{
     Vocabulary,
 };
 use crate::chart::{Action, ActionKind, Block, Call, Chart, Signal, StateId, Time};
+use crate::lean::SortedMap;
 use crate::plan::Plan;
-use std::collections::BTreeMap;
 
 /// One `advance` may fire this many timers, so that a slip such as `advance 9999h` cannot hang.
 const MOST_FIRINGS: usize = 1_000_000;
@@ -129,14 +129,14 @@ impl Session {
 }
 
 struct Scripted<'a> {
-    settings: &'a BTreeMap<String, Setting>,
+    settings: &'a SortedMap<String, Setting>,
     actions: Vec<String>,
     notices: Vec<Notice>,
     firings: usize,
 }
 
 impl<'a> Scripted<'a> {
-    fn new(settings: &'a BTreeMap<String, Setting>) -> Self {
+    fn new(settings: &'a SortedMap<String, Setting>) -> Self {
         Self {
             settings,
             actions: Vec::new(),

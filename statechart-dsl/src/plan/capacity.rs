@@ -2,14 +2,14 @@
 
 use super::{Family, Input, Op, Plan, ProcId};
 use crate::chart::{Chart, Signal};
-use std::collections::BTreeMap;
+use crate::lean::{Gather, SortedMap};
 
 const DEFAULT: usize = 16;
 /// A bound above this is taken as none: the queue lives on the stack.
 const LARGEST_PROVEN: usize = 256;
 
 pub fn kept(chart: &Chart) -> usize {
-    let defers = chart.states.iter().any(|state| !state.defers.is_empty());
+    let defers = chart.defers();
     if defers {
         chart.queue.unwrap_or(DEFAULT)
     } else {
@@ -67,7 +67,7 @@ struct Counter<'a> {
     plan: &'a Plan,
     /// Whether to count what those signals go on to raise.
     follows: bool,
-    counts: BTreeMap<(ProcId, Option<Signal>), usize>,
+    counts: SortedMap<(ProcId, Option<Signal>), usize>,
     depth: usize,
 }
 
@@ -76,7 +76,7 @@ impl<'a> Counter<'a> {
         Self {
             plan,
             follows,
-            counts: BTreeMap::new(),
+            counts: SortedMap::new(),
             depth: 0,
         }
     }
@@ -123,7 +123,7 @@ impl<'a> Counter<'a> {
                 let arms = arms
                     .iter()
                     .filter(|arm| arm.signals.as_deref().is_none_or(applies));
-                arms.map(|arm| &arm.body).collect()
+                arms.map(|arm| &arm.body).gather()
             }
             _ => op.blocks(),
         };

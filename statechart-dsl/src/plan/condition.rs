@@ -2,6 +2,7 @@
 
 use super::VarId;
 use crate::chart::{Block, Call};
+use crate::lean::{Container, Order};
 use std::rc::Rc;
 
 #[derive(Clone)]
@@ -39,7 +40,7 @@ impl Cond {
             match part {
                 Self::Always(true) => {}
                 Self::Always(false) => return Self::FALSE,
-                Self::All(inner) => kept.extend(inner),
+                Self::All(inner) => kept.add_all(inner),
                 other => kept.push(other),
             }
         }
@@ -57,16 +58,16 @@ impl Cond {
             match (part, kept.last_mut()) {
                 (Self::Always(false), _) => {}
                 (Self::Always(true), _) => return Self::TRUE,
-                (Self::Any(inner), _) => kept.extend(inner),
+                (Self::Any(inner), _) => kept.add_all(inner),
                 (Self::Is(var, more), Some(Self::Is(same, values))) if var == *same => {
-                    values.extend(more)
+                    values.add_all(more)
                 }
                 (other, _) => kept.push(other),
             }
         }
         for part in &mut kept {
             if let Self::Is(_, values) = part {
-                values.sort_unstable();
+                values.order();
                 values.dedup();
             }
         }

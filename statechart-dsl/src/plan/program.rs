@@ -2,6 +2,7 @@
 
 use super::{CellId, Cond, Needs, Plan, SlotId, VarId};
 use crate::chart::{Action, HookId, Signal, StateId, TransitionId, Value, index_type};
+use crate::lean::Gather;
 use std::rc::Rc;
 
 index_type!(ProcId => Plan.procs: Proc, proc_ids);
@@ -169,8 +170,8 @@ impl Op {
                 ..
             } => vec![first, second],
             Self::While(_, body) | Self::Together(body) => vec![body],
-            Self::Switch(_, arms) => arms.iter().map(|(_, body)| body).collect(),
-            Self::Match { arms, .. } => arms.iter().map(|arm| &arm.body).collect(),
+            Self::Switch(_, arms) => arms.iter().map(|(_, body)| body).gather(),
+            Self::Match { arms, .. } => arms.iter().map(|arm| &arm.body).gather(),
             _ => Vec::new(),
         }
     }
@@ -184,8 +185,8 @@ impl Op {
                 ..
             } => vec![first, second],
             Self::While(_, body) | Self::Together(body) => vec![body],
-            Self::Switch(_, arms) => arms.iter_mut().map(|(_, body)| body).collect(),
-            Self::Match { arms, .. } => arms.iter_mut().map(|arm| &mut arm.body).collect(),
+            Self::Switch(_, arms) => arms.iter_mut().map(|(_, body)| body).gather(),
+            Self::Match { arms, .. } => arms.iter_mut().map(|arm| &mut arm.body).gather(),
             _ => Vec::new(),
         }
     }

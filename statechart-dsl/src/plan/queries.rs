@@ -2,11 +2,12 @@
 
 use super::{Cond, Label, Layout, VarId};
 use crate::chart::{Chart, Kind, StateId};
+use crate::lean::{Container, Gather, Order};
 
 impl Layout {
     /// The variable has one of `values`.
     pub fn is(&self, var: VarId, values: impl IntoIterator<Item = u32>) -> Cond {
-        let values: Vec<u32> = values.into_iter().collect();
+        let values: Vec<u32> = values.into_iter().gather();
         if values.is_empty() {
             Cond::FALSE
         } else if values.len() == self[var].labels.len() {
@@ -92,7 +93,7 @@ impl Layout {
         let layers: Vec<StateId> = chart
             .lineage(state)
             .filter(|&layer| self.place(layer).can_be_covered)
-            .collect();
+            .gather();
         match layers[..] {
             // A covered layer is there for sure, which saves testing for it twice.
             [layer] => Cond::all([
@@ -137,7 +138,7 @@ impl Layout {
         if is_choice(&state) {
             return Vec::new();
         }
-        let mut values: Vec<u32> = self.place(state).values.clone().collect();
+        let mut values: Vec<u32> = self.place(state).values.clone().gather();
         let mut at = state;
         while let Some(parent) = chart[at]
             .parent
@@ -148,10 +149,10 @@ impl Layout {
                 break;
             }
             let choices = siblings.iter().filter(|sibling| is_choice(sibling));
-            values.extend(choices.map(|&choice| self.place(choice).values.start));
+            values.add_all(choices.map(|&choice| self.place(choice).values.start));
             at = parent;
         }
-        values.sort_unstable();
+        values.order();
         values
     }
 }

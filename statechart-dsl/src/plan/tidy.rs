@@ -2,6 +2,7 @@
 //! written out where it is called, and one that nothing calls is dropped.
 
 use super::{Input, Op, Ops, Plan, Proc, ProcId, visit};
+use crate::lean::Container;
 
 pub fn tidy(plan: &mut Plan) {
     for at in 0..plan.procs.len() {
@@ -18,7 +19,7 @@ fn inline(ops: &mut Ops, procs: &[Proc]) {
         }
         match &mut op {
             Op::Call(proc, None) | Op::Forward(proc) if is_tiny(&procs[proc.index()]) => {
-                ops.extend(procs[proc.index()].body.iter().cloned());
+                ops.add_all(procs[proc.index()].body.iter().cloned());
                 continue;
             }
             Op::Switch(_, arms) => arms.retain(|(_, body)| !body.is_empty()),

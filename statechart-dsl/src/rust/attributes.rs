@@ -1,7 +1,9 @@
 //! Sorts the user's attributes, `cfg_attr` and all, by where each belongs.
 
-use proc_macro2::TokenStream;
+use crate::lean::{Container, Gather};
+use proc_macro2::{TokenStream, TokenTree};
 use quote::quote;
+use syn::parse::Parser;
 use syn::punctuated::Punctuated;
 use syn::{Attribute, Meta, Path, Token};
 
@@ -30,21 +32,15 @@ impl Condition {
         }
     }
 
-    pub fn any(conditions: &[&Self]) -> Self {
-        let predicates: Option<Vec<TokenStream>> = conditions
-            .iter()
-            .map(|condition| condition.predicate())
-            .collect();
-        Self(
-            predicates
-                .map(|predicates| quote!(any(#(#predicates),*)))
-                .into_iter()
-                .collect(),
-        )
+    pub fn or(&self, other: &Self) -> Self {
+        match (self.predicate(), other.predicate()) {
+            (Some(one), Some(other)) => Self(vec![quote!(any(#one, #other))]),
+            _ => Self::default(),
+        }
     }
 
     /// `#[meta]`, under this condition.
-    pub fn attribute(&self, meta: &impl quote::ToTokens) -> TokenStream {
+    pub fn attribute(&self, meta: &dyn quote::ToTokens) -> TokenStream {
         self.predicate().map_or_else(
             || quote!(#[#meta]),
             |predicate| quote!(#[cfg_attr(#predicate, #meta)]),
@@ -79,38 +75,40 @@ impl Sorted {
         let Meta::List(list) = meta else {
             return self.others.push((condition.clone(), meta.clone()));
         };
-        let is_derive = list.path.is_ident("derive");
-        match list.parse_args_with(Punctuated::<Meta, Token![,]>::parse_terminated) {
-            Ok(inner) if list.path.is_ident("cfg_attr") && !inner.is_empty() => {
-                let mut condition = condition.clone();
-                condition
-                    .0
-                    .push(quote::ToTokens::to_token_stream(&inner[0]));
-                inner
-                    .iter()
-                    .skip(1)
-                    .for_each(|meta| self.add(&condition, meta));
+        let mut tokens = list.tokens.clone().into_iter();
+        let mut inner = condition.clone();
+        let is_conditional = list.path.is_ident("cfg_attr");
+        if is_conditional {
+            let is_comma =
+                |tree: &TokenTree| matches!(tree, TokenTree::Punct(it) if it.as_char() == ',');
+            inner
+                .0
+                .push(tokens.by_ref().take_while(|tree| !is_comma(tree)).gather());
+        }
+        match Punctuated::<Meta, Token![,]>::parse_terminated.parse2(tokens.gather()) {
+            Ok(metas) if is_conditional => {
+                for meta in &metas {
+                    self.add(&inner, meta);
+                }
             }
-            Ok(inner) if is_derive => {
-                for path in inner.iter().map(Meta::path) {
-                    let name = path
-                        .segments
-                        .last()
-                        .map(|segment| segment.ident.to_string())
-                        .unwrap_or_default();
-                    if condition.0.is_empty() {
-                        self.derives.retain(|(.., other)| *other != name);
-                    }
-                    if !self
-                        .derives
-                        .iter()
-                        .any(|(always, _, other)| always.0.is_empty() && *other == name)
-                    {
-                        self.derives.push((condition.clone(), path.clone(), name));
-                    }
+            Ok(metas) if list.path.is_ident("derive") => {
+                for meta in &metas {
+                    self.add_derive(condition, meta.path());
                 }
             }
             _ => self.others.push((condition.clone(), meta.clone())),
+        }
+    }
+
+    /// One that is repeated is derived once, under any of its conditions.
+    fn add_derive(&mut self, condition: &Condition, path: &Path) {
+        let Some(last) = path.segments.last() else {
+            return;
+        };
+        let name = last.ident.to_string();
+        match self.derives.iter_mut().find(|(.., other)| *other == name) {
+            Some((before, ..)) => *before = before.or(condition),
+            None => self.derives.push((condition.clone(), path.clone(), name)),
         }
     }
 
@@ -124,73 +122,59 @@ impl Sorted {
 
     /// Names the derives that generated code stands in for, so that their imports count as used.
     pub fn mention(&self, names: &[&str]) -> TokenStream {
-        let derives = self.derives.iter();
-        let chosen = derives.filter(|(.., name)| names.contains(&name.as_str()));
-        let uses = chosen.map(|(condition, path, _)| {
-            let cfg = condition.cfg();
-            quote!(#cfg #[allow(unused_imports)] use #path as _;)
-        });
-        quote!(const _: () = { #(#uses)* };)
+        let mut uses = TokenStream::new();
+        for (condition, path, name) in &self.derives {
+            if names.contains(&name.as_str()) {
+                let cfg = condition.cfg();
+                uses.add(quote!(#cfg #[allow(unused_imports)] use #path as _;));
+            }
+        }
+        quote!(const _: () = { #uses };)
     }
 
     /// Derives `always`, and those of the user's that are `wanted` and not among them.
-    pub fn derive(&self, always: &[&str], wanted: impl Fn(&str) -> bool) -> TokenStream {
-        let chosen = self
-            .derives
-            .iter()
-            .filter(|(.., name)| wanted(name) && !always.contains(&name.as_str()));
-        let (plain, conditional): (Vec<_>, Vec<_>) =
-            chosen.partition(|(condition, ..)| condition.0.is_empty());
-        let always = always
-            .iter()
-            .map(|name| Path::from(quote::format_ident!("{name}")));
-        let paths: Vec<Path> = always
-            .chain(plain.into_iter().map(|(_, path, _)| path.clone()))
-            .collect();
+    pub fn derive(&self, always: &[&str], wanted: &dyn Fn(&str) -> bool) -> TokenStream {
+        let mut paths: Vec<Path> = always.iter().map(|name| bare_path(name)).gather();
+        let mut conditional = TokenStream::new();
+        for (condition, path, name) in &self.derives {
+            match condition.0[..] {
+                _ if !wanted(name) || always.contains(&name.as_str()) => {}
+                [] => paths.push(path.clone()),
+                _ => conditional.add(condition.attribute(&quote!(derive(#path)))),
+            }
+        }
         let first = (!paths.is_empty()).then(|| quote!(#[derive(#(#paths),*)]));
-        let conditional = conditional
-            .into_iter()
-            .map(|(condition, path, _)| condition.attribute(&quote!(derive(#path))));
-        quote!(#first #(#conditional)*)
+        quote!(#first #conditional)
     }
 
     /// As [`Self::derive`], for the hidden module, where the user's paths mean nothing.
     pub fn derive_by_name(&self, always: &[&str], wanted: &[&str]) -> TokenStream {
-        let by_name = |(condition, _, name): &(Condition, Path, String)| {
-            (
-                condition.clone(),
-                quote::format_ident!("{name}").into(),
-                name.clone(),
-            )
-        };
-        let derives = self
-            .derives
-            .iter()
-            .filter(|(.., name)| wanted.contains(&name.as_str()))
-            .map(by_name)
-            .collect();
-        Self {
-            derives,
-            others: Vec::new(),
+        let mut by_name = Self::default();
+        for (condition, _, name) in &self.derives {
+            if wanted.contains(&name.as_str()) {
+                by_name.add_derive(condition, &bare_path(name));
+            }
         }
-        .derive(always, |_| true)
+        by_name.derive(always, &|_| true)
     }
 
     /// The attributes other than derives whose name is `wanted`.
-    pub fn others(&self, wanted: impl Fn(&str) -> bool) -> TokenStream {
-        let name = |meta: &Meta| {
-            meta.path()
-                .get_ident()
-                .map(ToString::to_string)
-                .unwrap_or_default()
-        };
-        let chosen = self.others.iter().filter(|(_, meta)| wanted(&name(meta)));
-        chosen
-            .map(|(condition, meta)| condition.attribute(meta))
-            .collect()
+    pub fn others(&self, wanted: &dyn Fn(&str) -> bool) -> TokenStream {
+        let mut attributes = TokenStream::new();
+        for (condition, meta) in &self.others {
+            let name = meta.path().get_ident().map(ToString::to_string);
+            if wanted(&name.unwrap_or_default()) {
+                attributes.add(condition.attribute(meta));
+            }
+        }
+        attributes
     }
 
     pub fn cfg(&self) -> TokenStream {
-        self.others(|name| name == "cfg")
+        self.others(&|name| name == "cfg")
     }
+}
+
+fn bare_path(name: &str) -> Path {
+    quote::format_ident!("{name}").into()
 }

@@ -4,6 +4,7 @@ use super::docs::{code, docs};
 use super::values::Site;
 use super::{Writer, number};
 use crate::chart::{ActionKind, HookId, Mentions, StateId, Variable};
+use crate::lean::Gather;
 use proc_macro2::TokenStream;
 use quote::quote;
 
@@ -13,7 +14,7 @@ impl Writer<'_> {
         [self.start(), self.send(), self.advance(), self.poll()]
             .into_iter()
             .chain(hooks)
-            .collect()
+            .gather()
     }
 
     /// A panic could leave data half made, and a dropped future could leave anything.
@@ -84,7 +85,14 @@ impl Writer<'_> {
         } else {
             work.clone()
         };
-        let (let_run, bound) = (self.let_run(), self.context_bound());
+        let is_told = self.chart.is_async
+            && self.plan.kept_capacity > 0
+            && self.method_generics(input).is_empty();
+        let outlives = is_told.then(|| self.event_outlives());
+        let (let_run, bound) = (
+            self.let_run(),
+            self.bound_with(outlives.unwrap_or_default()),
+        );
         quote! {
             #[inline]
             pub #asyncness fn #name #generics(&mut self, #input #cx: &mut #context) -> #output #bound {
@@ -121,7 +129,7 @@ impl Writer<'_> {
             .unzip();
         let (lets, data) = self.initialise(root, &site);
         let core = self.new_core(
-            |cell| self.empty_cell(cell),
+            &|cell| self.empty_cell(cell),
             &data,
             &quote!(::core::default::Default::default()),
         );
@@ -130,6 +138,7 @@ impl Writer<'_> {
         } else {
             quote!({ #lets #core })
         };
+        let projections = self.projections();
         let entering = self.statements(&self.plan[self.plan.entries.start].body, &site);
         let settling = self
             .run
@@ -151,7 +160,7 @@ impl Writer<'_> {
         quote! {
             /// Makes the machine and enters its initial states.
             pub #asyncness fn start(#(#names: #types,)* #cx: &mut #context) -> #output #bound {
-                let mut #machine = Self { core: #core };
+                let mut #machine = Self { core: #core, #projections };
                 #let_run
                 #entering
                 #(#settling;)*
@@ -300,7 +309,7 @@ impl Writer<'_> {
         let input = quote!(#(mut #names: #types,)*);
         let can_end = !self.plan.layout.ended(self.chart).is_always(false);
         if hook.is_view {
-            let context = self.context_type(true);
+            let (context, generics) = (self.context_type(true), self.method_generics(&input));
             let stops = [
                 can_end.then(|| quote!(self.is_done())),
                 self.can_be_poisoned()
@@ -309,7 +318,7 @@ impl Writer<'_> {
             let stops = stops.into_iter().flatten();
             return quote! {
                 #about
-                pub fn #name(&self, #input #cx: &#context) {
+                pub fn #name #generics(&self, #input #cx: &#context) {
                     #(if #stops { return; })*
                     #actions
                 }

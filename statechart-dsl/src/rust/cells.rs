@@ -3,16 +3,17 @@
 use super::Writer;
 use super::attributes::{SERDE, STRUCTURAL, Sorted};
 use super::docs::{code, doc, docs};
-use super::generics::{applied, subset};
+use super::generics::applied;
 use super::names::Names;
 use super::scope::Taken;
-use super::values::Site;
+use super::subset::subset;
+use super::values::{Access, Site};
 use crate::chart::{Chart, Init, Mentions, StateId};
+use crate::lean::{Container, Gather, SortedSet};
 use crate::naming::upper_camel;
 use crate::plan::{CellId, Plan};
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
-use std::collections::BTreeSet;
 
 pub struct CellNames {
     ty: Ident,
@@ -39,11 +40,11 @@ pub fn names(chart: &Chart, plan: &Plan, names: &Names) -> Vec<CellNames> {
             empty: variants.free("Empty"),
         }
     });
-    cells.collect()
+    cells.gather()
 }
 
 impl Writer<'_> {
-    fn data_generics(&self, state: StateId) -> syn::Generics {
+    pub(super) fn data_generics(&self, state: StateId) -> syn::Generics {
         let types = self.chart[state].data.iter().map(|datum| &datum.ty);
         subset(&self.chart.generics, &quote!(#(#types,)*))
     }
@@ -59,7 +60,7 @@ impl Writer<'_> {
         self.chart
             .state_ids()
             .flat_map(|state| self.data_struct(state))
-            .collect()
+            .gather()
     }
 
     fn data_struct(&self, state: StateId) -> Vec<TokenStream> {
@@ -75,12 +76,12 @@ impl Writer<'_> {
             &chart[state].attributes
         });
         let derives = [
-            self.attributes.derive(&[], |name| {
+            self.attributes.derive(&[], &|name| {
                 reaches_data(name) && own.derived(name).is_none()
             }),
-            own.derive(&[], |_| true),
-            self.attributes.others(|name| name == "serde"),
-            own.others(|name| name == "serde"),
+            own.derive(&[], &|_| true),
+            self.attributes.others(&|name| name == "serde"),
+            own.others(&|name| matches!(name, "serde" | "repr")),
         ];
         let generics = self.data_generics(state);
         let where_clause = &generics.where_clause;
@@ -101,7 +102,7 @@ impl Writer<'_> {
             #(#derives)*
             #visibility struct #name #generics #where_clause { #(#fields,)* }
         };
-        [item].into_iter().chain(makers).collect()
+        [item].into_iter().chain(makers).gather()
     }
 
     /// A holder's cells, last first so that they drop in the order states exit.
@@ -151,14 +152,14 @@ impl Writer<'_> {
                         self.cells_of(holder).count()
                             + usize::from(self.names[holder].data.is_some()),
                     );
-                    parameters.extend((first..first + count).map(|at| format_ident!("T{at}")));
+                    parameters.add_all((first..first + count).map(|at| format_ident!("T{at}")));
                     let (name, own) = (&self.names[holder].id, &parameters[first..]);
                     variants.push(quote!(#name(#(#own),*)));
                 }
                 quote!(#derive pub(super) enum #ty<#(#parameters),*> { #empty, #(#variants,)* })
             },
         );
-        cells.collect()
+        cells.gather()
     }
 
     pub(super) fn cell_type(&self, cell: CellId) -> TokenStream {
@@ -190,7 +191,7 @@ impl Writer<'_> {
     pub(super) fn cell_pattern(
         &self,
         cell: CellId,
-        wanted: &BTreeSet<StateId>,
+        wanted: &SortedSet<StateId>,
         open: Option<CellId>,
     ) -> Option<TokenStream> {
         let layout = &self.plan.layout;
@@ -225,7 +226,7 @@ impl Writer<'_> {
     /// For each of the machine's own cells that is involved, the pattern and the borrow it matches.
     pub(super) fn borrows(
         &self,
-        wanted: &BTreeSet<StateId>,
+        wanted: &SortedSet<StateId>,
         open: Option<CellId>,
         is_mutable: bool,
         core: &TokenStream,
@@ -238,13 +239,13 @@ impl Writer<'_> {
                 quote!(&#mutability #core.#field),
             ))
         };
-        self.cells_of(StateId::ROOT).filter_map(borrow).collect()
+        self.cells_of(StateId::ROOT).filter_map(borrow).gather()
     }
 
     /// Statements that bind data which the plan knows to exist.
     pub(super) fn bind_data(
         &self,
-        wanted: &BTreeSet<StateId>,
+        wanted: &SortedSet<StateId>,
         is_mutable: bool,
         core: &TokenStream,
     ) -> TokenStream {
@@ -253,13 +254,13 @@ impl Writer<'_> {
             .map(
                 |(pattern, borrow)| quote!(let #pattern = #borrow else { ::core::unreachable!() };),
             )
-            .collect()
+            .gather()
     }
 
     /// A statement that binds a cell if it must, and an expression for its place.
     pub(super) fn open_cell(&self, cell: CellId, core: &TokenStream) -> (TokenStream, TokenStream) {
         let (field, local) = (&self.cells[cell.index()].field, &self.scope.cell);
-        match &self.borrows(&BTreeSet::new(), Some(cell), true, core)[..] {
+        match &self.borrows(&SortedSet::new(), Some(cell), true, core)[..] {
             [(pattern, borrow)] if self.plan.layout[cell].owner != StateId::ROOT => (
                 quote!(let #pattern = #borrow else { ::core::unreachable!() };),
                 quote!(*#local),
@@ -294,7 +295,7 @@ impl Writer<'_> {
                     quote::quote_spanned!(datum.name.token=> ::core::default::Default::default())
                 }
                 Init::Call(call) => self.call(call, &site),
-                Init::Value(value) => self.evaluate(value, true, &site),
+                Init::Value(value) => self.evaluate(value, Some(ty), Access::Changes, &site),
             };
             Some(quote!(let #mutability #name: #ty = #value;))
         });
@@ -302,7 +303,7 @@ impl Writer<'_> {
             self.names[state].data.as_ref().map(|names| &names.ty),
             data.iter().map(|datum| datum.name.ident()),
         );
-        (lets.collect(), quote!(#ty { #(#names),* }))
+        (lets.gather(), quote!(#ty { #(#names),* }))
     }
 
     pub(super) fn make(&self, state: StateId, site: &Site) -> TokenStream {

@@ -1,16 +1,32 @@
 //! Doc comments: the user's own, and for each state the transitions from it and to it.
 
 use crate::chart::{Chart, StateId, Transition};
+use crate::lean::{Container, Gather};
 use proc_macro2::TokenStream;
 use quote::quote;
 
 /// The user's lines, or else `fallback`.
 pub fn docs(lines: &[String], fallback: impl FnOnce() -> String) -> TokenStream {
     if lines.is_empty() {
-        doc(&fallback())
-    } else {
-        quote!(#(#[doc = #lines])*)
+        return doc(&fallback());
     }
+    let mut docs = TokenStream::new();
+    for line in lines {
+        let mut text = String::new();
+        for letter in line.chars() {
+            match turns_text(letter) {
+                true => text += &format!("&#{};", u32::from(letter)),
+                false => text.push(letter),
+            }
+        }
+        docs.add(quote!(#[doc = #text]));
+    }
+    docs
+}
+
+/// rustc refuses a comment that could change the direction of the text around it.
+fn turns_text(letter: char) -> bool {
+    matches!(letter, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
 }
 
 pub fn doc(text: &str) -> TokenStream {
@@ -35,14 +51,11 @@ pub fn code(text: &str) -> String {
         "`".repeat(longest_run + 1),
         if longest_run > 0 { " " } else { "" },
     );
-    // rustc refuses a comment that could change the direction of the text around it.
-    let is_plain = |letter: char| {
-        !letter.is_control() && !matches!(letter, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
-    };
+    let is_plain = |letter: char| !letter.is_control() && !turns_text(letter);
     let text: String = text
         .chars()
         .map(|letter| if is_plain(letter) { letter } else { ' ' })
-        .collect();
+        .gather();
     format!("{fence}{padding}{text}{padding}{fence}")
 }
 
@@ -52,7 +65,7 @@ fn spelt(transition: &Transition) -> String {
         .actions
         .iter()
         .map(|action| action.text.as_str())
-        .collect();
+        .gather();
     let parts = [
         ("", &written.trigger),
         ("if ", &written.guard),
@@ -63,7 +76,7 @@ fn spelt(transition: &Transition) -> String {
         .iter()
         .filter(|(_, text)| !text.is_empty())
         .map(|(word, text)| format!("{word}{text}"));
-    code(&parts.collect::<Vec<_>>().join(" "))
+    code(&parts.gather::<Vec<_>>().join(" "))
 }
 
 /// The docs of each state, by its index.
@@ -90,21 +103,23 @@ pub fn of_states(chart: &Chart) -> Vec<TokenStream> {
         let own = docs(&chart[state].docs, || {
             format!("The state {}.", code(&chart[state].label))
         });
-        let lists = [
+        let mut lists = String::new();
+        for (title, ways) in [
             ("Transitions to it:", &ways_in),
             ("Its own transitions:", &ways_out),
-        ]
-        .into_iter();
-        let lists = lists.filter(|(_, ways)| !ways[state.index()].is_empty());
-        // One attribute for all the lines, since rustc pays for each.
-        let lists: String = lists
-            .map(|(title, ways)| format!("\n\n{title}{}", ways[state.index()]))
-            .collect();
-        let lists = lists
-            .get(1..)
-            .map(|lists| lists.replace('\n', "\n ") + "\n")
-            .into_iter();
-        quote!(#own #(#[doc = #lists])*)
+        ] {
+            if !ways[state.index()].is_empty() {
+                lists += &format!("\n\n{title}{}", ways[state.index()]);
+            }
+        }
+        // One attribute for all the lines, since rustc pays for each. rustdoc drops its first if blank.
+        match lists.get(1..) {
+            Some(lists) => {
+                let lists = lists.replace('\n', "\n ") + "\n";
+                quote!(#own #[doc = ""] #[doc = #lists])
+            }
+            None => own,
+        }
     };
-    chart.state_ids().map(of_state).collect()
+    chart.state_ids().map(of_state).gather()
 }

@@ -4,9 +4,9 @@ use super::Writer;
 use super::attributes::{STRUCTURAL, Sorted};
 use super::docs::{code, doc, docs};
 use crate::chart::EventId;
+use crate::lean::{Container, Gather, SortedSet};
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
-use std::collections::BTreeSet;
 use syn::Fields;
 
 impl Writer<'_> {
@@ -22,9 +22,9 @@ impl Writer<'_> {
             } else {
                 &[]
             },
-            |_| true,
+            &|_| true,
         );
-        let others = attributes.others(|_| true);
+        let others = attributes.others(&|_| true);
         let about = docs(item.map_or(&[], |item| &item.docs), || {
             format!("What {machine} can be sent.")
         });
@@ -69,7 +69,7 @@ impl Writer<'_> {
             .events
             .iter()
             .map(|event| (event.name.ident(), event.label.as_str()));
-        let naming = self.id_impls(event_id, members.collect(), "an event");
+        let naming = self.id_impls(event_id, members.gather(), "an event");
         let (generics, event) = (self.event_generics(), self.event_type());
         let (parameters, _, where_clause) = generics.split_for_impl();
         let ids = chart.event_ids().map(|event| {
@@ -142,13 +142,13 @@ impl Writer<'_> {
         }
     }
 
-    pub(super) fn deferrable(&self) -> BTreeSet<EventId> {
+    pub(super) fn deferrable(&self) -> SortedSet<EventId> {
         self.chart
             .states
             .iter()
             .flat_map(|state| &state.defers)
             .map(|(event, _)| *event)
-            .collect()
+            .gather()
     }
 
     /// A name for each of an event's fields.
@@ -156,7 +156,7 @@ impl Writer<'_> {
         (0..self.chart[event].fields.len())
             .map(|at| format_ident!("field_{at}"))
             .map(|name| quote!(#name))
-            .collect()
+            .gather()
     }
 
     /// A deferred event, as a value or a pattern, with [`Self::field_names`].
@@ -175,7 +175,7 @@ impl Writer<'_> {
         let mut variants = Vec::new();
         for event in self.deferrable() {
             let first = parameters.len();
-            parameters.extend(
+            parameters.add_all(
                 (0..self.chart[event].fields.len()).map(|at| format_ident!("T{}", first + at)),
             );
             let (name, own) = (self.chart[event].name.ident(), &parameters[first..]);

@@ -1,97 +1,11 @@
-//! Gives each generated type just those of the machine's generics that it mentions.
+//! The generics of the events, of methods and of the machine's markers.
 
 use super::Writer;
+use super::subset::{Mentioned, subset};
+use crate::lean::{Container, Gather};
 use proc_macro2::{Group, Ident, TokenStream, TokenTree};
 use quote::{ToTokens, quote};
-use std::collections::BTreeSet;
-use syn::{GenericParam, Generics, WherePredicate};
-
-/// A lifetime is spelt with its quote.
-fn name(param: &GenericParam) -> String {
-    match param {
-        GenericParam::Lifetime(param) => param.lifetime.to_string(),
-        GenericParam::Type(param) => param.ident.to_string(),
-        GenericParam::Const(param) => param.ident.to_string(),
-    }
-}
-
-/// The names among the tokens that could be generic parameters.
-fn mentioned(tokens: &impl ToTokens) -> BTreeSet<String> {
-    let mut names = BTreeSet::new();
-    let mut before = String::new();
-    for tree in tokens.to_token_stream() {
-        match &tree {
-            TokenTree::Ident(word) if before.ends_with('\'') => names.extend([format!("'{word}")]),
-            TokenTree::Ident(word) if !before.ends_with("::") => names.extend([word.to_string()]),
-            TokenTree::Group(group) => names.extend(mentioned(&group.stream())),
-            _ => {}
-        }
-        match tree {
-            TokenTree::Punct(punct) => before.push(punct.as_char()),
-            _ => before.clear(),
-        }
-    }
-    names
-}
-
-/// The parameters that `types` mention, with the bounds that mention no others.
-pub fn subset(all: &Generics, types: &impl ToTokens) -> Generics {
-    if all.params.is_empty() {
-        return Generics::default();
-    }
-    let wanted = mentioned(types);
-    let dropped: BTreeSet<String> = all
-        .params
-        .iter()
-        .map(name)
-        .filter(|name| !wanted.contains(name))
-        .collect();
-    let stands = |tokens: &dyn ToTokens| mentioned(&tokens).is_disjoint(&dropped);
-    let params = all
-        .params
-        .iter()
-        .filter(|param| wanted.contains(&name(param)))
-        .cloned()
-        .map(|mut param| {
-            match &mut param {
-                GenericParam::Lifetime(param) => {
-                    param.bounds = param
-                        .bounds
-                        .iter()
-                        .filter(|bound| stands(bound))
-                        .cloned()
-                        .collect()
-                }
-                GenericParam::Type(param) => {
-                    param.bounds = param
-                        .bounds
-                        .iter()
-                        .filter(|bound| stands(bound))
-                        .cloned()
-                        .collect();
-                    param.default = param.default.take().filter(|(_, ty)| stands(ty));
-                }
-                GenericParam::Const(_) => {}
-            }
-            param
-        });
-    let mut generics = Generics {
-        params: params.collect(),
-        ..Generics::default()
-    };
-    let predicates = all
-        .where_clause
-        .iter()
-        .flat_map(|clause| &clause.predicates);
-    let kept: Vec<WherePredicate> = predicates
-        .filter(|predicate| stands(predicate))
-        .cloned()
-        .collect();
-    if !kept.is_empty() {
-        generics.make_where_clause().predicates.extend(kept);
-    }
-    generics
-}
+use syn::{GenericParam, Generics};
 
 pub fn rename_lifetimes(
     tokens: TokenStream,
@@ -109,7 +23,32 @@ pub fn rename_lifetimes(
         follows_quote = matches!(&tree, TokenTree::Punct(punct) if punct.as_char() == '\'');
         tree
     });
-    renamed.collect()
+    renamed.gather()
+}
+
+/// The type with `&'_` for each `&` that has no lifetime, but for those of a function's signature.
+pub fn without_bare_references(ty: TokenStream) -> TokenStream {
+    let (mut trees, mut spelt) = (ty.into_iter().peekable(), TokenStream::new());
+    while let Some(tree) = trees.next() {
+        match (&tree, trees.peek()) {
+            (TokenTree::Ident(word), Some(TokenTree::Group(_)))
+                if word != "mut" && word != "const" =>
+            {
+                spelt.add(tree);
+                spelt.add_all(trees.by_ref());
+            }
+            (TokenTree::Punct(_), Some(TokenTree::Punct(next))) if next.as_char() == '\'' => {
+                spelt.add(tree)
+            }
+            (TokenTree::Punct(mark), _) if mark.as_char() == '&' => spelt.add(quote!(&'_)),
+            (TokenTree::Group(group), _) => {
+                let inside = without_bare_references(group.stream());
+                spelt.add(TokenTree::Group(Group::new(group.delimiter(), inside)));
+            }
+            _ => spelt.add(tree),
+        }
+    }
+    spelt
 }
 
 /// `Name<'a, T>`
@@ -141,7 +80,7 @@ impl Writer<'_> {
             .cloned()
             .map(GenericParam::Lifetime)
             .chain(all.params)
-            .collect();
+            .gather();
         if all.params.is_empty() {
             return Generics::default();
         }
@@ -163,16 +102,55 @@ impl Writer<'_> {
         if self.event_lifetimes().next().is_none() {
             return TokenStream::new();
         }
-        let used = mentioned(signature);
-        let own: Vec<_> = self
-            .event_lifetimes()
-            .filter(|param| used.contains(&param.lifetime.to_string()))
-            .collect();
-        if own.is_empty() {
-            TokenStream::new()
-        } else {
-            quote!(<#(#own),*>)
+        let events = Generics {
+            params: self
+                .event_lifetimes()
+                .cloned()
+                .map(GenericParam::Lifetime)
+                .gather(),
+            ..Generics::default()
+        };
+        subset(&events, signature).into_token_stream()
+    }
+
+    /// Whether any method can write the type in its body.
+    pub(super) fn is_nameable(&self, ty: &syn::Type) -> bool {
+        !Mentioned::of(ty).has("impl") && self.method_generics(&ty.to_token_stream()).is_empty()
+    }
+
+    /// What an `async fn` that only gives an event must be told, since it cannot see it in a parameter.
+    pub(super) fn event_outlives(&self) -> TokenStream {
+        let (event, mut predicates) = (self.event_type(), TokenStream::new());
+        let mentioned = Mentioned::of(&event);
+        for param in self.event_lifetimes() {
+            let lifetime = &param.lifetime;
+            if mentioned.has(&lifetime.to_string()) {
+                predicates.add(quote!(#event: #lifetime,));
+            }
         }
+        predicates
+    }
+
+    /// A field that shows a derive the associated types which the machine holds, so that it bounds them.
+    pub(super) fn projections_type(&self) -> Option<TokenStream> {
+        let (generics, mut held) = (
+            &self.chart.generics,
+            self.kept_queue_type().unwrap_or_default(),
+        );
+        generics.type_params().next()?;
+        for state in &self.chart.states {
+            for datum in &state.data {
+                let ty = &datum.ty;
+                held.add(quote!(, #ty));
+            }
+        }
+        let mut shown = TokenStream::new();
+        for (param, item) in &Mentioned::of(&held).projections {
+            if generics.type_params().any(|it| it.ident == *param) {
+                shown.add(quote!(*const #param::#item,));
+            }
+        }
+        (!shown.is_empty()).then(|| quote!(::core::marker::PhantomData<fn() -> (#shown)>))
     }
 
     /// For a type inside a method that does not declare the events' lifetimes.
@@ -204,10 +182,5 @@ impl Writer<'_> {
         };
         generics.params.insert(at, param);
         generics
-    }
-
-    /// A name for a type parameter or lifetime of generated code's own.
-    pub(super) fn free_parameter(&self, wanted: &str) -> Ident {
-        self.scope.taken.free(wanted)
     }
 }

@@ -1,12 +1,12 @@
 //! Carries the arguments of a transition's targets to the states that take them.
 
 use super::Writer;
-use super::values::Site;
+use super::values::{Access, Site};
 use crate::chart::{StateId, TransitionId, ValueKind};
+use crate::lean::{Gather, SortedSet};
 use crate::plan::{Giver, domain, left_data};
 use proc_macro2::{Ident, TokenStream};
 use quote::quote;
-use std::collections::BTreeSet;
 
 impl Writer<'_> {
     pub(super) fn handed_local(
@@ -38,7 +38,7 @@ impl Writer<'_> {
                 (self.handed_local(giver, *state, at, site), &param.ty, value)
             })
         });
-        each.collect()
+        each.gather()
     }
 
     fn put_aside(
@@ -64,15 +64,20 @@ impl Writer<'_> {
             .filter(|(.., value)| !is_salvaged(value));
         handed
             .map(|(local, ty, value)| {
-                self.put_aside(&local, ty, &self.evaluate(value, false, site), site)
+                self.put_aside(
+                    &local,
+                    ty,
+                    &self.evaluate(value, Some(ty), Access::Lends, site),
+                    site,
+                )
             })
-            .collect()
+            .gather()
     }
 
     /// Whatever is not moved out is dropped at the end of the block.
     pub(super) fn salvage(&self, transition: TransitionId, site: &Site) -> TokenStream {
         let (chart, some) = (self.chart, &self.scope.some);
-        let (mut locals, mut places, mut wanted) = (Vec::new(), Vec::new(), BTreeSet::new());
+        let (mut locals, mut places, mut wanted) = (Vec::new(), Vec::new(), SortedSet::new());
         for (local, _, value) in self.handed(Giver::Transition(transition), site) {
             if let (Some(datum), ValueKind::Variable(_, name)) =
                 (left_data(chart, transition, value), &value.kind)

@@ -5,6 +5,7 @@ use super::docs::{code, docs};
 use super::generics::applied;
 use super::{Writer, number};
 use crate::chart::StateId;
+use crate::lean::Gather;
 use crate::plan::CellId;
 use proc_macro2::TokenStream;
 use quote::quote;
@@ -22,9 +23,9 @@ impl Writer<'_> {
         self.is_plain() && self.chart.generics.type_params().next().is_some()
     }
 
-    fn derives(&self, wanted: impl Fn(&str) -> bool) -> TokenStream {
+    fn derives(&self, wanted: &dyn Fn(&str) -> bool) -> TokenStream {
         if self.has_written_traits() {
-            self.attributes.derive(&[], |name| {
+            self.attributes.derive(&[], &|name| {
                 wanted(name) && !PLAIN_TRAITS.contains(&name) && name != "Copy"
             })
         } else {
@@ -49,14 +50,15 @@ impl Writer<'_> {
         let about = docs(&chart.docs, || {
             format!("The state machine {}.", code(&chart.name.text))
         });
-        let derives = self.derives(|name| name != "Debug" && !SERDE.contains(&name));
+        let derives = self.derives(&|name| name != "Debug" && !SERDE.contains(&name));
         let attributes = self
             .attributes
-            .others(|name| !matches!(name, "cfg" | "serde"));
-        let core_derives = self.derives(|name| STRUCTURAL.contains(&name));
+            .others(&|name| !matches!(name, "cfg" | "serde"));
+        let core_derives = self.derives(&|name| STRUCTURAL.contains(&name));
 
         let (time, slots) = (self.time_type(), self.plan.layout.slots.len());
         let count = number(slots);
+        let projections = self.projections_type().map(|ty| quote!(projections: #ty));
         let cells = self
             .cells_of(StateId::ROOT)
             .map(|cell| (&self.cells[cell.index()].field, self.cell_type(cell)));
@@ -66,6 +68,7 @@ impl Writer<'_> {
             self.data_type(StateId::ROOT).map(|ty| quote!(data: #ty)),
             self.can_be_poisoned().then(|| quote!(is_poisoned: bool)),
             self.marker_type().map(|ty| quote!(marker: #ty)),
+            projections.clone(),
         ];
         let fields = cells
             .map(|(name, ty)| quote!(#name: #ty))
@@ -75,7 +78,7 @@ impl Writer<'_> {
                 #about
                 #derives
                 #attributes
-                #visibility struct #machine #generics #where_clause { core: #core_type }
+                #visibility struct #machine #generics #where_clause { core: #core_type, #projections }
             },
             quote! {
                 #[doc(hidden)]
@@ -89,7 +92,7 @@ impl Writer<'_> {
     /// A core with every variable at zero and no timer running.
     pub(super) fn new_core(
         &self,
-        cell: impl Fn(CellId) -> TokenStream,
+        cell: &dyn Fn(CellId) -> TokenStream,
         data: &TokenStream,
         kept: &TokenStream,
     ) -> TokenStream {
@@ -113,11 +116,18 @@ impl Writer<'_> {
             self.can_be_poisoned().then(|| quote!(is_poisoned: false)),
             self.marker_type()
                 .map(|_| quote!(marker: ::core::marker::PhantomData)),
+            self.projections(),
         ];
         let fields = cells
             .map(|(name, value)| quote!(#name: #value))
             .chain(fields.into_iter().flatten());
         quote!(#core { vars: #hidden::Vars::new(), #(#fields,)* })
+    }
+
+    /// The last field of a new machine or core, if it has that one.
+    pub(super) fn projections(&self) -> Option<TokenStream> {
+        self.projections_type()
+            .map(|_| quote!(projections: ::core::marker::PhantomData))
     }
 
     pub(super) fn machine_impls(&self, dot: &str) -> TokenStream {
@@ -165,13 +175,13 @@ impl Writer<'_> {
     }
 
     fn written_traits(&self, head: impl Fn(TokenStream) -> TokenStream) -> TokenStream {
-        let (core, hasher) = (&self.names.core, self.free_parameter("H"));
+        let (core, hasher) = (&self.names.core, self.scope.taken.free("H"));
         let fields = [
             Some(quote!(vars)),
             (!self.plan.layout.slots.is_empty()).then(|| quote!(timers)),
             self.can_be_poisoned().then(|| quote!(is_poisoned)),
         ];
-        let fields: Vec<TokenStream> = fields.into_iter().flatten().collect();
+        let fields: Vec<TokenStream> = fields.into_iter().flatten().gather();
         let [clone, partial_eq, eq, hash, copy] = [
             quote!(clone::Clone),
             quote!(cmp::PartialEq),

@@ -4,9 +4,10 @@ use super::Writer;
 use super::patterns::{Mode, modes, moved};
 use super::values::Site;
 use crate::chart::{Alternative, Mention, Mentions, Passing, TransitionId};
+use crate::lean::{Container, Gather};
 use crate::plan::{Arm, Cond, Family};
-use proc_macro2::TokenStream;
-use quote::quote;
+use proc_macro2::{Ident, TokenStream};
+use quote::{quote, quote_spanned};
 
 /// What stands before an arm's `=>`.
 pub struct Head {
@@ -32,8 +33,8 @@ impl Head {
 fn guard_uses(guard: &Cond) -> Vec<Mention<'_>> {
     let mut uses = Vec::new();
     guard.visit_atoms(&mut |atom| match atom {
-        Cond::Call(call) => uses.extend(call.mentions()),
-        Cond::Block(block) => uses.extend(block.mentions()),
+        Cond::Call(call) => uses.add_all(call.mentions()),
+        Cond::Block(block) => uses.add_all(block.mentions()),
         _ => {}
     });
     uses.retain(|mention| mention.variable == crate::chart::Variable::Binding);
@@ -79,7 +80,7 @@ impl Writer<'_> {
         let mut uses = guard_uses(&arm.guard);
         let guard_has_block = uses.iter().any(|mention| mention.passing.is_none());
         if consumes {
-            uses.extend(self.chart[transition].payload_uses());
+            uses.add_all(self.chart[transition].payload_uses());
         }
         let can_fail = |one: &&Alternative| {
             one.pattern
@@ -94,7 +95,10 @@ impl Writer<'_> {
         }
         if consumes {
             return Head {
-                pattern: Some(self.spell(&alternatives, &modes(&uses, moved)).pattern),
+                pattern: Some(
+                    self.spell(&alternatives, &modes(&uses, moved), false)
+                        .pattern,
+                ),
                 guard: guard(site),
             };
         }
@@ -102,7 +106,8 @@ impl Writer<'_> {
             // A block must see its bindings as written. Those are only moved once the guard has
             // passed, so leaving from inside the guard keeps the payload whole.
             let (pattern, guard) = (
-                self.spell(&alternatives, &modes(&uses, moved)).pattern,
+                self.spell(&alternatives, &modes(&uses, moved), true)
+                    .pattern,
                 guard(site),
             );
             let asked = quote!('guard: { match #subject { #pattern if break 'guard (#guard) => {} _ => {} } false });
@@ -113,12 +118,12 @@ impl Writer<'_> {
         }
         let borrowing = |passing| {
             if passing == Some(Passing::ByValue) {
-                Mode::AsWritten
+                Mode::Copied
             } else {
                 Mode::Borrowed
             }
         };
-        let spelt = self.spell(&alternatives, &modes(&uses, borrowing));
+        let spelt = self.spell(&alternatives, &modes(&uses, borrowing), true);
         Head {
             pattern: Some(spelt.pattern),
             guard: guard(&Site {
@@ -137,9 +142,11 @@ impl Writer<'_> {
     ) -> TokenStream {
         let (some, subject) = (&self.scope.some, self.subject(site.family));
         let alternatives = self.alternatives(transition, site.family, None);
-        let uses = self.chart[transition].payload_uses();
+        let mut uses = self.chart[transition].payload_uses();
         if owns {
-            let pattern = self.spell(&alternatives, &modes(&uses, moved)).pattern;
+            let pattern = self
+                .spell(&alternatives, &modes(&uses, moved), false)
+                .pattern;
             return quote!(let #some(#pattern) = #subject.take() else { ::core::unreachable!() };);
         }
         let borrowing = |passing| {
@@ -149,16 +156,41 @@ impl Writer<'_> {
                 Mode::Borrowed
             }
         };
-        let mut spelt = self.spell(&alternatives, &modes(&uses, borrowing));
-        let by_value = uses
-            .iter()
-            .filter(|mention| matches!(mention.passing, None | Some(Passing::ByValue)));
-        let cloned = by_value
-            .filter(|mention| spelt.borrowed.remove(&mention.name.text))
-            .map(|mention| mention.name.ident());
-        let clones: TokenStream = cloned.map(|name| quote::quote_spanned!(name.span()=> let mut #name = ::core::clone::Clone::clone(&*#name);)).collect();
+        let mut spelt = self.spell(&alternatives, &modes(&uses, borrowing), false);
+        let mut cloned = uses.clone();
+        cloned.retain(|mention| {
+            matches!(mention.passing, None | Some(Passing::ByValue))
+                && spelt.borrowed.remove(&mention.name.text)
+        });
         site.borrowed = spelt.borrowed;
+        let names: Vec<Ident> = cloned.iter().map(|mention| mention.name.ident()).gather();
+        if spelt.is_doubtful && !cloned.is_empty() {
+            // In a guard, a binding has the type that the user expects, and has moved nothing yet.
+            let written = self
+                .spell(&alternatives, &modes(&cloned, moved), false)
+                .pattern;
+            uses.retain(|mention| !cloned.iter().any(|it| it.name.text == mention.name.text));
+            let others = self
+                .spell(&alternatives, &modes(&uses, borrowing), false)
+                .pattern;
+            let clones = names
+                .iter()
+                .map(|name| quote_spanned!(name.span()=> ::core::clone::Clone::clone(&#name)));
+            return quote! {
+                let (#(mut #names,)*) = 'clone: {
+                    match #subject { #some(#written) if break 'clone (#(#clones,)*) => {} _ => {} }
+                    ::core::unreachable!()
+                };
+                let #some(#others) = #subject else { ::core::unreachable!() };
+            };
+        }
         let pattern = spelt.pattern;
-        quote!(let #some(#pattern) = #subject else { ::core::unreachable!() }; #clones)
+        let mut tokens = quote!(let #some(#pattern) = #subject else { ::core::unreachable!() };);
+        for name in &names {
+            tokens.add(
+                quote_spanned!(name.span()=> let mut #name = ::core::clone::Clone::clone(&*#name);),
+            );
+        }
+        tokens
     }
 }

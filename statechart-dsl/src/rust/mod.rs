@@ -21,9 +21,14 @@ mod procs;
 mod queries;
 mod run;
 mod scope;
+#[cfg(feature = "serde")]
+mod snapshot;
+#[cfg(not(feature = "serde"))]
+#[path = "snapshot/absent.rs"]
 mod snapshot;
 mod statements;
 mod states;
+mod subset;
 mod tables;
 mod timers;
 mod traits;
@@ -65,6 +70,7 @@ pub fn generate(chart: &Chart, plan: &Plan, runtime: &TokenStream, dot: &str) ->
         cells: cells::names(chart, plan, &names),
         procs: procs::names(plan),
         run: run::RunShape::new(chart, plan),
+        borrows_payload_mutably: patterns::any_borrows_mutably(chart),
         names,
         scope,
     };
@@ -83,6 +89,8 @@ struct Writer<'a> {
     cells: Vec<cells::CellNames>,
     procs: Vec<proc_macro2::Ident>,
     run: run::RunShape,
+    /// Whether some pattern has a `ref mut`.
+    borrows_payload_mutably: bool,
 }
 
 impl Writer<'_> {

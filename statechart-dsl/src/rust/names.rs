@@ -2,10 +2,10 @@
 
 use crate::chart::{Chart, Kind, Name, StateId};
 use crate::finding::Finding;
+use crate::lean::{Container, Gather, SortedMap};
 use crate::naming::{ident, machine_type, snake, upper_camel};
 use crate::source::Span;
 use proc_macro2::Ident;
-use std::collections::BTreeMap;
 
 pub struct Names {
     pub machine: Ident,
@@ -42,7 +42,7 @@ pub struct DataNames {
 
 /// Each name taken, with what it is and where that was written.
 #[derive(Default)]
-pub struct Namespace(pub BTreeMap<String, (String, Span)>);
+pub struct Namespace(pub SortedMap<String, (String, Span)>);
 
 impl Namespace {
     fn reserve(&mut self, name: &str, what: &str, span: Span) {
@@ -86,10 +86,10 @@ fn collision(
 /// The generated names that collide, within a machine or among machines that share a module.
 pub fn collisions(charts: &[Chart]) -> Vec<Finding> {
     let mut findings = Vec::new();
-    let mut taken: BTreeMap<String, (&str, (String, Span))> = BTreeMap::new();
+    let mut taken: SortedMap<String, (&str, (String, Span))> = SortedMap::new();
     for chart in charts {
         let names = Names::new(chart);
-        findings.extend(names.findings);
+        findings.add_all(names.findings);
         let mut clashes = Vec::new();
         for (name, owner) in names.types.0 {
             match taken.get(&name) {
@@ -100,7 +100,7 @@ pub fn collisions(charts: &[Chart]) -> Vec<Finding> {
                 _ => drop(taken.insert(name, (&chart.name.text, owner))),
             }
         }
-        findings.extend(clashes.into_iter().next());
+        findings.add_all(clashes.into_iter().next());
     }
     findings
 }
@@ -193,7 +193,7 @@ fn state_names(
             hook.name.span,
         );
     }
-    let mut fields: BTreeMap<StateId, Namespace> = BTreeMap::new();
+    let mut fields: SortedMap<StateId, Namespace> = SortedMap::new();
 
     let mut all = Vec::new();
     for state in chart.state_ids() {
@@ -202,18 +202,18 @@ fn state_names(
             .lineage(state)
             .take(chart[state].prefixes + 1)
             .map(|outer| &*chart[outer].name.text)
-            .collect();
+            .gather();
         words.reverse();
         let is_root = state == StateId::ROOT;
         let camel: String = if is_root {
             String::new()
         } else {
-            words.iter().map(|word| upper_camel(word)).collect()
+            words.iter().map(|word| upper_camel(word)).gather()
         };
         let stem = words
             .iter()
             .map(|word| snake(word))
-            .collect::<Vec<_>>()
+            .gather::<Vec<_>>()
             .join("_");
         let has_shape = is_root || shown_children(chart, state).next().is_some();
 
@@ -231,7 +231,7 @@ fn state_names(
             .parent
             .filter(|&parent| chart[parent].kind == Kind::Parallel && has_shape)
         {
-            Some(parent) => fields.entry(parent).or_default().claim(
+            Some(parent) => fields.get_or_default(parent).claim(
                 &snake(&name.text),
                 format!("the field for `{label}`"),
                 name,

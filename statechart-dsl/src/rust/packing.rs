@@ -3,11 +3,11 @@
 use super::names::Names;
 use super::scope::{Scope, Taken};
 use crate::chart::{Chart, StateId};
+use crate::lean::{Gather, Order, SortedMap};
 use crate::naming::upper_camel;
 use crate::plan::{Label, Lifespan, Plan, Role, VarId};
 use proc_macro2::Ident;
 use quote::format_ident;
-use std::collections::BTreeMap;
 
 pub struct Vars {
     pub stored: Vec<Stored>,
@@ -41,7 +41,7 @@ pub enum Home {
 pub struct Enum {
     pub name: Ident,
     pub labels: Vec<Label>,
-    pub variants: BTreeMap<Label, Ident>,
+    pub variants: SortedMap<Label, Ident>,
 }
 
 impl Vars {
@@ -53,8 +53,8 @@ impl Vars {
             bytes: Vec::new(),
         };
         let mut fields = Taken::of(&["new"]);
-        let mut locals: BTreeMap<Role, Ident> = BTreeMap::new();
-        let mut enum_of: BTreeMap<&[Label], usize> = BTreeMap::new();
+        let mut locals: SortedMap<Role, Ident> = SortedMap::new();
+        let mut enum_of: SortedMap<&[Label], usize> = SortedMap::new();
         let mut origins = 0..;
 
         // All picks share one enum, whose variants are named after their transitions.
@@ -62,9 +62,8 @@ impl Vars {
             .vars
             .iter()
             .filter(|var| matches!(var.role, Role::Pick(_)));
-        let mut pick_labels: Vec<Label> =
-            picks.flat_map(|var| var.labels.iter().copied()).collect();
-        pick_labels.sort_unstable();
+        let mut pick_labels: Vec<Label> = picks.flat_map(|var| var.labels.iter().copied()).gather();
+        pick_labels.order();
         pick_labels.dedup();
 
         for var in &layout.vars {
@@ -72,8 +71,7 @@ impl Vars {
             let (name, home) = match (var.lifespan(), var.role) {
                 (Lifespan::Local, role) => (
                     locals
-                        .entry(role)
-                        .or_insert_with(|| scope.taken.claim(&wanted))
+                        .get_or_insert_with(role, || scope.taken.claim(&wanted))
                         .clone(),
                     Home::Local,
                 ),
@@ -102,7 +100,7 @@ impl Vars {
             let is_pick = matches!(var.role, Role::Pick(_));
             let labels = if is_pick { &pick_labels } else { &var.labels };
             let ty = (home != Home::Nowhere && !var.is_flag() && !var.is_route()).then(|| {
-                *enum_of.entry(labels).or_insert_with(|| {
+                *enum_of.get_or_insert_with(labels, || {
                     let name = scope.taken.claim(&if is_pick {
                         "Pick".to_owned()
                     } else {
@@ -129,8 +127,8 @@ impl Vars {
             .layout
             .var_ids()
             .filter(|&var| self.stored[var.index()].home == Home::Field);
-        let mut small: Vec<VarId> = fields.filter(|&var| width(var) < 8).collect();
-        small.sort_by_key(|&var| std::cmp::Reverse(width(var)));
+        let mut small: Vec<VarId> = fields.filter(|&var| width(var) < 8).gather();
+        small.order_by_key(|&var| std::cmp::Reverse(width(var)));
         let mut bytes: Vec<(u32, Vec<VarId>)> = Vec::new();
         for var in small {
             match bytes.iter_mut().find(|(used, _)| used + width(var) <= 8) {
@@ -145,10 +143,10 @@ impl Vars {
             .into_iter()
             .map(|(_, sharers)| sharers)
             .filter(|sharers| sharers.len() > 1)
-            .collect();
+            .gather();
         // `advance` reads these on every call, and the lowest bit needs no shift.
         for sharers in &mut self.bytes {
-            sharers.sort_by_key(|&var| !matches!(plan.layout[var].role, Role::Running(_)));
+            sharers.order_by_key(|&var| !matches!(plan.layout[var].role, Role::Running(_)));
         }
         for (byte, sharers) in self.bytes.iter().enumerate() {
             let mut shift = 0;
@@ -189,7 +187,7 @@ fn wanted_name(role: Role, plan: &Plan, names: &Names) -> String {
     }
 }
 
-fn variants(chart: &Chart, names: &Names, labels: &[Label]) -> BTreeMap<Label, Ident> {
+fn variants(chart: &Chart, names: &Names, labels: &[Label]) -> SortedMap<Label, Ident> {
     let mut taken = Taken::of(&["from_index"]);
     let camel = |state: StateId| upper_camel(&chart[state].name.text);
     let mut variant = |label: Label| {
@@ -212,8 +210,5 @@ fn variants(chart: &Chart, names: &Names, labels: &[Label]) -> BTreeMap<Label, I
             Label::Nothing | Label::Flag(_) => "Nothing".to_owned(),
         })
     };
-    labels
-        .iter()
-        .map(|&label| (label, variant(label)))
-        .collect()
+    labels.iter().map(|&label| (label, variant(label))).gather()
 }

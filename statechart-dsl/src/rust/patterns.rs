@@ -1,23 +1,25 @@
 //! Spells a transition's patterns, with each binding moved, borrowed or left out as its use needs.
 
 use super::Writer;
-use crate::chart::{Alternative, Mention, Passing, Signal, TransitionId, Trigger};
+use crate::chart::{Alternative, Chart, Mention, Passing, Signal, TransitionId, Trigger};
+use crate::lean::{Gather, SortedMap, SortedSet};
 use crate::plan::Family;
+use crate::syntax::pattern::{NamePat, Pat};
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
-use std::collections::{BTreeMap, BTreeSet};
-use syn::Pat;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Mode {
     AsWritten,
+    /// As written, unless it is a `&mut`, which is borrowed.
+    Copied,
     Mutable,
     Borrowed,
     BorrowedMutably,
 }
 
 /// How each binding is wanted. One that is not listed is left out.
-pub type Modes = BTreeMap<String, Mode>;
+pub type Modes = SortedMap<String, Mode>;
 
 /// The strongest mode that any use of each binding asks for.
 pub fn modes(uses: &[Mention], mode: impl Fn(Option<Passing>) -> Mode) -> Modes {
@@ -26,9 +28,7 @@ pub fn modes(uses: &[Mention], mode: impl Fn(Option<Passing>) -> Mode) -> Modes 
         .iter()
         .filter(|mention| mention.variable == crate::chart::Variable::Binding)
     {
-        let strongest = modes
-            .entry(mention.name.text.clone())
-            .or_insert(Mode::AsWritten);
+        let strongest = modes.get_or_insert(mention.name.text.clone(), Mode::AsWritten);
         *strongest = mode(mention.passing).max(*strongest);
     }
     modes
@@ -43,10 +43,19 @@ pub fn moved(passing: Option<Passing>) -> Mode {
     }
 }
 
+pub fn any_borrows_mutably(chart: &Chart) -> bool {
+    let is_it =
+        |one: &Alternative| matches!(&one.pattern, Some(pattern) if pattern.borrows_mutably);
+    (chart.transitions.iter())
+        .any(|it| matches!(&it.trigger, Trigger::On(all) if all.iter().any(is_it)))
+}
+
 pub struct Spelt {
     pub pattern: TokenStream,
     /// The bindings that became references.
-    pub borrowed: BTreeSet<String>,
+    pub borrowed: SortedSet<String>,
+    /// Whether one of those lies deep in a field, where it may have been a reference already.
+    pub is_doubtful: bool,
 }
 
 impl Writer<'_> {
@@ -64,7 +73,7 @@ impl Writer<'_> {
             family == Some(Family::of(one.signal))
                 && signals.is_none_or(|signals| signals.contains(&one.signal))
         };
-        all.iter().filter(is_wanted).collect()
+        all.iter().filter(is_wanted).gather()
     }
 
     pub(super) fn signal_pattern(&self, signal: Signal) -> TokenStream {
@@ -75,40 +84,41 @@ impl Writer<'_> {
         }
     }
 
-    pub(super) fn spell(&self, alternatives: &[&Alternative], modes: &Modes) -> Spelt {
+    /// If `is_read_only`, the payload may lie behind a `&`, so that nothing in it can be lent as `&mut`.
+    pub(super) fn spell(
+        &self,
+        alternatives: &[&Alternative],
+        modes: &Modes,
+        is_read_only: bool,
+    ) -> Spelt {
         let mut rewriter = Rewriter {
             modes,
-            borrowed: BTreeSet::new(),
+            is_read_only,
+            borrowed: SortedSet::new(),
+            is_doubtful: false,
         };
         let mut spelt = Vec::new();
         for alternative in alternatives {
-            let mut pat = alternative
+            let list = alternative
                 .pattern
                 .as_ref()
-                .map(|pattern| pattern.pat.clone());
-            spelt.push(match (alternative.signal, &mut pat) {
-                (Signal::Event(event), Some(Pat::TupleStruct(tuple))) => {
-                    let (fields, count) = (&self.chart[event].fields, tuple.elems.len());
-                    let rest = tuple.elems.iter().position(|part| matches!(part, Pat::Rest(_)));
-                    for (at, part) in tuple.elems.iter_mut().enumerate() {
-                        let field = if rest.is_some_and(|rest| at > rest) { at + fields.len() - count } else { at };
-                        rewriter.field(part, fields.iter().nth(field).map(|field| &field.ty));
+                .map(|pattern| pattern.fields.clone());
+            spelt.push(match (alternative.signal, list) {
+                (Signal::Event(event), Some(mut list)) => {
+                    for at in 0..list.parts.len() {
+                        if let Some(field) = list.field(at, &self.chart[event].fields) {
+                            rewriter.field(&mut list.parts[at].pat, Some(&field.ty));
+                        }
                     }
-                    let (path, parts) = (self.event_path(event), &tuple.elems);
-                    quote!(#path(#parts))
+                    list.path = self.event_path(event);
+                    list.into_token_stream()
                 }
-                (Signal::Event(event), Some(Pat::Struct(named))) => {
-                    for part in &mut named.fields {
-                        let is_it = |field: &&syn::Field| matches!(&part.member, syn::Member::Named(name) if field.ident.as_ref() == Some(name));
-                        rewriter.field(&mut part.pat, self.chart[event].fields.iter().find(is_it).map(|field| &field.ty));
-                        keep_member(part);
-                    }
-                    let (path, parts, rest) = (self.event_path(event), named.fields.iter(), &named.rest);
-                    quote!(#path { #(#parts,)* #rest })
-                }
-                (Signal::Error, Some(Pat::TupleStruct(tuple))) if !matches!(tuple.elems.first(), None | Some(Pat::Rest(_))) => {
-                    rewriter.field(&mut tuple.elems[0], self.chart.error.as_ref());
-                    tuple.elems[0].to_token_stream()
+                (Signal::Error, Some(mut list))
+                    if list.parts.iter().any(|part| !part.is_rest()) =>
+                {
+                    list.parts.retain(|part| !part.is_rest());
+                    rewriter.field(&mut list.parts[0].pat, self.chart.error.as_ref());
+                    list.parts[0].to_token_stream()
                 }
                 (signal, _) => self.signal_pattern(signal),
             });
@@ -116,78 +126,101 @@ impl Writer<'_> {
         Spelt {
             pattern: quote!(#(#spelt)|*),
             borrowed: rewriter.borrowed,
+            is_doubtful: rewriter.is_doubtful,
         }
-    }
-}
-
-/// `{ x }` needs its colon once `x` has become `_`.
-fn keep_member(field: &mut syn::FieldPat) {
-    if !matches!(*field.pat, Pat::Ident(_)) {
-        field.colon_token.get_or_insert_default();
     }
 }
 
 struct Rewriter<'a> {
     modes: &'a Modes,
-    borrowed: BTreeSet<String>,
+    is_read_only: bool,
+    borrowed: SortedSet<String>,
+    is_doubtful: bool,
+}
+
+/// Where in a field a binding lies.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Depth {
+    Whole,
+    /// The whole of a `&mut`, which cannot be copied.
+    WholeMutable,
+    Part,
+    /// Inside a reference that the pattern looks through. The binding is a reference already, and
+    /// Rust 2024 does not let it say how it binds.
+    LookedThrough,
+    /// The same, once the pattern has been given the `&mut` that it left out.
+    Opened,
 }
 
 impl Rewriter<'_> {
-    /// Inside a reference that a pattern looks through, bindings are references already, and
-    /// Rust 2024 lets none say how it binds.
     fn field(&mut self, pat: &mut Pat, ty: Option<&syn::Type>) {
-        let looks_through = matches!(ty, Some(syn::Type::Reference(_)))
-            && !matches!(pat, Pat::Ident(_) | Pat::Reference(_));
-        self.rewrite(pat, looks_through);
+        let Some(syn::Type::Reference(reference)) = ty else {
+            return self.rewrite(pat, Depth::Whole);
+        };
+        let is_locked = self.is_read_only && reference.mutability.is_some();
+        match pat {
+            Pat::Name(_) if is_locked => self.rewrite(pat, Depth::WholeMutable),
+            Pat::Name(_) | Pat::Reference(..) => self.rewrite(pat, Depth::Whole),
+            Pat::List(_) | Pat::Or(_) | Pat::Paren(..) if is_locked => {
+                self.rewrite(pat, Depth::Opened);
+                *pat = Pat::Opaque(quote!(&mut (#pat)));
+            }
+            _ => self.rewrite(pat, Depth::LookedThrough),
+        }
     }
 
-    fn rewrite(&mut self, pat: &mut Pat, is_fixed: bool) {
-        let inner: Vec<&mut Pat> = match pat {
-            Pat::Ident(binding) if !binding.ident.to_string().starts_with(char::is_uppercase) => {
-                if let Some((_, inner)) = &mut binding.subpat {
-                    self.rewrite(inner, is_fixed);
-                }
-                let name = binding
-                    .ident
-                    .to_string()
-                    .trim_start_matches("r#")
-                    .to_owned();
-                match self.modes.get(&name) {
-                    None => {
-                        *pat = binding
-                            .subpat
-                            .take()
-                            .map_or_else(|| Pat::Verbatim(quote!(_)), |(_, inner)| *inner)
-                    }
-                    Some(_) if is_fixed || binding.by_ref.is_some() => {}
-                    Some(Mode::AsWritten) => {}
-                    Some(Mode::Mutable) => binding.mutability = Some(Default::default()),
-                    Some(mode) => {
-                        binding.by_ref = Some(Default::default());
-                        binding.mutability =
-                            (*mode == Mode::BorrowedMutably).then(Default::default);
-                        self.borrowed.insert(name);
-                    }
-                }
-                return;
-            }
-            Pat::Struct(named) => {
-                for field in &mut named.fields {
-                    self.rewrite(&mut field.pat, is_fixed);
-                    keep_member(field);
-                }
-                return;
-            }
-            Pat::Or(cases) => cases.cases.iter_mut().collect(),
-            Pat::Paren(inner) => vec![&mut inner.pat],
-            Pat::Reference(inner) => vec![&mut inner.pat],
-            Pat::Slice(slice) => slice.elems.iter_mut().collect(),
-            Pat::Tuple(tuple) => tuple.elems.iter_mut().collect(),
-            Pat::TupleStruct(tuple) => tuple.elems.iter_mut().collect(),
-            _ => Vec::new(),
+    fn rewrite(&mut self, pat: &mut Pat, depth: Depth) {
+        let inside = match depth {
+            Depth::Whole | Depth::WholeMutable => Depth::Part,
+            other => other,
         };
-        for pat in inner {
-            self.rewrite(pat, is_fixed);
+        match pat {
+            Pat::Name(name) if name.is_binding() => {
+                if let Some(inner) = &mut name.inner {
+                    self.rewrite(inner, inside);
+                }
+                if !self.bind(name, depth) {
+                    *pat = name
+                        .inner
+                        .take()
+                        .map_or(Pat::Wild(Default::default()), |inner| *inner);
+                }
+            }
+            Pat::Or(cases) => {
+                for case in cases {
+                    self.rewrite(case, depth);
+                }
+            }
+            Pat::Paren(_, inner) => self.rewrite(inner, depth),
+            Pat::Reference(_, inner) => self.rewrite(inner, inside),
+            Pat::List(list) => {
+                for part in &mut list.parts {
+                    self.rewrite(&mut part.pat, inside);
+                }
+            }
+            _ => {}
         }
+    }
+
+    /// Gives whether the binding is wanted at all.
+    fn bind(&mut self, name: &mut NamePat, depth: Depth) -> bool {
+        let text = name.ident.to_string().trim_start_matches("r#").to_owned();
+        match (self.modes.get(&text), depth) {
+            (None, _) => return false,
+            (_, Depth::LookedThrough) => {}
+            (_, Depth::Opened) => name.by_ref = Some(Default::default()),
+            _ if name.by_ref.is_some() => {
+                name.mutability = name.mutability.filter(|_| !self.is_read_only)
+            }
+            (Some(Mode::Mutable), _) => name.mutability = Some(Default::default()),
+            (Some(Mode::AsWritten), _) | (Some(Mode::Copied), Depth::Whole | Depth::Part) => {}
+            (Some(mode), _) => {
+                name.by_ref = Some(Default::default());
+                name.mutability = (*mode == Mode::BorrowedMutably).then(Default::default);
+                self.borrowed.insert(text);
+                self.is_doubtful |= depth == Depth::Part;
+            }
+        }
+        true
     }
 }

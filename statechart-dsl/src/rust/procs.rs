@@ -3,10 +3,10 @@
 use super::scope::Taken;
 use super::values::Site;
 use super::{Writer, driver};
+use crate::lean::{Container, Gather, SortedSet};
 use crate::plan::{Arm, Family, Giver, Input, Op, Plan, ProcId, Step, VarId, Verdict, visit};
 use proc_macro2::{Ident, TokenStream};
 use quote::quote;
-use std::collections::BTreeSet;
 
 /// For this many states, two or three comparisons are steadier than an indirect jump, whose cost
 /// was seen to double with nothing but its address.
@@ -19,7 +19,7 @@ pub fn names(plan: &Plan) -> Vec<Ident> {
     plan.procs
         .iter()
         .map(|proc| taken.claim(&proc.name))
-        .collect()
+        .gather()
 }
 
 /// Statements, and whether they end in a verdict on every path.
@@ -38,7 +38,7 @@ impl Writer<'_> {
             .proc_ids()
             .filter(is_method)
             .map(|proc| self.proc(proc))
-            .collect()
+            .gather()
     }
 
     fn proc(&self, id: ProcId) -> TokenStream {
@@ -56,11 +56,12 @@ impl Writer<'_> {
                     Family::Error => quote!(#error),
                     _ => self.event_type(),
                 };
-                params.push(quote!(#name: #ty));
+                let mutability = self.borrows_payload_mutably.then(|| quote!(mut));
+                params.push(quote!(#mutability #name: #ty));
             }
             Input::Hook(hook) => {
                 site.hook = Some(hook);
-                params.extend(
+                params.add_all(
                     chart[hook]
                         .params
                         .iter()
@@ -68,7 +69,7 @@ impl Writer<'_> {
                         .map(|(name, ty)| quote!(mut #name: #ty)),
                 );
             }
-            Input::Params(state) => params.extend(
+            Input::Params(state) => params.add_all(
                 chart
                     .params(state)
                     .map(|param| (param.name.ident(), &param.ty))
@@ -79,12 +80,12 @@ impl Writer<'_> {
         let is_view = site.hook.is_some();
         let mutability = (!is_view).then(|| quote!(mut));
         let (cx, context, outcome) = (&scope.cx, self.context_type(is_view), &scope.outcome);
-        params.extend(
+        params.add_all(
             proc.needs
                 .context
                 .then(|| quote!(#cx: &#mutability #context)),
         );
-        params.extend(proc.needs.run.then(|| self.run_param()));
+        params.add_all(proc.needs.run.then(|| self.run_param()));
 
         let mut needs_id = false;
         visit(&proc.body, &mut |op| {
@@ -146,7 +147,7 @@ impl Writer<'_> {
                 .iter()
                 .map(|param| param.name.ident())
                 .map(|name| quote!(#name))
-                .collect(),
+                .gather(),
             Input::Params(state) => (0..self.chart.params(state).count())
                 .map(
                     |at| match giver.map(|giver| self.handed_local(giver, state, at, site)) {
@@ -155,7 +156,7 @@ impl Writer<'_> {
                         None => quote!(::core::unreachable!()),
                     },
                 )
-                .collect(),
+                .gather(),
         };
         self.invoke(proc, input, &site.core)
     }
@@ -206,7 +207,7 @@ impl Writer<'_> {
                     ends: false,
                 },
             };
-            tokens.extend(printed.tokens);
+            tokens.add(printed.tokens);
             if printed.ends {
                 return Printed { tokens, ends: true };
             }
@@ -273,7 +274,7 @@ impl Writer<'_> {
         for (head, body) in arms {
             let body = self.arm_body(body, site, fallback.is_some());
             ends &= body.ends;
-            tokens.extend([head, quote!(=>), body.tokens]);
+            tokens.add_all([head, quote!(=>), body.tokens]);
         }
         let otherwise = fallback.map_or_else(|| quote!({}), |verdict| self.verdict(verdict, site));
         let otherwise = (!is_total).then(|| quote!(_ => #otherwise));
@@ -325,7 +326,7 @@ impl Writer<'_> {
         let arms = arms
             .iter()
             .map(|(values, body)| (self.one_of(var, values), &body[..]))
-            .collect();
+            .gather();
         self.match_on(&self.read(var, &site.core), arms, is_total, fallback, site)
     }
 
@@ -378,7 +379,7 @@ impl Writer<'_> {
             let arms = heads
                 .iter()
                 .map(|(head, body)| (head.tokens(), *body))
-                .collect();
+                .gather();
             return self.match_on(&subject, arms, is_total, fallback, site);
         }
         if let ([(_, body)], true) = (&heads[..], is_total) {
@@ -410,10 +411,10 @@ impl Writer<'_> {
             &self.scope.none,
             self.subject(site.family),
         );
-        let (mut binds, mut givers) = (false, BTreeSet::new());
+        let (mut binds, mut givers) = (false, SortedSet::new());
         visit(body, &mut |op| match op {
             Op::Bind { .. } => binds = true,
-            Op::Hand(giver) => givers.extend([*giver]),
+            Op::Hand(giver) => givers.add_all([*giver]),
             _ => {}
         });
         let share = binds.then(|| quote!(let mut #subject = #some(#subject);));

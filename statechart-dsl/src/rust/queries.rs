@@ -5,10 +5,10 @@ use super::names::shown_children;
 use super::values::Site;
 use super::{Writer, number};
 use crate::chart::{Kind, StateId};
+use crate::lean::{Container, Gather, SortedSet};
 use crate::plan::{Cond, Family, Label};
 use proc_macro2::TokenStream;
 use quote::quote;
-use std::collections::BTreeSet;
 
 impl Writer<'_> {
     pub(super) fn queries(&self) -> TokenStream {
@@ -98,7 +98,7 @@ impl Writer<'_> {
             .chart
             .named_states()
             .filter_map(|state| answer(state).map(|answer| (self.state_id(state), answer)));
-        let arms: Vec<TokenStream> = arms.map(|(id, answer)| quote!(#id => #answer,)).collect();
+        let arms: Vec<TokenStream> = arms.map(|(id, answer)| quote!(#id => #answer,)).gather();
         let rest =
             (arms.len() < self.chart.named_states().count()).then(|| quote!(_ => #otherwise));
         if arms.is_empty() {
@@ -145,7 +145,7 @@ impl Writer<'_> {
                 .as_ref()
                 .map(|_| self.region_value(child, core))
         };
-        let children: Vec<StateId> = shown_children(chart, state).collect();
+        let children: Vec<StateId> = shown_children(chart, state).gather();
         match (chart[state].kind, &children[..]) {
             (Kind::Parallel, _) | (_, []) => {
                 let fields = children
@@ -173,7 +173,7 @@ impl Writer<'_> {
                         .into_iter()
                         .map(move |(values, inner)| (values, Some(variant(child, inner))))
                 };
-                children.iter().flat_map(inside).collect()
+                children.iter().flat_map(inside).gather()
             }
         }
     }
@@ -230,11 +230,11 @@ impl Writer<'_> {
             let live = layout
                 .timers_of(chart, state)
                 .map(|(_, timer)| timer.live)
-                .collect();
+                .gather();
             let frozen = layout
                 .timers_of(chart, state)
                 .filter_map(|(_, timer)| timer.frozen)
-                .collect();
+                .gather();
             let cases: [(Cond, Vec<_>); 2] = [
                 (layout.active(chart, state), live),
                 (layout.suspended(chart, state), frozen),
@@ -251,7 +251,7 @@ impl Writer<'_> {
                     });
                     let times: Vec<_> = times
                         .map(|(runs, slot)| quote!(#runs.then_some(self.core.timers[#slot])))
-                        .collect();
+                        .gather();
                     let cond = self.cond(cond, &site);
                     match &times[..] {
                         [only] => quote!(if #cond { #only }),
@@ -290,7 +290,7 @@ impl Writer<'_> {
                 (&names.mutable_getter, Some(quote!(mut))),
             ] {
                 let borrows = self.borrows(
-                    &BTreeSet::from([state]),
+                    &SortedSet::of(state),
                     None,
                     mutability.is_some(),
                     &quote!(self.core),
@@ -314,7 +314,7 @@ impl Writer<'_> {
                     }
                 };
                 let about = doc(&about);
-                methods.extend(quote!(#about #[inline] #[must_use] pub fn #name(&#mutability self) -> #output { #body }));
+                methods.add(quote!(#about #[inline] #[must_use] pub fn #name(&#mutability self) -> #output { #body }));
             }
         }
         methods

@@ -4,25 +4,25 @@
 
 use super::names::Names;
 use crate::chart::{ActionKind, Chart, Guard, Init, Time, Trigger, Value, ValueKind};
+use crate::lean::{Container, Gather, SortedMap, SortedSet};
 use crate::naming::ident;
 use crate::plan::Giver;
 use proc_macro2::{Ident, Span, TokenStream, TokenTree};
 use quote::{ToTokens, quote};
-use std::collections::{BTreeMap, BTreeSet};
 
 /// A set of names, which can give one more.
 #[derive(Clone, Default)]
 pub struct Taken {
-    names: BTreeSet<String>,
+    names: SortedSet<String>,
     /// How often each name has been claimed, so that a thousand namesakes need not count from two.
-    claims: BTreeMap<String, usize>,
+    claims: SortedMap<String, usize>,
 }
 
 impl Taken {
     pub fn of(names: &[&str]) -> Self {
         Self {
-            names: names.iter().map(|&name| name.to_owned()).collect(),
-            claims: BTreeMap::new(),
+            names: names.iter().map(|&name| name.to_owned()).gather(),
+            claims: SortedMap::new(),
         }
     }
 
@@ -36,7 +36,7 @@ impl Taken {
     }
 
     /// Adds every identifier among the tokens.
-    pub fn add_all(&mut self, tokens: &impl ToTokens) {
+    pub fn add_all(&mut self, tokens: &dyn ToTokens) {
         for tree in tokens.to_token_stream() {
             match tree {
                 TokenTree::Ident(name) => self.add(&name),
@@ -59,7 +59,7 @@ impl Taken {
     pub fn claim(&mut self, wanted: &str) -> Ident {
         let name = self.free(wanted);
         self.add(&name);
-        *self.claims.entry(wanted.to_owned()).or_default() += 1;
+        *self.claims.get_or_default(wanted.to_owned()) += 1;
         name
     }
 }
@@ -96,14 +96,14 @@ pub struct Scope {
 impl Scope {
     pub fn new(chart: &Chart, names: &Names, runtime: &TokenStream) -> Self {
         let mut taken = users_names(chart);
-        taken.names.extend(names.types.0.keys().cloned());
+        taken.names.add_all(names.types.0.keys().cloned());
         let mut imports = TokenStream::new();
         let mut import = |module: TokenStream, name: &str| {
             let short = Ident::new(name, Span::call_site());
             if taken.has(name) {
                 return quote!(#module::#short);
             }
-            imports.extend(quote!(use #module::#short;));
+            imports.add(quote!(use #module::#short;));
             taken.add(&short);
             quote!(#short)
         };
@@ -134,7 +134,7 @@ impl Scope {
         ]
         .map(|name| taken.claim(name));
         let (full_state_id, full_event_id) = (&names.state_id, &names.event_id);
-        imports.extend(quote! {
+        imports.add(quote! {
             use #runtime::__private as #private;
             type #state_id = #full_state_id;
             type #event_id = #full_event_id;
@@ -180,38 +180,31 @@ impl Scope {
 fn users_names(chart: &Chart) -> Taken {
     let mut taken = Taken::default();
     let mut values: Vec<&Value> = Vec::new();
-    let mut guards: Vec<&Guard> = chart
-        .transitions
-        .iter()
-        .filter_map(|transition| transition.guard.as_ref())
-        .collect();
-    while let Some(guard) = guards.pop() {
+    for guard in chart.guard_atoms() {
         match guard {
-            Guard::Call(call) => values.extend(&call.args),
+            Guard::Call(call) => values.add_all(&call.args),
             Guard::Block(block) => taken.add_all(&block.tokens),
-            Guard::In(_) => {}
-            Guard::Not(inner) => guards.push(inner),
-            Guard::All(parts) | Guard::Any(parts) => guards.extend(parts),
+            _ => {}
         }
     }
     for action in chart.actions() {
         match &action.kind {
-            ActionKind::Call(call) => values.extend(&call.args),
+            ActionKind::Call(call) => values.add_all(&call.args),
             ActionKind::Block(block) => taken.add_all(&block.tokens),
-            ActionKind::Raise(_, payload) => values.extend(payload),
+            ActionKind::Raise(_, payload) => values.add_all(payload),
         }
     }
     let data = || chart.states.iter().flat_map(|state| &state.data);
     for datum in data() {
         match &datum.init {
-            Init::Call(call) => values.extend(&call.args),
+            Init::Call(call) => values.add_all(&call.args),
             Init::Value(value) => values.push(value),
             Init::Param | Init::Default => {}
         }
     }
     for transition in &chart.transitions {
         match transition.trigger.time() {
-            Some(Time::Call(call)) => values.extend(&call.args),
+            Some(Time::Call(call)) => values.add_all(&call.args),
             Some(Time::Value(value)) => values.push(value),
             _ => {}
         }
@@ -220,7 +213,7 @@ fn users_names(chart: &Chart) -> Taken {
         .transition_ids()
         .map(Giver::Transition)
         .chain(chart.state_ids().map(Giver::Initial));
-    values.extend(
+    values.add_all(
         givers
             .flat_map(|giver| giver.handed(chart))
             .flat_map(|(_, handed)| handed),
@@ -243,7 +236,7 @@ fn users_names(chart: &Chart) -> Taken {
             alternatives
                 .iter()
                 .filter_map(|one| one.pattern.as_ref())
-                .for_each(|pattern| taken.add_all(&pattern.pat));
+                .for_each(|pattern| taken.add_all(&pattern.fields));
         }
     }
     let params = chart

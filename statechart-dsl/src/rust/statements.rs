@@ -1,8 +1,9 @@
 //! Prints the plan's instructions that run straight through.
 
-use super::values::Site;
+use super::values::{Access, Site};
 use super::{Writer, number};
 use crate::chart::{ActionKind, Signal, StateId, TransitionId, Trigger};
+use crate::lean::Gather;
 use crate::plan::{Family, Op, Step};
 use proc_macro2::TokenStream;
 use quote::quote;
@@ -69,8 +70,11 @@ impl Writer<'_> {
             Op::Raise(Signal::Event(event), payload) => {
                 let fields: Vec<TokenStream> = payload
                     .iter()
-                    .map(|value| self.evaluate(value, false, site))
-                    .collect();
+                    .zip(&self.chart[*event].fields)
+                    .map(|(value, field)| {
+                        self.evaluate(value, Some(&field.ty), Access::Lends, site)
+                    })
+                    .gather();
                 let event = self.event_with(*event, &fields);
                 quote!(#run.raise(#event);)
             }
@@ -89,7 +93,7 @@ impl Writer<'_> {
                 let (opening, place) = self.open_cell(*cell, core);
                 [opening, assign(place, self.empty_cell(*cell))]
                     .into_iter()
-                    .collect()
+                    .gather()
             }
             Op::StartTimer(slot, transition) => {
                 let time = self.chart[*transition]

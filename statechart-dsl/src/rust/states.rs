@@ -5,6 +5,7 @@ use super::docs::{self, code, doc};
 use super::names::shown_children;
 use super::{Writer, number};
 use crate::chart::{Kind, StateId};
+use crate::lean::Gather;
 use proc_macro2::{Ident, TokenStream};
 use quote::quote;
 
@@ -16,7 +17,7 @@ impl Writer<'_> {
         let mut types: Vec<TokenStream> = chart
             .state_ids()
             .filter_map(|state| self.shape(state, &docs))
-            .collect();
+            .gather();
         let variants = chart.named_states().map(|state| {
             let (docs, id) = (&docs[state.index()], &self.names[state].id);
             quote!(#docs #id)
@@ -33,25 +34,29 @@ impl Writer<'_> {
         types
     }
 
-    /// A state's derives go to its data if it has any, or else to its own type.
+    /// A state's derives and `repr` go to its data if it has any, or else to its own type.
     fn shape(&self, state: StateId, docs: &[TokenStream]) -> Option<TokenStream> {
         let (chart, visibility) = (self.chart, &self.chart.visibility);
         let name = self.names[state].shape.as_ref()?;
         let is_parallel = chart[state].kind == Kind::Parallel;
         let members = shown_children(chart, state).filter_map(|child| {
             let (docs, member) = (&docs[child.index()], &self.names[child].member);
-            let attributes = Sorted::new(&chart[child].attributes).others(|name| name != "serde");
+            let has_type = self.names[child].shape.is_some() || !chart[child].data.is_empty();
+            let attributes = Sorted::new(&chart[child].attributes)
+                .others(&|name| name != "serde" && !(name == "repr" && has_type));
             match &self.names[child].shape {
                 Some(shape) if is_parallel => Some(quote!(#docs #attributes pub #member: #shape)),
                 Some(shape) => Some(quote!(#docs #attributes #member(#shape))),
                 None => (!is_parallel).then(|| quote!(#docs #attributes #member)),
             }
         });
-        let members: Vec<TokenStream> = members.collect();
+        let members: Vec<TokenStream> = members.gather();
         let takes_derives = state != StateId::ROOT && chart[state].data.is_empty();
-        let derive = Sorted::new(&chart[state].attributes).derive(
+        let own = Sorted::new(&chart[state].attributes);
+        let repr = own.others(&|name| name == "repr" && takes_derives);
+        let derive = own.derive(
             &["Debug", "Clone", "Copy", "PartialEq", "Eq", "Hash"],
-            |_| takes_derives,
+            &|_| takes_derives,
         );
         let label = code(&chart[state].label);
         let about = match chart[state].kind {
@@ -64,7 +69,7 @@ impl Writer<'_> {
             (false, true) => quote!(struct #name { #(#members,)* }),
             (false, false) => quote!(enum #name { #(#members,)* }),
         };
-        Some(quote!(#about #derive #visibility #item))
+        Some(quote!(#about #derive #repr #visibility #item))
     }
 
     pub(super) fn state_impls(&self) -> TokenStream {
@@ -77,7 +82,7 @@ impl Writer<'_> {
         let members = chart
             .named_states()
             .map(|state| (self.names[state].id.clone(), chart[state].label.as_str()));
-        let naming = self.id_impls(state_id, members.collect(), "a state");
+        let naming = self.id_impls(state_id, members.gather(), "a state");
         let parents = chart
             .named_states()
             .filter(|&state| !chart.is_leaf(state))

@@ -1,6 +1,7 @@
 //! The core's methods that let time pass and fire the timers that fall due.
 
 use super::{Writer, number};
+use crate::lean::Gather;
 use crate::plan::MICROSTEP_LIMIT;
 use proc_macro2::TokenStream;
 use quote::quote;
@@ -21,11 +22,11 @@ impl Writer<'_> {
             &scope.duration,
         );
         let last = layout.live_slots.checked_sub(1)?;
-        let slots: Vec<_> = (0..=last).map(number).collect();
+        let slots: Vec<_> = (0..=last).map(number).gather();
         let running: Vec<_> = layout.slots[..=last]
             .iter()
             .map(|slot| self.read(slot.running, &core))
-            .collect();
+            .gather();
         let fire = self
             .plan
             .entries

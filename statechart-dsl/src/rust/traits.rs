@@ -2,10 +2,11 @@
 
 use super::Writer;
 use super::docs::{code, doc, docs};
-use super::generics::{applied, rename_lifetimes};
+use super::generics::{applied, rename_lifetimes, without_bare_references};
 use crate::chart::{Function, Role};
+use crate::lean::{Container, Gather};
 use proc_macro2::{Ident, TokenStream};
-use quote::quote;
+use quote::{ToTokens, quote};
 
 impl Writer<'_> {
     fn functions(&self, of_views: bool) -> impl Iterator<Item = &Function> {
@@ -33,7 +34,7 @@ impl Writer<'_> {
         );
         if self.chart.hooks.iter().any(|hook| hook.is_view) {
             let about = format!("What the views of {machine} ask of their context.");
-            items.extend(self.one_trait(&names.views, true, &about, &TokenStream::new()));
+            items.add_all(self.one_trait(&names.views, true, &about, &TokenStream::new()));
         }
         items
     }
@@ -51,7 +52,7 @@ impl Writer<'_> {
         let methods: Vec<TokenStream> = self
             .functions(of_views)
             .map(|function| self.method(function))
-            .collect();
+            .gather();
         let mut items = vec![quote! {
             #about
             #[allow(async_fn_in_trait, clippy::missing_errors_doc, clippy::must_use_candidate, clippy::ptr_arg, clippy::ref_option)]
@@ -61,7 +62,7 @@ impl Writer<'_> {
                 #provided
             }
         }];
-        items.extend(
+        items.add_all(
             methods
                 .is_empty()
                 .then(|| quote!(impl #parameters #name #arguments for () #where_clause {})),
@@ -103,8 +104,9 @@ impl Writer<'_> {
             .iter()
             .map(|param| (param.name.ident(), &param.ty))
             .unzip();
+        let generics = self.method_generics(&quote!(#(#types,)*));
         // So that rustc's "missing trait item" points at the name in the chart.
-        let signature = quote::quote_spanned!(name.span()=> fn #name(#receiver #(, #names: #types)*) #(-> #output)*;);
+        let signature = quote::quote_spanned!(name.span()=> fn #name #generics(#receiver #(, #names: #types)*) #(-> #output)*;);
         quote!(#about #asyncness #signature)
     }
 
@@ -119,7 +121,7 @@ impl Writer<'_> {
     /// What the context parameter refers to.
     pub(super) fn context_type(&self, of_view: bool) -> TokenStream {
         match &self.chart.context {
-            Some(context) if !of_view => quote::ToTokens::to_token_stream(&context.ty),
+            Some(context) if !of_view => context.ty.to_token_stream(),
             _ => {
                 let bound = applied(
                     if of_view {
@@ -135,23 +137,30 @@ impl Writer<'_> {
         }
     }
 
-    /// A named context may implement the trait for only some of the machine's type arguments.
     pub(super) fn context_bound(&self) -> Option<TokenStream> {
+        self.bound_with(TokenStream::new())
+    }
+
+    /// A `where` clause of `predicates` and the context's: one that is named may implement the trait
+    /// for only some of the machine's type arguments.
+    pub(super) fn bound_with(&self, mut predicates: TokenStream) -> Option<TokenStream> {
         let generics = &self.chart.generics;
-        let context = self
-            .chart
-            .context
-            .as_ref()
-            .filter(|_| !generics.params.is_empty() && !self.trait_is_optional())?;
-        let mut lifetimes = Vec::new();
-        let ty = rename_lifetimes(quote::ToTokens::to_token_stream(&context.ty), &mut |name| {
-            let fresh = (name == "_")
-                .then(|| self.free_parameter(&format!("frame_{}", lifetimes.len())))?;
-            lifetimes.push(syn::Lifetime::new(&format!("'{fresh}"), fresh.span()));
-            Some(fresh)
-        });
-        let actions = applied(&self.names.actions, generics);
-        Some(quote!(where for<#(#lifetimes),*> #ty: #actions))
+        if let Some(context) = &self.chart.context
+            && !generics.params.is_empty()
+            && !self.trait_is_optional()
+        {
+            let mut lifetimes = Vec::new();
+            let ty = without_bare_references(context.ty.to_token_stream());
+            let ty = rename_lifetimes(ty, &mut |name| {
+                let fresh = (name == "_")
+                    .then(|| self.scope.taken.free(&format!("frame_{}", lifetimes.len())))?;
+                lifetimes.push(syn::Lifetime::new(&format!("'{fresh}"), fresh.span()));
+                Some(fresh)
+            });
+            let actions = applied(&self.names.actions, generics);
+            predicates.add(quote!(for<#(#lifetimes),*> #ty: #actions));
+        }
+        (!predicates.is_empty()).then(|| quote!(where #predicates))
     }
 
     /// Methods are called through their trait, so that the context's own cannot be mistaken for them.
@@ -193,7 +202,7 @@ impl Writer<'_> {
             .filter(|_| self.trait_is_optional())?
             .ty;
         let [probe, fallback, any] =
-            ["Probe", "Unobserved", "Context"].map(|name| self.free_parameter(name));
+            ["Probe", "Unobserved", "Context"].map(|name| self.scope.taken.free(name));
         let (step, state_id, event_id) =
             (&self.scope.step, &self.scope.state_id, &self.scope.event_id);
         let (actions, core) = (

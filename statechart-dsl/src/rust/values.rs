@@ -5,10 +5,10 @@ use crate::chart::{
     Action, ActionKind, Block, Call, DatumId, HookId, Mention, Mentions, Name, Passing, Role,
     StateId, Time, Value, ValueKind, Variable,
 };
+use crate::lean::{Container, Gather, SortedSet};
 use crate::plan::{Cond, Family};
 use proc_macro2::{Literal, Span, TokenStream, TokenTree};
 use quote::{ToTokens, quote, quote_spanned};
-use std::collections::BTreeSet;
 
 /// What is in scope where a piece of code stands.
 #[derive(Clone)]
@@ -21,7 +21,7 @@ pub struct Site {
     /// The state whose data is still separate locals.
     pub making: Option<StateId>,
     /// The bindings that are references to what the user's pattern would have moved.
-    pub borrowed: BTreeSet<String>,
+    pub borrowed: SortedSet<String>,
     /// Inside `Op::Together`, where handed values wait in options.
     pub is_together: bool,
 }
@@ -33,10 +33,21 @@ impl Site {
             family: None,
             hook: None,
             making: None,
-            borrowed: BTreeSet::new(),
+            borrowed: SortedSet::new(),
             is_together: false,
         }
     }
+}
+
+/// What a piece of code may do to the data that it mentions.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Access {
+    /// A guard, a time or a view.
+    Reads,
+    /// Arguments, which may lend data as `&mut`, though their blocks only read.
+    Lends,
+    /// An action's or an initialiser's block.
+    Changes,
 }
 
 /// Generated tokens that rustc reports at the user's.
@@ -49,7 +60,7 @@ fn relocated(tokens: TokenStream, span: Span) -> TokenStream {
         tree.set_span(span);
         tree
     };
-    tokens.into_iter().map(relocate).collect()
+    tokens.into_iter().map(relocate).gather()
 }
 
 impl Writer<'_> {
@@ -61,11 +72,11 @@ impl Writer<'_> {
     fn with_data(
         &self,
         mentions: &[Mention],
-        blocks_mutate: bool,
+        access: Access,
         site: &Site,
         expression: TokenStream,
     ) -> TokenStream {
-        let mut wanted = BTreeSet::new();
+        let mut wanted = SortedSet::new();
         let mut is_mutable = false;
         for mention in mentions {
             let Variable::Datum(datum) = mention.variable else {
@@ -73,10 +84,10 @@ impl Writer<'_> {
             };
             if datum.state != StateId::ROOT && site.making != Some(datum.state) {
                 wanted.insert(datum.state);
-                let is_reborrowed = matches!(&self.chart.datum(datum).ty, syn::Type::Reference(reference) if reference.mutability.is_some());
+                let is_reborrowed = is_mutable_reference(&self.chart.datum(datum).ty);
                 is_mutable |= match mention.passing {
-                    None => blocks_mutate,
-                    Some(Passing::ByValue) => is_reborrowed && !self.is_view(site),
+                    None => access == Access::Changes,
+                    Some(Passing::ByValue) => is_reborrowed && access != Access::Reads,
                     Some(passing) => passing == Passing::Mutable,
                 };
             }
@@ -127,14 +138,24 @@ impl Writer<'_> {
     }
 
     /// The data that it mentions must be bound already.
-    fn value(&self, value: &Value, blocks_mutate: bool, site: &Site) -> TokenStream {
+    fn value(
+        &self,
+        value: &Value,
+        ty: Option<&syn::Type>,
+        access: Access,
+        site: &Site,
+    ) -> TokenStream {
         let (inner, span) = match &value.kind {
             ValueKind::Variable(variable, name) => (self.place(*variable, name, site), name.token),
-            ValueKind::Rust(expression) => (expression.to_token_stream(), Span::call_site()),
-            ValueKind::Block(block) => (
-                self.block(block, blocks_mutate, None, site),
-                block.tokens.span(),
-            ),
+            ValueKind::Rust(expression) => (expression.clone(), Span::call_site()),
+            ValueKind::Block(block) => {
+                // A closure would not learn what its value must coerce to.
+                let is_told = block.may_leave && value.passing == Passing::ByValue;
+                let output = ty
+                    .filter(|ty| is_told && self.is_nameable(ty))
+                    .map(ToTokens::to_token_stream);
+                (self.block(block, access, output, site), block.tokens.span())
+            }
         };
         match value.passing {
             Passing::ByValue => inner,
@@ -143,12 +164,19 @@ impl Writer<'_> {
         }
     }
 
-    pub(super) fn evaluate(&self, value: &Value, blocks_mutate: bool, site: &Site) -> TokenStream {
+    /// `ty` is the type that is expected of it.
+    pub(super) fn evaluate(
+        &self,
+        value: &Value,
+        ty: Option<&syn::Type>,
+        access: Access,
+        site: &Site,
+    ) -> TokenStream {
         self.with_data(
             &value.mentions(),
-            blocks_mutate,
+            access,
             site,
-            self.value(value, blocks_mutate, site),
+            self.value(value, ty, access, site),
         )
     }
 
@@ -156,15 +184,22 @@ impl Writer<'_> {
     fn block(
         &self,
         block: &Block,
-        is_mutable: bool,
+        access: Access,
         output: Option<TokenStream>,
         site: &Site,
     ) -> TokenStream {
-        let mutability = is_mutable.then(|| quote!(mut));
+        let mutability = (access == Access::Changes).then(|| quote!(mut));
         let lets: Vec<TokenStream> = (block.uses.iter())
             .filter_map(|(variable, name)| {
                 let (local, place) = (name.ident(), self.place(*variable, name, site));
                 match variable {
+                    Variable::HookParam(at)
+                        if site.hook.is_some_and(|hook| {
+                            is_mutable_reference(&self.chart[hook].params[*at].ty)
+                        }) =>
+                    {
+                        Some(quote!(let mut #local = &mut *#place;))
+                    }
                     Variable::Binding | Variable::HookParam(_) => None,
                     Variable::From | Variable::To => Some(quote!(let #local = #place;)),
                     Variable::Datum(_) | Variable::Context => {
@@ -172,16 +207,9 @@ impl Writer<'_> {
                     }
                 }
             })
-            .collect();
+            .gather();
         let (tokens, value) = (&block.tokens, self.scope.taken.free("value"));
-        // In an action, a macro such as `bail!` may hide a `return`.
-        let ways_out: &[&str] = if is_mutable {
-            &["return", "?", "!"]
-        } else {
-            &["return", "?"]
-        };
-        let (leaves, awaits) = (contains(tokens.stream(), ways_out), block.awaits);
-        let body = match (leaves, awaits, output) {
+        let body = match (block.may_leave, block.awaits, output) {
             (true, true, Some(ty)) => quote!(async { let #value: #ty = #tokens; #value }.await),
             (true, true, None) => quote!(async #tokens.await),
             (true, false, Some(ty)) => quote!((|| -> #ty #tokens)()),
@@ -200,22 +228,25 @@ impl Writer<'_> {
         let (function, span) = (&self.chart[call.function], at(&call.name));
         // A block cannot read what another argument has already borrowed for writing.
         let hoists_blocks = call.args.iter().any(|arg| arg.passing == Passing::Mutable);
+        let access = if function.role == Role::Action {
+            Access::Lends
+        } else {
+            Access::Reads
+        };
         let mut hoisted = TokenStream::new();
         let args: Vec<TokenStream> = (call.args.iter().enumerate())
             .map(|(at, arg)| {
-                let value = self.value(arg, false, site);
-                let Some(param) = function
-                    .params
-                    .get(at)
-                    .filter(|_| hoists_blocks && matches!(arg.kind, ValueKind::Block(_)))
-                else {
+                let ty = function.params.get(at).map(|param| &param.ty);
+                let value = self.value(arg, ty, access, site);
+                if !hoists_blocks || !matches!(arg.kind, ValueKind::Block(_)) {
                     return value;
-                };
-                let (local, ty) = (self.scope.taken.free(&format!("argument_{at}")), &param.ty);
-                hoisted.extend(quote!(let #local: #ty = #value;));
+                }
+                let local = self.scope.taken.free(&format!("argument_{at}"));
+                let ty = ty.filter(|ty| self.is_nameable(ty)).map(|ty| quote!(: #ty));
+                hoisted.add(quote!(let #local #ty = #value;));
                 quote!(#local)
             })
-            .collect();
+            .gather();
         let owner = self.trait_path(function.role == Role::View);
         let owner = if self.chart.generics.params.is_empty() {
             relocated(owner, span)
@@ -233,7 +264,7 @@ impl Writer<'_> {
         } else {
             quote!({ #hoisted #called })
         };
-        self.with_data(&call.mentions(), false, site, called)
+        self.with_data(&call.mentions(), access, site, called)
     }
 
     /// A call or block; a fallible one gives a `Result`.
@@ -241,15 +272,20 @@ impl Writer<'_> {
         match &action.kind {
             ActionKind::Call(call) => self.call(call, site),
             ActionKind::Block(block) => {
-                let (error, is_mutable) = (&self.chart.error, !self.is_view(site));
+                let error = &self.chart.error;
+                let access = if self.is_view(site) {
+                    Access::Reads
+                } else {
+                    Access::Changes
+                };
                 let output = action
                     .is_fallible
                     .then(|| quote!(::core::result::Result<(), #error>));
                 self.with_data(
                     &block.mentions(),
-                    is_mutable,
+                    access,
                     site,
-                    self.block(block, is_mutable, output, site),
+                    self.block(block, access, output, site),
                 )
             }
             ActionKind::Raise(..) => TokenStream::new(),
@@ -276,7 +312,7 @@ impl Writer<'_> {
                 }
             },
             Time::Call(call) => self.call(call, site),
-            Time::Value(value) => self.evaluate(value, false, site),
+            Time::Value(value) => self.evaluate(value, None, Access::Reads, site),
         }
     }
 
@@ -297,9 +333,9 @@ impl Writer<'_> {
             Cond::Call(call) => operand(self.call(call, site)),
             Cond::Block(block) => operand(self.with_data(
                 &block.mentions(),
-                false,
+                Access::Reads,
                 site,
-                self.block(block, false, None, site),
+                self.block(block, Access::Reads, None, site),
             )),
             Cond::Not(inner) => match (&**inner, self.cond(inner, site)) {
                 (Cond::Is(var, values), _) => self.test(*var, values, false, &site.core),
@@ -319,7 +355,7 @@ impl Writer<'_> {
                 &parts
                     .iter()
                     .map(|part| self.cond(part, site))
-                    .collect::<Vec<_>>(),
+                    .gather::<Vec<_>>(),
             ),
         }
     }
@@ -345,10 +381,6 @@ fn operand(expression: TokenStream) -> TokenStream {
     }
 }
 
-fn contains(tokens: TokenStream, words: &[&str]) -> bool {
-    tokens.into_iter().any(|tree| match tree {
-        TokenTree::Group(group) => contains(group.stream(), words),
-        TokenTree::Literal(_) => false,
-        other => words.contains(&other.to_string().as_str()),
-    })
+fn is_mutable_reference(ty: &syn::Type) -> bool {
+    matches!(ty, syn::Type::Reference(reference) if reference.mutability.is_some())
 }

@@ -4,6 +4,7 @@ use super::attributes::STRUCTURAL;
 use super::packing::{Enum, Home, Stored};
 use super::{Writer, number};
 use crate::chart::StateId;
+use crate::lean::Gather;
 use crate::plan::{Lifespan, VarId};
 use proc_macro2::{Ident, Literal, TokenStream};
 use quote::{format_ident, quote};
@@ -24,7 +25,7 @@ impl Writer<'_> {
                     variants,
                 },
             )| {
-                let variants: Vec<&Ident> = labels.iter().map(|label| &variants[label]).collect();
+                let variants: Vec<&Ident> = labels.iter().map(|label| &variants[label]).gather();
                 let needs_decoding = |var: &Stored| {
                     var.ty == Some(at)
                         && (matches!(var.home, Home::Bits { .. })
@@ -56,14 +57,14 @@ impl Writer<'_> {
         };
         let names: Vec<&Ident> = own_fields()
             .map(|var| &vars.stored[var.index()].name)
-            .collect();
+            .gather();
         let (types, zeros) = (
             own_fields().map(|var| self.var_type(var)),
             own_fields().map(|var| self.constant(var, 0)),
         );
         let bytes: Vec<Ident> = (0..vars.bytes.len())
             .map(|byte| format_ident!("bits_{byte}"))
-            .collect();
+            .gather();
         let accessors = vars.bytes.iter().flatten().map(|&var| self.accessors(var));
         quote! {
             #(#enums)*
@@ -143,7 +144,7 @@ impl Writer<'_> {
         );
         names
             .map(|name| quote!(type #name = #hidden::#name;))
-            .collect()
+            .gather()
     }
 
     pub(super) fn var_type(&self, var: VarId) -> TokenStream {
@@ -229,22 +230,6 @@ impl Writer<'_> {
         });
         let zero = self.constant(to, 0);
         self.write(to, &quote!(match #value { #(#arms)* _ => #zero }), core)
-    }
-
-    /// Sets a variable from the index of its value.
-    pub(super) fn write_index(
-        &self,
-        var: VarId,
-        index: &TokenStream,
-        core: &TokenStream,
-    ) -> TokenStream {
-        let ty = self.var_type(var);
-        let value = if self.plan.layout[var].is_flag() {
-            quote!(#index == 1)
-        } else {
-            quote!(#ty::from_index(#index))
-        };
-        self.write(var, &value, core)
     }
 
     /// Whether the variable has one of the values, or if not `is_in`, none of them.

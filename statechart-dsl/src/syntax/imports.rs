@@ -3,6 +3,7 @@
 use super::tree::{Item, ItemKind};
 use super::{Run, Syntax};
 use crate::finding::Finding;
+use crate::lean::{Container, Gather};
 use crate::{limits, source};
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
@@ -64,7 +65,7 @@ impl<'a> Importer<'a> {
                 .chain([&path]);
             let names: Vec<_> = files
                 .map(|file| file.file_name().unwrap_or_default().to_string_lossy())
-                .collect();
+                .gather();
             let message = format!("these files import each other: {}", names.join(" → "));
             return Err(error(message, "move what they share to a file of its own"));
         }
@@ -94,7 +95,7 @@ impl<'a> Importer<'a> {
         self.chain.push((path.clone(), canonical));
         self.follow(&items, path.parent().unwrap_or(folder));
         self.chain.pop();
-        self.items.extend(items);
+        self.items.add_all(items);
         Ok(())
     }
 }

@@ -1,12 +1,12 @@
 //! Takes what the grammar matched as a slip or as junk, and gives the error in the user's words.
 
-use super::generated::{Grammar, Rule};
+use super::grammar::{self, Rule};
 use super::parse::{is_operator, moment, print};
 use super::tree::Moment;
 use super::{Run, TokenKind, Tokens};
 use crate::finding::Finding;
+use crate::lean::{Container, Order};
 use crate::suggest;
-use pest::Parser;
 use pest::error::{ErrorVariant, InputLocation};
 
 const TRANSITION: &str = "a transition is written `on Event if guard => Target do action;`";
@@ -93,15 +93,15 @@ fn describe_token(tokens: &Tokens, token: Run) -> String {
 /// Parses `item` again without the way out through `junk`.
 fn furthest_failure(tokens: &Tokens, item: Run) -> (usize, Vec<&'static str>) {
     let printed = print(tokens, item);
-    let Err(error) = Grammar::parse(Rule::item, &printed.text) else {
+    let Err(error) = grammar::parse(Rule::item, &printed.text) else {
         return (item.end, vec!["`;`"]);
     };
     let (InputLocation::Pos(offset) | InputLocation::Span((offset, _))) = error.location;
     let mut expected = Vec::new();
     if let ErrorVariant::ParsingError { positives, .. } = error.variant {
-        expected.extend(positives.into_iter().filter_map(describe_rule));
+        expected.add_all(positives.into_iter().filter_map(describe_rule));
     }
-    expected.sort_unstable();
+    expected.order();
     expected.dedup();
     // A failure at the very start is that of a word the grammar does not name: the second.
     let at = printed.token_at(offset).max(item.start + 1);

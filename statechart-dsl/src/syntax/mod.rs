@@ -4,13 +4,15 @@
 //! it is reported, and the tree holds what could be understood.
 
 #[rustfmt::skip]
-#[allow(clippy::all, dead_code)]
+#[allow(clippy::upper_case_acronyms, non_camel_case_types)]
 mod generated;
+mod grammar;
 mod imports;
 mod lex;
 mod macro_input;
 mod mistakes;
 mod parse;
+pub mod pattern;
 mod rust;
 mod spell;
 mod token;
@@ -20,14 +22,14 @@ pub use lex::block_comment_len;
 pub use token::{Run, Token, TokenKind, Tokens};
 
 use crate::finding::Finding;
+use crate::lean::{Container, SortedMap};
 use crate::source::{self, FileId, Sources, Span};
-use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use tree::Item;
 
 /// Texts that an `import` reads in place of the files on disk, by canonical path.
-pub type Unsaved = BTreeMap<PathBuf, Arc<str>>;
+pub type Unsaved = SortedMap<PathBuf, Arc<str>>;
 
 /// Everything read from one file or macro call, and from the files it imports.
 #[derive(Default)]
@@ -123,7 +125,7 @@ impl Syntax {
         };
         let (run, faults) = lex::lex(&text, FileId(0), &mut self.tokens);
         self.findings
-            .extend(faults.into_iter().map(|fault| Finding {
+            .add_all(faults.into_iter().map(|fault| Finding {
                 span: origin(fault.span),
                 ..fault
             }));
@@ -165,14 +167,14 @@ impl Syntax {
     fn lex(&mut self, file: FileId) -> (Run, bool) {
         let (run, findings) = lex::lex(&self.sources[file].text, file, &mut self.tokens);
         let is_sound = findings.is_empty();
-        self.findings.extend(findings);
+        self.findings.add_all(findings);
         (run, is_sound)
     }
 
     fn parse(&mut self, run: Run, is_sound: bool) -> Vec<Item> {
         let (items, findings) = parse::parse(&self.tokens, run);
         self.findings
-            .extend(findings.into_iter().filter(|_| is_sound));
+            .add_all(findings.into_iter().filter(|_| is_sound));
         items
     }
 

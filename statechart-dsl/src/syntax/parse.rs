@@ -1,11 +1,11 @@
 //! Takes tokens, runs the grammar over them, and gives the syntax tree.
 
-use super::generated::{Grammar, Rule};
+use super::grammar::{self, Rule};
 use super::tree::*;
 use super::{Run, TokenKind, Tokens, mistakes};
 use crate::finding::Finding;
+use crate::lean::{Container, Gather};
 use crate::limits;
-use pest::Parser;
 use pest::iterators::Pairs;
 
 pub fn parse(tokens: &Tokens, run: Run) -> (Vec<Item>, Vec<Finding>) {
@@ -23,7 +23,7 @@ pub fn parse(tokens: &Tokens, run: Run) -> (Vec<Item>, Vec<Finding>) {
         );
     }
     let printed = print(tokens, run);
-    let pairs = Grammar::parse(Rule::file, &printed.text).expect("`junk` matches any token");
+    let pairs = grammar::parse(Rule::file, &printed.text).expect("`junk` matches any token");
     let mut builder = Builder {
         tokens,
         whole: run,
@@ -140,7 +140,7 @@ impl Builder<'_> {
             let run = Run::new(printed.token_at(span.start()), printed.token_at(span.end()));
             if self.findings.len() < limits::ERRORS {
                 self.findings
-                    .extend(mistakes::explain(self.tokens, rule, run, self.whole));
+                    .add_all(mistakes::explain(self.tokens, rule, run, self.whole));
             }
             let children = match rule {
                 // The commonest rules have no parts to look for.
@@ -165,14 +165,14 @@ impl Builder<'_> {
                     .last()
                     .map(|part| (self.item_kind(part), part.run))?,
             };
-            let attributes = node.all(Rule::attribute).map(|node| node.run).collect();
+            let attributes = node.all(Rule::attribute).map(|node| node.run).gather();
             Some(Item {
                 attributes,
                 kind,
                 run,
             })
         };
-        nodes.iter().filter_map(item).collect()
+        nodes.iter().filter_map(item).gather()
     }
 
     fn body(&self, node: &Node) -> Body {
@@ -220,7 +220,7 @@ impl Builder<'_> {
                 }
             }
             Rule::defer => ItemKind::Defer {
-                events: node.all(Rule::name).map(|name| name.run.start).collect(),
+                events: node.all(Rule::name).map(|name| name.run.start).gather(),
             },
             Rule::include => ItemKind::Include { name: node.name() },
             _ => self.declaration(node),
@@ -284,7 +284,7 @@ fn transition(node: &Node) -> Transition {
     let trigger = match first.rule {
         Rule::on if first.has(Rule::any) => Some(Trigger::Any),
         Rule::on => Some(Trigger::On(
-            first.children.iter().filter_map(alternative).collect(),
+            first.children.iter().filter_map(alternative).gather(),
         )),
         Rule::after => Some(Trigger::After(first.the(Rule::time).run)),
         Rule::every => Some(Trigger::Every(first.the(Rule::time).run)),
@@ -321,7 +321,7 @@ fn alternative(node: &Node) -> Option<Alternative> {
 fn guard(node: &Node) -> Guard {
     let joined = |rule, join: fn(Vec<Guard>) -> Guard| match &node.children[..] {
         [only] => guard(only),
-        _ => join(node.all(rule).map(guard).collect()),
+        _ => join(node.all(rule).map(guard).gather()),
     };
     match node.rule {
         Rule::guard => joined(Rule::all, Guard::Any),
@@ -353,7 +353,7 @@ fn effect(node: &Node) -> Effect {
 
 fn targets(node: &Node) -> Targets {
     Targets {
-        paths: node.all(Rule::path).map(path).collect(),
+        paths: node.all(Rule::path).map(path).gather(),
         run: node.run,
     }
 }
@@ -375,7 +375,7 @@ fn path(node: &Node) -> Path {
 
 fn actions(item: &Node) -> Vec<Work> {
     let list = item.get(Rule::doing).or(item.get(Rule::actions));
-    list.map_or(Vec::new(), |list| list.all(Rule::work).map(work).collect())
+    list.map_or(Vec::new(), |list| list.all(Rule::work).map(work).gather())
 }
 
 fn work(node: &Node) -> Work {

@@ -1,7 +1,9 @@
 //! Takes a run of tokens, and gives the Rust in it, with rustc's own spans where there are any.
 
+use super::pattern::ListPat;
 use super::{Run, TokenKind, Tokens};
 use crate::finding::Finding;
+use crate::lean::Gather;
 use crate::limits;
 use proc_macro2::{Group, TokenStream, TokenTree};
 use syn::parse::Parser;
@@ -13,6 +15,11 @@ const NESTING_WORDS: &[&str] = &[
     "yield",
 ];
 
+/// What begins an expression that syn reads only with its feature `full`.
+const BEYOND_SMALL_SYN: &[&str] = &[
+    "[", "{", "|", "?", "=", "#", "'", "_", "await", "break", "continue", "let", "raw", "return",
+];
+
 impl Tokens {
     /// `what` names what was expected: "a Rust type".
     pub fn parse<P: Parser>(&self, run: Run, what: &str, parser: P) -> Parsed<P::Output> {
@@ -22,18 +29,26 @@ impl Tokens {
             .map_err(|error| self.rejection(run, what, &error))
     }
 
-    /// The payload pattern in `brackets`, which may list any number of alternatives. Its path is
-    /// a placeholder, at the span of `name`.
-    pub fn pattern(&self, name: usize, brackets: Run) -> Parsed<syn::Pat> {
-        // Only these let an expression into a pattern, and with it a `|` that nests.
-        let holds_values = brackets
-            .indices()
-            .any(|at| matches!(self.text(at), "const" | "if" | "<" | "#"));
+    /// The payload pattern in `brackets`, which may list any number of alternatives.
+    pub fn pattern(&self, brackets: Run) -> Parsed<ListPat> {
+        // Only a path's arguments let an expression into a pattern, and with it a `|` that nests.
+        let holds_values = brackets.indices().any(|at| self.text(at) == "<");
         self.check_depth(brackets, limits::RUST_DEPTH, !holds_values)?;
-        let path = proc_macro2::Ident::new("Event", self.rust_span(name));
-        let fields = self.stream(brackets)?;
-        let parsed = syn::Pat::parse_single.parse2(quote::quote!(#path #fields));
-        parsed.map_err(|error| self.rejection(brackets, "a Rust pattern", &error))
+        syn::parse2(self.stream(brackets)?)
+            .map_err(|error| self.rejection(brackets, "a Rust pattern", &error))
+    }
+
+    /// An expression. One that syn cannot read in this build is passed on unread, as a block is.
+    pub fn value(&self, run: Run) -> Parsed<TokenStream> {
+        self.check_depth(run, limits::RUST_DEPTH, false)?;
+        let value = self.stream(run)?;
+        let is_beyond_syn =
+            |at| BEYOND_SMALL_SYN.contains(&self.text(at)) || self.is_pair(at, "..");
+        if cfg!(feature = "pretty") || !run.indices().any(is_beyond_syn) {
+            syn::parse2::<syn::Expr>(value.clone())
+                .map_err(|error| self.rejection(run, "a Rust value", &error))?;
+        }
+        Ok(value)
     }
 
     fn rejection(&self, run: Run, what: &str, error: &syn::Error) -> Box<Finding> {
@@ -60,7 +75,7 @@ impl Tokens {
 
     fn stream(&self, run: Run) -> Parsed<TokenStream> {
         if run.start < self.originals.len() {
-            return Ok(self.original_trees(run).into_iter().collect());
+            return Ok(self.original_trees(run).into_iter().gather());
         }
         let mut text = String::new();
         for token in &self.list[run.indices()] {
@@ -84,7 +99,8 @@ impl Tokens {
         let mut trees = Vec::new();
         let mut at = run.start;
         while at < run.end {
-            if let Some((&(_, end), group)) = self.invisible.range((at, at)..=(at, run.end)).last()
+            if let Some(&((start, end), ref group)) = self.invisible.floor(&(at, run.end))
+                && start == at
             {
                 trees.push(group.clone().into());
                 at = end;

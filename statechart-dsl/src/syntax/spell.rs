@@ -1,6 +1,7 @@
 //! Takes tokens, and gives them as one line, spaced the same way whatever the source's layout.
 
 use super::{Run, TokenKind, Tokens};
+use crate::lean::Container;
 
 /// Characters that make one operator when they touch.
 const OPERATORS: &[&str] = &[
@@ -91,7 +92,7 @@ impl Tokens {
             };
             let would_fuse = at > run.start && self.would_fuse(at - 1);
             spaces.push(wants_space && before || would_fuse);
-            spaces.extend((at + 1..end).map(|_| false));
+            spaces.add_all((at + 1..end).map(|_| false));
             (wants_space, after_value, at) = (after, is_value, end);
         }
         spaces

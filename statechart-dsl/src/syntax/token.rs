@@ -1,8 +1,8 @@
 //! The Rust tokens of every text in a compilation, in one flat list.
 
+use crate::lean::SortedMap;
 use crate::source::Span;
 use proc_macro2::{Group, TokenTree};
-use std::collections::BTreeMap;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum TokenKind {
@@ -76,7 +76,7 @@ pub struct Tokens {
     /// brackets have their group.
     pub(super) originals: Vec<TokenTree>,
     /// The groups without brackets that `macro_rules!` makes, by the run they hold.
-    pub(super) invisible: BTreeMap<(usize, usize), Group>,
+    pub(super) invisible: SortedMap<(usize, usize), Group>,
 }
 
 impl std::ops::Index<usize> for Tokens {

@@ -1,5 +1,4 @@
 use statechart_dsl::__private::Build;
-use std::collections::BTreeMap;
 use std::fs;
 use std::path::PathBuf;
 
@@ -28,7 +27,7 @@ impl Project {
         };
         let mut build = Build {
             out_dir: &self.path("out"),
-            written: &mut BTreeMap::new(),
+            written: &mut Default::default(),
             for_cargo: Vec::new(),
         };
         build

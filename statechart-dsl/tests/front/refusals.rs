@@ -79,3 +79,38 @@ fn neither_a_time_nor_a_view_awaits() {
         ["a time cannot await", "a view cannot await"]
     );
 }
+
+#[test]
+fn self_would_mean_a_generated_item() {
+    let refusals = [
+        "state A { let next: Option<Box<Self>>; }",
+        "state A { let count: u8 = Self::START; }",
+        "events { E { next: Box<Self> } } state A;",
+        "events { E(u8) } state A { on E(Self::N); }",
+        "state A { enter do { self.reset(); }; }",
+    ];
+    for body in refusals {
+        assert!(
+            refusal(body)
+                .to_lowercase()
+                .starts_with("self: `self` has no meaning"),
+            "{body}"
+        );
+    }
+}
+
+#[test]
+fn cfg_cannot_hide_in_cfg_attr() {
+    assert!(
+        refusal("#[cfg_attr(all(), cfg(any()))] state A;").ends_with("only on a whole machine")
+    );
+}
+
+#[test]
+fn a_pattern_has_one_rest() {
+    let body = "events { E(u8, u8, u8) } state A { on E(.., 1, ..); }";
+    assert_eq!(
+        refusal(body),
+        "(.., 1, ..): `E` cannot be matched with `..` twice"
+    );
+}

@@ -7,6 +7,10 @@
 
 mod arguments;
 mod asynchronous;
+mod attributes;
+mod blocks;
+mod borrowing;
+mod bounds;
 mod charts;
 mod data;
 mod deferring;

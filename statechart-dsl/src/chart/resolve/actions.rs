@@ -5,6 +5,7 @@ use super::values::{Argument, Place, Scope};
 use super::{Resolver, count};
 use crate::chart::{Action, ActionKind, ActionList, Call, Guard, Init, Role, Value};
 use crate::finding::Finding;
+use crate::lean::Gather;
 use crate::limits::FALLIBLE_ACTIONS;
 use crate::syntax::Run;
 use crate::syntax::tree::{Work, WorkKind};
@@ -23,7 +24,7 @@ impl Resolver<'_> {
         let mut actions: ActionList = list
             .iter()
             .filter_map(|work| self.action(work, scope))
-            .collect();
+            .gather();
         if let Some(excess) = actions
             .iter()
             .filter(|action| action.is_fallible)
@@ -223,7 +224,7 @@ impl Resolver<'_> {
         let args = arguments
             .into_iter()
             .map(|argument| argument.value)
-            .collect::<Option<_>>()?;
+            .gather_some()?;
         Some(Call {
             function,
             name: self.name(name),
@@ -277,8 +278,10 @@ impl Resolver<'_> {
         let values = values
             .map_err(|message| self.misfit(name, work.run, &message, &fields))
             .ok()?;
-        let values: Option<Vec<Value>> =
-            values.into_iter().map(|argument| argument.value).collect();
+        let values: Option<Vec<Value>> = values
+            .into_iter()
+            .map(|argument| argument.value)
+            .gather_some();
         Some(ActionKind::Raise(event, values?))
     }
 
@@ -296,8 +299,8 @@ impl Resolver<'_> {
             .iter()
             .flat_map(|field| &field.ident)
             .map(ToString::to_string)
-            .collect();
-        let mut values: Vec<_> = names.iter().map(|_| None).collect();
+            .gather();
+        let mut values: Vec<_> = names.iter().map(|_| None).gather();
         for part in self.tokens.split(braces.inside(), true) {
             let name = self.tokens.text(part.start);
             let index = names
@@ -316,6 +319,6 @@ impl Resolver<'_> {
         let filled = values.into_iter().zip(names);
         filled
             .map(|(value, name)| value.ok_or(format!("also has the field `{name}`")))
-            .collect()
+            .gather_ok()
     }
 }

@@ -3,6 +3,7 @@
 use super::Resolver;
 use crate::chart::{Level, Lint};
 use crate::finding::{Code, Finding};
+use crate::lean::{Container, Gather};
 use crate::source::Span;
 use crate::syntax::tree::Item;
 use crate::syntax::{Run, TokenKind};
@@ -46,7 +47,7 @@ impl Resolver<'_> {
                     .text
                     .strip_prefix("/**")
                     .and_then(|text| text.strip_suffix("*/"));
-                sorted.docs.extend(
+                sorted.docs.add_all(
                     block
                         .unwrap_or(&token.text[3..])
                         .split('\n')
@@ -70,8 +71,12 @@ impl Resolver<'_> {
             let mut lints = Code::ALL.iter().map(|code| code.name()).chain(["all"]);
             lints.any(|lint| text.contains(&format!("statechart::{lint}")))
         };
+        let holds_cfg = || {
+            meta.indices()
+                .any(|at| tokens.text(at) == "cfg" && tokens.text(at + 1) == "(")
+        };
         match (tokens.nth(meta, 0), tokens.nth(meta, 1)) {
-            ("doc", _) if is_text => sorted.docs.extend(self.string(meta.skip(2))),
+            ("doc", _) if is_text => sorted.docs.add_all(self.string(meta.skip(2))),
             ("name", _) if owner != Owner::Named => {
                 self.error(run, "only a state or an event takes `#[name]`", "remove it");
             }
@@ -90,6 +95,7 @@ impl Resolver<'_> {
             ),
             ("statechart", "(" | "=" | "") => sorted.budget = self.budget(meta, owner),
             ("cfg", _) if owner != Owner::Machine => self.refuse_cfg(run),
+            ("cfg_attr", _) if owner != Owner::Machine && holds_cfg() => self.refuse_cfg(run),
             ("allow" | "expect" | "warn" | "deny" | "forbid", "(") => {
                 self.lint_attribute(run, owner, sorted)
             }
@@ -106,7 +112,7 @@ impl Resolver<'_> {
                     let help = "a machine is made by `start`, which runs its entry actions";
                     return self.error(Run::single(at), "a machine cannot derive `Default`", help);
                 }
-                sorted.others.extend(self.passed_on(run, owner));
+                sorted.others.add_all(self.passed_on(run, owner));
             }
         }
     }
@@ -170,7 +176,7 @@ impl Resolver<'_> {
                         "set it on the machine, a state or a transition",
                     );
                 }
-                "statechart" => sorted.lints.extend(self.lint(lint, level)),
+                "statechart" => sorted.lints.add_all(self.lint(lint, level)),
                 "reason" => {}
                 word if Code::ALL.iter().any(|code| code.name() == word) => {
                     self.error(
@@ -207,7 +213,7 @@ impl Resolver<'_> {
             Finding::invalid(self.span(path), "the level of `invalid` cannot be set")
                 .help("such a chart cannot be compiled")
         } else {
-            let names: Vec<_> = codes.map(Code::name).chain(["all"]).collect();
+            let names: Vec<_> = codes.map(Code::name).chain(["all"]).gather();
             Finding::invalid(self.span(path), format!("there is no lint `{name}`"))
                 .help(format!("the lints are {}", names.join(", ")))
                 .help_if(crate::suggest::did_you_mean(name, names))

@@ -4,6 +4,7 @@ use super::attributes::{Attributes, Owner};
 use super::{Resolver, twice};
 use crate::chart::{Chart, Hook, HookId, Name, Param, StateId};
 use crate::finding::Finding;
+use crate::lean::Gather;
 use crate::syntax::tree::{self, Item, ItemKind};
 use crate::syntax::{Run, TokenKind};
 use crate::{limits, naming};
@@ -53,6 +54,16 @@ pub fn blank_chart(name: Name, is_async: bool) -> Chart {
         hooks: Vec::new(),
         assertions: Vec::new(),
         references: Vec::new(),
+    }
+}
+
+/// `dyn A + B` needs parentheses to follow a `&`.
+fn as_referent(ty: syn::Type) -> syn::Type {
+    match &ty {
+        syn::Type::TraitObject(object) if object.bounds.len() > 1 => {
+            syn::Type::Verbatim(quote::quote!((#ty)))
+        }
+        _ => ty,
     }
 }
 
@@ -149,7 +160,7 @@ impl<'a> Resolver<'a> {
             ItemKind::Context { name, ty } => {
                 self.chart.context = Some(Param {
                     name: self.name(name),
-                    ty: self.rust_type(ty),
+                    ty: as_referent(self.rust_type(ty)),
                 });
             }
             ItemKind::Setting { value } => match self.tokens.text(item.run.start) {
@@ -180,7 +191,7 @@ impl<'a> Resolver<'a> {
             name: self.name(param.name),
             ty: self.without_event_lifetimes(param.ty),
         });
-        let params = params.collect();
+        let params = params.gather();
         let returns = match returns {
             Some(run) if keyword != "action" => {
                 if keyword != "guard" || self.tokens.spell(run) != "bool" {
@@ -265,11 +276,11 @@ impl<'a> Resolver<'a> {
             .map(|name| {
                 name.split('.')
                     .map(naming::snake)
-                    .collect::<Vec<_>>()
+                    .gather::<Vec<_>>()
                     .join("_")
                     + "_data"
             })
-            .collect();
+            .gather();
         for hook in self.chart.hook_ids() {
             let Name { text, span, .. } = self.chart[hook].name.clone();
             if TAKEN_NAMES.contains(&&*text)

@@ -4,6 +4,7 @@ use super::attributes::Owner;
 use super::{Resolver, twice};
 use crate::chart::{Event, EventId, EventsItem, StateId, Symbol};
 use crate::finding::Finding;
+use crate::lean::Gather;
 use crate::syntax::tree::Item;
 use crate::syntax::{Run, TokenKind};
 use crate::{limits, suggest};
@@ -62,7 +63,7 @@ impl Resolver<'_> {
                 "put type parameters on the machine: `machine M<T>`",
             );
         }
-        generics.lifetimes().cloned().collect()
+        generics.lifetimes().cloned().gather()
     }
 
     /// An event, and the token of its name.
@@ -92,6 +93,10 @@ impl Resolver<'_> {
             let fields = tokens.tree(rest.start);
             event.fields =
                 self.reported(tokens.parse(fields, "an event's fields", parse_fields))?;
+            // A brace here opens no block, so it does not count.
+            if self.refuses_self(fields.inside()) {
+                return None;
+            }
             if event.fields.len() > limits::FIELDS {
                 let message = format!("this event has more than {} fields", limits::FIELDS);
                 self.error(Run::single(run.start), message, "put them in a struct");
@@ -100,8 +105,7 @@ impl Resolver<'_> {
             rest.start = fields.end;
         }
         if tokens.nth(rest, 0) == "=" {
-            event.discriminant =
-                self.reported(tokens.parse(rest.skip(1), "a Rust value", syn::Expr::parse));
+            event.discriminant = self.rust_value(rest.skip(1));
         } else if !rest.is_empty() {
             let message = format!("expected `,`, found `{}`", tokens.text(rest.start));
             self.error(
@@ -204,7 +208,8 @@ impl Resolver<'_> {
         }
     }
 
-    /// The type with `'_` for each lifetime of `events<…>`.
+    /// The type with `'_` for each lifetime of `events<…>`, unless it has a function's signature in it,
+    /// where `'_` would mean any lifetime.
     pub(super) fn without_event_lifetimes(&self, ty: syn::Type) -> syn::Type {
         if self
             .chart
@@ -214,7 +219,11 @@ impl Resolver<'_> {
         {
             return ty;
         }
-        syn::parse2(self.elide(ty.to_token_stream(), &mut false)).unwrap_or(ty)
+        let tokens = ty.to_token_stream();
+        if has_signature(tokens.clone()) {
+            return ty;
+        }
+        syn::parse2(self.elide(tokens, &mut false)).unwrap_or(ty)
     }
 
     fn elide(&self, stream: TokenStream, found: &mut bool) -> TokenStream {
@@ -243,8 +252,21 @@ impl Resolver<'_> {
                 tree => tree,
             }
         };
-        stream.into_iter().map(elide_tree).collect()
+        stream.into_iter().map(elide_tree).gather()
     }
+}
+
+fn has_signature(ty: TokenStream) -> bool {
+    let mut follows_word = false;
+    for tree in ty {
+        if let TokenTree::Group(group) = &tree
+            && (follows_word || has_signature(group.stream()))
+        {
+            return true;
+        }
+        follows_word = matches!(&tree, TokenTree::Ident(word) if word == "fn" || word.to_string().contains("Fn"));
+    }
+    false
 }
 
 fn parse_fields(input: ParseStream<'_>) -> syn::Result<syn::Fields> {

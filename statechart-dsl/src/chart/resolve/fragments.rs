@@ -2,6 +2,7 @@
 
 use super::{Resolver, twice};
 use crate::finding::Finding;
+use crate::lean::Gather;
 use crate::limits;
 use crate::syntax::tree::{Body, Item, ItemKind};
 use crate::syntax::{Document, Run, Tokens};
@@ -104,7 +105,7 @@ fn cycle_error(tokens: &Tokens, cycle: impl Iterator<Item = usize>, include: usi
     let names: Vec<_> = cycle
         .chain([include])
         .map(|name| tokens.word(name))
-        .collect();
+        .gather();
     let message = format!(
         "fragment `{}` includes itself: {}",
         names[0],

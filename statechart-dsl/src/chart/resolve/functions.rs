@@ -5,6 +5,7 @@ use super::values::Argument;
 use super::{Resolver, count, twice};
 use crate::chart::{Function, FunctionId, Name, Param, Role, ValueKind};
 use crate::finding::Finding;
+use crate::lean::{Container, Gather};
 use crate::source::Span;
 use crate::syntax::{Run, TokenKind};
 use quote::ToTokens;
@@ -36,11 +37,19 @@ impl Known {
         }
     }
 
-    pub fn of_literal(expr: &syn::Expr) -> Self {
-        let syn::Expr::Lit(literal) = expr else {
+    /// With `&` for an outermost `&mut`.
+    pub fn shared(mut self) -> Self {
+        if let Self::Exactly(syn::Type::Reference(reference)) = &mut self {
+            reference.mutability = None;
+        }
+        self
+    }
+
+    pub fn of_literal(value: &proc_macro2::TokenStream) -> Self {
+        let Ok(literal) = syn::parse2(value.clone()) else {
             return Self::Nothing;
         };
-        let ty = match &literal.lit {
+        let ty = match &literal {
             syn::Lit::Bool(_) => "bool",
             syn::Lit::Char(_) => "char",
             syn::Lit::Str(_) => "&str",
@@ -168,7 +177,7 @@ impl Resolver<'_> {
                     known: Known::Nothing,
                     run: argument.run,
                 };
-                draft.slots = usage.arguments.iter().map(slot).collect();
+                draft.slots = usage.arguments.iter().map(slot).gather();
             }
         }
         if let Some((here, there, help)) = self.disagreement(id, usage) {
@@ -291,7 +300,7 @@ impl Resolver<'_> {
         let params: Vec<_> = self
             .inferred_params(id)
             .map(|(name, ty)| format!("{}: {}", name.text, ty.map_or("Type".to_owned(), spell)))
-            .collect();
+            .gather();
         let keyword = if function.role == Role::Guard {
             "guard"
         } else {
@@ -341,7 +350,9 @@ impl Resolver<'_> {
                 _ if tokens[at].kind == TokenKind::Word
                     && !matches!(tokens.text(at + 1), "(" | ".") =>
                 {
-                    self.signatures.salvaged.extend(role.map(|role| (at, role)));
+                    self.signatures
+                        .salvaged
+                        .add_all(role.map(|role| (at, role)));
                 }
                 _ => {}
             }
@@ -379,7 +390,7 @@ impl Resolver<'_> {
                     .cloned()
                     .unwrap_or_else(|| syn::parse_quote!(impl ::core::marker::Sized)),
             };
-            self.chart[id].params = self.inferred_params(id).map(param).collect();
+            self.chart[id].params = self.inferred_params(id).map(param).gather();
         }
     }
 }

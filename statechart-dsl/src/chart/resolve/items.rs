@@ -5,6 +5,7 @@ use super::attributes::Owner;
 use super::values::{Place, Scope};
 use crate::chart::{Assertion, AssertionKind, HookId, Initial, Kind, StateId};
 use crate::finding::Finding;
+use crate::lean::Gather;
 use crate::syntax::tree::{self, Item, ItemKind, Moment, Work};
 use crate::syntax::{Run, Tokens};
 
@@ -277,7 +278,7 @@ impl Resolver<'_> {
                 let cycle = std::iter::successors(Some(first), |&history| {
                     next(history).filter(|&next| next != first)
                 });
-                loops.push(cycle.collect::<Vec<_>>());
+                loops.push(cycle.gather::<Vec<_>>());
             }
         }
         for cycle in loops {
@@ -285,7 +286,7 @@ impl Resolver<'_> {
                 .iter()
                 .chain(&cycle[..1])
                 .map(|&history| &*self.chart[history].label)
-                .collect();
+                .gather();
             let finding = Finding::invalid(
                 self.chart[cycle[0]].name.span,
                 format!(

@@ -3,6 +3,7 @@
 use super::Resolver;
 use crate::chart::{Chart, StateId};
 use crate::finding::Finding;
+use crate::lean::Gather;
 use std::collections::HashMap;
 
 impl Resolver<'_> {
@@ -44,7 +45,7 @@ pub fn dotted(chart: &Chart, state: StateId, prefixes: usize) -> String {
     let mut names: Vec<_> = lineage
         .take(prefixes + 1)
         .map(|state| &*chart[state].name.text)
-        .collect();
+        .gather();
     names.reverse();
     names.join(".")
 }
@@ -57,7 +58,7 @@ fn prefix_counts(chart: &Chart) -> Vec<(StateId, usize)> {
         .state_ids()
         .skip(1)
         .map(|state| (state, state))
-        .collect();
+        .gather();
     let mut groups = vec![(everything, 0_usize)];
     while let Some((group, prefixes)) = groups.pop() {
         let mut by_name: HashMap<&str, Vec<_>> = HashMap::new();

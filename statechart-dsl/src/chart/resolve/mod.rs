@@ -5,6 +5,7 @@
 
 mod actions;
 mod attributes;
+mod blocks;
 mod data;
 mod declarations;
 mod events;
@@ -21,6 +22,7 @@ mod values;
 
 use super::{Chart, EventId, HookId, Name, StateId};
 use crate::finding::Finding;
+use crate::lean::{Container, Order};
 use crate::source::{Sources, Span};
 use crate::syntax::tree::{self, Item, ItemKind};
 use crate::syntax::{Run, Syntax, Tokens};
@@ -40,7 +42,7 @@ pub fn resolve(syntax: &Syntax) -> (Vec<Chart>, Vec<Finding>) {
         let mut names = HashMap::new();
         for item in &document.items {
             let ItemKind::Machine(machine) = &item.kind else {
-                findings.extend(items::outside_a_machine(tokens, item));
+                findings.add_all(items::outside_a_machine(tokens, item));
                 continue;
             };
             let (name, span) = (tokens.word(machine.name), tokens[machine.name].span);
@@ -58,12 +60,12 @@ pub fn resolve(syntax: &Syntax) -> (Vec<Chart>, Vec<Finding>) {
             resolver.chart.matches_event_prefixes = syntax.translation.is_some();
             copied_tokens = resolver.copied_tokens;
             findings.append(&mut resolver.findings);
-            charts.extend((!resolver.is_too_big).then_some(resolver.chart));
+            charts.add_all((!resolver.is_too_big).then_some(resolver.chart));
         }
-        all_findings.extend(findings.into_iter().filter(|_| document.is_sound));
+        all_findings.add_all(findings.into_iter().filter(|_| document.is_sound));
     }
     // A fault in a fragment is found once for each `include`.
-    all_findings.sort_by(|a, b| (a.span, &a.message).cmp(&(b.span, &b.message)));
+    all_findings.order_by(|a, b| (a.span, &a.message).cmp(&(b.span, &b.message)));
     all_findings.dedup_by(|a, b| a.span == b.span && a.message == b.message);
     (charts, all_findings)
 }
@@ -217,7 +219,7 @@ impl<'a> Resolver<'a> {
     fn lose(&mut self, run: Run) {
         let tokens = self.tokens;
         self.lost_words
-            .extend(run.indices().map(|at| tokens.word(at)));
+            .add_all(run.indices().map(|at| tokens.word(at)));
     }
 
     /// `()` stands in for a type that cannot be read.
@@ -225,7 +227,13 @@ impl<'a> Resolver<'a> {
         let ty = self
             .tokens
             .parse(run, "a Rust type", <syn::Type as syn::parse::Parse>::parse);
-        self.reported(ty).unwrap_or_else(|| syn::parse_quote!(()))
+        let ty = self.reported(ty).filter(|_| !self.refuses_self(run));
+        ty.unwrap_or_else(|| syn::parse_quote!(()))
+    }
+
+    fn rust_value(&mut self, run: Run) -> Option<proc_macro2::TokenStream> {
+        let value = self.reported(self.tokens.value(run))?;
+        (!self.refuses_self(run)).then_some(value)
     }
 }
 

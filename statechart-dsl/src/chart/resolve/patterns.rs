@@ -4,10 +4,13 @@ use super::functions::{Known, spell};
 use super::values::Scope;
 use super::{Resolver, count};
 use crate::chart::{Alternative, Name, Pattern, Signal};
+use crate::lean::{Container, Gather};
 use crate::limits;
+use crate::syntax::pattern::{ListPat, Pat};
 use crate::syntax::{Run, tree};
+use proc_macro2::Delimiter;
 use quote::ToTokens;
-use syn::{Fields, Pat};
+use syn::Fields;
 
 type Bindings = Vec<(Name, Known)>;
 
@@ -73,7 +76,7 @@ impl Resolver<'_> {
                 message,
                 "bind the same names in each, or write two transitions",
             );
-            first.extend(other);
+            first.add_all(other);
             return false;
         }
         for (name, known) in other {
@@ -123,16 +126,21 @@ impl Resolver<'_> {
                 Vec::new(),
             );
         };
-        let Some(pat) = self.reported(self.tokens.pattern(name, brackets)) else {
+        let Some(list) = self
+            .reported(self.tokens.pattern(brackets))
+            .filter(|_| !self.refuses_self(brackets))
+        else {
             scope.is_doubtful = true;
             return (None, Vec::new());
         };
         let fields = match (meant, &self.chart.error) {
             (Some(Signal::Event(event)), _) => Some(self.chart[event].fields.clone()),
-            (Some(_), Some(error)) => Some(Fields::Unnamed(syn::parse_quote!((#error)))),
+            (Some(_), Some(error)) => syn::parse2(quote::quote!((#error)))
+                .ok()
+                .map(Fields::Unnamed),
             _ => None,
         };
-        let parts = fields.as_ref().map(|fields| match_fields(&pat, fields));
+        let parts = fields.as_ref().map(|fields| match_fields(&list, fields));
         let mut found = Vec::new();
         match &parts {
             Some(Ok(parts)) => {
@@ -145,10 +153,12 @@ impl Resolver<'_> {
                 }
             }
             _ => {
-                bindings(&pat, Known::Faulty, &mut found);
-                found
-                    .iter_mut()
-                    .for_each(|(_, known)| *known = Known::Faulty);
+                for part in &list.parts {
+                    bindings(&part.pat, Known::Faulty, &mut found);
+                }
+                for (_, known) in &mut found {
+                    *known = Known::Faulty;
+                }
             }
         }
         if found.len() > limits::FIELDS {
@@ -160,7 +170,7 @@ impl Resolver<'_> {
         let bound: Bindings = found
             .into_iter()
             .map(|(ident, known)| (self.binding_name(ident, brackets), known))
-            .collect();
+            .gather();
         let is_irrefutable = match (parts, signal, &fields) {
             (Some(Ok(parts)), ..) => parts.iter().all(|(part, _)| matches_anything(part)),
             (Some(Err(message)), Some(_), Some(fields)) => {
@@ -169,9 +179,12 @@ impl Resolver<'_> {
             }
             _ => false,
         };
-        let names = bound.iter().map(|(name, _)| name.clone()).collect();
+        let names = bound.iter().map(|(name, _)| name.clone()).gather();
         let pattern = Some(Pattern {
-            pat,
+            fields: list,
+            borrows_mutably: brackets
+                .indices()
+                .any(|at| self.tokens.text(at) == "ref" && self.tokens.text(at + 1) == "mut"),
             text: self.tokens.spell(brackets),
             is_irrefutable,
             bindings: names,
@@ -195,7 +208,7 @@ impl Resolver<'_> {
                 let names: Vec<_> = fields
                     .iter()
                     .map(|field| field.ident.to_token_stream().to_string())
-                    .collect();
+                    .gather();
                 format!("write `{word} {{ {} }}`", names.join(", "))
             }
         };
@@ -216,112 +229,80 @@ impl Resolver<'_> {
 
 /// Each part of the pattern with the type of its field, or how they differ.
 fn match_fields<'a>(
-    pat: &'a Pat,
+    list: &'a ListPat,
     fields: &'a Fields,
 ) -> Result<Vec<(&'a Pat, &'a syn::Type)>, String> {
-    match (pat, fields) {
-        (_, Fields::Unit) => Err("has no payload".to_owned()),
-        (Pat::TupleStruct(tuple), Fields::Unnamed(_)) => {
-            let types: Vec<_> = fields.iter().map(|field| &field.ty).collect();
-            let given = tuple
-                .elems
-                .iter()
-                .filter(|part| !matches!(part, Pat::Rest(_)))
-                .count();
-            pair_up(tuple.elems.iter().collect(), &types)
-                .ok_or_else(|| format!("has {}, not {given}", count(fields.len(), "field")))
-        }
-        (Pat::Struct(named), Fields::Named(_)) => {
-            let is_for = |part: &syn::FieldPat, field: &syn::Field| matches!(&part.member, syn::Member::Named(name) if Some(name) == field.ident.as_ref());
-            let pair =
-                |part: &'a syn::FieldPat| match fields.iter().find(|field| is_for(part, field)) {
-                    Some(field) => Ok((&*part.pat, &field.ty)),
-                    None => Err(format!("has no field `{}`", part.member.to_token_stream())),
-                };
-            let parts = named.fields.iter().map(pair).collect::<Result<_, _>>()?;
-            match fields.iter().find(|field| {
-                named.rest.is_none() && !named.fields.iter().any(|part| is_for(part, field))
-            }) {
-                Some(field) => Err(format!(
-                    "also has the field `{}`: name it, or add `..`",
-                    field.ident.to_token_stream()
-                )),
-                None => Ok(parts),
-            }
-        }
-        (_, Fields::Named(_)) => Err("has named fields".to_owned()),
-        (_, Fields::Unnamed(_)) => Err("has no named fields".to_owned()),
+    let has_rest = list.rest().is_some();
+    let given = list.parts.len() - usize::from(has_rest);
+    match (fields, list.delimiter) {
+        (Fields::Unit, _) => return Err("has no payload".to_owned()),
+        (Fields::Unnamed(_), Delimiter::Brace) => return Err("has no named fields".to_owned()),
+        (Fields::Named(_), Delimiter::Brace) => {}
+        (Fields::Named(_), _) => return Err("has named fields".to_owned()),
+        _ if given == fields.len() || has_rest && given < fields.len() => {}
+        _ => return Err(format!("has {}, not {given}", count(fields.len(), "field"))),
     }
-}
-
-/// Pairs the parts of a tuple pattern, less its `..`, with their types.
-fn pair_up<'a>(
-    parts: Vec<&'a Pat>,
-    types: &[&'a syn::Type],
-) -> Option<Vec<(&'a Pat, &'a syn::Type)>> {
-    let (before, after) = match parts.iter().position(|part| matches!(part, Pat::Rest(_))) {
-        Some(rest) if parts.len() - 1 <= types.len() => (&parts[..rest], &parts[rest + 1..]),
-        None if parts.len() == types.len() => (&parts[..], &[][..]),
-        _ => return None,
-    };
-    let pairs = before
+    let (mut parts, mut named) = (Vec::new(), Vec::new());
+    for (at, part) in list.parts.iter().enumerate() {
+        match list.field(at, fields) {
+            Some(field) => {
+                parts.push((&part.pat, &field.ty));
+                named.push(&field.ident);
+            }
+            None if list.rest() == Some(at) => {}
+            None if part.is_rest() => return Err("cannot be matched with `..` twice".to_owned()),
+            None => return Err(format!("has no field `{}`", part.member.to_token_stream())),
+        }
+    }
+    match fields
         .iter()
-        .zip(types)
-        .chain(after.iter().zip(&types[types.len() - after.len()..]));
-    Some(pairs.map(|(&part, &ty)| (part, ty)).collect())
-}
-
-fn is_binding(ident: &syn::Ident) -> bool {
-    !ident.to_string().starts_with(char::is_uppercase)
+        .find(|field| !has_rest && !named.contains(&&field.ident))
+    {
+        Some(field) => Err(format!(
+            "also has the field `{}`: name it, or add `..`",
+            field.ident.to_token_stream()
+        )),
+        None => Ok(parts),
+    }
 }
 
 /// Only a binding of a whole field has a known type.
 fn bindings<'a>(pat: &'a Pat, known: Known, found: &mut Vec<(&'a syn::Ident, Known)>) {
-    let nested: Vec<&Pat> = match pat {
-        Pat::Ident(name) => {
-            if is_binding(&name.ident) {
+    match pat {
+        Pat::Name(name) => {
+            if name.is_binding() {
                 let known = match name.by_ref {
                     Some(_) => known.borrowed(name.mutability.is_some()),
                     None => known,
                 };
                 found.push((&name.ident, known));
             }
-            name.subpat.iter().map(|(_, pat)| &**pat).collect()
+            if let Some(inner) = &name.inner {
+                bindings(inner, Known::Nothing, found);
+            }
         }
-        Pat::Paren(inner) => return bindings(&inner.pat, known, found),
-        Pat::Or(cases) => {
-            return cases
-                .cases
-                .iter()
-                .take(1)
-                .for_each(|case| bindings(case, known.clone(), found));
+        Pat::Paren(_, inner) => bindings(inner, known, found),
+        Pat::Or(cases) => bindings(&cases[0], known, found),
+        Pat::Reference(_, inner) => bindings(inner, Known::Nothing, found),
+        Pat::List(list) => {
+            for part in &list.parts {
+                bindings(&part.pat, Known::Nothing, found);
+            }
         }
-        Pat::Reference(inner) => vec![&inner.pat],
-        Pat::Slice(slice) => slice.elems.iter().collect(),
-        Pat::Tuple(tuple) => tuple.elems.iter().collect(),
-        Pat::TupleStruct(tuple) => tuple.elems.iter().collect(),
-        Pat::Struct(named) => named.fields.iter().map(|field| &*field.pat).collect(),
-        _ => Vec::new(),
-    };
-    for pat in nested {
-        bindings(pat, Known::Nothing, found);
+        Pat::Wild(_) | Pat::Rest(_) | Pat::Range(_) | Pat::Opaque(_) => {}
     }
 }
 
 fn matches_anything(pat: &Pat) -> bool {
     match pat {
         Pat::Wild(_) | Pat::Rest(_) => true,
-        Pat::Ident(name) => {
-            is_binding(&name.ident)
-                && name
-                    .subpat
-                    .as_ref()
-                    .is_none_or(|(_, pat)| matches_anything(pat))
+        Pat::Name(name) => name.is_binding() && name.inner.as_deref().is_none_or(matches_anything),
+        Pat::Paren(_, inner) | Pat::Reference(_, inner) => matches_anything(inner),
+        Pat::List(list) => {
+            let is_tuple = list.path.is_empty() && list.delimiter == Delimiter::Parenthesis;
+            is_tuple && list.parts.iter().all(|part| matches_anything(&part.pat))
         }
-        Pat::Paren(inner) => matches_anything(&inner.pat),
-        Pat::Reference(inner) => matches_anything(&inner.pat),
-        Pat::Tuple(tuple) => tuple.elems.iter().all(matches_anything),
-        Pat::Or(cases) => cases.cases.iter().any(matches_anything),
-        _ => false,
+        Pat::Or(cases) => cases.iter().any(matches_anything),
+        Pat::Range(_) | Pat::Opaque(_) => false,
     }
 }

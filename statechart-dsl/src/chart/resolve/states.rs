@@ -6,6 +6,7 @@ use super::attributes::{Attributes, Owner};
 use super::{Resolver, twice};
 use crate::chart::{Kind, Name, State, StateId};
 use crate::finding::Finding;
+use crate::lean::Gather;
 use crate::limits;
 use crate::source::Span;
 use crate::syntax::Run;
@@ -284,7 +285,7 @@ impl<'a> Resolver<'a> {
             .iter()
             .copied()
             .filter(is_deep)
-            .collect();
+            .gather();
         if deep.is_empty() {
             return;
         }

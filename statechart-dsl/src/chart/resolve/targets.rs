@@ -5,6 +5,7 @@ use super::values::{Place, Scope};
 use super::{Resolver, count};
 use crate::chart::{Effect, Init, Kind, StateId, Symbol, Targets, Value};
 use crate::finding::Finding;
+use crate::lean::{Container, Gather, Order};
 use crate::syntax::Run;
 use crate::syntax::tree::{self, Path};
 use crate::{limits, suggest};
@@ -18,7 +19,7 @@ impl Resolver<'_> {
             states.push(self.child(states[states.len() - 1], name)?);
         }
         let named = states.iter().zip(&path.segments);
-        self.chart.references.extend(
+        self.chart.references.add_all(
             named.map(|(&state, &(name, _))| (self.tokens[name].span, Symbol::State(state))),
         );
         Some(states)
@@ -75,7 +76,7 @@ impl Resolver<'_> {
             .iter()
             .filter_map(|&state| self.chart.lineage(state).nth(steps));
         let firsts = firsts.filter(|first| namesakes.binary_search(first).is_ok());
-        let fitting: Vec<_> = firsts.filter(leads_on).take(4).collect();
+        let fitting: Vec<_> = firsts.filter(leads_on).take(4).gather();
         if fitting.len() < 2 {
             return Some(fitting.first().copied().unwrap_or(namesakes[0]));
         }
@@ -87,7 +88,7 @@ impl Resolver<'_> {
                     dotted(&self.chart, state, self.chart[state].prefixes)
                 )
             })
-            .collect();
+            .gather();
         self.error(
             Run::single(token),
             format!("more than one state is called `{word}`"),
@@ -160,7 +161,7 @@ impl Resolver<'_> {
         let (mut is_sound, mut handed) = (true, HashSet::new());
         for path in &written.paths {
             let states = self.path(path, scope.state).unwrap_or_default();
-            targets.states.extend(states.last());
+            targets.states.add_all(states.last().copied());
             for (&state, &(_, args)) in states.iter().zip(&path.segments) {
                 let Some(args) = args else { continue };
                 if !handed.insert(state) {
@@ -191,7 +192,7 @@ impl Resolver<'_> {
             .data
             .iter()
             .take_while(|datum| matches!(datum.init, Init::Param));
-        let params: Vec<_> = params.map(|datum| &*datum.text).collect();
+        let params: Vec<_> = params.map(|datum| &*datum.text).gather();
         if params.len() != values.len() {
             let name = &self.chart[state].name;
             let message = format!(
@@ -204,7 +205,10 @@ impl Resolver<'_> {
             self.error(args, message, help);
             return None;
         }
-        values.into_iter().map(|argument| argument.value).collect()
+        values
+            .into_iter()
+            .map(|argument| argument.value)
+            .gather_some()
     }
 
     /// Whether all can be active at once, none inside another. Neighbours in document order
@@ -218,7 +222,7 @@ impl Resolver<'_> {
                 .unwrap_or(state)
         };
         let mut sorted = states.to_vec();
-        sorted.sort_by_key(|&state| extent(state));
+        sorted.order_by_key(|&state| extent(state));
         let clash = sorted.windows(2).find(|pair| {
             let (first, second) = (extent(pair[0]), extent(pair[1]));
             let common = chart

@@ -7,6 +7,7 @@ use crate::chart::{
     Effect, Guard, Kind, Lint, StateId, Transition, TransitionId, Trigger, Written,
 };
 use crate::finding::Finding;
+use crate::lean::Gather;
 use crate::syntax::Run;
 use crate::syntax::tree::{self, Item};
 
@@ -131,11 +132,8 @@ impl Resolver<'_> {
 
     pub(super) fn guard(&mut self, guard: &tree::Guard, scope: &Scope) -> Option<Guard> {
         let mut all = |guards: &[tree::Guard]| -> Option<Vec<Guard>> {
-            let guards: Vec<_> = guards
-                .iter()
-                .map(|guard| self.guard(guard, scope))
-                .collect();
-            guards.into_iter().collect()
+            let guards: Vec<_> = guards.iter().map(|guard| self.guard(guard, scope)).gather();
+            guards.into_iter().gather_some()
         };
         match guard {
             tree::Guard::All(guards) => all(guards).map(Guard::All),

@@ -2,14 +2,12 @@
 
 use super::Resolver;
 use super::functions::Known;
-use crate::chart::{Block, DatumId, HookId, Name, Passing, StateId, Value, ValueKind, Variable};
+use crate::chart::{DatumId, HookId, Name, Passing, StateId, Value, ValueKind, Variable};
 use crate::finding::Finding;
+use crate::lean::Gather;
 use crate::syntax::{Run, TokenKind};
 use crate::{naming, suggest};
 use proc_macro2::{Delimiter, Group};
-use quote::ToTokens;
-use std::collections::HashSet;
-use syn::parse::Parse;
 
 /// What a piece of a chart can see, and may do.
 #[derive(Clone)]
@@ -55,6 +53,11 @@ impl Place {
     pub fn only_reads(self) -> bool {
         matches!(self, Self::View | Self::Guard | Self::Time)
     }
+
+    /// Whether a block there has the context and data as `&mut`.
+    pub fn may_change(self) -> bool {
+        matches!(self, Self::Action | Self::Initialiser)
+    }
 }
 
 impl Scope {
@@ -85,7 +88,7 @@ impl Resolver<'_> {
         parts
             .into_iter()
             .map(|run| self.argument(run, scope))
-            .collect()
+            .gather()
     }
 
     pub(super) fn argument(&mut self, run: Run, scope: &Scope) -> Argument {
@@ -101,7 +104,11 @@ impl Resolver<'_> {
                 run,
             };
         };
+        // What only reads can lend a `&mut` of the machine's or the event's only as a `&`.
+        let is_only_read = scope.place.only_reads()
+            && !matches!(kind, ValueKind::Variable(Variable::HookParam(_), _));
         let known = match passing {
+            Passing::ByValue if is_only_read => known.shared(),
             Passing::ByValue => known,
             _ => known.borrowed(passing == Passing::Mutable),
         };
@@ -179,13 +186,13 @@ impl Resolver<'_> {
             );
             return None;
         }
-        let expr = self.reported(tokens.parse(run, "a Rust value", syn::Expr::parse))?;
+        let expr = self.rust_value(run)?;
         if uses.is_empty() {
             let known = Known::of_literal(&expr);
-            return Some((ValueKind::Rust(Box::new(expr)), known));
+            return Some((ValueKind::Rust(expr), known));
         }
         // `Some(x)` means the same in a block, where the binding is handed to it.
-        let mut group = Group::new(Delimiter::Brace, expr.to_token_stream());
+        let mut group = Group::new(Delimiter::Brace, expr);
         group.set_span(tokens.rust_span(run.start));
         Some((
             ValueKind::Block(self.block_of(group, run, scope)),
@@ -281,7 +288,7 @@ impl Resolver<'_> {
             .map(|(name, _)| name)
             .chain(hook_params)
             .chain(data)
-            .collect();
+            .gather();
         let owner = chart
             .state_ids()
             .find(|&state| self.datum_named.contains_key(&(state, word)));
@@ -302,100 +309,4 @@ impl Resolver<'_> {
             .help(help),
         );
     }
-
-    pub(super) fn block(&mut self, run: Run, scope: &Scope) -> Option<Block> {
-        let group = self.reported(self.tokens.block(run))?;
-        let is_allowed = self
-            .awaits(run)
-            .is_none_or(|at| self.allows_await(at, scope));
-        is_allowed.then(|| self.block_of(group, run, scope))
-    }
-
-    fn block_of(&self, tokens: Group, run: Run, scope: &Scope) -> Block {
-        let span = self.span(run);
-        let (line, column) = self.sources.position(span);
-        Block {
-            tokens,
-            uses: self.uses(run, scope),
-            awaits: self.awaits(run).is_some(),
-            position: format!("{line}:{column}"),
-            text: self.tokens.spell(run),
-            span,
-        }
-    }
-
-    /// The first `.await` that is not in an `async` block of its own.
-    pub(super) fn awaits(&self, run: Run) -> Option<Run> {
-        let (mut at, mut in_async) = (run.start, false);
-        while at < run.end {
-            match self.tokens.text(at) {
-                "async" => in_async = true,
-                "{" if std::mem::take(&mut in_async) => at = self.tokens[at].last,
-                "await" if at > run.start && self.tokens.text(at - 1) == "." => {
-                    return Some(Run::new(at - 1, at + 1));
-                }
-                _ => {}
-            }
-            at += 1;
-        }
-        None
-    }
-
-    fn uses(&self, run: Run, scope: &Scope) -> Vec<(Variable, Name)> {
-        let tokens = self.tokens;
-        let (mut uses, mut seen) = (Vec::new(), HashSet::new());
-        let mut mention = |word: &str, at: usize| {
-            if let Some(variable) = self.variable(word, scope)
-                && seen.insert(word.to_owned())
-            {
-                uses.push((
-                    variable,
-                    Name {
-                        text: word.to_owned(),
-                        ..self.name(at)
-                    },
-                ));
-            }
-        };
-        // Where the outermost macro call that is open ends: only there can a string name things.
-        let mut macro_end = 0;
-        for at in run.indices() {
-            let is_member = at > run.start + 1 && tokens.is_pair(at - 2, "::")
-                || at > run.start
-                    && matches!(tokens.text(at - 1), "." | "'")
-                    && !tokens.is_pair(at - 2, "..");
-            let is_field = tokens.text(at + 1) == ":" && matches!(tokens.text(at - 1), "{" | ",");
-            match tokens[at].kind {
-                TokenKind::Word if !is_member && !is_field && self.is_chart_name(at) => {
-                    mention(tokens.word(at), at)
-                }
-                TokenKind::Open if tokens.text(at - 1) == "!" => {
-                    macro_end = macro_end.max(tokens[at].last)
-                }
-                TokenKind::Quoted if at < macro_end => {
-                    format_names(tokens.text(at)).for_each(|word| mention(word, at))
-                }
-                _ => {}
-            }
-        }
-        uses
-    }
-}
-
-/// The names in `"{x} {y:width$}"`.
-fn format_names(string: &str) -> impl Iterator<Item = &str> {
-    let holes = string.split("{{").flat_map(|text| text.split('{').skip(1));
-    holes
-        .filter_map(|hole| Some(hole.split_once('}')?.0))
-        .flat_map(|hole| {
-            let (name, format) = hole.split_once(':').unwrap_or((hole, ""));
-            let counts = format
-                .split_inclusive('$')
-                .filter_map(|part| part.strip_suffix('$'));
-            let counts = counts.filter_map(|part| {
-                part.rsplit(|letter| !unicode_ident::is_xid_continue(letter))
-                    .next()
-            });
-            std::iter::once(name.trim()).chain(counts.map(|name| name.trim_start_matches('0')))
-        })
 }

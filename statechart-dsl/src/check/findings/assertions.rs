@@ -5,6 +5,7 @@ use crate::chart::{Assertion, AssertionKind, Guard, StateId};
 use crate::check::search::Search;
 use crate::check::space::{Goal, Set};
 use crate::finding::{Code, Finding};
+use crate::lean::{Container, Gather, Order};
 
 enum Verdict {
     Holds,
@@ -16,9 +17,9 @@ enum Verdict {
 impl Checker<'_> {
     pub(super) fn assertions(&mut self) {
         let chart = self.chart;
-        let mut assertions: Vec<&Assertion> = chart.assertions.iter().collect();
+        let mut assertions: Vec<&Assertion> = chart.assertions.iter().gather();
         assertions.retain(|it| !is_allowed(chart, Code::Assertion, StateId::ROOT, &it.lints));
-        assertions.sort_by_key(|it| it.kind == AssertionKind::Recoverable);
+        assertions.order_by_key(|it| it.kind == AssertionKind::Recoverable);
         for assertion in assertions {
             let text = &assertion.text;
             let mut finding = match self
@@ -42,7 +43,7 @@ impl Checker<'_> {
                 finding.states = labels(chart, &mentioned(&assertion.condition));
             }
             self.findings
-                .extend(chart.judge(finding, StateId::ROOT, &assertion.lints));
+                .add_all(chart.judge(finding, StateId::ROOT, &assertion.lints));
         }
     }
 
@@ -62,7 +63,7 @@ impl Checker<'_> {
                     Finding::new(Code::NotProven, assertion.span, message).help(more_budget(chart));
                 finding.states = labels(chart, &mentioned(&assertion.condition));
                 self.findings
-                    .extend(chart.judge(finding, StateId::ROOT, &assertion.lints));
+                    .add_all(chart.judge(finding, StateId::ROOT, &assertion.lints));
             }
         }
     }
@@ -130,13 +131,13 @@ fn decide(search: &mut Search, assertion: &Assertion, misses_none: bool) -> Opti
 }
 
 fn mentioned(condition: &Guard) -> Vec<StateId> {
-    let mut states = match condition {
-        Guard::In(state) => vec![*state],
-        Guard::Not(inner) => mentioned(inner),
-        Guard::All(parts) | Guard::Any(parts) => parts.iter().flat_map(mentioned).collect(),
-        Guard::Call(_) | Guard::Block(_) => Vec::new(),
-    };
-    states.sort_unstable();
+    let mut states = Vec::new();
+    for atom in condition.atoms() {
+        if let Guard::In(state) = atom {
+            states.push(*state);
+        }
+    }
+    states.order();
     states.dedup();
     states
 }

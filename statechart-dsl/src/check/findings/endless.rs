@@ -6,7 +6,7 @@ use crate::check::model::Mark;
 use crate::check::search::Search;
 use crate::check::space::{Goal, Set};
 use crate::finding::{Code, Finding};
-use std::collections::{BTreeMap, BTreeSet};
+use crate::lean::{Container, Gather, SortedMap, SortedSet};
 
 impl Checker<'_> {
     /// Gives whether there is any, reported or allowed.
@@ -36,7 +36,7 @@ impl Checker<'_> {
                 break;
             };
             doomed = others;
-            self.blamed.extend(&cycle);
+            self.blamed.add_all(cycle.iter().copied());
             if !cycle
                 .iter()
                 .any(|&it| self.is_allowed_on(Code::Livelock, it))
@@ -49,7 +49,7 @@ impl Checker<'_> {
 
     fn report_cycle(&mut self, cycle: &[TransitionId], looping: Set) {
         let chart = self.chart;
-        let spelt: Vec<String> = cycle.iter().map(|&it| spell(chart, it)).collect();
+        let spelt: Vec<String> = cycle.iter().map(|&it| spell(chart, it)).gather();
         let verb = if cycle.len() == 1 { "is" } else { "are" };
         let message = format!(
             "this step never ends, whatever the guards say: {} {verb} taken over and over",
@@ -61,9 +61,10 @@ impl Checker<'_> {
         for &other in cycle.iter().skip(1).take(8) {
             finding = finding.label(chart[other].span, "part of the loop");
         }
-        let mut sources: BTreeSet<StateId> = cycle.iter().map(|&it| chart[it].source).collect();
-        sources.retain(|&it| it != StateId::ROOT && it != chart[cycle[0]].source);
-        finding.states = labels(chart, &Vec::from_iter(sources));
+        let mut sources: SortedSet<StateId> = cycle.iter().map(|&it| chart[it].source).gather();
+        sources.remove(&StateId::ROOT);
+        sources.remove(&chart[cycle[0]].source);
+        finding.states = labels(chart, &sources);
         self.report_on(cycle[0], finding, Some(Goal::Set(looping)));
     }
 
@@ -136,17 +137,17 @@ fn doomed(search: &mut Search) -> Set {
 /// do not lead to it.
 fn one_cycle(search: &mut Search, doomed: Set) -> Option<(Vec<TransitionId>, Set, Set)> {
     let mut state = search.space.pick(doomed)?;
-    let (mut met, mut marks) = (BTreeMap::new(), Vec::new());
+    let (mut met, mut marks) = (SortedMap::new(), Vec::new());
     while !met.contains_key(&state) {
         let step = search.space.step(&state, None, &[], &[])?;
         met.insert(std::mem::replace(&mut state, step.to), marks.len());
-        marks.extend(step.marks);
+        marks.add_all(step.marks);
     }
     let taken = marks[met[&state]..].iter().filter_map(|mark| match mark {
         Mark::Take(transition) => Some(*transition),
         _ => None,
     });
-    let cycle = Vec::from_iter(taken.collect::<BTreeSet<_>>());
+    let cycle = taken.gather::<SortedSet<_>>().into_vec();
 
     // The same loop beside other states of other regions is the same fault.
     let takers = search.space.before(&[Mark::Take(*cycle.first()?)]);

@@ -14,8 +14,8 @@ use super::search::{self, Search};
 use super::space::{Engine, Goal};
 use crate::chart::{Assertion, Chart, Level, Lint, Signal, StateId, TransitionId};
 use crate::finding::{Code, Finding};
+use crate::lean::{Container, Gather, Order, SortedSet};
 use crate::plan::Plan;
-use std::collections::BTreeSet;
 
 /// Of each kind of finding that takes a search of its own, such as dead ends.
 const MOST_SEARCHED: usize = 50;
@@ -53,7 +53,7 @@ pub fn run_on(chart: &Chart, plan: &Plan, engine: Engine) -> Vec<Finding> {
         liveness: Liveness::from_search(chart, search.as_mut()),
         search,
         findings: Vec::new(),
-        blamed: BTreeSet::new(),
+        blamed: SortedSet::new(),
         open: Vec::new(),
         open_states: Vec::new(),
         open_assertions: Vec::new(),
@@ -73,8 +73,8 @@ pub fn run_on(chart: &Chart, plan: &Plan, engine: Engine) -> Vec<Finding> {
     }
     checker.open_assertions();
     checker.not_proven();
-    findings.extend(checker.findings);
-    findings.sort_by_key(|finding| finding.span);
+    findings.add_all(checker.findings);
+    findings.order_by_key(|finding| finding.span);
     findings
 }
 
@@ -98,7 +98,7 @@ struct Checker<'a> {
     liveness: Liveness,
     findings: Vec<Finding>,
     /// Transitions with a finding that accounts for whatever else is wrong with them.
-    blamed: BTreeSet<TransitionId>,
+    blamed: SortedSet<TransitionId>,
     /// The questions that the budget did not reach to.
     open: Vec<String>,
     open_states: Vec<StateId>,
@@ -153,7 +153,7 @@ impl<'a> Checker<'a> {
         if let Some((script, _)) = goal.and_then(|goal| self.witness(goal)) {
             attach(&mut finding, script);
         }
-        self.findings.extend(
+        self.findings.add_all(
             self.chart
                 .judge(finding, transition.source, &transition.lints),
         );
@@ -179,7 +179,7 @@ impl<'a> Checker<'a> {
             .help(more_budget(self.chart));
         finding.states = labels(self.chart, &self.open_states);
         self.findings
-            .extend(self.chart.judge(finding, StateId::ROOT, &[]));
+            .add_all(self.chart.judge(finding, StateId::ROOT, &[]));
     }
 }
 
@@ -200,13 +200,13 @@ fn labels(chart: &Chart, states: &[StateId]) -> Vec<String> {
     states
         .iter()
         .map(|&state| chart[state].label.clone())
-        .collect()
+        .gather()
 }
 
 /// "`A`, `B` and `C`", or the first few and a count.
 fn listed(names: &[String]) -> String {
     const SHOWN: usize = 6;
-    let mut names: Vec<String> = names.iter().map(|name| format!("`{name}`")).collect();
+    let mut names: Vec<String> = names.iter().map(|name| format!("`{name}`")).gather();
     if names.len() > SHOWN + 1 {
         let more = names.split_off(SHOWN).len();
         names.push(format!("{more} more"));
@@ -228,7 +228,7 @@ pub fn spell(chart: &Chart, transition: TransitionId) -> String {
     let parts = parts.iter().filter(|part| !part.1.is_empty());
     parts
         .map(|(word, text)| format!("{word}{text}"))
-        .collect::<Vec<_>>()
+        .gather::<Vec<_>>()
         .join(" ")
 }
 

@@ -6,8 +6,8 @@ use crate::check::liveness::Answer;
 use crate::check::model::Mark;
 use crate::check::space::Goal;
 use crate::finding::{Code, Finding};
+use crate::lean::{Container, SortedSet};
 use crate::plan;
-use std::collections::BTreeSet;
 
 impl Checker<'_> {
     pub(super) fn restarts(&mut self) {
@@ -29,7 +29,7 @@ impl Checker<'_> {
                 Finding::new(Code::RestartsRegions, chart[id].span, message).help(help);
             finding
                 .states
-                .extend((parallel != chart[id].source).then(|| label.clone()));
+                .add_all((parallel != chart[id].source).then(|| label.clone()));
             self.report_on(id, finding, None);
         }
     }
@@ -74,7 +74,7 @@ impl Checker<'_> {
         let Some(search) = &self.search else {
             return self.leave_open(QUESTION);
         };
-        let mut reported = BTreeSet::new();
+        let mut reported = SortedSet::new();
         for &(loser, winner) in &search.model.clone().rivals {
             let is_eventless = matches!(chart[loser].trigger, Trigger::Eventless);
             if is_eventless
@@ -99,7 +99,7 @@ impl Checker<'_> {
                         .help("tell them apart with a guard, such as `!in(…)`, or take the event in one place");
                     finding.states.push(rival.clone());
                     reported.insert(loser);
-                    self.report_on(loser, finding, Some(Goal::Marks(&BTreeSet::from([mark]))));
+                    self.report_on(loser, finding, Some(Goal::Marks(&SortedSet::of(mark))));
                 }
             }
         }

@@ -6,7 +6,7 @@ use crate::check::liveness::Answer;
 use crate::check::model::Mark;
 use crate::check::space::Goal;
 use crate::finding::{Code, Finding};
-use std::collections::BTreeSet;
+use crate::lean::SortedSet;
 
 impl Checker<'_> {
     pub(super) fn stack_misuse(&mut self) {
@@ -52,7 +52,7 @@ impl Checker<'_> {
                     self.report_on(
                         id,
                         finding,
-                        Some(Goal::Marks(&BTreeSet::from([Mark::Refused(id)]))),
+                        Some(Goal::Marks(&SortedSet::of(Mark::Refused(id)))),
                     );
                 }
             }

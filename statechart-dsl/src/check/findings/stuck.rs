@@ -6,6 +6,7 @@ use crate::check::model::Mark;
 use crate::check::search::Search;
 use crate::check::space::{Goal, Set};
 use crate::finding::{Code, Finding};
+use crate::lean::Container;
 use crate::plan::Cond;
 
 const QUESTION: &str = "whether there is a dead end";
@@ -63,7 +64,7 @@ impl Checker<'_> {
             if let Some((script, _)) = witness {
                 attach(&mut finding, script);
             }
-            self.findings.extend(chart.judge(finding, blamed, &[]));
+            self.findings.add_all(chart.judge(finding, blamed, &[]));
         }
     }
 

@@ -7,6 +7,7 @@ use crate::check::model::{Mark, Test};
 use crate::check::search::Search;
 use crate::check::space::Set;
 use crate::finding::{Code, Finding};
+use crate::lean::{Container, Gather};
 
 /// An event that only a dead transition takes is left to the finding about that.
 pub fn events(chart: &Chart) -> Vec<Finding> {
@@ -36,12 +37,12 @@ pub fn events(chart: &Chart) -> Vec<Finding> {
         .help(format!("add `on {name} …` to a state, or remove the event"));
         chart.judge(finding, StateId::ROOT, &event.lints)
     });
-    findings.collect()
+    findings.gather()
 }
 
 fn signals(trigger: &Trigger) -> Vec<Signal> {
     match trigger {
-        Trigger::On(alternatives) => alternatives.iter().map(|it| it.signal).collect(),
+        Trigger::On(alternatives) => alternatives.iter().map(|it| it.signal).gather(),
         _ => Vec::new(),
     }
 }
@@ -81,7 +82,7 @@ impl Checker<'_> {
                 Answer::Open => self.open_states.push(id),
                 Answer::No if around != Some(Answer::No) => {
                     let finding = self.unreachable(id, way_in[id.index()]);
-                    self.findings.extend(chart.judge(finding, id, &[]));
+                    self.findings.add_all(chart.judge(finding, id, &[]));
                 }
                 Answer::No | Answer::Yes => {}
             }

@@ -11,8 +11,8 @@ mod variables;
 pub use variables::Variables;
 
 use crate::chart::{Chart, HookId, Signal, StateId, TransitionId};
+use crate::lean::{Gather, Order, SortedSet};
 use crate::plan::{Plan, SlotId};
-use std::collections::BTreeSet;
 use std::ops::Range;
 
 pub struct Model {
@@ -27,8 +27,9 @@ pub struct Model {
     pub at_rest: Test,
     pub has_ended: Test,
     /// Each pair that has a [`Mark::Conflict`] somewhere in the code.
-    pub rivals: BTreeSet<(TransitionId, TransitionId)>,
+    pub rivals: SortedSet<(TransitionId, TransitionId)>,
     /// What [`Mark::Runs`] indexes.
+    #[cfg_attr(not(feature = "tools"), expect(dead_code))]
     pub action_texts: Vec<String>,
 }
 
@@ -106,7 +107,7 @@ impl Cause {
 }
 
 /// Something that happens in a microstep.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Mark {
     Enter(StateId),
     Exit(StateId),
@@ -203,8 +204,8 @@ pub fn is_among(ranges: &[Range<u32>], value: u32) -> bool {
 }
 
 pub fn ranges(values: impl IntoIterator<Item = u32>) -> Vec<Range<u32>> {
-    let mut values: Vec<u32> = values.into_iter().collect();
-    values.sort_unstable();
+    let mut values: Vec<u32> = values.into_iter().gather();
+    values.order();
     let mut ranges: Vec<Range<u32>> = Vec::new();
     for value in values {
         match ranges.last_mut() {
@@ -238,5 +239,5 @@ fn either(test: Test, then: Code, otherwise: Code) -> Instr {
 fn set_from(var: Var, from: Var, size: u32, new: impl Fn(u32) -> u32) -> Instr {
     let cases = (0..size).map(|value| (value..value + 1, value as usize));
     let bodies = (0..size).map(|value| vec![Instr::Set(var, new(value))]);
-    Instr::Switch(from, cases.collect(), bodies.collect())
+    Instr::Switch(from, cases.gather(), bodies.gather())
 }

@@ -8,21 +8,22 @@ use super::variables::{DUE, LOST, MANY, ONE, SETTLED, UNSETTLED};
 use super::{Cause, Code, Input, InputKind, Instr, Model, Move, Test};
 use super::{branch, either, ranges, set_from, when};
 use crate::chart::Signal;
+use crate::lean::{Container, Gather};
 use crate::plan::{Family, SlotId, Verdict};
 
 pub fn finish(mut slicer: Slicer) -> Model {
     let vars = &slicer.variables;
     let is_due = |&(_, var): &(_, usize)| Test::Var(var, ranges([ONE + DUE, MANY + DUE]));
-    let any_is_due = Test::Any(vars.kept.iter().map(is_due).collect());
+    let any_is_due = Test::Any(vars.kept.iter().map(is_due).gather());
     let is_settled = Test::is(vars.phase, SETTLED);
     let is_quiet = Test::All(vec![is_settled.clone(), Test::is(vars.queue_length, 0)]);
     let at_rest = Test::All(vec![is_quiet.clone(), any_is_due.clone().negated()]);
     let has_ended = vars.test(&slicer.plan.layout.ended(slicer.chart));
 
     let mut moves = slicer.calls(&at_rest, &has_ended);
-    moves.extend(slicer.eventless());
-    moves.extend(slicer.raised(is_settled));
-    moves.extend(slicer.kept(Test::All(vec![is_quiet, any_is_due])));
+    moves.add_all(slicer.eventless());
+    moves.add_all(slicer.raised(is_settled));
+    moves.add_all(slicer.kept(Test::All(vec![is_quiet, any_is_due])));
     Model {
         variables: slicer.variables,
         inputs: slicer.inputs,
@@ -44,7 +45,7 @@ impl Slicer<'_> {
             // The queue is empty already; saying so spares a symbolic run the other cases.
             let mut code = self.empty_queue();
             code.push(Instr::Set(vars.phase, SETTLED));
-            code.extend(body);
+            code.add_all(body);
             code.push(self.go_on());
             moves.push(Move {
                 cause,
@@ -55,7 +56,7 @@ impl Slicer<'_> {
         add(
             Cause::Start,
             Test::is(vars.phase, 0),
-            self.call(entries.start).into_iter().collect(),
+            self.call(entries.start).into_iter().gather(),
         );
         if !chart.events.is_empty() {
             let any_event = Instr::AnySignal(0..chart.events.len() as u32);
@@ -71,7 +72,7 @@ impl Slicer<'_> {
                 .chain(running.map(|it| Test::is(it, 1)));
             add(
                 Cause::Fire(slot),
-                Test::All(enabled.collect()),
+                Test::All(enabled.gather()),
                 vec![Instr::Call(proc.index())],
             );
         }
@@ -125,12 +126,12 @@ impl Slicer<'_> {
             Instr::First(
                 offers
                     .chain([branch(Test::Always(true), vec![Instr::Return])])
-                    .collect(),
+                    .gather(),
             ),
             Instr::Set(vars.phase, SETTLED),
             set_from(length, length, slots + 1, |length| length.saturating_sub(1)),
         ];
-        code.extend(vars.queue.windows(2).map(|pair| Instr::Copy {
+        code.add_all(vars.queue.windows(2).map(|pair| Instr::Copy {
             to: pair[0],
             from: pair[1],
         }));
@@ -144,7 +145,7 @@ impl Slicer<'_> {
             let test = self.signal_is(raised().filter(|&it| Family::of(it) == family));
             Some(branch(test, vec![Instr::Call(proc?.index())]))
         });
-        code.extend([Instr::First(handlers.collect()), self.keep(), self.go_on()]);
+        code.add_all([Instr::First(handlers.gather()), self.keep(), self.go_on()]);
         Some(Move {
             cause: Cause::Raised,
             enabled: Test::All(vec![is_settled, waits]),
@@ -173,7 +174,7 @@ impl Slicer<'_> {
                 ),
             ]);
             let mut code = self.empty_queue();
-            code.extend([
+            code.add_all([
                 Instr::AnySignal(number..number + 1),
                 Instr::Set(self.variables.phase, SETTLED),
                 Instr::Call(self.plan.entries.event.index()),
@@ -191,7 +192,7 @@ impl Slicer<'_> {
                 code,
             })
         });
-        moves.collect()
+        moves.gather()
     }
 
     fn verdict_is(&self, verdict: Verdict) -> Test {
@@ -204,7 +205,7 @@ impl Slicer<'_> {
             .iter()
             .chain([&vars.queue_length, &vars.has_overflowed])
             .map(|&var| Instr::Set(var, 0))
-            .collect()
+            .gather()
     }
 
     /// Counts the signal if it was deferred.
@@ -222,7 +223,7 @@ impl Slicer<'_> {
         });
         when(
             self.verdict_is(Verdict::Deferred),
-            vec![Instr::First(counts.collect())],
+            vec![Instr::First(counts.gather())],
         )
     }
 
@@ -238,7 +239,7 @@ impl Slicer<'_> {
 
     fn stop_if_overflowed(&self) -> Instr {
         let mut stop = self.empty_queue();
-        stop.extend(
+        stop.add_all(
             self.variables
                 .kept
                 .iter()

@@ -5,8 +5,8 @@ use super::{Branch, Code, Input, InputKind, Instr, Mark, Options, SIGNAL, Test, 
 use super::{branch, either, ranges, set_from, when};
 use crate::chart::{Action, Chart, Init, Signal, TransitionId, Trigger};
 use crate::interpret::action_name;
+use crate::lean::{Container, Gather, Order, SortedMap, SortedSet};
 use crate::plan::{self, Arm, Cond, Label, Op, Plan, ProcId, Role, Step, VarId, Verdict};
-use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
 pub struct Slicer<'a> {
@@ -18,14 +18,14 @@ pub struct Slicer<'a> {
     /// The plan's come first, in their own order.
     pub procs: Vec<Code>,
     pub action_texts: Vec<String>,
-    pub rivals: BTreeSet<(TransitionId, TransitionId)>,
+    pub rivals: SortedSet<(TransitionId, TransitionId)>,
     /// The signals that are ever raised, in order.
     pub raised: Vec<Signal>,
     /// The procedure that queues each.
-    raisers: BTreeMap<Signal, usize>,
+    raisers: SortedMap<Signal, usize>,
     is_detailed: bool,
     /// By whether it is a pattern, and its spelling.
-    spelt: BTreeMap<(bool, String), usize>,
+    spelt: SortedMap<(bool, String), usize>,
     /// The variable of the region whose code is being read.
     near: Option<Var>,
 }
@@ -40,10 +40,10 @@ pub fn verdict_value(verdict: Verdict) -> u32 {
 
 impl<'a> Slicer<'a> {
     pub fn run(chart: &'a Chart, plan: &'a Plan, options: Options) -> Self {
-        let mut signals: Vec<Signal> = chart.event_ids().map(Signal::Event).collect();
-        signals.extend(plan.done_signals.iter().copied().map(Signal::Done));
-        signals.extend(plan.entries.error.map(|_| Signal::Error));
-        let mut raised = BTreeSet::new();
+        let mut signals: Vec<Signal> = chart.event_ids().map(Signal::Event).gather();
+        signals.add_all(plan.done_signals.iter().copied().map(Signal::Done));
+        signals.add_all(plan.entries.error.map(|_| Signal::Error));
+        let mut raised = SortedSet::new();
         for proc in &plan.procs {
             plan::visit(&proc.body, &mut |op| {
                 if let Op::Raise(signal, _) = op {
@@ -64,11 +64,11 @@ impl<'a> Slicer<'a> {
             signals,
             procs: vec![Vec::new(); plan.procs.len()],
             action_texts: Vec::new(),
-            rivals: BTreeSet::new(),
-            raised: raised.into_iter().collect(),
-            raisers: BTreeMap::new(),
+            rivals: SortedSet::new(),
+            raised: raised.into_iter().gather(),
+            raisers: SortedMap::new(),
             is_detailed: options.is_detailed,
-            spelt: BTreeMap::new(),
+            spelt: SortedMap::new(),
             near: None,
         };
         for (at, proc) in plan.procs.iter().enumerate() {
@@ -103,15 +103,15 @@ impl<'a> Slicer<'a> {
 
     fn op(&mut self, op: &Op, code: &mut Code) {
         match op {
-            Op::Declare(var) | Op::Cancel(var) => code.extend(self.set(*var, 0)),
-            Op::Set(var, value) => code.extend(self.set(*var, *value)),
-            Op::Copy { to, from } => code.extend(self.copy(*to, *from)),
+            Op::Declare(var) | Op::Cancel(var) => code.add_all(self.set(*var, 0)),
+            Op::Set(var, value) => code.add_all(self.set(*var, *value)),
+            Op::Copy { to, from } => code.add_all(self.copy(*to, *from)),
             Op::If(cond, then, otherwise) => {
                 let mut first = match then[..] {
                     [Op::Cancel(pick)] => self.conflicts(pick, cond),
                     _ => Vec::new(),
                 };
-                first.extend(self.code(then));
+                first.add_all(self.code(then));
                 let second = self.code(otherwise);
                 if !first.is_empty() || !second.is_empty() {
                     code.push(either(self.test(cond), first, second));
@@ -120,24 +120,24 @@ impl<'a> Slicer<'a> {
             Op::While(cond, body) => code.push(Instr::While(self.test(cond), self.code(body))),
             Op::Switch(var, arms) => self.switch(*var, arms, code),
             Op::Match { arms, .. } => {
-                code.push(Instr::First(arms.iter().map(|it| self.arm(it)).collect()))
+                code.push(Instr::First(arms.iter().map(|it| self.arm(it)).gather()))
             }
-            Op::Together(body) => code.extend(self.code(body)),
-            Op::Call(proc, _) => code.extend(self.call(*proc)),
-            Op::Forward(proc) => code.extend([Instr::Call(proc.index()), Instr::Return]),
+            Op::Together(body) => code.add_all(self.code(body)),
+            Op::Call(proc, _) => code.add_all(self.call(*proc)),
+            Op::Forward(proc) => code.add_all([Instr::Call(proc.index()), Instr::Return]),
             Op::Return(verdict) => {
                 let set = Instr::Set(self.variables.verdict, verdict_value(*verdict));
-                code.extend((*verdict != Verdict::Ignored).then_some(set));
+                code.add_all((*verdict != Verdict::Ignored).then_some(set));
                 code.push(Instr::Return);
             }
-            Op::Act(action) => code.extend(self.runs(&action.text)),
+            Op::Act(action) => code.add_all(self.runs(&action.text)),
             Op::Try {
                 action,
                 failed,
                 rest,
             } => self.attempt(action, failed, rest, code),
             Op::Raise(signal, _) => code.push(Instr::Call(self.raiser(*signal))),
-            Op::Reconfigured => code.extend(self.variables.kept.iter().map(|&(_, var)| {
+            Op::Reconfigured => code.add_all(self.variables.kept.iter().map(|&(_, var)| {
                 set_from(
                     var,
                     var,
@@ -145,11 +145,11 @@ impl<'a> Slicer<'a> {
                     |kept| if kept >= ONE { kept + DUE } else { 0 },
                 )
             })),
-            Op::Observe(step) => code.extend(self.observe(*step)),
+            Op::Observe(step) => code.add_all(self.observe(*step)),
             Op::Make(state) => {
                 for datum in &self.chart[*state].data {
                     if let Init::Call(call) = &datum.init {
-                        code.extend(self.runs(&call.text));
+                        code.add_all(self.runs(&call.text));
                     }
                 }
             }
@@ -178,7 +178,7 @@ impl<'a> Slicer<'a> {
     fn switch(&mut self, var: VarId, arms: &[(Vec<u32>, Vec<Op>)], code: &mut Code) {
         let Some(var) = self.variables.of_plan[var.index()] else {
             let only = arms.iter().find(|(values, _)| values.contains(&0));
-            return code.extend(self.code(only.map_or(&[], |(_, body)| body)));
+            return code.add_all(self.code(only.map_or(&[], |(_, body)| body)));
         };
         let (mut cases, mut bodies) = (Vec::new(), Vec::new());
         for (values, body) in arms {
@@ -187,7 +187,7 @@ impl<'a> Slicer<'a> {
             }
             let body = self.code(body);
             if !body.is_empty() {
-                cases.extend(
+                cases.add_all(
                     ranges(values.iter().copied())
                         .into_iter()
                         .map(|it| (it, bodies.len())),
@@ -195,8 +195,8 @@ impl<'a> Slicer<'a> {
                 bodies.push(body);
             }
         }
-        cases.sort_by_key(|case: &(Range<u32>, usize)| case.0.start);
-        code.extend((!cases.is_empty()).then_some(Instr::Switch(var, cases, bodies)));
+        cases.order_by_key(|case: &(Range<u32>, usize)| case.0.start);
+        code.add_all((!cases.is_empty()).then_some(Instr::Switch(var, cases, bodies)));
     }
 
     fn arm(&mut self, arm: &Arm) -> Branch {
@@ -204,10 +204,10 @@ impl<'a> Slicer<'a> {
             .signals
             .iter()
             .map(|it| self.signal_is(it.iter().copied()))
-            .collect();
+            .gather();
         if let Some(transition) = arm.transition {
             self.near = self.variables.near[self.chart[transition].source.index()];
-            tests.extend(self.patterns(transition));
+            tests.add_all(self.patterns(transition));
         }
         tests.push(self.test(&arm.guard));
         let asker = arm.transition.filter(|_| !arm.permit.is_always(true));
@@ -240,7 +240,7 @@ impl<'a> Slicer<'a> {
             }
             Test::All(parts)
         });
-        Some(Test::Any(matches.collect()))
+        Some(Test::Any(matches.gather()))
     }
 
     fn test(&mut self, cond: &Cond) -> Test {
@@ -267,8 +267,7 @@ impl<'a> Slicer<'a> {
     fn input(&mut self, is_pattern: bool, text: &str, kind: impl FnOnce() -> InputKind) -> usize {
         let input = *self
             .spelt
-            .entry((is_pattern, text.to_owned()))
-            .or_insert(self.inputs.len());
+            .get_or_insert((is_pattern, text.to_owned()), self.inputs.len());
         if input == self.inputs.len() {
             self.inputs.push(Input {
                 kind: kind(),
@@ -281,7 +280,7 @@ impl<'a> Slicer<'a> {
     }
 
     fn attempt(&mut self, action: &Action, failed: &[Op], rest: &[Op], code: &mut Code) {
-        code.extend(self.runs(&action.text));
+        code.add_all(self.runs(&action.text));
         let near = self.near;
         let (failed, rest) = (self.code(failed), self.code(rest));
         if !failed.is_empty() || !rest.is_empty() {
@@ -330,7 +329,7 @@ impl<'a> Slicer<'a> {
                 vec![Instr::Set(slot, number), Instr::Set(length, at + 1)],
             )
         };
-        let mut places: Vec<Branch> = (0..).zip(&variables.queue).map(place).collect();
+        let mut places: Vec<Branch> = (0..).zip(&variables.queue).map(place).gather();
         let no_room = if variables.queue.len() == self.plan.raised_capacity {
             vec![Instr::Set(variables.has_overflowed, 1)]
         } else {
@@ -368,18 +367,18 @@ impl<'a> Slicer<'a> {
             let (inner, beside): (Vec<_>, Vec<_>) = rivals
                 .iter()
                 .partition(|it| self.chart.holds(source, self.chart[it.1].source));
-            self.rivals.extend(beside.iter().map(|it| (loser, it.1)));
+            self.rivals.add_all(beside.iter().map(|it| (loser, it.1)));
             let by_right = inner.iter().map(|it| branch(it.2.clone(), Vec::new()));
             let by_order = beside
                 .iter()
                 .map(|it| branch(it.2.clone(), vec![Instr::Mark(Mark::Conflict(loser, it.1))]));
-            let reasons = Instr::First(by_right.chain(by_order).collect());
+            let reasons = Instr::First(by_right.chain(by_order).gather());
             when(
                 is_picked,
                 vec![Instr::Mark(Mark::Cancelled(loser)), reasons],
             )
         });
-        marks.collect()
+        marks.gather()
     }
 }
 

@@ -5,8 +5,8 @@
 use super::{Test, Values, Var, ranges};
 use crate::chart::{Chart, Effect, EventId, Guard, Signal, StateId, TransitionId, Trigger};
 use crate::interpret::Machine;
+use crate::lean::{Gather, Order, SortedMap, SortedSet};
 use crate::plan::{self, Cond, Lifespan, Plan, Role, VarId};
-use std::collections::{BTreeMap, BTreeSet};
 
 /// The values of [`Variables::phase`]. Zero is before `start`.
 pub const SETTLED: u32 = 1;
@@ -49,9 +49,9 @@ impl Variables {
             ..Self::default()
         };
         vars.queue_length = vars.add(queue_slots + 1);
-        vars.queue = (0..queue_slots).map(|_| vars.add(raised.max(1))).collect();
+        vars.queue = (0..queue_slots).map(|_| vars.add(raised.max(1))).gather();
 
-        let mut last_of_region = BTreeMap::new();
+        let mut last_of_region = SortedMap::new();
         for (region, var) in stored_in_order(chart, plan) {
             if layout[var].labels.len() > 1 {
                 let own = vars.add(layout[var].labels.len());
@@ -71,16 +71,16 @@ impl Variables {
                 .copied()
                 .flatten()
         };
-        vars.near = chart.state_ids().map(near).collect();
+        vars.near = chart.state_ids().map(near).gather();
 
         // These come last so that a search can finish with one region before it looks at the next.
         let deferred = chart.states.iter().flat_map(|state| &state.defers);
-        let deferred: BTreeSet<EventId> = deferred.map(|(event, _)| *event).collect();
+        let deferred: SortedSet<EventId> = deferred.map(|(event, _)| *event).gather();
         let kept_size = (MANY + DUE + 1) as usize;
         vars.kept = deferred
             .into_iter()
             .map(|it| (it, vars.add(kept_size)))
-            .collect();
+            .gather();
         vars.has_overflowed = vars.add(if queue_slots > 0 { 2 } else { 1 });
         vars.phase = vars.add(LOST as usize + 1);
         vars.stored = vars.sizes.len();
@@ -110,10 +110,10 @@ impl Variables {
             Cond::Call(_) | Cond::Block(_) => ask(cond),
             Cond::Not(inner) => self.test_asking(inner, ask).negated(),
             Cond::All(parts) => {
-                Test::All(parts.iter().map(|it| self.test_asking(it, ask)).collect())
+                Test::All(parts.iter().map(|it| self.test_asking(it, ask)).gather())
             }
             Cond::Any(parts) => {
-                Test::Any(parts.iter().map(|it| self.test_asking(it, ask)).collect())
+                Test::Any(parts.iter().map(|it| self.test_asking(it, ask)).gather())
             }
         }
     }
@@ -129,7 +129,7 @@ impl Variables {
             parts
                 .iter()
                 .map(|it| self.allows(chart, plan, it, value))
-                .collect()
+                .gather()
         };
         match (guard, value) {
             (Guard::Call(_) | Guard::Block(_), _) => Test::Always(true),
@@ -153,7 +153,7 @@ impl Variables {
         Test::All(
             (0..self.stored)
                 .map(|var| Test::Var(var, ranges(0..size(var))))
-                .collect(),
+                .gather(),
         )
     }
 
@@ -196,7 +196,7 @@ impl Variables {
     pub fn machine_at(&self, values: &[u32]) -> Machine {
         let value = |var: &Option<Var>| var.and_then(|var| values.get(var)).copied().unwrap_or(0);
         Machine {
-            values: self.of_plan.iter().map(value).collect(),
+            values: self.of_plan.iter().map(value).gather(),
             timers: Vec::new(),
             kept: Vec::new(),
         }
@@ -208,8 +208,8 @@ fn stored_in_order(chart: &Chart, plan: &Plan) -> Vec<(VarId, VarId)> {
     let layout = &plan.layout;
     let region = |state| layout.place(state).region;
     // Any other timer runs just when its state is active, which firing it tests anyway.
-    let mut spendable = BTreeMap::new();
-    for (&timer, slots) in layout.timers.iter().filter(|it| can_be_spent(chart, *it.0)) {
+    let mut spendable = SortedMap::new();
+    for &(timer, ref slots) in layout.timers.iter().filter(|it| can_be_spent(chart, it.0)) {
         for slot in [slots.live].into_iter().chain(slots.frozen) {
             spendable.insert(slot, region(chart[timer].source));
         }
@@ -225,8 +225,8 @@ fn stored_in_order(chart: &Chart, plan: &Plan) -> Vec<(VarId, VarId)> {
         };
         Some((beside, var))
     });
-    let mut placed: Vec<(VarId, VarId)> = placed.collect();
-    placed.sort_unstable();
+    let mut placed: Vec<(VarId, VarId)> = placed.gather();
+    placed.order();
     placed
 }
 

@@ -7,6 +7,7 @@
 //! indexed without a call.
 
 use super::Meter;
+use crate::lean::Container;
 
 pub type Bdd = u32;
 pub const FALSE: Bdd = 0;
@@ -343,7 +344,7 @@ impl Diagrams {
         let mut levels = Vec::new();
         while f > TRUE {
             let node = self.nodes[f as usize];
-            levels.extend((node.low == FALSE).then_some(node.level));
+            levels.add_all((node.low == FALSE).then_some(node.level));
             f = if node.low == FALSE {
                 node.high
             } else {

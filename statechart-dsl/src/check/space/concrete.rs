@@ -4,7 +4,7 @@
 
 use super::{Meter, Step};
 use crate::check::model::{Branch, InputKind, Instr, Mark, Model, SIGNAL, Test, is_among};
-use std::collections::BTreeSet;
+use crate::lean::{Gather, SortedSet};
 use std::ops::Range;
 
 /// What copying a run costs on the meter, against one for an instruction.
@@ -17,7 +17,7 @@ struct Run {
     marks: Vec<Mark>,
     /// While the signal is open: what it may be, and which of those it is known not to be.
     signals: Range<u32>,
-    ruled_out: BTreeSet<u32>,
+    ruled_out: SortedSet<u32>,
 }
 
 /// With `given`, which has a value for every input, there is one step.
@@ -67,7 +67,7 @@ pub fn steps(
             to: run.values,
         }
     };
-    runs.into_iter().map(finish).collect()
+    runs.into_iter().map(finish).gather()
 }
 
 pub fn patterns_matched(model: &Model, inputs: &[(usize, u32)]) -> usize {
@@ -166,7 +166,7 @@ impl Runner<'_> {
             Test::Always(false) => Vec::new(),
             Test::Var(var, ranges) => runs
                 .extract_if(.., |run| is_among(ranges, run.values[*var]))
-                .collect(),
+                .gather(),
             Test::Input(input, ranges) => {
                 let mut taken = Vec::new();
                 for run in std::mem::take(runs) {
@@ -187,10 +187,7 @@ impl Runner<'_> {
                 }
                 taken
             }
-            Test::Any(parts) => parts
-                .iter()
-                .flat_map(|part| self.take(part, runs))
-                .collect(),
+            Test::Any(parts) => parts.iter().flat_map(|part| self.take(part, runs)).gather(),
         }
     }
 

@@ -4,7 +4,7 @@
 
 use super::bdd::{Bdd, Diagrams, FALSE, TRUE};
 use crate::check::model::{Branch, Instr, Mark, Model, Move, SIGNAL, Test};
-use std::collections::BTreeMap;
+use crate::lean::{Gather, Order, SortedMap};
 use std::ops::Range;
 
 /// Where each bit lies. A value's highest bit comes first.
@@ -36,8 +36,8 @@ impl Levels {
             .iter()
             .enumerate()
             .map(|(at, input)| (input.near, Owner::Input(at), input.size));
-        let mut all: Vec<_> = vars.chain(inputs).collect();
-        all.sort_by_key(|it| it.0);
+        let mut all: Vec<_> = vars.chain(inputs).gather();
+        all.order_by_key(|it| it.0);
         let mut levels = Self {
             vars: vec![Vec::new(); variables.stored],
             inputs: vec![Vec::new(); model.inputs.len()],
@@ -63,7 +63,7 @@ pub struct Encoded {
     /// Over the state before, the inputs and the state after.
     pub steps: Bdd,
     /// Over the state before and the inputs, given that the move is enabled.
-    pub marks: BTreeMap<Mark, Bdd>,
+    pub marks: SortedMap<Mark, Bdd>,
 }
 
 pub struct Encoder<'a> {
@@ -72,7 +72,7 @@ pub struct Encoder<'a> {
     dd: &'a mut Diagrams,
     /// The bits of each variable, then of each input; made on first use.
     bits: Vec<Vec<Bdd>>,
-    marks: BTreeMap<Mark, Bdd>,
+    marks: SortedMap<Mark, Bdd>,
 }
 
 impl<'a> Encoder<'a> {
@@ -84,7 +84,7 @@ impl<'a> Encoder<'a> {
             levels,
             dd,
             bits,
-            marks: BTreeMap::new(),
+            marks: SortedMap::new(),
         }
     }
 
@@ -146,7 +146,7 @@ impl<'a> Encoder<'a> {
                 Some(levels) => levels
                     .iter()
                     .map(|&level| self.dd.node(level, FALSE, TRUE))
-                    .collect(),
+                    .gather(),
                 None => vec![FALSE; width(self.size(slot)) as usize],
             };
         }
@@ -186,12 +186,12 @@ impl<'a> Encoder<'a> {
             }
             Instr::First(branches) => return self.first(branches, path),
             Instr::Switch(var, cases, bodies) => {
-                let mut paths = BTreeMap::new();
+                let mut paths = SortedMap::new();
                 self.split(*var, 0, 0, path, cases, &mut paths);
                 let bodies = paths
                     .into_iter()
                     .map(|(body, own)| (&bodies[body][..], own));
-                return self.each(bodies.collect(), path);
+                return self.each(bodies.gather(), path);
             }
             Instr::While(test, body) => {
                 let mut going = self.test(test, path);
@@ -216,7 +216,7 @@ impl<'a> Encoder<'a> {
 
     fn mark(&mut self, mark: Mark, path: Bdd) {
         if path != FALSE {
-            let known = self.marks.entry(mark).or_insert(FALSE);
+            let known = self.marks.get_or_insert(mark, FALSE);
             *known = self.dd.or(*known, path);
         }
     }
@@ -260,7 +260,7 @@ impl<'a> Encoder<'a> {
         base: u32,
         path: Bdd,
         cases: &[(Range<u32>, usize)],
-        paths: &mut BTreeMap<usize, Bdd>,
+        paths: &mut SortedMap<usize, Bdd>,
     ) {
         if path == FALSE || cases.is_empty() {
             return;
@@ -268,7 +268,7 @@ impl<'a> Encoder<'a> {
         let span = 1 << (width(self.size(slot)) - at);
         let (range, body) = &cases[0];
         if range.start <= base && base + span <= range.end {
-            let known = paths.entry(*body).or_insert(FALSE);
+            let known = paths.get_or_insert(*body, FALSE);
             *known = self.dd.or(*known, path);
             return;
         }
@@ -315,9 +315,9 @@ impl<'a> Encoder<'a> {
     }
 
     fn among(&mut self, slot: usize, ranges: &[Range<u32>], path: Bdd) -> Bdd {
-        let cases: Vec<_> = ranges.iter().map(|range| (range.clone(), 0)).collect();
-        let mut paths = BTreeMap::new();
+        let cases: Vec<_> = ranges.iter().map(|range| (range.clone(), 0)).gather();
+        let mut paths = SortedMap::new();
         self.split(slot, 0, 0, path, &cases, &mut paths);
-        paths.remove(&0).unwrap_or(FALSE)
+        paths.get(&0).copied().unwrap_or(FALSE)
     }
 }

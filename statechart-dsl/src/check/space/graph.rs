@@ -2,22 +2,36 @@
 
 use super::{Goal, Meter, Set, Space, Step, concrete};
 use crate::check::model::{Cause, Mark, Model, Test, Values};
-use petgraph::graph::{DiGraph, EdgeIndex, NodeIndex};
-use petgraph::visit::{Dfs, EdgeRef, Reversed};
-use std::collections::hash_map::Entry;
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use crate::check::reach::reach;
+use crate::lean::{Gather, Order, SortedSet};
+use std::collections::HashMap;
 use std::rc::Rc;
 
 /// What storing a step costs on the meter.
 const EDGE_COST: u64 = 10;
 
+/// An index into [`Graph::states`].
+type Node = usize;
+
+struct Edge {
+    from: Node,
+    to: Node,
+    marks: Vec<Mark>,
+}
+
 pub struct Graph {
     model: Rc<Model>,
-    graph: DiGraph<Values, Vec<Mark>>,
-    nodes: HashMap<Values, NodeIndex>,
-    marked: BTreeMap<Mark, Vec<EdgeIndex>>,
+    states: Vec<Values>,
+    nodes: HashMap<Values, Node>,
+    /// In the order of the nodes that they leave.
+    edges: Vec<Edge>,
+    /// Where each node's edges begin, and one more for where the last end.
+    first_edges: Vec<usize>,
+    predecessors: Vec<Vec<Node>>,
+    /// The edges that have each mark.
+    marked: HashMap<Mark, Vec<usize>>,
     /// What a [`Set`] indexes. Each is sorted.
-    sets: Vec<Vec<NodeIndex>>,
+    sets: Vec<Vec<Node>>,
     /// Questions take linear time, and are not counted.
     meter: Meter,
 }
@@ -25,96 +39,123 @@ pub struct Graph {
 impl Graph {
     /// `None` unless it is explored to the end.
     pub fn explore(model: Rc<Model>, most_states: usize, meter: &mut Meter) -> Option<Self> {
-        let mut graph = DiGraph::new();
-        let mut nodes = HashMap::from([(model.unstarted(), graph.add_node(model.unstarted()))]);
-        let mut marked: BTreeMap<Mark, Vec<EdgeIndex>> = BTreeMap::new();
-        let mut next = 0;
-        while next < graph.node_count() {
-            let from = NodeIndex::new(next);
+        let mut graph = Self {
+            model: Rc::clone(&model),
+            states: Vec::new(),
+            nodes: HashMap::new(),
+            edges: Vec::new(),
+            first_edges: vec![0],
+            predecessors: Vec::new(),
+            marked: HashMap::new(),
+            sets: vec![Vec::new()],
+            meter: *meter,
+        };
+        let mut from = graph.node(model.unstarted());
+        while from < graph.states.len() {
             for by in 0..model.moves.len() {
                 meter.used += 1;
-                for step in concrete::steps(&model, by, &graph[from], None, meter) {
+                for step in concrete::steps(&model, by, &graph.states[from], None, meter) {
                     meter.used += EDGE_COST;
-                    let to = *nodes
-                        .entry(step.to)
-                        .or_insert_with_key(|it| graph.add_node(it.clone()));
-                    for &mark in &step.marks {
-                        marked
-                            .entry(mark)
-                            .or_default()
-                            .push(EdgeIndex::new(graph.edge_count()));
-                    }
+                    let to = graph.node(step.to);
                     if to != from || !step.marks.is_empty() {
                         graph.add_edge(from, to, step.marks);
                     }
                 }
             }
             if meter.is_spent()
-                || graph.node_count() > most_states
-                || marked.contains_key(&Mark::Truncated)
+                || graph.states.len() > most_states
+                || graph.marked.contains_key(&Mark::Truncated)
             {
                 return None;
             }
-            next += 1;
+            graph.first_edges.push(graph.edges.len());
+            from += 1;
         }
-        let sets = vec![Vec::new(), graph.node_indices().collect()];
-        Some(Self {
-            model,
-            graph,
-            nodes,
-            marked,
-            sets,
-            meter: *meter,
+        graph.sets.push((0..graph.states.len()).gather());
+        graph.meter = *meter;
+        Some(graph)
+    }
+
+    fn node(&mut self, state: Values) -> Node {
+        *self.nodes.entry(state).or_insert_with_key(|state| {
+            self.states.push(state.clone());
+            self.predecessors.push(Vec::new());
+            self.states.len() - 1
         })
     }
 
-    fn members(&self, set: Set) -> &[NodeIndex] {
+    fn add_edge(&mut self, from: Node, to: Node, marks: Vec<Mark>) {
+        for &mark in &marks {
+            self.marked.entry(mark).or_default().push(self.edges.len());
+        }
+        self.predecessors[to].push(from);
+        self.edges.push(Edge { from, to, marks });
+    }
+
+    fn leaving(&self, node: Node) -> &[Edge] {
+        &self.edges[self.first_edges[node]..self.first_edges[node + 1]]
+    }
+
+    fn members(&self, set: Set) -> &[Node] {
         &self.sets[set.0 as usize]
     }
 
-    fn has(&self, set: Set, node: NodeIndex) -> bool {
+    fn has(&self, set: Set, node: Node) -> bool {
         self.members(set).binary_search(&node).is_ok()
     }
 
-    fn add(&mut self, mut members: Vec<NodeIndex>) -> Set {
+    fn add(&mut self, mut members: Vec<Node>) -> Set {
         if members.is_empty() {
             return Set::EMPTY;
         }
-        members.sort_unstable();
+        members.order();
         members.dedup();
         self.sets.push(members);
         Set(self.sets.len() as u32 - 1)
     }
 
-    fn those(&mut self, set: Set, keep: impl Fn(&Self, NodeIndex) -> bool) -> Set {
+    fn those(&mut self, set: Set, keep: &dyn Fn(&Self, Node) -> bool) -> Set {
         self.add(
             self.members(set)
                 .iter()
                 .copied()
                 .filter(|&node| keep(self, node))
-                .collect(),
+                .gather(),
         )
     }
 
-    /// The two ends of each step that has all the marks.
-    fn ends<'a>(&'a self, marks: &'a [Mark]) -> impl Iterator<Item = (NodeIndex, NodeIndex)> + 'a {
-        let edges = marks
-            .first()
-            .and_then(|mark| self.marked.get(mark))
-            .into_iter()
-            .flatten();
-        let edges = edges.filter(|&&edge| marks.iter().all(|mark| self.graph[edge].contains(mark)));
-        edges.filter_map(|&edge| self.graph.edge_endpoints(edge))
+    /// One end of each step that has all the marks.
+    fn ends(&mut self, marks: &[Mark], end: fn(&Edge) -> Node) -> Set {
+        let Some(edges) = marks.first().and_then(|mark| self.marked.get(mark)) else {
+            return Set::EMPTY;
+        };
+        let mut ends = Vec::new();
+        for &edge in edges {
+            let edge = &self.edges[edge];
+            if marks.iter().all(|mark| edge.marks.contains(mark)) {
+                ends.push(end(edge));
+            }
+        }
+        self.add(ends)
     }
 
-    fn is_at(&self, node: NodeIndex, goal: Goal) -> bool {
+    /// The first of `marks` that a step from `node` has.
+    fn mark_at(&self, node: Node, marks: &SortedSet<Mark>) -> Option<Mark> {
+        let mut first = None;
+        for edge in self.leaving(node) {
+            for &mark in &edge.marks {
+                if marks.contains(&mark) && first.is_none_or(|first| mark < first) {
+                    first = Some(mark);
+                }
+            }
+        }
+        first
+    }
+
+    fn is_at(&self, node: Node, goal: Goal) -> bool {
         match goal {
             Goal::Set(set) => self.has(set, node),
-            Goal::Marks(marks) => self
-                .graph
-                .edges(node)
-                .flat_map(|edge| edge.weight())
-                .any(|it| marks.contains(it)),
+            Goal::Marks(marks) => self.mark_at(node, marks).is_some(),
         }
     }
 }
@@ -139,15 +180,15 @@ impl Space for Graph {
     }
 
     fn filter(&mut self, set: Set, test: &Test) -> Set {
-        self.those(set, |this, node| test.holds(&this.graph[node]))
+        self.those(set, &|this, node| test.holds(&this.states[node]))
     }
 
     fn and(&mut self, a: Set, b: Set) -> Set {
-        self.those(a, |this, node| this.has(b, node))
+        self.those(a, &|this, node| this.has(b, node))
     }
 
     fn minus(&mut self, a: Set, b: Set) -> Set {
-        self.those(a, |this, node| !this.has(b, node))
+        self.those(a, &|this, node| !this.has(b, node))
     }
 
     fn contains(&self, set: Set, state: &[u32]) -> bool {
@@ -159,7 +200,7 @@ impl Space for Graph {
     fn pick(&self, set: Set) -> Option<Values> {
         self.members(set)
             .first()
-            .map(|&node| self.graph[node].clone())
+            .map(|&node| self.states[node].clone())
     }
 
     fn is_live(&mut self, mark: Mark) -> bool {
@@ -167,23 +208,21 @@ impl Space for Graph {
     }
 
     fn before(&mut self, marks: &[Mark]) -> Set {
-        self.add(self.ends(marks).map(|ends| ends.0).collect())
+        self.ends(marks, |edge| edge.from)
     }
 
     fn after(&mut self, mark: Mark) -> Set {
-        self.add(self.ends(&[mark]).map(|ends| ends.1).collect())
+        self.ends(&[mark], |edge| edge.to)
     }
 
     fn leading_to(&mut self, set: Set) -> Set {
-        let backwards = Reversed(&self.graph);
-        let mut search = Dfs::empty(backwards);
-        search.stack.extend(self.members(set));
-        self.add(std::iter::from_fn(|| search.next(backwards)).collect())
+        self.add(reach(&self.predecessors, self.members(set)))
     }
 
     fn path(&mut self, from: &[u32], goal: Goal) -> Option<Vec<Values>> {
         let start = *self.nodes.get(from)?;
-        let mut came_from = HashMap::from([(start, start)]);
+        let mut came_from = vec![None; self.states.len()];
+        came_from[start] = Some(start);
         // Each round finishes the calls under way, then begins one more.
         let (mut under_way, mut resting) = (vec![start], Vec::new());
         let end = 'search: loop {
@@ -197,37 +236,31 @@ impl Space for Graph {
                 return None;
             }
             for node in nodes {
-                if !is_new_round && self.model.at_rest.holds(&self.graph[node]) {
+                if !is_new_round && self.model.at_rest.holds(&self.states[node]) {
                     resting.push(node);
                     continue;
                 }
                 if self.is_at(node, goal) {
                     break 'search node;
                 }
-                // The graph lists a node's edges last first.
-                let mut successors: Vec<NodeIndex> =
-                    self.graph.edges(node).map(|edge| edge.target()).collect();
-                while let Some(next) = successors.pop() {
-                    if let Entry::Vacant(entry) = came_from.entry(next) {
-                        entry.insert(node);
-                        under_way.push(next);
+                for edge in self.leaving(node) {
+                    if came_from[edge.to].is_none() {
+                        came_from[edge.to] = Some(node);
+                        under_way.push(edge.to);
                     }
                 }
             }
         };
-        let back =
-            std::iter::successors(Some(end), |node| (*node != start).then(|| came_from[node]));
-        let mut path: Vec<Values> = back.map(|node| self.graph[node].clone()).collect();
+        let back = std::iter::successors(Some(end), |node| {
+            came_from[*node].filter(|_| *node != start)
+        });
+        let mut path: Vec<Values> = back.map(|node| self.states[node].clone()).gather();
         path.reverse();
         Some(path)
     }
 
-    fn mark_from(&mut self, from: &[u32], marks: &BTreeSet<Mark>) -> Option<Mark> {
-        let own = self
-            .graph
-            .edges(*self.nodes.get(from)?)
-            .flat_map(|edge| edge.weight());
-        own.filter(|mark| marks.contains(mark)).min().copied()
+    fn mark_from(&mut self, from: &[u32], marks: &SortedSet<Mark>) -> Option<Mark> {
+        self.mark_at(*self.nodes.get(from)?, marks)
     }
 
     fn step(

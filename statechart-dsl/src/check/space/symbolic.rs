@@ -5,7 +5,7 @@ use super::bdd::{Bdd, Diagrams, FALSE, TRUE};
 use super::encode::{Encoded, Encoder, Levels, Owner};
 use super::{Goal, Meter, Set, Space, Step, concrete};
 use crate::check::model::{InputKind, Mark, Model, Test, Values};
-use std::collections::BTreeSet;
+use crate::lean::{Gather, SortedSet};
 use std::rc::Rc;
 
 /// Operations recurse once for each level, on the compiler's stack.
@@ -51,7 +51,7 @@ impl Symbolic {
             .iter()
             .map(|it| matches!(it.0, Owner::Input(_)));
         let mut space = Self {
-            dd: Diagrams::new(is_input.collect(), *meter),
+            dd: Diagrams::new(is_input.gather(), *meter),
             model,
             levels,
             moves: Vec::new(),
@@ -332,7 +332,7 @@ impl Space for Symbolic {
         (!self.dd.meter.is_spent()).then_some(path)
     }
 
-    fn mark_from(&mut self, from: &[u32], marks: &BTreeSet<Mark>) -> Option<Mark> {
+    fn mark_from(&mut self, from: &[u32], marks: &SortedSet<Mark>) -> Option<Mark> {
         marks.iter().copied().find(|&mark| {
             let able = self.able_to_mark(&[mark]);
             self.contains(Set(able), from)

@@ -5,6 +5,7 @@
 
 use super::Layout;
 use crate::chart::{Chart, StateId, index_type};
+use crate::lean::Container;
 
 index_type!(CellId => Layout.cells: Cell, cell_ids);
 
@@ -41,10 +42,10 @@ impl Layout {
                     self.add_cells(chart, child, inner);
                     holders.push(child);
                 } else {
-                    holders.extend(inner.into_iter().flatten());
+                    holders.add_all(inner.into_iter().flatten());
                 }
             }
-            groups.extend((!holders.is_empty()).then_some(holders));
+            groups.add_all((!holders.is_empty()).then_some(holders));
         }
         groups
     }

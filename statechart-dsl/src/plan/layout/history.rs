@@ -2,7 +2,7 @@
 
 use super::{Label, Layout, Role, VarId};
 use crate::chart::{Chart, Kind, StateId};
-use std::collections::{BTreeMap, BTreeSet};
+use crate::lean::{Gather, SortedMap, SortedSet};
 
 #[derive(Clone)]
 pub enum Record {
@@ -14,7 +14,7 @@ pub enum Record {
     Deep {
         recorded: VarId,
         /// From each region's variable to its copy.
-        copies: BTreeMap<VarId, VarId>,
+        copies: SortedMap<VarId, VarId>,
     },
 }
 
@@ -28,10 +28,10 @@ impl Layout {
             .states
             .iter()
             .filter_map(|state| Some(&state.initial.as_ref()?.targets));
-        let used: BTreeSet<StateId> = by_transitions
+        let used: SortedSet<StateId> = by_transitions
             .chain(by_initials)
             .flat_map(|targets| targets.states.iter().copied())
-            .collect();
+            .gather();
         for history in used {
             let (Kind::History { deep }, Some(parent)) =
                 (chart[history].kind, chart[history].parent)
@@ -52,7 +52,7 @@ impl Layout {
                 let labels = [first]
                     .into_iter()
                     .chain(others.filter(|&label| label != first))
-                    .collect();
+                    .gather();
                 Record::Child(self.add_var(Role::LastChild(history), labels))
             };
             self.records.insert(history, record);
@@ -65,7 +65,7 @@ impl Layout {
             .subtree(parent)
             .skip(1)
             .filter(|&state| !chart.is_history(state));
-        let regions: BTreeSet<VarId> = inside.map(|state| self.place(state).region).collect();
+        let regions: SortedSet<VarId> = inside.map(|state| self.place(state).region).gather();
         let copies = regions
             .into_iter()
             .map(|region| {
@@ -77,7 +77,7 @@ impl Layout {
                     ),
                 )
             })
-            .collect();
+            .gather();
         Record::Deep { recorded, copies }
     }
 }

@@ -11,7 +11,7 @@ pub use regions::Stack;
 pub use timers::{Slot, SlotId, Timer};
 
 use crate::chart::{Chart, StateId, TransitionId, index_type};
-use std::collections::BTreeMap;
+use crate::lean::{Container, Gather, SortedMap};
 use std::ops::Range;
 
 index_type!(VarId => Layout.vars: Var, var_ids);
@@ -21,13 +21,13 @@ pub struct Layout {
     /// A region's variable comes after those of the regions and stacks around it.
     pub vars: Vec<Var>,
     places: Vec<Place>,
-    pub stacks: BTreeMap<StateId, Stack>,
+    pub stacks: SortedMap<StateId, Stack>,
     /// For each history that something leads to.
-    pub records: BTreeMap<StateId, Record>,
+    pub records: SortedMap<StateId, Record>,
     /// The live slots, then the frozen ones.
     pub slots: Vec<Slot>,
     pub live_slots: usize,
-    pub timers: BTreeMap<TransitionId, Timer>,
+    pub timers: SortedMap<TransitionId, Timer>,
     pub cells: Vec<Cell>,
 }
 
@@ -131,8 +131,8 @@ impl Layout {
         let is_parallel = chart[state].kind == crate::chart::Kind::Parallel;
         let (alone, shared): (Vec<StateId>, Vec<StateId>) = (chart[state].children.iter())
             .partition(|&&child| is_parallel || self.place(child).can_be_covered);
-        let mut groups: Vec<Vec<StateId>> = alone.into_iter().map(|child| vec![child]).collect();
-        groups.extend((!shared.is_empty()).then_some(shared));
+        let mut groups: Vec<Vec<StateId>> = alone.into_iter().map(|child| vec![child]).gather();
+        groups.add_all((!shared.is_empty()).then_some(shared));
         groups
     }
 }

@@ -2,6 +2,7 @@
 
 use super::{Holding, Label, Layout, Place, Role, VarId};
 use crate::chart::{Chart, Effect, Kind, StateId};
+use crate::lean::Gather;
 
 #[derive(Clone)]
 pub struct Stack {
@@ -71,7 +72,7 @@ impl Layout {
         let layers = &chart[stack].children;
         let top = self.add_var(
             Role::Top(stack),
-            layers.iter().copied().map(Label::State).collect(),
+            layers.iter().copied().map(Label::State).gather(),
         );
         let coverable = layers
             .iter()
@@ -80,11 +81,11 @@ impl Layout {
         let labels: Vec<Label> = [Label::Nothing]
             .into_iter()
             .chain(coverable.map(Label::State))
-            .collect();
+            .gather();
         let depth = (labels.len() - 1).min(layers.len().saturating_sub(1));
         let beneath = (0..depth)
             .map(|at| self.add_var(Role::Beneath(stack, at), labels.clone()))
-            .collect();
+            .gather();
         self.stacks.insert(stack, Stack { top, beneath });
     }
 }

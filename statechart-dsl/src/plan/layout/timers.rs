@@ -62,9 +62,9 @@ impl Layout {
     ) -> usize {
         let freezes = freezes || self.place(state).can_be_covered;
         for transition in chart.timers(state).filter(|_| freezes) {
-            self.timers
-                .entry(transition)
-                .and_modify(|timer| timer.frozen = Some(SlotId::new(next)));
+            if let Some(timer) = self.timers.get_mut(&transition) {
+                timer.frozen = Some(SlotId::new(next));
+            }
             next += 1;
         }
         for group in self.exclusive_groups(chart, state) {

@@ -2,12 +2,13 @@
 
 use super::Lowerer;
 use crate::chart::{Action, ActionKind, ActionList, Guard, Signal, StateId};
+use crate::lean::Gather;
 use crate::plan::{Cond, Op, Ops};
 use std::rc::Rc;
 
 impl Lowerer<'_> {
     pub(super) fn action_lists(&self, lists: &[ActionList]) -> Ops {
-        lists.iter().flat_map(|list| self.actions(list)).collect()
+        lists.iter().flat_map(|list| self.actions(list)).gather()
     }
 
     /// A failure skips the rest of the list, and is raised if any state could take it.
@@ -22,7 +23,7 @@ impl Lowerer<'_> {
                 } else {
                     Op::ReportError
                 };
-                let rest = backwards.drain(..).rev().collect();
+                let rest = backwards.drain(..).rev().gather();
                 Op::Try {
                     action: Rc::new(action.clone()),
                     failed: vec![failure],

@@ -3,26 +3,26 @@
 use super::candidates::candidates;
 use super::{Lowerer, split};
 use crate::chart::{Kind, Signal, StateId, Trigger};
+use crate::lean::{Gather, SortedMap};
 use crate::plan::{Arm, Cond, Family};
-use std::collections::BTreeMap;
 
 impl Lowerer<'_> {
     /// Some transition is taken if any is enabled that some leaf gets as far as asking.
     pub(super) fn can(&mut self) -> Vec<Arm> {
         let chart = self.chart;
-        let mut deferrers: BTreeMap<Signal, Vec<StateId>> = BTreeMap::new();
+        let mut deferrers: SortedMap<Signal, Vec<StateId>> = SortedMap::new();
         let all = candidates(chart, Family::Event);
         for candidate in all
             .iter()
             .filter(|candidate| candidate.transition.is_none())
         {
             for &signal in candidate.signals.iter().flatten() {
-                deferrers.entry(signal).or_default().push(candidate.state);
+                deferrers.get_or_default(signal).push(candidate.state);
             }
         }
 
         let mut arms = Vec::new();
-        let mut certain: BTreeMap<Option<Vec<Signal>>, Vec<Cond>> = BTreeMap::new();
+        let mut certain: SortedMap<Option<Vec<Signal>>, Vec<Cond>> = SortedMap::new();
         for candidate in &all {
             let Some(transition) = candidate.transition else {
                 continue;
@@ -63,8 +63,7 @@ impl Lowerer<'_> {
                     });
                 } else {
                     certain
-                        .entry(signals)
-                        .or_default()
+                        .get_or_default(signals)
                         .push(Cond::all([permit, guard.clone()]));
                 }
             }
@@ -76,7 +75,7 @@ impl Lowerer<'_> {
             guard: Cond::TRUE,
             body: Vec::new(),
         });
-        merged.chain(arms).collect()
+        merged.chain(arms).gather()
     }
 
     /// Splits a state's signals by when it gets to be asked about them.
@@ -84,21 +83,21 @@ impl Lowerer<'_> {
         &self,
         state: StateId,
         signals: Option<&[Signal]>,
-        deferrers: &BTreeMap<Signal, Vec<StateId>>,
+        deferrers: &SortedMap<Signal, Vec<StateId>>,
     ) -> Vec<(Option<Vec<Signal>>, Cond)> {
         let chart = self.chart;
         let hiders = |signal: &Signal| -> Vec<StateId> {
             let states = deferrers.get(signal).into_iter().flatten().copied();
             states
                 .filter(|&other| other != state && chart.holds(state, other))
-                .collect()
+                .gather()
         };
         let signals: Vec<Signal> = match signals {
             Some(signals) => signals.to_vec(),
             None if deferrers.keys().all(|signal| hiders(signal).is_empty()) => {
                 return vec![(None, Cond::TRUE)];
             }
-            None => chart.event_ids().map(Signal::Event).collect(),
+            None => chart.event_ids().map(Signal::Event).gather(),
         };
         signals
             .into_iter()
@@ -108,7 +107,7 @@ impl Lowerer<'_> {
                     self.is_hidden(state, &hiders(&signal)).negated(),
                 )
             })
-            .collect()
+            .gather()
     }
 
     /// Whether every active leaf under an active state lies in one of the deferring states.

@@ -3,8 +3,8 @@
 use super::Lowerer;
 use super::transition::domain;
 use crate::chart::{Chart, Kind, Signal, StateId, TransitionId, Trigger};
+use crate::lean::{Container, Gather, SortedSet};
 use crate::plan::{Arm, Cond, Family, Op, Ops};
-use std::collections::BTreeSet;
 
 /// A transition, or a state's deferrals, which come after its transitions.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
@@ -88,16 +88,16 @@ pub(super) fn candidates(chart: &Chart, family: Family) -> Vec<Candidate> {
 }
 
 fn distinct(signals: impl Iterator<Item = Signal>) -> Vec<Signal> {
-    signals.collect::<BTreeSet<_>>().into_iter().collect()
+    signals.gather::<SortedSet<_>>().into_iter().gather()
 }
 
 /// The states that can be done, and whose `done` some transition could take.
-pub(super) fn heard_done(chart: &Chart) -> BTreeSet<StateId> {
+pub(super) fn heard_done(chart: &Chart) -> SortedSet<StateId> {
     let mut can_finish = vec![false; chart.states.len()];
     for state in chart
         .state_ids()
         .skip(1)
-        .collect::<Vec<_>>()
+        .gather::<Vec<_>>()
         .into_iter()
         .rev()
     {
@@ -111,15 +111,15 @@ pub(super) fn heard_done(chart: &Chart) -> BTreeSet<StateId> {
     }
     let listeners = candidates(chart, Family::Done);
     let hears_all = listeners.iter().any(|listener| listener.signals.is_none());
-    let named: BTreeSet<Signal> = listeners
+    let named: SortedSet<Signal> = listeners
         .into_iter()
         .filter_map(|listener| listener.signals)
         .flatten()
-        .collect();
+        .gather();
     let is_heard = |&state: &StateId| {
         can_finish[state.index()] && (hears_all || named.contains(&Signal::Done(state)))
     };
-    chart.state_ids().filter(is_heard).collect()
+    chart.state_ids().filter(is_heard).gather()
 }
 
 pub(super) fn hears_errors(chart: &Chart) -> bool {
@@ -154,7 +154,7 @@ impl Lowerer<'_> {
     ) -> Vec<Arm> {
         let chart = self.chart;
         let mut arms = Vec::new();
-        let mut hidden: BTreeSet<Signal> = BTreeSet::new();
+        let mut hidden: SortedSet<Signal> = SortedSet::new();
         for candidate in candidates {
             let heard = among
                 .filter(|among| !among.is_empty())
@@ -164,7 +164,7 @@ impl Lowerer<'_> {
                     .iter()
                     .copied()
                     .filter(|signal| !hidden.contains(signal))
-                    .collect()
+                    .gather()
             });
             let transition = candidate.transition;
             let guard = transition.and_then(|transition| chart[transition].guard.as_ref());
@@ -178,7 +178,7 @@ impl Lowerer<'_> {
                 let takes_all = |&&signal: &&Signal| {
                     transition.is_none_or(|transition| takes_any_payload(chart, transition, signal))
                 };
-                hidden.extend(open.iter().flatten().filter(takes_all));
+                hidden.add_all(open.iter().flatten().filter(takes_all).copied());
             }
             let hides_the_rest = is_certain && open.is_none();
             let body = if permit.is_always(false) {

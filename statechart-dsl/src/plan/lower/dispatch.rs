@@ -8,9 +8,9 @@
 use super::candidates::{Candidate, candidates, conflict};
 use super::{Job, Lowerer, family_input, family_verb, split, then};
 use crate::chart::{Kind, Signal, StateId};
+use crate::lean::{Container, Gather, SortedMap, SortedSet};
 use crate::naming;
 use crate::plan::{Arm, Cond, Family, Op, Ops, ProcId, Verdict, ends_in_verdict};
-use std::collections::{BTreeMap, BTreeSet};
 
 /// A small chart repeats inherited transitions in each leaf, where their exits are known. This is
 /// how many repeats it may have; a larger chart passes the signal up to shared procedures.
@@ -119,10 +119,10 @@ impl Lowerer<'_> {
                     1
                 });
                 let asked: Vec<Candidate> =
-                    asked.flat_map(|state| offers.of(state)).cloned().collect();
+                    asked.flat_map(|state| offers.of(state)).cloned().gather();
                 let mut ops = lowerer.take_first(&asked, None, state);
                 if let Some(parent) = chart[state].parent.filter(|_| !offers.repeats_inherited) {
-                    ops.extend(lowerer.ask_outward(offers, parent));
+                    ops.add_all(lowerer.ask_outward(offers, parent));
                 }
                 then(ops, || ignore(offers.family))
             },
@@ -154,15 +154,15 @@ impl Lowerer<'_> {
         let outside: Vec<&Candidate> = chart
             .lineage(parallel)
             .flat_map(|state| offers.of(state))
-            .collect();
+            .gather();
         let mut arms = Vec::new();
         for (heard, signals) in self.groups(family, inside, &outside) {
             let (inner, outer) = heard.split_at(heard.partition_point(|&at| at < inside.len()));
-            let inner: Vec<Candidate> = inner.iter().map(|&at| inside[at].clone()).collect();
+            let inner: Vec<Candidate> = inner.iter().map(|&at| inside[at].clone()).gather();
             let outer: Vec<Candidate> = outer
                 .iter()
                 .map(|&at| outside[at - inside.len()].clone())
-                .collect();
+                .gather();
             let mut body = self.ask_within(
                 &Group {
                     family,
@@ -173,7 +173,7 @@ impl Lowerer<'_> {
                 &outer,
             );
             if !outer.is_empty() && !ends_in_verdict(&body) {
-                body.extend(self.ask_outward(offers, parallel));
+                body.add_all(self.ask_outward(offers, parallel));
             }
             let body = then(body, || ignore(family));
             let Some(Signal::Event(event)) = signals.first() else {
@@ -193,7 +193,7 @@ impl Lowerer<'_> {
             arms.push(hearing(signals, vec![Op::Forward(proc)]));
         }
         let mut ops = Self::matching(arms, false);
-        ops.extend(self.ask_outward(offers, parallel));
+        ops.add_all(self.ask_outward(offers, parallel));
         then(ops, || ignore(family))
     }
 
@@ -203,35 +203,32 @@ impl Lowerer<'_> {
         family: Family,
         inside: &[Candidate],
         outside: &[&Candidate],
-    ) -> BTreeMap<Vec<usize>, Vec<Signal>> {
+    ) -> SortedMap<Vec<usize>, Vec<Signal>> {
         let every: Vec<Signal> = match family {
-            Family::Event => self.chart.event_ids().map(Signal::Event).collect(),
-            Family::Done => self
-                .done_signals
-                .iter()
-                .copied()
-                .map(Signal::Done)
-                .collect(),
+            Family::Event => self.chart.event_ids().map(Signal::Event).gather(),
+            Family::Done => self.done_signals.iter().copied().map(Signal::Done).gather(),
             Family::Error => vec![Signal::Error],
             Family::Eventless => {
-                return BTreeMap::from([((0..inside.len() + outside.len()).collect(), Vec::new())]);
+                let mut groups = SortedMap::new();
+                groups.insert((0..inside.len() + outside.len()).gather(), Vec::new());
+                return groups;
             }
         };
-        let mut hearers: BTreeMap<Signal, Vec<usize>> = BTreeMap::new();
+        let mut hearers: SortedMap<Signal, Vec<usize>> = SortedMap::new();
         for (at, candidate) in inside.iter().enumerate() {
             for &signal in candidate.signals.as_ref().unwrap_or(&every) {
-                hearers.entry(signal).or_default().push(at);
+                hearers.get_or_default(signal).push(at);
             }
         }
-        let mut groups: BTreeMap<Vec<usize>, Vec<Signal>> = BTreeMap::new();
+        let mut groups: SortedMap<Vec<usize>, Vec<Signal>> = SortedMap::new();
         for (signal, mut heard) in hearers {
-            heard.extend(
+            heard.add_all(
                 (inside.len()..)
                     .zip(outside)
                     .filter(|(_, outer)| outer.hears(signal))
                     .map(|(at, _)| at),
             );
-            groups.entry(heard).or_default().push(signal);
+            groups.get_or_default(heard).push(signal);
         }
         groups
     }
@@ -262,7 +259,7 @@ impl Lowerer<'_> {
                 .split_at(candidates.partition_point(|candidate| candidate.state == child));
             let mut body = self.ask_within(group, child, deeper, &[own, outer].concat());
             if !ends_in_verdict(&body) {
-                body.extend(self.take_first(own, Some(group.signals), child));
+                body.add_all(self.take_first(own, Some(group.signals), child));
             }
             bodies.push((child, body));
         }
@@ -271,11 +268,11 @@ impl Lowerer<'_> {
 
     /// Whether one of `inner` and one of `outer` can both have effect in one microstep.
     pub(super) fn can_coincide(&self, inner: &[Candidate], outer: &[Candidate]) -> bool {
-        let domains = |candidates: &[Candidate]| -> BTreeSet<Option<StateId>> {
+        let domains = |candidates: &[Candidate]| -> SortedSet<Option<StateId>> {
             candidates
                 .iter()
                 .map(|candidate| candidate.domain(self.chart))
-                .collect()
+                .gather()
         };
         let outer = domains(outer);
         !outer.is_empty()
@@ -301,5 +298,5 @@ fn ignore(family: Family) -> Ops {
     report
         .into_iter()
         .chain([Op::Return(Verdict::Ignored)])
-        .collect()
+        .gather()
 }

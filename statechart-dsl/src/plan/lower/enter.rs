@@ -3,6 +3,7 @@
 use super::{Job, Lowerer, when};
 use crate::chart::{Kind, Signal, StateId, Targets};
 use crate::finding::Finding;
+use crate::lean::{Container, Gather};
 use crate::plan::{Cond, Giver, Input, Label, Op, Ops, ProcId, Role, Step, VarId};
 use crate::source::Span;
 
@@ -38,15 +39,15 @@ impl Lowerer<'_> {
     pub(super) fn start(&mut self) -> ProcId {
         let root = StateId::ROOT;
         let mut body = self.action_lists(&self.chart[root].enter);
-        body.extend(self.start_timers(root));
-        body.extend(self.enter_inside(root, Way::usual(self.chart.name.span), true));
+        body.add_all(self.start_timers(root));
+        body.add_all(self.enter_inside(root, Way::usual(self.chart.name.span), true));
         self.add_proc("begin".to_owned(), Input::Nothing, body)
     }
 
     /// Enters a state and whatever the way leads to inside it.
     pub(super) fn enter(&mut self, state: StateId, way: Way) -> Ops {
         let mut ops = vec![self.enter_alone(state, way)];
-        ops.extend(self.enter_inside(state, way, true));
+        ops.add_all(self.enter_inside(state, way, true));
         ops
     }
 
@@ -68,7 +69,7 @@ impl Lowerer<'_> {
                 |lowerer| match &chart[state].initial {
                     Some(initial) => {
                         let mut ops = lowerer.actions(&initial.actions);
-                        ops.extend(lowerer.follow_initial(state, state, true));
+                        ops.add_all(lowerer.follow_initial(state, state, true));
                         ops
                     }
                     None => lowerer.enter_children(state, Way::usual(chart[state].name.span)),
@@ -90,7 +91,7 @@ impl Lowerer<'_> {
             .iter()
             .take(count)
             .flat_map(|&child| self.enter(child, way))
-            .collect()
+            .gather()
     }
 
     /// Enters the targets of `owner`'s `initial` or default, which lie inside `state`.
@@ -105,7 +106,7 @@ impl Lowerer<'_> {
         };
         let giver = Giver::Initial(owner);
         let mut ops = self.hand(giver, state);
-        ops.extend(self.enter_inside(state, Way::to(&initial.targets, giver), is_entered));
+        ops.add_all(self.enter_inside(state, Way::to(&initial.targets, giver), is_entered));
         ops
     }
 
@@ -127,7 +128,7 @@ impl Lowerer<'_> {
         (!giver.handed(chart).is_empty())
             .then_some(Op::Hand(giver))
             .into_iter()
-            .collect()
+            .gather()
     }
 
     pub(super) fn enter_alone(&mut self, state: StateId, way: Way) -> Op {
@@ -138,7 +139,7 @@ impl Lowerer<'_> {
         let params: Vec<&str> = chart
             .params(state)
             .map(|param| param.name.text.as_str())
-            .collect();
+            .gather();
         if giver.is_none() && !params.is_empty() {
             let (name, params) = (&chart[state].name, params.join(", "));
             let message = format!("this enters `{}` without handing it `{params}`", name.text);
@@ -162,19 +163,19 @@ impl Lowerer<'_> {
         let place = self.layout.place(state);
         let mut ops = Vec::new();
         if let Some(stack) = self.layout.stacks.get(&parent) {
-            ops.extend(self.set_label(stack.top, Label::State(state)));
+            ops.add_all(self.set_label(stack.top, Label::State(state)));
         }
         if self.layout[place.region].labels[place.values.start as usize] == Label::State(state) {
-            ops.extend(self.set(place.region, place.values.start));
+            ops.add_all(self.set(place.region, place.values.start));
         }
         ops.push(Op::Observe(Step::Enter(state)));
-        ops.extend(place.holding.is_holder.then_some(Op::Make(state)));
-        ops.extend(self.action_lists(&chart[state].enter));
-        ops.extend(self.start_timers(state));
+        ops.add_all(place.holding.is_holder.then_some(Op::Make(state)));
+        ops.add_all(self.action_lists(&chart[state].enter));
+        ops.add_all(self.start_timers(state));
         match chart[state].kind {
-            Kind::Choice => ops.extend(self.remember_origin(state)),
-            Kind::Final if parent == StateId::ROOT => ops.extend(self.end(state)),
-            Kind::Final => ops.extend(self.finish(parent)),
+            Kind::Choice => ops.add_all(self.remember_origin(state)),
+            Kind::Final if parent == StateId::ROOT => ops.add_all(self.end(state)),
+            Kind::Final => ops.add_all(self.finish(parent)),
             _ => {}
         }
         ops
@@ -184,11 +185,11 @@ impl Lowerer<'_> {
     fn end(&mut self, last: StateId) -> Ops {
         let mut exits = vec![Op::Observe(Step::Exit(last))];
         for state in [last, StateId::ROOT] {
-            exits.extend(self.action_lists(&self.chart[state].exit));
-            exits.extend(self.stop_timers(state));
+            exits.add_all(self.action_lists(&self.chart[state].exit));
+            exits.add_all(self.stop_timers(state));
         }
         let mut ops = self.clear_route(self.needs(&exits));
-        ops.extend(exits);
+        ops.add_all(exits);
         ops
     }
 
@@ -199,7 +200,7 @@ impl Lowerer<'_> {
             .finished_flag(state)
             .map(|flag| Op::Set(flag, 1))
             .into_iter()
-            .collect();
+            .gather();
         let around = chart
             .ancestors(state)
             .take_while(|&outer| chart[outer].kind == Kind::Parallel);
@@ -210,7 +211,7 @@ impl Lowerer<'_> {
                 } else {
                     self.is_finished(done)
                 };
-                ops.extend(when(
+                ops.add_all(when(
                     complete,
                     vec![Op::Raise(Signal::Done(done), Vec::new())],
                 ));

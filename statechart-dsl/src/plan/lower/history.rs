@@ -3,8 +3,8 @@
 use super::enter::Way;
 use super::{Job, Lowerer, either};
 use crate::chart::{Kind, StateId};
+use crate::lean::{Container, Gather, SortedMap};
 use crate::plan::{Label, Op, Ops, Record, VarId};
-use std::collections::BTreeMap;
 
 impl Lowerer<'_> {
     /// Runs before anything inside the state is exited.
@@ -18,7 +18,7 @@ impl Lowerer<'_> {
                         lowerer
                             .set_label(var, Label::State(child))
                             .into_iter()
-                            .collect()
+                            .gather()
                     };
                     ops.extend::<Ops>(match self.chart.child_towards(state, known) {
                         Some(child) => note(self, child),
@@ -31,7 +31,7 @@ impl Lowerer<'_> {
                     let varying = copies
                         .into_iter()
                         .filter(|&(region, _)| self.layout[region].labels.len() > 1);
-                    ops.extend(varying.map(|(from, to)| Op::Copy { to, from }));
+                    ops.add_all(varying.map(|(from, to)| Op::Copy { to, from }));
                 }
             }
         }
@@ -64,7 +64,7 @@ impl Lowerer<'_> {
                         let children = chart[parent].children.iter();
                         let bodies = children
                             .map(|&child| (child, lowerer.enter(child, way)))
-                            .collect();
+                            .gather();
                         let restored = lowerer.switch_on_state(var, bodies);
                         if lowerer.layout[var].labels[0] != Label::Nothing {
                             return restored;
@@ -97,7 +97,7 @@ impl Lowerer<'_> {
             } else {
                 Vec::new()
             };
-            ops.extend(self.follow_initial(history, parent, enters_parent));
+            ops.add_all(self.follow_initial(history, parent, enters_parent));
             ops
         } else if self.chart[parent].initial.is_some() {
             self.follow_initial(parent, parent, enters_parent)
@@ -106,16 +106,16 @@ impl Lowerer<'_> {
         }
     }
 
-    fn restore_deep(&mut self, state: StateId, copies: &BTreeMap<VarId, VarId>, way: Way) -> Ops {
+    fn restore_deep(&mut self, state: StateId, copies: &SortedMap<VarId, VarId>, way: Way) -> Ops {
         let children = &self.chart[state].children;
         let bodies = children.iter().map(|&child| {
             let mut ops = vec![self.enter_alone(child, way)];
-            ops.extend(self.restore_deep(child, copies, way));
+            ops.add_all(self.restore_deep(child, copies, way));
             (child, ops)
         });
-        let bodies: Vec<_> = bodies.collect();
+        let bodies: Vec<_> = bodies.gather();
         if self.chart[state].kind == Kind::Parallel || children.len() < 2 {
-            return bodies.into_iter().flat_map(|(_, ops)| ops).collect();
+            return bodies.into_iter().flat_map(|(_, ops)| ops).gather();
         }
         self.switch_in_region(copies[&self.layout.place(state).region], bodies)
     }

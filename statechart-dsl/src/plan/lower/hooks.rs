@@ -2,6 +2,7 @@
 
 use super::{Job, Lowerer, split, when};
 use crate::chart::{HookId, StateId};
+use crate::lean::{Container, Gather};
 use crate::naming;
 use crate::plan::{Cond, Input, Label, Op, Ops, ProcId, VarId};
 
@@ -10,7 +11,7 @@ impl Lowerer<'_> {
         let chart = self.chart;
         let runs_it =
             |&state: &StateId| chart[state].during.iter().any(|(other, _)| *other == hook);
-        let states: Vec<StateId> = chart.state_ids().filter(runs_it).collect();
+        let states: Vec<StateId> = chart.state_ids().filter(runs_it).gather();
         let body = self.during(hook, StateId::ROOT, &states);
         self.add_proc(
             naming::snake(&chart[hook].name.text),
@@ -25,7 +26,7 @@ impl Lowerer<'_> {
             .during
             .iter()
             .filter(|(other, _)| *other == hook);
-        let mut ops: Ops = own.flat_map(|(_, list)| self.actions(list)).collect();
+        let mut ops: Ops = own.flat_map(|(_, list)| self.actions(list)).gather();
         let children = split(chart, state, states, |&state| state).children;
         let shows_through = chart[hook].is_view
             && chart[state]
@@ -44,9 +45,9 @@ impl Lowerer<'_> {
             bodies.push((child, body));
         }
         if shows_through {
-            ops.extend(self.draw_beneath(state, &bodies));
+            ops.add_all(self.draw_beneath(state, &bodies));
         }
-        ops.extend(self.in_children(state, bodies));
+        ops.add_all(self.in_children(state, bodies));
         ops
     }
 
@@ -73,7 +74,7 @@ impl Lowerer<'_> {
             let above = depth
                 .checked_sub(1)
                 .map_or(layers.top, |depth| layers.beneath[depth]);
-            ops.extend(self.switch_on_state(layer, bodies.to_vec()));
+            ops.add_all(self.switch_on_state(layer, bodies.to_vec()));
             ops = when(is_overlay(above), ops);
         }
         ops

@@ -22,19 +22,19 @@ use super::{
 };
 use crate::chart::{Chart, HookId, Kind, StateId};
 use crate::finding::Finding;
+use crate::lean::{Container, Gather, Order, SortedMap, SortedSet};
 use crate::naming;
-use std::collections::{BTreeMap, BTreeSet};
 
 pub fn lower(chart: &Chart, layout: Layout) -> (Plan, Vec<Finding>) {
     let mut lowerer = Lowerer {
         chart,
         layout,
         procs: Vec::new(),
-        written: BTreeMap::new(),
-        extra_vars: BTreeMap::new(),
+        written: SortedMap::new(),
+        extra_vars: SortedMap::new(),
         done_signals: candidates::heard_done(chart),
         hears_errors: candidates::hears_errors(chart),
-        defers: chart.states.iter().any(|state| !state.defers.is_empty()),
+        defers: chart.defers(),
         reads_from: route::reads_from(chart),
         restoring: Vec::new(),
         findings: Vec::new(),
@@ -46,7 +46,7 @@ pub fn lower(chart: &Chart, layout: Layout) -> (Plan, Vec<Finding>) {
         error: lowerer.dispatch_if_heard(Family::Error),
         eventless: lowerer.dispatch_if_heard(Family::Eventless),
         fire: lowerer.firings(),
-        hooks: chart.hook_ids().map(|hook| lowerer.hook(hook)).collect(),
+        hooks: chart.hook_ids().map(|hook| lowerer.hook(hook)).gather(),
     };
     let can = lowerer.can();
     let Lowerer {
@@ -57,9 +57,9 @@ pub fn lower(chart: &Chart, layout: Layout) -> (Plan, Vec<Finding>) {
         ..
     } = lowerer;
     // A transition that is written out for several leaves reports its fault for each.
-    findings.sort_by(|a, b| (a.span, &a.message).cmp(&(b.span, &b.message)));
+    findings.order_by(|a, b| (a.span, &a.message).cmp(&(b.span, &b.message)));
     findings.dedup();
-    let done_signals = done_signals.into_iter().collect();
+    let done_signals = done_signals.into_iter().gather();
     (
         Plan {
             layout,
@@ -78,10 +78,10 @@ struct Lowerer<'a> {
     chart: &'a Chart,
     layout: Layout,
     procs: Vec<Proc>,
-    written: BTreeMap<(Job, StateId), ProcId>,
+    written: SortedMap<(Job, StateId), ProcId>,
     /// The variables that are added on first use.
-    extra_vars: BTreeMap<Role, VarId>,
-    done_signals: BTreeSet<StateId>,
+    extra_vars: SortedMap<Role, VarId>,
+    done_signals: SortedSet<StateId>,
     hears_errors: bool,
     defers: bool,
     reads_from: bool,
@@ -199,8 +199,7 @@ impl Lowerer<'_> {
     fn extra_var(&mut self, role: Role, add: impl FnOnce(&mut Layout, Role) -> VarId) -> VarId {
         *self
             .extra_vars
-            .entry(role)
-            .or_insert_with(|| add(&mut self.layout, role))
+            .get_or_insert_with(role, || add(&mut self.layout, role))
     }
 
     /// Nothing, if the variable has only one value.
@@ -216,7 +215,7 @@ impl Lowerer<'_> {
     fn in_children(&self, state: StateId, bodies: Vec<(StateId, Ops)>) -> Ops {
         let chart = self.chart;
         if chart[state].kind == Kind::Parallel || chart[state].children.len() == 1 {
-            return bodies.into_iter().flat_map(|(_, body)| body).collect();
+            return bodies.into_iter().flat_map(|(_, body)| body).gather();
         }
         if let Some(stack) = self.layout.stacks.get(&state) {
             return self.switch_on_state(stack.top, bodies);
@@ -233,7 +232,7 @@ impl Lowerer<'_> {
             .children
             .iter()
             .map(|&child| (child, write(self, child)))
-            .collect();
+            .gather();
         self.in_children(state, bodies)
     }
 
@@ -247,7 +246,7 @@ impl Lowerer<'_> {
             .children
             .iter()
             .map(|&child| (child, write(self, child)))
-            .collect();
+            .gather();
         if self.chart[state].kind == Kind::Parallel {
             bodies.reverse();
         }
@@ -258,23 +257,23 @@ impl Lowerer<'_> {
     fn switch_in_region(&self, var: VarId, bodies: Vec<(StateId, Ops)>) -> Ops {
         let arms = bodies
             .into_iter()
-            .map(|(state, body)| (self.layout.place(state).values.clone().collect(), body));
-        self.switch(var, arms.collect())
+            .map(|(state, body)| (self.layout.place(state).values.clone().gather(), body));
+        self.switch(var, arms.gather())
     }
 
     /// Switches on a variable whose labels are the states themselves.
     fn switch_on_state(&self, var: VarId, bodies: Vec<(StateId, Ops)>) -> Ops {
-        let values: BTreeMap<Label, u32> =
-            self.layout[var].labels.iter().copied().zip(0..).collect();
+        let values: SortedMap<Label, u32> =
+            self.layout[var].labels.iter().copied().zip(0..).gather();
         let arms = bodies
             .into_iter()
             .filter_map(|(state, body)| Some((vec![*values.get(&Label::State(state))?], body)));
-        self.switch(var, arms.collect())
+        self.switch(var, arms.gather())
     }
 
     fn switch(&self, var: VarId, arms: Vec<(Vec<u32>, Ops)>) -> Ops {
         let mut flat: Vec<(Vec<u32>, Ops)> = Vec::new();
-        let mut forwards: BTreeMap<ProcId, usize> = BTreeMap::new();
+        let mut forwards: SortedMap<ProcId, usize> = SortedMap::new();
         let spliced = arms
             .into_iter()
             .flat_map(|(values, mut body)| match &mut body[..] {
@@ -284,11 +283,11 @@ impl Lowerer<'_> {
             });
         for (values, body) in spliced {
             let at = match body[..] {
-                [Op::Forward(proc)] => *forwards.entry(proc).or_insert(flat.len()),
+                [Op::Forward(proc)] => *forwards.get_or_insert(proc, flat.len()),
                 _ => flat.len(),
             };
             match flat.get_mut(at) {
-                Some((same, _)) => same.extend(values),
+                Some((same, _)) => same.add_all(values),
                 None => flat.push((values, body)),
             }
         }
@@ -318,7 +317,7 @@ fn either(cond: Cond, then: Ops, otherwise: Ops) -> Ops {
 /// Appends instructions unless they could never run.
 fn then(mut ops: Ops, more: impl FnOnce() -> Ops) -> Ops {
     if !super::ends_in_verdict(&ops) {
-        ops.extend(more());
+        ops.add_all(more());
     }
     ops
 }

@@ -4,8 +4,8 @@ use super::candidates::{Candidate, conflict};
 use super::dispatch::Group;
 use super::{Lowerer, split, when};
 use crate::chart::{Kind, StateId, TransitionId};
+use crate::lean::{Container, Gather, Order, SortedMap};
 use crate::plan::{Cond, Label, Op, Ops, Role, VarId};
-use std::collections::BTreeMap;
 
 /// States of which at most one picks a transition: a region, down to any parallel states in it.
 /// The outermost lane is the parallel state where the search began, with its ancestors.
@@ -21,7 +21,7 @@ pub(super) struct Lane {
 impl Lane {
     /// Inner lanes first, which is the order of priority in conflicts.
     pub(super) fn flattened(&self) -> Vec<&Lane> {
-        let mut lanes: Vec<&Lane> = self.inner.iter().flat_map(Lane::flattened).collect();
+        let mut lanes: Vec<&Lane> = self.inner.iter().flat_map(Lane::flattened).gather();
         lanes.push(self);
         lanes
     }
@@ -42,7 +42,7 @@ impl Lowerer<'_> {
                     None
                 }
             })
-            .collect()
+            .gather()
     }
 
     fn new_lane(&mut self, state: StateId) -> Lane {
@@ -73,7 +73,7 @@ impl Lowerer<'_> {
         } else {
             ops.insert(0, Op::Set(lane.pick, OUTWARD));
             let own = self.pick_first(group, &lane, outer, parallel);
-            ops.extend(when(Cond::Is(lane.pick, vec![OUTWARD]), own));
+            ops.add_all(when(Cond::Is(lane.pick, vec![OUTWARD]), own));
         }
         (lane, ops)
     }
@@ -98,13 +98,13 @@ impl Lowerer<'_> {
                     self.pick_in(group, lane, child, candidates, around, is_ordered),
                 )
             });
-            let bodies = bodies.collect();
+            let bodies = bodies.gather();
             return self.in_children(state, bodies);
         }
         let coincides = self.can_coincide(inner, around);
         lane.coincides |= coincides;
         let is_ordered = is_ordered || coincides;
-        let offers: BTreeMap<StateId, &[Candidate]> = children.into_iter().collect();
+        let offers: SortedMap<StateId, &[Candidate]> = children.into_iter().gather();
         let silent = chart[state]
             .children
             .iter()
@@ -117,12 +117,12 @@ impl Lowerer<'_> {
                 let mut own = self.new_lane(*region);
                 let candidates = offers.get(region).copied().unwrap_or_default();
                 ops.push(Op::Set(own.pick, OUTWARD));
-                ops.extend(self.pick_in(group, &mut own, *region, candidates, &[], is_ordered));
+                ops.add_all(self.pick_in(group, &mut own, *region, candidates, &[], is_ordered));
                 asks_outward.push(Cond::Is(own.pick, vec![OUTWARD]));
                 lane.inner.push(own);
             }
         }
-        ops.extend(when(
+        ops.add_all(when(
             Cond::any(asks_outward).negated(),
             vec![Op::Set(lane.pick, 0)],
         ));
@@ -153,7 +153,7 @@ impl Lowerer<'_> {
         } else {
             Cond::Is(lane.pick, vec![OUTWARD])
         };
-        ops.extend(when(is_open, self.pick_first(group, lane, own, state)));
+        ops.add_all(when(is_open, self.pick_first(group, lane, own, state)));
         ops
     }
 
@@ -185,36 +185,37 @@ impl Lowerer<'_> {
     pub(super) fn settle_conflicts(&self, lanes: &[&Lane]) -> Ops {
         let chart = self.chart;
         let by_domain = |lane: &&Lane| {
-            let mut values: BTreeMap<Option<StateId>, Vec<u32>> = BTreeMap::new();
+            let mut values: SortedMap<Option<StateId>, Vec<u32>> = SortedMap::new();
             for (value, transition) in self.takes(lane) {
                 values
-                    .entry(super::domain(chart, transition))
-                    .or_default()
+                    .get_or_default(super::domain(chart, transition))
                     .push(value);
             }
             (lane.pick, values)
         };
-        let picks: Vec<_> = lanes.iter().map(by_domain).collect();
+        let picks: Vec<_> = lanes.iter().map(by_domain).gather();
         let mut ops = Vec::new();
         for (at, (pick, own)) in picks.iter().enumerate() {
-            let mut losers: BTreeMap<Vec<(VarId, &Vec<u32>)>, Vec<u32>> = BTreeMap::new();
-            for (&domain, values) in own {
+            let mut losers: SortedMap<Vec<(VarId, &Vec<u32>)>, Vec<u32>> = SortedMap::new();
+            for &(domain, ref values) in own {
                 let rivals = picks[..at].iter().flat_map(|(rival, theirs)| {
                     let conflicting = theirs
                         .iter()
-                        .filter(move |(other, _)| conflict(chart, domain, **other));
+                        .filter(move |(other, _)| conflict(chart, domain, *other));
                     conflicting.map(|(_, values)| (*rival, values))
                 });
-                losers.entry(rivals.collect()).or_default().extend(values);
+                losers
+                    .get_or_default(rivals.gather())
+                    .extend_from_slice(values);
             }
             for (rivals, mut values) in losers {
-                values.sort_unstable();
+                values.order();
                 let is_beaten = Cond::any(
                     rivals
                         .into_iter()
                         .map(|(rival, values)| Cond::Is(rival, values.clone())),
                 );
-                ops.extend(when(
+                ops.add_all(when(
                     Cond::all([Cond::Is(*pick, values), is_beaten]),
                     vec![Op::Cancel(*pick)],
                 ));

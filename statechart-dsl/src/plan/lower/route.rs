@@ -2,18 +2,26 @@
 
 use super::{Job, Lowerer};
 use crate::chart::{Chart, Effect, Kind, Mentions, StateId, TransitionId, Variable};
+use crate::lean::{Container, Gather};
 use crate::plan::{Giver, Needs, Op, Ops, Role, VarId};
 
 /// Whether anything in the chart reads `from`.
 pub(super) fn reads_from(chart: &Chart) -> bool {
-    let data = chart.states.iter().flat_map(|state| &state.data);
-    let handed = chart
-        .state_ids()
-        .flat_map(|state| Giver::Initial(state).handed(chart));
-    let mut mentions = (chart.actions().flat_map(Mentions::mentions))
-        .chain(data.flat_map(|datum| datum.init.mentions()))
-        .chain(handed.flat_map(|(_, values)| values.mentions()));
-    mentions.any(|mention| mention.variable == Variable::From)
+    let mut mentions = Vec::new();
+    for action in chart.actions() {
+        mentions.append(&mut action.mentions());
+    }
+    for state in chart.state_ids() {
+        for datum in &chart[state].data {
+            mentions.append(&mut datum.init.mentions());
+        }
+        for (_, values) in Giver::Initial(state).handed(chart) {
+            mentions.append(&mut values.mentions());
+        }
+    }
+    mentions
+        .iter()
+        .any(|mention| mention.variable == Variable::From)
 }
 
 impl Lowerer<'_> {
@@ -31,7 +39,7 @@ impl Lowerer<'_> {
             .into_iter()
             .filter(|(_, is_read)| *is_read)
             .map(|(role, _)| self.set_route(role, StateId::ROOT))
-            .collect()
+            .gather()
     }
 
     pub(super) fn copy_route(&mut self, to: Role, from: Role) -> Op {
@@ -53,10 +61,10 @@ impl Lowerer<'_> {
         if needs.from && self.chart[source].kind == Kind::Choice {
             ops.push(self.copy_route(Role::From, Role::Origin(source)));
         } else if needs.from {
-            ops.extend(self.find_first_leaf(source, known));
+            ops.add_all(self.find_first_leaf(source, known));
         }
         if needs.to {
-            ops.extend(self.towards(transition, |lowerer, target| {
+            ops.add_all(self.towards(transition, |lowerer, target| {
                 lowerer.set_route(Role::To, target.unwrap_or(StateId::ROOT))
             }));
         }

@@ -2,8 +2,8 @@
 
 use super::{Job, Lowerer};
 use crate::chart::{Effect, StateId, TransitionId};
+use crate::lean::{Container, Gather, SortedSet};
 use crate::plan::{Cond, Label, Op, Ops, Step};
-use std::collections::BTreeSet;
 
 impl Lowerer<'_> {
     /// Whether the stack lets a transition be taken. One that could overflow or underflow is not.
@@ -55,10 +55,10 @@ impl Lowerer<'_> {
         let one_layer =
             self.call(Job::Unwind, stack, |lowerer| {
                 let mut ops = vec![lowerer.uncover(stack)];
-                ops.extend(lowerer.in_coverable_layers(stack, |lowerer, layer| {
+                ops.add_all(lowerer.in_coverable_layers(stack, |lowerer, layer| {
                     lowerer.discard_frozen_timers(layer)
                 }));
-                ops.extend(lowerer.exit_top(stack, stack));
+                ops.add_all(lowerer.exit_top(stack, stack));
                 ops
             });
         vec![Op::While(cond, vec![one_layer])]
@@ -69,11 +69,11 @@ impl Lowerer<'_> {
             .chart
             .subtree(layer)
             .flat_map(|state| self.layout.timers_of(self.chart, state));
-        let slots: BTreeSet<_> = timers.filter_map(|(_, timer)| timer.frozen).collect();
+        let slots: SortedSet<_> = timers.filter_map(|(_, timer)| timer.frozen).gather();
         slots
             .into_iter()
             .flat_map(|slot| self.stop_slot(slot))
-            .collect()
+            .gather()
     }
 
     /// Moves the top layer beneath the one that is about to be entered.
@@ -86,7 +86,7 @@ impl Lowerer<'_> {
                 .iter()
                 .zip(above)
                 .map(|(&to, from)| Op::Copy { to, from })
-                .collect();
+                .gather();
             shifts.reverse();
             shifts
         })
@@ -102,7 +102,7 @@ impl Lowerer<'_> {
                 .map(|(to, &from)| Op::Copy { to, from });
             shifts
                 .chain(stack.beneath.last().map(|&bottom| Op::Set(bottom, 0)))
-                .collect()
+                .gather()
         })
     }
 
@@ -119,7 +119,7 @@ impl Lowerer<'_> {
         let bodies = layers
             .into_iter()
             .map(|layer| (layer, write(self, layer)))
-            .collect();
+            .gather();
         self.in_children(stack, bodies)
     }
 
@@ -136,7 +136,7 @@ impl Lowerer<'_> {
                 let bodies = layers
                     .into_iter()
                     .map(|layer| (layer, write(self, layer)))
-                    .collect();
+                    .gather();
                 self.switch_on_state(nearest, bodies)
             }
             (_, None) => Vec::new(),
@@ -157,15 +157,15 @@ impl Lowerer<'_> {
                     None
                 }
             })
-            .collect()
+            .gather()
     }
 
     pub(super) fn suspend(&mut self, state: StateId) -> Ops {
         vec![self.call(Job::Suspend, state, |lowerer| {
             let mut ops = lowerer.in_each_child_backwards(state, Self::suspend);
             ops.push(Op::Observe(Step::Suspend(state)));
-            ops.extend(lowerer.action_lists(&lowerer.chart[state].suspend));
-            ops.extend(lowerer.move_timers(state, |live, frozen| (live, frozen)));
+            ops.add_all(lowerer.action_lists(&lowerer.chart[state].suspend));
+            ops.add_all(lowerer.move_timers(state, |live, frozen| (live, frozen)));
             ops
         })]
     }
@@ -174,8 +174,8 @@ impl Lowerer<'_> {
         vec![self.call(Job::Resume, state, |lowerer| {
             let mut ops = lowerer.move_timers(state, |live, frozen| (frozen, live));
             ops.push(Op::Observe(Step::Resume(state)));
-            ops.extend(lowerer.action_lists(&lowerer.chart[state].resume));
-            ops.extend(lowerer.in_each_child(state, Self::resume));
+            ops.add_all(lowerer.action_lists(&lowerer.chart[state].resume));
+            ops.add_all(lowerer.in_each_child(state, Self::resume));
             ops
         })]
     }

@@ -4,6 +4,7 @@ use super::candidates::Candidate;
 use super::transition::domain;
 use super::{Lowerer, split, then};
 use crate::chart::{Effect, StateId, TransitionId, Trigger};
+use crate::lean::{Container, Gather};
 use crate::plan::{Input, Op, Ops, ProcId, SlotId, Verdict};
 
 impl Lowerer<'_> {
@@ -18,14 +19,14 @@ impl Lowerer<'_> {
         timers
             .map(|(transition, timer)| (transition, timer.live))
             .flat_map(start)
-            .collect()
+            .gather()
     }
 
     pub(super) fn stop_timers(&self, state: StateId) -> Ops {
         let timers = self.layout.timers_of(self.chart, state);
         timers
             .flat_map(|(_, timer)| self.stop_slot(timer.live))
-            .collect()
+            .gather()
     }
 
     pub(super) fn stop_slot(&self, slot: SlotId) -> [Op; 2] {
@@ -48,7 +49,7 @@ impl Lowerer<'_> {
                 to: self.layout[to].running,
                 from: self.layout[from].running,
             });
-            ops.extend(self.stop_slot(from));
+            ops.add_all(self.stop_slot(from));
         }
         ops
     }
@@ -72,7 +73,7 @@ impl Lowerer<'_> {
             });
             self.add_proc(format!("fire_timer_{at}"), Input::Nothing, body)
         });
-        procs.collect()
+        procs.gather()
     }
 
     fn fire_in(&mut self, state: StateId, timers: &[TransitionId]) -> Ops {
@@ -85,7 +86,7 @@ impl Lowerer<'_> {
             .children
             .into_iter()
             .map(|(child, timers)| (child, self.fire_in(child, timers)))
-            .collect();
+            .gather();
         self.in_children(state, bodies)
     }
 
@@ -119,7 +120,7 @@ impl Lowerer<'_> {
                 } else {
                     Vec::new()
                 };
-                ops.extend(lowerer.take_with(timer, source, between));
+                ops.add_all(lowerer.take_with(timer, source, between));
                 ops
             },
         );

@@ -9,8 +9,8 @@ use super::picks::{Lane, OUTWARD};
 use super::transition::{Phases, domain};
 use super::{Lowerer, when};
 use crate::chart::{StateId, TransitionId};
+use crate::lean::{Container, Gather, Order, SortedMap};
 use crate::plan::{Cond, Label, Needs, Op, Ops, Role, VarId, Verdict};
-use std::collections::BTreeMap;
 
 /// A transition that a lane may pick.
 struct Taken {
@@ -21,7 +21,7 @@ struct Taken {
     phases: Phases,
 }
 
-type AllTaken = BTreeMap<TransitionId, Taken>;
+type AllTaken = SortedMap<TransitionId, Taken>;
 
 impl Lowerer<'_> {
     /// Falls through if nothing is picked.
@@ -37,8 +37,8 @@ impl Lowerer<'_> {
         if outer.is_empty() {
             lanes.pop();
         }
-        let mut ops: Ops = lanes.iter().map(|lane| Op::Declare(lane.pick)).collect();
-        ops.extend(picking);
+        let mut ops: Ops = lanes.iter().map(|lane| Op::Declare(lane.pick)).gather();
+        ops.add_all(picking);
 
         let takes_any = Cond::any(lanes.iter().map(|lane| {
             self.layout.is(
@@ -47,13 +47,13 @@ impl Lowerer<'_> {
             )
         }));
         let microstep = self.microstep(&outermost, &lanes);
-        ops.extend(when(takes_any, vec![Op::Together(microstep)]));
+        ops.add_all(when(takes_any, vec![Op::Together(microstep)]));
 
         let defers = |lane: &&Lane| {
             self.layout
                 .is(lane.pick, self.layout[lane.pick].value_of(Label::Defer))
         };
-        ops.extend(when(
+        ops.add_all(when(
             Cond::any(lanes.iter().map(defers)),
             vec![Op::Return(Verdict::Deferred)],
         ));
@@ -80,15 +80,15 @@ impl Lowerer<'_> {
             }
         }
         let mut ops = self.settle_conflicts(lanes);
-        ops.extend(self.save_routes(&mut all));
+        ops.add_all(self.save_routes(&mut all));
 
         let mut actions = self.actions_in_turn(outermost, &[], &all, &mut ops);
         self.decide_owners(&mut actions, &all, &mut Vec::new());
 
         // Picks that survive have separate domains, so this is the order of the states themselves.
-        let mut in_order: Vec<&Taken> = all.values().collect();
-        in_order.sort_by_key(|taken| (taken.domain, taken.pick));
-        ops.extend(
+        let mut in_order: Vec<&Taken> = all.values().gather();
+        in_order.order_by_key(|taken| (taken.domain, taken.pick));
+        ops.add_all(
             self.by_pick(
                 in_order
                     .iter()
@@ -96,15 +96,15 @@ impl Lowerer<'_> {
                     .map(|taken| (*taken, taken.phases.exit.clone())),
             ),
         );
-        ops.extend(actions);
-        ops.extend(
+        ops.add_all(actions);
+        ops.add_all(
             self.by_pick(
                 in_order
                     .iter()
                     .map(|taken| (*taken, taken.phases.drop.clone())),
             ),
         );
-        ops.extend(
+        ops.add_all(
             self.by_pick(
                 in_order
                     .iter()
@@ -148,20 +148,21 @@ impl Lowerer<'_> {
             for phase in [&mut taken.phases.exit, &mut taken.phases.enter] {
                 let here = self.needs(phase);
                 (needs.from, needs.to) = (needs.from || here.from, needs.to || here.to);
-                phase.splice(
-                    ..0,
-                    read(here).map(|(local, shared)| self.copy_route(shared, local)),
-                );
+                let mut restored: Ops = read(here)
+                    .map(|(local, shared)| self.copy_route(shared, local))
+                    .gather();
+                restored.append(phase);
+                *phase = restored;
             }
             let mut body = self.route(transition, self.chart[transition].source, needs);
-            body.extend(read(needs).map(|(local, shared)| self.copy_route(local, shared)));
-            locals.extend(read(needs).map(|(local, _)| self.route_var(local)));
+            body.add_all(read(needs).map(|(local, shared)| self.copy_route(local, shared)));
+            locals.add_all(read(needs).map(|(local, _)| self.route_var(local)));
             saving.push(body);
         }
-        locals.sort_unstable();
+        locals.order();
         locals.dedup();
-        let mut ops: Ops = locals.into_iter().map(Op::Declare).collect();
-        ops.extend(self.by_pick(all.values().zip(saving)));
+        let mut ops: Ops = locals.into_iter().map(Op::Declare).gather();
+        ops.add_all(self.by_pick(all.values().zip(saving)));
         ops
     }
 
@@ -182,10 +183,10 @@ impl Lowerer<'_> {
             .inner
             .iter()
             .flat_map(|inner| self.actions_in_turn(inner, &path, all, locals))
-            .collect();
+            .gather();
         // An outermost lane is only ever asked by one inside it.
         if !(around.is_empty() && lane.coincides) {
-            ops.extend(self.turn_of(&path, all, true));
+            ops.add_all(self.turn_of(&path, all, true));
         }
         ops
     }
@@ -217,7 +218,7 @@ impl Lowerer<'_> {
                 vec![value],
                 bind.into_iter()
                     .chain(all[&transition].phases.act.iter().cloned())
-                    .collect(),
+                    .gather(),
             ));
         }
         let acts = self.switch(lane.pick, arms);

@@ -5,8 +5,8 @@ use super::{Lowerer, when};
 use crate::chart::{
     Chart, DatumId, Effect, Kind, Passing, StateId, TransitionId, Value, ValueKind, Variable,
 };
+use crate::lean::{Container, Gather, SortedMap};
 use crate::plan::{Giver, Op, Ops, Step, Verdict};
-use std::collections::BTreeMap;
 
 /// The state inside which a transition exits and enters; it is not itself exited. `None` if the
 /// transition has no target.
@@ -80,9 +80,9 @@ impl Lowerer<'_> {
             enter,
             vec![Op::Return(Verdict::Handled)],
         ];
-        let steps: Ops = steps.into_iter().flatten().collect();
+        let steps: Ops = steps.into_iter().flatten().gather();
         let mut ops = self.route(transition, known, self.needs(&steps));
-        ops.extend(steps);
+        ops.add_all(steps);
         ops
     }
 
@@ -91,7 +91,7 @@ impl Lowerer<'_> {
         let mut act = self.towards(transition, |_, target| {
             Op::Observe(Step::Take(transition, target))
         });
-        act.extend(self.actions(&chart[transition].actions));
+        act.add_all(self.actions(&chart[transition].actions));
         let Some(domain) = domain(chart, transition) else {
             return Phases {
                 exit: Vec::new(),
@@ -100,9 +100,9 @@ impl Lowerer<'_> {
                 enter: Vec::new(),
             };
         };
-        act.extend(self.hand(Giver::Transition(transition), domain));
+        act.add_all(self.hand(Giver::Transition(transition), domain));
         let mut enter = self.entries(transition, domain);
-        enter.extend(self.defers.then_some(Op::Reconfigured));
+        enter.add_all(self.defers.then_some(Op::Reconfigured));
         Phases {
             exit: self.exits(transition, domain, known),
             act,
@@ -138,7 +138,7 @@ impl Lowerer<'_> {
             (_, Some(layer)) => {
                 let mut ops = self.exit_top(domain, known);
                 if own_layer != Some(layer) {
-                    ops.extend(self.unwind_to(domain, layer));
+                    ops.add_all(self.unwind_to(domain, layer));
                 }
                 ops
             }
@@ -163,10 +163,10 @@ impl Lowerer<'_> {
         let exited = only
             .as_ref()
             .map_or(&chart[domain].children[..], std::slice::from_ref);
-        let cells: BTreeMap<_, _> = exited
+        let cells: SortedMap<_, _> = exited
             .iter()
             .filter_map(|&child| Some((layout.place(child).holding.home?, child)))
-            .collect();
+            .gather();
 
         let arguments = Giver::Transition(transition)
             .handed(chart)
@@ -178,7 +178,7 @@ impl Lowerer<'_> {
         let mut ops: Ops = salvaged
             .map(|_| Op::Salvage(transition))
             .into_iter()
-            .collect();
+            .gather();
         let emptied = salvaged.and_then(|datum| {
             layout
                 .place(chart.child_towards(domain, datum.state)?)
@@ -188,7 +188,7 @@ impl Lowerer<'_> {
         for (cell, child) in cells.into_iter().filter(|(cell, _)| Some(*cell) != emptied) {
             let drop = vec![Op::Drop(cell)];
             let may_stay = keeps_layers && only.is_none();
-            ops.extend(if may_stay {
+            ops.add_all(if may_stay {
                 when(layout.covered(chart, child).negated(), drop)
             } else {
                 drop
@@ -201,14 +201,14 @@ impl Lowerer<'_> {
         let effect = &self.chart[transition].effect;
         let Some(targets) = effect.targets() else {
             let mut ops = vec![self.uncover(domain)];
-            ops.extend(self.in_coverable_layers(domain, Self::resume));
+            ops.add_all(self.in_coverable_layers(domain, Self::resume));
             return ops;
         };
         let mut ops: Ops = matches!(effect, Effect::Push { .. })
             .then(|| self.cover(domain))
             .into_iter()
-            .collect();
-        ops.extend(self.enter_inside(
+            .gather();
+        ops.add_all(self.enter_inside(
             domain,
             Way::to(targets, Giver::Transition(transition)),
             false,

@@ -1,30 +1,39 @@
 //! Which of a state's data an older snapshot may lack, and what it then starts as.
 
-use crate::chart::{Datum, Init, Mentions, StateId, Value, ValueKind};
+use crate::chart::{Datum, Init, StateId, Value, ValueKind};
+use crate::lean::Gather;
 use crate::rust::Writer;
 use crate::rust::attributes::Sorted;
 use crate::rust::scope::Taken;
-use crate::rust::values::Site;
+use crate::rust::subset::Mentioned;
+use crate::rust::values::{Access, Site};
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
 use syn::Generics;
 
-/// The value that a datum starts with, if making it needs neither the context nor other data.
-fn standalone(datum: &Datum) -> Option<&Value> {
-    let Init::Value(value) = &datum.init else {
-        return None;
-    };
-    let awaits = matches!(&value.kind, ValueKind::Block(block) if block.awaits);
-    (value.mentions().is_empty() && !awaits).then_some(value)
-}
-
 fn serde_words(datum: &Datum) -> Taken {
     let mut words = Taken::default();
-    words.add_all(&Sorted::new(&datum.attributes).others(|name| name == "serde"));
+    words.add_all(&Sorted::new(&datum.attributes).others(&|name| name == "serde"));
     words
 }
 
 impl Writer<'_> {
+    /// The value that a datum starts with, if making it needs neither the context, nor other data, nor
+    /// generics that the data's type lacks.
+    fn standalone<'d>(&self, state: StateId, datum: &'d Datum) -> Option<&'d Value> {
+        let Init::Value(value) = &datum.init else {
+            return None;
+        };
+        let rust = match &value.kind {
+            ValueKind::Block(block) if block.uses.is_empty() && !block.awaits => {
+                Mentioned::of(&block.tokens)
+            }
+            ValueKind::Rust(rust) => Mentioned::of(rust),
+            _ => return None,
+        };
+        (!rust.goes_beyond(&self.data_generics(state), &self.chart.generics)).then_some(value)
+    }
+
     /// For each field, what lets a snapshot do without it; and the functions that those name.
     pub(in crate::rust) fn field_defaults(
         &self,
@@ -48,7 +57,7 @@ impl Writer<'_> {
             if matches!(datum.init, Init::Default) {
                 return condition.attribute(&quote!(serde(default)));
             }
-            let Some(value) = standalone(datum) else {
+            let Some(value) = self.standalone(state, datum) else {
                 return TokenStream::new();
             };
             let (name, output, turbofish) = (
@@ -56,12 +65,17 @@ impl Writer<'_> {
                 &datum.ty,
                 arguments.as_turbofish(),
             );
-            let value = self.evaluate(value, true, &Site::new(TokenStream::new()));
+            let value = self.evaluate(
+                value,
+                Some(output),
+                Access::Changes,
+                &Site::new(TokenStream::new()),
+            );
             makers.push(quote!(fn #name() -> #output { #value }));
             let path = quote!(#ty #turbofish::#name).to_string().replace(' ', "");
             condition.attribute(&quote!(serde(default = #path)))
         };
-        let defaults = data.iter().map(&mut default).collect();
+        let defaults = data.iter().map(&mut default).gather();
         let lints = quote!(#[allow(unused_braces, clippy::complexity, clippy::pedantic)]);
         (
             defaults,
@@ -75,7 +89,7 @@ impl Writer<'_> {
     pub(super) fn data_needs(&self, state: StateId) -> TokenStream {
         let is_needed = |datum: &&Datum| {
             !matches!(datum.init, Init::Default)
-                && standalone(datum).is_none()
+                && self.standalone(state, datum).is_none()
                 && !serde_words(datum).has("serde")
         };
         let is_renamed = [
@@ -85,7 +99,7 @@ impl Writer<'_> {
         .iter()
         .any(|sorted| {
             let mut words = Taken::default();
-            words.add_all(&sorted.others(|name| name == "serde"));
+            words.add_all(&sorted.others(&|name| name == "serde"));
             words.has("rename_all") || words.has("default")
         });
         let (path, needed) = (

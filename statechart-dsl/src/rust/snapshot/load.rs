@@ -2,7 +2,8 @@
 
 use super::Paths;
 use crate::chart::{Mentions, StateId, Time, Variable};
-use crate::plan::CellId;
+use crate::lean::Gather;
+use crate::plan::{CellId, VarId};
 use crate::rust::generics::applied;
 use crate::rust::values::Site;
 use crate::rust::{Writer, number};
@@ -10,6 +11,17 @@ use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
 
 impl Writer<'_> {
+    /// Sets a variable from the index of its value.
+    fn write_index(&self, var: VarId, index: &TokenStream, core: &TokenStream) -> TokenStream {
+        let ty = self.var_type(var);
+        let value = if self.plan.layout[var].is_flag() {
+            quote!(#index == 1)
+        } else {
+            quote!(#ty::from_index(#index))
+        };
+        self.write(var, &value, core)
+    }
+
     fn loaded_data(&self, state: StateId, snapshot: &TokenStream) -> TokenStream {
         let (field, needs, some, none) = (
             format_ident!("data_{}", state.index()),
@@ -42,7 +54,7 @@ impl Writer<'_> {
             .saved_timers()
             .into_iter()
             .filter_map(|timer| self.chart[timer].trigger.time())
-            .collect();
+            .gather();
         let spelt = |time: &Time| {
             let time = self.time(time, &site);
             quote!(#some(#time))
@@ -62,7 +74,7 @@ impl Writer<'_> {
             .map(|(at, time)| (number(at), spelt(time)));
         let (computed, timer) = (
             computed.map(|(index, time)| quote!(#index => #time,)),
-            self.free_parameter("timer"),
+            self.scope.taken.free("timer"),
         );
         let slots = number(self.plan.layout.slots.len());
         (!times.is_empty()).then(|| quote! {
@@ -85,7 +97,7 @@ impl Writer<'_> {
             &self.scope.ok,
         );
         let [parts, from, core, de] =
-            ["Parts", "D", "loaded", "de"].map(|name| self.free_parameter(name));
+            ["Parts", "D", "loaded", "de"].map(|name| self.scope.taken.free(name));
         let de = syn::Lifetime::new(&format!("'{de}"), de.span());
         let generics = self.bounded(
             self.generics_with(syn::parse_quote!(#de)),
@@ -101,7 +113,7 @@ impl Writer<'_> {
         let fields: Vec<Ident> = self
             .data_states()
             .map(|state| format_ident!("data_{}", state.index()))
-            .collect();
+            .gather();
         let types = self.data_states().map(|state| self.data_type(state));
         let (indices, needs) = (
             self.data_states().map(|state| number(state.index())),
@@ -124,7 +136,7 @@ impl Writer<'_> {
             });
         let root_data = self.loaded_data(StateId::ROOT, snapshot);
         let new_core = self.new_core(
-            |cell| self.loaded_cell(cell, snapshot),
+            &|cell| self.loaded_cell(cell, snapshot),
             &root_data,
             &quote!(parts.kept),
         );
@@ -138,6 +150,7 @@ impl Writer<'_> {
             self.time_type(),
             [chart.states.len(), vars.len(), self.saved_timers().len()].map(number),
         );
+        let projections = self.projections();
         let timers = self.loaded_timers(&core, &quote!(#from::Error));
         quote! {
             struct #parts #own_generics #own_where {
@@ -176,7 +189,7 @@ impl Writer<'_> {
                     let mut #core = #new_core;
                     #(#sets)*
                     #timers
-                    #ok(Self { core: #core })
+                    #ok(Self { core: #core, #projections })
                 }
             }
         }

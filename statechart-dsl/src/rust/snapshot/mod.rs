@@ -6,7 +6,9 @@ mod save;
 mod schema;
 
 use super::Writer;
+use super::attributes::{Condition, SERDE};
 use crate::chart::{EventId, StateId};
+use crate::lean::{Container, Gather, Order};
 use proc_macro2::TokenStream;
 use quote::quote;
 use syn::Generics;
@@ -30,9 +32,9 @@ impl Writer<'_> {
         }
         let (runtime, snapshot, serde, name) = (
             self.runtime,
-            self.free_parameter("snapshot"),
-            self.free_parameter("serde_"),
-            self.free_parameter("SCHEMA"),
+            self.scope.taken.free("snapshot"),
+            self.scope.taken.free("serde_"),
+            self.scope.taken.free("SCHEMA"),
         );
         let schema = self.schema(&quote!(#snapshot));
         let paths = Paths {
@@ -44,18 +46,16 @@ impl Writer<'_> {
             saves.map(|condition| (condition, self.save(&paths))),
             loads.map(|condition| (condition, self.load(&paths))),
         ];
-        let conditions: Vec<_> = halves
-            .iter()
-            .flatten()
-            .map(|(condition, _)| *condition)
-            .collect();
-        let either = super::attributes::Condition::any(&conditions).cfg();
+        let either = match (saves, loads) {
+            (Some(saves), Some(loads)) => saves.or(loads).cfg(),
+            _ => saves.or(loads).map(Condition::cfg).unwrap_or_default(),
+        };
         let halves = halves
             .iter()
             .flatten()
             .map(|(condition, items)| (condition.cfg(), items))
             .map(|(cfg, items)| quote!(#cfg const _: () = { #items };));
-        let mentions = self.attributes.mention(super::attributes::SERDE);
+        let mentions = self.attributes.mention(SERDE);
         quote! {
             #mentions
             #either
@@ -81,7 +81,7 @@ impl Writer<'_> {
                 .state_ids()
                 .filter_map(|state| self.data_type(state))
                 .chain(payloads.map(|ty| quote!(#ty)));
-            generics.make_where_clause().predicates.extend(
+            generics.make_where_clause().predicates.add_all(
                 types.filter_map(|ty| syn::parse2::<syn::WherePredicate>(quote!(#ty: #bound)).ok()),
             );
         }
@@ -94,13 +94,13 @@ impl Writer<'_> {
             .fields
             .iter()
             .map(|field| field.ident.as_ref().map(ToString::to_string));
-        let mut fields: Vec<_> = names.zip(self.field_names(event)).collect();
-        fields.sort_by(|(a, _), (b, _)| a.cmp(b));
+        let mut fields: Vec<_> = names.zip(self.field_names(event)).gather();
+        fields.order_by(|(a, _), (b, _)| a.cmp(b));
         tuple(
             &fields
                 .into_iter()
                 .map(|(_, field)| field)
-                .collect::<Vec<_>>(),
+                .gather::<Vec<_>>(),
         )
     }
 

@@ -26,7 +26,7 @@ impl Writer<'_> {
         let (parameters, _, where_clause) = generics.split_for_impl();
         let (machine, sink, time) = (
             applied(&self.names.machine, &chart.generics),
-            self.free_parameter("S"),
+            self.scope.taken.free("S"),
             self.time_type(),
         );
         let data = self.data_states().map(|state| {

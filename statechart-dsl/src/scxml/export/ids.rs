@@ -41,7 +41,7 @@ pub fn state_ids(chart: &Chart) -> (Vec<String>, Vec<Finding>) {
         let label = &state.label;
         let is_valid = label.starts_with(is_name_start)
             && label.chars().all(is_name_letter)
-            && !label.ends_with('.');
+            && !label.split('.').any(str::is_empty);
         // `done.state.A` would also take the `done.state.A.B` of another state.
         let can_be_done = state.kind == Kind::Parallel
             || state

@@ -186,15 +186,12 @@ fn in_transition(transition: &Transition, found: &mut Vec<Finding>) {
 }
 
 fn in_guard(guard: &Guard, found: &mut Vec<Finding>) {
-    match guard {
-        Guard::Block(block) if block.text != "{ false }" => {
-            found.push(lost(block.span, "Rust blocks", AS_TEXT))
+    for atom in guard.atoms() {
+        if let Guard::Block(block) = atom
+            && block.text != "{ false }"
+        {
+            found.push(lost(block.span, "Rust blocks", AS_TEXT));
         }
-        Guard::Not(inner) => in_guard(inner, found),
-        Guard::All(parts) | Guard::Any(parts) => {
-            parts.iter().for_each(|part| in_guard(part, found))
-        }
-        _ => {}
     }
 }
 
@@ -221,6 +218,15 @@ fn event_names(chart: &Chart, found: &mut Vec<Finding>) {
                 Finding::invalid(chart[id].name.span, message)
                     .help("use letters, digits, `_`, `-` and `.` in its `#[name]`"),
             );
+        }
+    }
+    for action in chart.actions() {
+        if matches!(action.kind, ActionKind::Raise(event, _) if chart[event].label == "*") {
+            found.push(fatal(
+                action.span,
+                "event named \"*\" to raise",
+                "give it another `#[name]`",
+            ));
         }
     }
     for transition in &chart.transitions {

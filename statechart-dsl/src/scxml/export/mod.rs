@@ -96,7 +96,13 @@ impl Writer<'_> {
             ("xmlns:sc", OWN_NAMESPACE),
             ("version", "1.0"),
             ("datamodel", "ecmascript"),
-            ("name", &chart.name.text),
+            (
+                "name",
+                &chart
+                    .name
+                    .text
+                    .replace(|letter| !ids::is_name_letter(letter), "_"),
+            ),
             ("initial", &initial),
             ("sc:clock", &clock.unwrap_or_default()),
             ("sc:queue", &queue.unwrap_or_default()),

@@ -1,0 +1,187 @@
+//! Reads inline Rust just far enough to know which of the chart's names it uses, and how it may end.
+
+use super::Resolver;
+use super::values::Scope;
+use crate::chart::{Block, Name, Variable};
+use crate::syntax::{Run, TokenKind};
+use proc_macro2::{Delimiter, Group, TokenTree};
+use std::collections::HashSet;
+
+/// Those of `core`, `std` and the logging crates. Any other may hide a `return` or an `.await`.
+const PLAIN_MACROS: &[&str] = &[
+    "assert",
+    "assert_eq",
+    "assert_ne",
+    "cfg",
+    "concat",
+    "dbg",
+    "debug",
+    "debug_assert",
+    "debug_assert_eq",
+    "debug_assert_ne",
+    "eprint",
+    "eprintln",
+    "format",
+    "format_args",
+    "info",
+    "matches",
+    "panic",
+    "print",
+    "println",
+    "stringify",
+    "todo",
+    "trace",
+    "unimplemented",
+    "unreachable",
+    "vec",
+    "warn",
+    "write",
+    "writeln",
+];
+
+impl Resolver<'_> {
+    pub(super) fn block(&mut self, run: Run, scope: &Scope) -> Option<Block> {
+        let mut group = self.reported(self.tokens.block(run))?;
+        // Rust takes an inner attribute on a block only where that ends another.
+        if self.tokens.nth(run, 1) == "#" && self.tokens.nth(run, 2) == "!" {
+            let span = group.span();
+            group = Group::new(Delimiter::Brace, TokenTree::Group(group).into());
+            group.set_span(span);
+        }
+        let is_allowed = !self.refuses_self(run)
+            && self
+                .awaits(run)
+                .is_none_or(|at| self.allows_await(at, scope));
+        is_allowed.then(|| self.block_of(group, run, scope))
+    }
+
+    pub(super) fn block_of(&self, tokens: Group, run: Run, scope: &Scope) -> Block {
+        let span = self.span(run);
+        let (line, column) = self.sources.position(span);
+        let has_exit = run
+            .indices()
+            .any(|at| matches!(self.tokens.text(at), "return" | "?"));
+        let may_hide =
+            scope.place.may_change() && run.indices().any(|at| self.is_unknown_macro(at));
+        Block {
+            tokens,
+            uses: self.uses(run, scope),
+            awaits: self.awaits(run).is_some() || may_hide && self.chart.is_async,
+            may_leave: has_exit || may_hide,
+            position: format!("{line}:{column}"),
+            text: self.tokens.spell(run),
+            span,
+        }
+    }
+
+    fn is_unknown_macro(&self, at: usize) -> bool {
+        let (tokens, name) = (self.tokens, self.tokens.text(at));
+        tokens[at].kind == TokenKind::Word
+            && tokens.text(at + 1) == "!"
+            && matches!(tokens.text(at + 2), "(" | "[" | "{")
+            && !matches!(name, "if" | "while" | "match")
+            && !PLAIN_MACROS.contains(&name)
+    }
+
+    /// Reports `self` or `Self`, which would mean whichever generated item the Rust ends up in.
+    pub(super) fn refuses_self(&mut self, run: Run) -> bool {
+        let tokens = self.tokens;
+        let mut found = None;
+        for at in run.indices() {
+            match tokens.text(at) {
+                // An item of its own may give them a meaning.
+                "impl" | "trait" | "struct" | "enum" | "use" | "macro_rules"
+                    if tokens.text(run.start) == "{" =>
+                {
+                    return false;
+                }
+                "self" if tokens.is_pair(at + 1, "::") => {}
+                "self" | "Self" => found = found.or(Some(at)),
+                _ => {}
+            }
+        }
+        let Some(at) = found else { return false };
+        let help = match tokens.text(at) {
+            "Self" => "write the type's name",
+            _ => "data is in scope by its own name, and `context cx: Type;` names the context",
+        };
+        let message = format!("`{}` has no meaning in a chart", tokens.text(at));
+        self.error(Run::single(at), message, help);
+        true
+    }
+
+    /// The first `.await` that is not in an `async` block of its own.
+    pub(super) fn awaits(&self, run: Run) -> Option<Run> {
+        let (mut at, mut in_async) = (run.start, false);
+        while at < run.end {
+            match self.tokens.text(at) {
+                "async" => in_async = true,
+                "{" if std::mem::take(&mut in_async) => at = self.tokens[at].last,
+                "await" if at > run.start && self.tokens.text(at - 1) == "." => {
+                    return Some(Run::new(at - 1, at + 1));
+                }
+                _ => {}
+            }
+            at += 1;
+        }
+        None
+    }
+
+    pub(super) fn uses(&self, run: Run, scope: &Scope) -> Vec<(Variable, Name)> {
+        let tokens = self.tokens;
+        let (mut uses, mut seen) = (Vec::new(), HashSet::new());
+        let mut mention = |word: &str, at: usize| {
+            if let Some(variable) = self.variable(word, scope)
+                && seen.insert(word.to_owned())
+            {
+                uses.push((
+                    variable,
+                    Name {
+                        text: word.to_owned(),
+                        ..self.name(at)
+                    },
+                ));
+            }
+        };
+        // Where the outermost macro call that is open ends: only there can a string name things.
+        let mut macro_end = 0;
+        for at in run.indices() {
+            let is_member = at > run.start + 1 && tokens.is_pair(at - 2, "::")
+                || at > run.start
+                    && matches!(tokens.text(at - 1), "." | "'")
+                    && !tokens.is_pair(at - 2, "..");
+            let is_field = tokens.text(at + 1) == ":" && matches!(tokens.text(at - 1), "{" | ",");
+            match tokens[at].kind {
+                TokenKind::Word if !is_member && !is_field && self.is_chart_name(at) => {
+                    mention(tokens.word(at), at)
+                }
+                TokenKind::Open if tokens.text(at - 1) == "!" => {
+                    macro_end = macro_end.max(tokens[at].last)
+                }
+                TokenKind::Quoted if at < macro_end => {
+                    format_names(tokens.text(at)).for_each(|word| mention(word, at))
+                }
+                _ => {}
+            }
+        }
+        uses
+    }
+}
+
+/// The names in `"{x} {y:width$}"`.
+fn format_names(string: &str) -> impl Iterator<Item = &str> {
+    let holes = string.split("{{").flat_map(|text| text.split('{').skip(1));
+    holes
+        .filter_map(|hole| Some(hole.split_once('}')?.0))
+        .flat_map(|hole| {
+            let (name, format) = hole.split_once(':').unwrap_or((hole, ""));
+            let counts = format
+                .split_inclusive('$')
+                .filter_map(|part| part.strip_suffix('$'));
+            let counts = counts.filter_map(|part| {
+                part.rsplit(|letter| !unicode_ident::is_xid_continue(letter))
+                    .next()
+            });
+            std::iter::once(name.trim()).chain(counts.map(|name| name.trim_start_matches('0')))
+        })
+}

@@ -1,0 +1,103 @@
+//! `collect` and `extend`, as plain loops.
+
+use proc_macro2::{TokenStream, TokenTree};
+use std::collections::HashSet;
+use std::hash::Hash;
+use syn::punctuated::Punctuated;
+
+pub trait Container<T>: Default {
+    fn add(&mut self, item: T);
+
+    /// `extend`.
+    fn add_all(&mut self, items: impl IntoIterator<Item = T>) {
+        for item in items {
+            self.add(item);
+        }
+    }
+}
+
+pub trait Gather: Iterator + Sized {
+    /// `collect`.
+    #[expect(clippy::while_let_on_iterator, reason = "`for` is one more function")]
+    fn gather<C: Container<Self::Item>>(mut self) -> C {
+        let mut container = C::default();
+        while let Some(item) = self.next() {
+            container.add(item);
+        }
+        container
+    }
+
+    /// `collect` into an `Option<Vec<_>>`.
+    fn gather_some<T>(self) -> Option<Vec<T>>
+    where
+        Self: Iterator<Item = Option<T>>,
+    {
+        let mut items = Vec::new();
+        for item in self {
+            items.push(item?);
+        }
+        Some(items)
+    }
+
+    /// `collect` into a `Result<Vec<_>, _>`.
+    fn gather_ok<T, E>(self) -> Result<Vec<T>, E>
+    where
+        Self: Iterator<Item = Result<T, E>>,
+    {
+        let mut items = Vec::new();
+        for item in self {
+            items.push(item?);
+        }
+        Ok(items)
+    }
+}
+
+impl<I: Iterator> Gather for I {}
+
+impl<T> Container<T> for Vec<T> {
+    fn add(&mut self, item: T) {
+        self.push(item);
+    }
+}
+
+impl Container<char> for String {
+    fn add(&mut self, item: char) {
+        self.push(item);
+    }
+}
+
+impl Container<&str> for String {
+    fn add(&mut self, item: &str) {
+        self.push_str(item);
+    }
+}
+
+impl Container<String> for String {
+    fn add(&mut self, item: String) {
+        self.push_str(&item);
+    }
+}
+
+impl Container<TokenStream> for TokenStream {
+    fn add(&mut self, item: TokenStream) {
+        quote::ToTokens::to_tokens(&item, self);
+    }
+}
+
+impl Container<TokenTree> for TokenStream {
+    fn add(&mut self, item: TokenTree) {
+        quote::TokenStreamExt::append(self, item);
+    }
+}
+
+impl<T: Eq + Hash> Container<T> for HashSet<T> {
+    fn add(&mut self, item: T) {
+        self.insert(item);
+    }
+}
+
+impl<T, P: Default> Container<T> for Punctuated<T, P> {
+    fn add(&mut self, item: T) {
+        self.push(item);
+    }
+}

@@ -1,0 +1,33 @@
+//! What stands in for snapshots in a build without the feature `serde`: an error for asking.
+
+use super::Writer;
+use super::attributes::SERDE;
+use crate::chart::StateId;
+use crate::lean::Container;
+use proc_macro2::{Ident, TokenStream};
+use quote::quote;
+
+const MISSING: &str = "a machine that derives `Serialize` or `Deserialize` needs the feature `serde` of \
+    `statechart-runtime`, and in `build.rs` that of `statechart-dsl` too";
+
+impl Writer<'_> {
+    pub(super) fn snapshot_impls(&self) -> TokenStream {
+        let mut errors = TokenStream::new();
+        for name in SERDE {
+            if let Some(condition) = self.attributes.derived(name) {
+                let (cfg, mentions) = (condition.cfg(), self.attributes.mention(&[name]));
+                errors.add(quote!(#mentions #cfg ::core::compile_error!(#MISSING);));
+            }
+        }
+        errors
+    }
+
+    pub(super) fn field_defaults(
+        &self,
+        state: StateId,
+        _: &Ident,
+        _: &syn::Generics,
+    ) -> (Vec<TokenStream>, Option<TokenStream>) {
+        (vec![TokenStream::new(); self.chart[state].data.len()], None)
+    }
+}
