@@ -32,9 +32,12 @@ pub fn report() {
     ]));
     let clean_build = |project: &Project| {
         project.cargo(&["clean"]);
-        project.cargo(&["build"])
+        // Cargo would build our crates incrementally for being paths, as it does none from a registry.
+        project
+            .cargo(&["build", "--config", "build.incremental=false"])
+            .0
     };
-    let rounds: Vec<[f64; 2]> = (0..2).map(|_| [&statig, &ours].map(clean_build)).collect();
+    let rounds: Vec<[f64; 2]> = (0..3).map(|_| [&statig, &ours].map(clean_build)).collect();
     let [theirs, own] = [0, 1].map(|at| {
         rounds
             .iter()
@@ -59,7 +62,7 @@ pub fn report() {
     );
     ours.cargo(&["check"]);
     for states in [0, 100, 1_000] {
-        let best = |args: &[&str]| {
+        let best = |args: &[&str], seconds: fn((f64, String)) -> f64| {
             let edit = |round: usize| {
                 // Each round renames an action, as an edit to the chart would.
                 let chart =
@@ -69,20 +72,21 @@ pub fn report() {
                 } else {
                     user_of(&chart, round)
                 });
-                ours.cargo(args)
+                seconds(ours.cargo(args))
             };
             (0..3).map(edit).fold(f64::MAX, f64::min)
         };
         let expanded = ours.0.join("expanded.rs");
-        let expand = best(&[
-            "rustc",
-            "--profile",
-            "check",
-            "--",
+        let options = [
+            "-Ztime-passes",
             "-Zunpretty=expanded",
             "-o",
             expanded.to_str().unwrap(),
-        ]);
+        ];
+        let expand = best(
+            &[["rustc", "--profile", "check", "--"], options].concat(),
+            |(_, log)| expansion(&log),
+        );
         let code = fs::read_to_string(&expanded)
             .unwrap()
             .split_whitespace()
@@ -92,10 +96,26 @@ pub fn report() {
         let name = format!("{states} states");
         println!(
             "  {name:<26}{expand:>9.2}{:>9.2}{:>9.2}{code:>10}",
-            best(&["check"]),
-            best(&["build"])
+            best(&["check"], |(seconds, _)| seconds),
+            best(&["build"], |(seconds, _)| seconds)
         );
     }
+}
+
+/// rustc's own time for running every macro and parsing what they give. It leaves out a pass that is too quick.
+fn expansion(log: &str) -> f64 {
+    assert!(log.contains("\ttotal"), "{log}");
+    let line = log
+        .lines()
+        .find(|line| line.ends_with("\tmacro_expand_crate"));
+    line.map_or(0.0, |line| {
+        line.split([':', ';'])
+            .nth(1)
+            .unwrap()
+            .trim()
+            .parse()
+            .unwrap()
+    })
 }
 
 /// The chart, and a function that makes rustc generate code for all of it.
@@ -134,10 +154,10 @@ impl Project {
         fs::write(self.0.join("src/lib.rs"), source).unwrap();
     }
 
-    /// Gives the seconds it took.
-    fn cargo(&self, args: &[&str]) -> f64 {
+    /// Gives the seconds it took, and what it logged.
+    fn cargo(&self, args: &[&str]) -> (f64, String) {
         let mut cargo = Command::new(env!("CARGO"));
-        // Stopping after expansion is an unstable option, allowed for this one crate.
+        // Timing expansion and stopping after it are unstable options, allowed for this one crate.
         cargo
             .arg("--offline")
             .args(args)
@@ -145,11 +165,9 @@ impl Project {
             .env_remove("CARGO_TARGET_DIR");
         let start = Instant::now();
         let output = cargo.current_dir(&self.0).output().unwrap();
-        assert!(
-            output.status.success(),
-            "{}",
-            String::from_utf8_lossy(&output.stderr)
-        );
-        start.elapsed().as_secs_f64()
+        let seconds = start.elapsed().as_secs_f64();
+        let log = String::from_utf8_lossy(&output.stderr).into_owned();
+        assert!(output.status.success(), "{log}");
+        (seconds, log)
     }
 }

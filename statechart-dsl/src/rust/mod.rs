@@ -11,6 +11,7 @@ mod docs;
 mod driver;
 mod events;
 mod generics;
+mod halving;
 mod handing;
 mod machine;
 mod matching;

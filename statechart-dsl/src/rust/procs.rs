@@ -8,10 +8,6 @@ use crate::plan::{Arm, Family, Giver, Input, Op, Plan, ProcId, Step, VarId, Verd
 use proc_macro2::{Ident, TokenStream};
 use quote::quote;
 
-/// For this many states, two or three comparisons are steadier than an indirect jump, whose cost
-/// was seen to double with nothing but its address.
-const FEW_STATES: std::ops::RangeInclusive<usize> = 4..=8;
-
 const LONGEST_ELSE_IF: usize = 16;
 
 pub fn names(plan: &Plan) -> Vec<Ident> {
@@ -218,7 +214,7 @@ impl Writer<'_> {
         }
     }
 
-    fn verdict(&self, op: &Op, site: &Site) -> TokenStream {
+    pub(super) fn verdict(&self, op: &Op, site: &Site) -> TokenStream {
         let (outcome, core, event, run) = (
             &self.scope.outcome,
             &site.core,
@@ -294,20 +290,8 @@ impl Writer<'_> {
         let described = &self.plan.layout[var];
         let is_total =
             arms.iter().map(|(values, _)| values.len()).sum::<usize>() == described.labels.len();
-        let is_dispatch = site.family == Some(Family::Event)
-            && arms
-                .iter()
-                .all(|(values, body)| values.len() == 1 && matches!(body[..], [Op::Forward(_)]));
-        if is_dispatch
-            && is_total
-            && fallback.is_some()
-            && FEW_STATES.contains(&arms.len())
-            && arms.is_sorted_by_key(|(values, _)| values[0])
-        {
-            return Printed {
-                tokens: self.search(var, arms, site),
-                ends: true,
-            };
+        if let Some(tokens) = fallback.and_then(|_| self.halve_states(var, arms, site)) {
+            return Printed { tokens, ends: true };
         }
         if let ([(values, body)], None) = (arms, fallback) {
             let (test, body) = (
@@ -330,32 +314,6 @@ impl Writer<'_> {
         self.match_on(&self.read(var, &site.core), arms, is_total, fallback, site)
     }
 
-    /// Halves the states until rustc would no longer make a jump table of them.
-    fn search(&self, var: VarId, arms: &[(Vec<u32>, Vec<Op>)], site: &Site) -> TokenStream {
-        let read = self.read(var, &site.core);
-        let (low, high) = arms.split_at(arms.len() / 2);
-        if arms.len() >= *FEW_STATES.start() {
-            let (middle, low, high) = (
-                self.constant(var, high[0].0[0]),
-                self.search(var, low, site),
-                self.search(var, high, site),
-            );
-            return quote!(if (#read as u8) < #middle as u8 { #low } else { #high });
-        }
-        let arms = arms.iter().enumerate().map(|(at, (values, body))| {
-            let (pattern, body) = (
-                if at + 1 < arms.len() {
-                    self.one_of(var, values)
-                } else {
-                    quote!(_)
-                },
-                self.arm_body(body, site, true).tokens,
-            );
-            quote!(#pattern => #body)
-        });
-        quote!(match #read { #(#arms)* })
-    }
-
     fn matching(
         &self,
         arms: &[Arm],
@@ -363,6 +321,11 @@ impl Writer<'_> {
         fallback: Option<&Op>,
         site: &Site,
     ) -> Printed {
+        if let Some(tokens) =
+            fallback.and_then(|otherwise| self.halve_events(arms, otherwise, site))
+        {
+            return Printed { tokens, ends: true };
+        }
         let subject = self.subject(site.family);
         let mut heads = Vec::new();
         for arm in arms.iter().filter(|arm| !arm.permit.is_always(false)) {
