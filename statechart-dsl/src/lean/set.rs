@@ -13,9 +13,7 @@ impl<T> SortedSet<T> {
     }
 
     pub fn of(only: T) -> Self {
-        let mut items = Vec::new();
-        items.push(only);
-        Self(items)
+        Self(vec![only])
     }
 
     pub fn into_vec(self) -> Vec<T> {

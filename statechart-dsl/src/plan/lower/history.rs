@@ -20,10 +20,11 @@ impl Lowerer<'_> {
                             .into_iter()
                             .gather()
                     };
-                    ops.extend::<Ops>(match self.chart.child_towards(state, known) {
+                    let noted: Ops = match self.chart.child_towards(state, known) {
                         Some(child) => note(self, child),
                         None => self.in_each_child(state, note),
-                    });
+                    };
+                    ops.add_all(noted);
                 }
                 Some(Record::Regions(recorded)) => ops.push(Op::Set(recorded, 1)),
                 Some(Record::Deep { recorded, copies }) => {
