@@ -1,7 +1,8 @@
 //! A map kept as a sorted list.
 
-use super::{Container, sort};
+use super::Container;
 use std::borrow::Borrow;
+use std::cmp::Ordering;
 
 /// Inserting before the end moves what follows, so many keys in no order belong in a `HashMap`.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -43,7 +44,18 @@ impl<K: Ord, V> SortedMap<K, V> {
         K: Borrow<Q>,
     {
         let entries = &*self.0;
-        sort::search(entries.len(), &|at| entries[at].0.borrow().cmp(key))
+        let (mut low, mut high) = (0, entries.len());
+        // Most maps are filled in order, so the end is tried first.
+        let mut at = high.wrapping_sub(1);
+        while low < high {
+            match entries[at].0.borrow().cmp(key) {
+                Ordering::Less => low = at + 1,
+                Ordering::Equal => return Ok(at),
+                Ordering::Greater => high = at,
+            }
+            at = (low + high) / 2;
+        }
+        Err(low)
     }
 
     pub fn contains_key<Q: Ord + ?Sized>(&self, key: &Q) -> bool

@@ -1,6 +1,6 @@
 //! A set kept as a sorted list.
 
-use super::{Container, sort};
+use super::Container;
 use std::borrow::Borrow;
 
 /// Inserting before the end moves what follows, so many items in no order belong in a `HashSet`.
@@ -26,8 +26,7 @@ impl<T: Ord> SortedSet<T> {
     where
         T: Borrow<Q>,
     {
-        let items = &*self.0;
-        sort::search(items.len(), &|at| items[at].borrow().cmp(item))
+        self.0.binary_search_by(|own| own.borrow().cmp(item))
     }
 
     pub fn contains<Q: Ord + ?Sized>(&self, item: &Q) -> bool

@@ -48,19 +48,3 @@ fn permute(mut sources: Vec<usize>, swap: &mut dyn FnMut(usize, usize)) {
         sources[at] = at;
     }
 }
-
-/// `binary_search_by`, where `compare` gives the order of the item at an index to the one sought.
-pub(super) fn search(len: usize, compare: &dyn Fn(usize) -> Ordering) -> Result<usize, usize> {
-    let (mut low, mut high) = (0, len);
-    // Most lists are filled in order, so the end is tried first.
-    let mut at = len.wrapping_sub(1);
-    while low < high {
-        match compare(at) {
-            Ordering::Less => low = at + 1,
-            Ordering::Equal => return Ok(at),
-            Ordering::Greater => high = at,
-        }
-        at = (low + high) / 2;
-    }
-    Err(low)
-}

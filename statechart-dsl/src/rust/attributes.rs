@@ -1,8 +1,9 @@
 //! Sorts the user's attributes, `cfg_attr` and all, by where each belongs.
 
+use super::commas;
 use crate::lean::{Container, Gather};
 use proc_macro2::{TokenStream, TokenTree};
-use quote::quote;
+use quote::{ToTokens, quote};
 use syn::parse::Parser;
 use syn::punctuated::Punctuated;
 use syn::{Attribute, Meta, Path, Token};
@@ -28,7 +29,10 @@ impl Condition {
         match &self.0[..] {
             [] => None,
             [only] => Some(only.clone()),
-            several => Some(quote!(all(#(#several),*))),
+            several => {
+                let several = commas(several);
+                Some(quote!(all(#several)))
+            }
         }
     }
 
@@ -40,18 +44,19 @@ impl Condition {
     }
 
     /// `#[meta]`, under this condition.
-    pub fn attribute(&self, meta: &dyn quote::ToTokens) -> TokenStream {
-        self.predicate().map_or_else(
-            || quote!(#[#meta]),
-            |predicate| quote!(#[cfg_attr(#predicate, #meta)]),
-        )
+    pub fn attribute(&self, meta: &dyn ToTokens) -> TokenStream {
+        match self.predicate() {
+            Some(predicate) => quote!(#[cfg_attr(#predicate, #meta)]),
+            None => quote!(#[#meta]),
+        }
     }
 
     /// `#[cfg(…)]`, or nothing.
     pub fn cfg(&self) -> TokenStream {
-        self.predicate()
-            .map(|predicate| quote!(#[cfg(#predicate)]))
-            .unwrap_or_default()
+        match self.predicate() {
+            Some(predicate) => quote!(#[cfg(#predicate)]),
+            None => TokenStream::new(),
+        }
     }
 }
 
@@ -79,11 +84,13 @@ impl Sorted {
         let mut inner = condition.clone();
         let is_conditional = list.path.is_ident("cfg_attr");
         if is_conditional {
-            let is_comma =
-                |tree: &TokenTree| matches!(tree, TokenTree::Punct(it) if it.as_char() == ',');
-            inner
-                .0
-                .push(tokens.by_ref().take_while(|tree| !is_comma(tree)).gather());
+            let mut predicate = TokenStream::new();
+            while let Some(tree) = tokens.next()
+                && !matches!(&tree, TokenTree::Punct(it) if it.as_char() == ',')
+            {
+                predicate.add(tree);
+            }
+            inner.0.push(predicate);
         }
         match Punctuated::<Meta, Token![,]>::parse_terminated.parse2(tokens.gather()) {
             Ok(metas) if is_conditional => {
@@ -134,17 +141,23 @@ impl Sorted {
 
     /// Derives `always`, and those of the user's that are `wanted` and not among them.
     pub fn derive(&self, always: &[&str], wanted: &dyn Fn(&str) -> bool) -> TokenStream {
-        let mut paths: Vec<Path> = always.iter().map(|name| bare_path(name)).gather();
+        let mut paths = Vec::new();
+        for name in always {
+            paths.push(bare_path(name).into_token_stream());
+        }
         let mut conditional = TokenStream::new();
         for (condition, path, name) in &self.derives {
             match condition.0[..] {
                 _ if !wanted(name) || always.contains(&name.as_str()) => {}
-                [] => paths.push(path.clone()),
+                [] => paths.push(path.to_token_stream()),
                 _ => conditional.add(condition.attribute(&quote!(derive(#path)))),
             }
         }
-        let first = (!paths.is_empty()).then(|| quote!(#[derive(#(#paths),*)]));
-        quote!(#first #conditional)
+        if paths.is_empty() {
+            return conditional;
+        }
+        let paths = commas(&paths);
+        quote!(#[derive(#paths)] #conditional)
     }
 
     /// As [`Self::derive`], for the hidden module, where the user's paths mean nothing.
@@ -177,4 +190,9 @@ impl Sorted {
 
 fn bare_path(name: &str) -> Path {
     quote::format_ident!("{name}").into()
+}
+
+/// The attributes as the user wrote them.
+pub fn written(attributes: &[Attribute]) -> TokenStream {
+    quote!(#(#attributes)*)
 }

@@ -1,12 +1,12 @@
 //! Doc comments: the user's own, and for each state the transitions from it and to it.
 
-use crate::chart::{Chart, StateId, Transition};
-use crate::lean::{Container, Gather};
+use crate::chart::{Chart, Transition};
+use crate::lean::Container;
 use proc_macro2::TokenStream;
 use quote::quote;
 
 /// The user's lines, or else `fallback`.
-pub fn docs(lines: &[String], fallback: impl FnOnce() -> String) -> TokenStream {
+pub fn docs(lines: &[String], fallback: &dyn Fn() -> String) -> TokenStream {
     if lines.is_empty() {
         return doc(&fallback());
     }
@@ -30,53 +30,53 @@ fn turns_text(letter: char) -> bool {
 }
 
 pub fn doc(text: &str) -> TokenStream {
-    let lines = text.split('\n').map(|line| {
-        if line.is_empty() {
+    let mut docs = TokenStream::new();
+    for line in text.split('\n') {
+        let line = if line.is_empty() {
             String::new()
         } else {
             format!(" {line}")
-        }
-    });
-    quote!(#(#[doc = #lines])*)
+        };
+        docs.add(quote!(#[doc = #line]));
+    }
+    docs
 }
 
 /// Inline code that nothing in `text` can break out of.
 pub fn code(text: &str) -> String {
-    let longest_run = text
-        .split(|letter| letter != '`')
-        .map(str::len)
-        .max()
-        .unwrap_or(0);
+    let (mut plain, mut ticks, mut most_ticks) = (String::new(), 0, 0);
+    for letter in text.chars() {
+        plain.push(if letter.is_control() || turns_text(letter) {
+            ' '
+        } else {
+            letter
+        });
+        ticks = if letter == '`' { ticks + 1 } else { 0 };
+        most_ticks = most_ticks.max(ticks);
+    }
     let (fence, padding) = (
-        "`".repeat(longest_run + 1),
-        if longest_run > 0 { " " } else { "" },
+        "`".repeat(most_ticks + 1),
+        if most_ticks > 0 { " " } else { "" },
     );
-    let is_plain = |letter: char| !letter.is_control() && !turns_text(letter);
-    let text: String = text
-        .chars()
-        .map(|letter| if is_plain(letter) { letter } else { ' ' })
-        .gather();
-    format!("{fence}{padding}{text}{padding}{fence}")
+    format!("{fence}{padding}{plain}{padding}{fence}")
 }
 
 fn spelt(transition: &Transition) -> String {
     let written = &transition.written;
-    let actions: Vec<&str> = transition
-        .actions
-        .iter()
-        .map(|action| action.text.as_str())
-        .gather();
-    let parts = [
-        ("", &written.trigger),
-        ("if ", &written.guard),
-        ("=> ", &written.target),
-        ("do ", &actions.join(", ")),
-    ];
-    let parts = parts
-        .iter()
-        .filter(|(_, text)| !text.is_empty())
-        .map(|(word, text)| format!("{word}{text}"));
-    code(&parts.gather::<Vec<_>>().join(" "))
+    let mut text = written.trigger.clone();
+    if !written.guard.is_empty() {
+        text += &format!(" if {}", written.guard);
+    }
+    if !written.target.is_empty() {
+        text += &format!(" => {}", written.target);
+    }
+    let mut before = " do ";
+    for action in &transition.actions {
+        text += before;
+        text += &action.text;
+        before = ", ";
+    }
+    code(text.trim_start())
 }
 
 /// The docs of each state, by its index.
@@ -86,25 +86,24 @@ pub fn of_states(chart: &Chart) -> Vec<TokenStream> {
     for transition in &chart.transitions {
         let (text, source) = (spelt(transition), code(&chart[transition.source].label));
         ways_out[transition.source.index()] += &format!("\n- {text}");
-        for &target in transition
-            .effect
-            .targets()
-            .iter()
-            .flat_map(|targets| &targets.states)
-        {
-            let shown = chart[target]
-                .parent
-                .filter(|_| chart.is_history(target))
-                .unwrap_or(target);
+        let Some(targets) = transition.effect.targets() else {
+            continue;
+        };
+        for &target in &targets.states {
+            let shown = match chart[target].parent {
+                Some(parent) if chart.is_history(target) => parent,
+                _ => target,
+            };
             ways_in[shown.index()] += &format!("\n- from {source}: {text}");
         }
     }
-    let of_state = |state: StateId| {
-        let own = docs(&chart[state].docs, || {
+    let mut all = Vec::new();
+    for state in chart.state_ids() {
+        let own = docs(&chart[state].docs, &|| {
             format!("The state {}.", code(&chart[state].label))
         });
         let mut lists = String::new();
-        for (title, ways) in [
+        for (title, ways) in &[
             ("Transitions to it:", &ways_in),
             ("Its own transitions:", &ways_out),
         ] {
@@ -113,13 +112,13 @@ pub fn of_states(chart: &Chart) -> Vec<TokenStream> {
             }
         }
         // One attribute for all the lines, since rustc pays for each. rustdoc drops its first if blank.
-        match lists.get(1..) {
+        all.push(match lists.get(1..) {
             Some(lists) => {
                 let lists = lists.replace('\n', "\n ") + "\n";
                 quote!(#own #[doc = ""] #[doc = #lists])
             }
             None => own,
-        }
-    };
-    chart.state_ids().map(of_state).gather()
+        });
+    }
+    all
 }

@@ -2,7 +2,7 @@
 
 use super::Writer;
 use super::subset::{Mentioned, subset};
-use crate::lean::{Container, Gather};
+use crate::lean::Container;
 use proc_macro2::{Group, Ident, TokenStream, TokenTree};
 use quote::{ToTokens, quote};
 use syn::{GenericParam, Generics};
@@ -11,8 +11,8 @@ pub fn rename_lifetimes(
     tokens: TokenStream,
     rename: &mut dyn FnMut(&Ident) -> Option<Ident>,
 ) -> TokenStream {
-    let mut follows_quote = false;
-    let renamed = tokens.into_iter().map(|tree| {
+    let (mut renamed, mut follows_quote) = (TokenStream::new(), false);
+    for tree in tokens {
         let tree = match tree {
             TokenTree::Ident(name) if follows_quote => rename(&name).unwrap_or(name).into(),
             TokenTree::Group(group) => {
@@ -21,9 +21,9 @@ pub fn rename_lifetimes(
             other => other,
         };
         follows_quote = matches!(&tree, TokenTree::Punct(punct) if punct.as_char() == '\'');
-        tree
-    });
-    renamed.gather()
+        renamed.add(tree);
+    }
+    renamed
 }
 
 /// The type with `&'_` for each `&` that has no lifetime, but for those of a function's signature.
@@ -51,6 +51,12 @@ pub fn without_bare_references(ty: TokenStream) -> TokenStream {
     spelt
 }
 
+fn declares(generics: &Generics, lifetime: &Ident) -> bool {
+    generics
+        .lifetimes()
+        .any(|param| param.lifetime.ident == *lifetime)
+}
+
 /// `Name<'a, T>`
 pub fn applied(name: &Ident, generics: &Generics) -> TokenStream {
     let (_, arguments, _) = generics.split_for_impl();
@@ -59,38 +65,35 @@ pub fn applied(name: &Ident, generics: &Generics) -> TokenStream {
 
 impl Writer<'_> {
     /// The lifetimes of `events<'a>` that are not also the machine's.
-    fn event_lifetimes(&self) -> impl Iterator<Item = &syn::LifetimeParam> {
-        let declared = self
-            .chart
-            .events_item
-            .iter()
-            .flat_map(|item| &item.lifetimes);
-        declared.filter(|own| {
-            self.chart
-                .generics
-                .lifetimes()
-                .all(|other| other.lifetime != own.lifetime)
-        })
+    fn event_lifetimes(&self) -> Generics {
+        let mut own = Generics::default();
+        if let Some(item) = &self.chart.events_item {
+            for param in &item.lifetimes {
+                if !declares(&self.chart.generics, &param.lifetime.ident) {
+                    own.params.push(GenericParam::Lifetime(param.clone()));
+                }
+            }
+        }
+        own
     }
 
     pub(super) fn event_generics(&self) -> Generics {
-        let mut all = self.chart.generics.clone();
-        all.params = self
-            .event_lifetimes()
-            .cloned()
-            .map(GenericParam::Lifetime)
-            .chain(all.params)
-            .gather();
-        if all.params.is_empty() {
-            return Generics::default();
+        let mut all = self.event_lifetimes();
+        for param in &self.chart.generics.params {
+            all.params.push(param.clone());
         }
-        let types = self
-            .chart
-            .events
-            .iter()
-            .flat_map(|event| &event.fields)
-            .map(|field| &field.ty);
-        subset(&all, &quote!(#(#types,)*))
+        if all.params.is_empty() {
+            return all;
+        }
+        all.where_clause
+            .clone_from(&self.chart.generics.where_clause);
+        let mut types = TokenStream::new();
+        for event in &self.chart.events {
+            for syn::Field { ty, .. } in &event.fields {
+                types.add(quote!(#ty,));
+            }
+        }
+        subset(&all, &types)
     }
 
     pub(super) fn event_type(&self) -> TokenStream {
@@ -99,18 +102,7 @@ impl Writer<'_> {
 
     /// What a method must declare in order to have this signature.
     pub(super) fn method_generics(&self, signature: &TokenStream) -> TokenStream {
-        if self.event_lifetimes().next().is_none() {
-            return TokenStream::new();
-        }
-        let events = Generics {
-            params: self
-                .event_lifetimes()
-                .cloned()
-                .map(GenericParam::Lifetime)
-                .gather(),
-            ..Generics::default()
-        };
-        subset(&events, signature).into_token_stream()
+        subset(&self.event_lifetimes(), signature).into_token_stream()
     }
 
     /// Whether any method can write the type in its body.
@@ -122,7 +114,7 @@ impl Writer<'_> {
     pub(super) fn event_outlives(&self) -> TokenStream {
         let (event, mut predicates) = (self.event_type(), TokenStream::new());
         let mentioned = Mentioned::of(&event);
-        for param in self.event_lifetimes() {
+        for param in self.event_lifetimes().lifetimes() {
             let lifetime = &param.lifetime;
             if mentioned.has(&lifetime.to_string()) {
                 predicates.add(quote!(#event: #lifetime,));
@@ -155,21 +147,28 @@ impl Writer<'_> {
 
     /// For a type inside a method that does not declare the events' lifetimes.
     pub(super) fn with_elided_event_lifetimes(&self, ty: TokenStream) -> TokenStream {
-        let is_own = |name: &Ident| {
-            self.event_lifetimes()
-                .any(|param| param.lifetime.ident == *name)
-        };
+        let own = self.event_lifetimes();
         rename_lifetimes(ty, &mut |name| {
-            is_own(name).then(|| Ident::new("_", name.span()))
+            declares(&own, name).then(|| Ident::new("_", name.span()))
         })
     }
 
     /// Ties the machine to the generics that none of its fields has.
     pub(super) fn marker_type(&self) -> Option<TokenStream> {
-        let generics = &self.chart.generics;
-        let lifetimes = generics.lifetimes().map(|param| &param.lifetime);
-        let types = generics.type_params().map(|param| &param.ident);
-        (!generics.params.is_empty()).then(|| quote!(::core::marker::PhantomData<fn() -> (#(&#lifetimes (),)* #(*const #types,)*)>))
+        self.chart.generics.params.first()?;
+        let mut marks = TokenStream::new();
+        for param in &self.chart.generics.params {
+            match param {
+                GenericParam::Lifetime(syn::LifetimeParam { lifetime, .. }) => {
+                    marks.add(quote!(&#lifetime (),))
+                }
+                GenericParam::Type(syn::TypeParam { ident, .. }) => {
+                    marks.add(quote!(*const #ident,))
+                }
+                GenericParam::Const(_) => {}
+            }
+        }
+        Some(quote!(::core::marker::PhantomData<fn() -> (#marks)>))
     }
 
     /// The machine's generics with one more lifetime first, or one more type last.

@@ -3,8 +3,8 @@
 //! Two or three comparisons are quicker than an indirect jump, predicted or not, and steadier: the
 //! jump's cost was seen to double with nothing but its address.
 
-use super::Writer;
 use super::values::Site;
+use super::{Writer, in_turn};
 use crate::chart::Signal;
 use crate::plan::{Arm, Family, Op, VarId};
 use proc_macro2::TokenStream;
@@ -92,6 +92,7 @@ impl Writer<'_> {
                 false => quote!(_ => #verdict,),
             });
         }
-        quote!(match #subject { #(#arms)* })
+        let arms = in_turn(&arms);
+        quote!(match #subject { #arms })
     }
 }

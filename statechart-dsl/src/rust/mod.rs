@@ -39,6 +39,7 @@ mod vars;
 pub use names::collisions;
 
 use crate::chart::Chart;
+use crate::lean::Container;
 use crate::plan::Plan;
 use proc_macro2::{Literal, TokenStream};
 use quote::quote;
@@ -120,28 +121,36 @@ impl Writer<'_> {
             #[allow(bindings_with_variant_name, dead_code, non_camel_case_types, non_snake_case, private_interfaces)]
             #[allow(clippy::enum_variant_names, clippy::large_enum_variant, clippy::struct_excessive_bools, clippy::struct_field_names, clippy::upper_case_acronyms)]
         };
-        let types = types.iter().flatten();
-        let style = STYLE_LINTS
-            .split(' ')
-            .map(|lint| quote::format_ident!("{lint}"));
+        let mut items = TokenStream::new();
+        for list in &types {
+            for item in list {
+                items.add(quote!(#cfg #leeway #item));
+            }
+        }
+        let mut style = TokenStream::new();
+        for lint in STYLE_LINTS.split(' ') {
+            let lint = quote::format_ident!("{lint}");
+            style.add(quote!(, clippy::#lint));
+        }
+        let (storage, imports, impls) = (in_turn(&storage), in_turn(&imports), in_turn(&impls));
         quote! {
-            #(#cfg #leeway #types)*
+            #items
 
             #cfg
             #leeway
             #[doc(hidden)]
             mod #hidden {
-                #(#storage)*
+                #storage
             }
 
             #cfg
             #[allow(bindings_with_variant_name, dead_code, deprecated, irrefutable_let_patterns, non_snake_case, private_interfaces, unreachable_code, unreachable_patterns)]
             #[allow(unused_assignments, unused_braces, unused_imports, unused_mut, unused_parens, unused_variables)]
 
-            #[allow(unknown_lints, #(clippy::#style),*)]
+            #[allow(unknown_lints #style)]
             const _: () = {
-                #(#imports)*
-                #(#impls)*
+                #imports
+                #impls
             };
         }
     }
@@ -149,4 +158,23 @@ impl Writer<'_> {
 
 fn number(value: usize) -> Literal {
     Literal::usize_unsuffixed(value)
+}
+
+fn in_turn(parts: &[TokenStream]) -> TokenStream {
+    quote!(#(#parts)*)
+}
+
+fn commas(parts: &[TokenStream]) -> TokenStream {
+    quote!(#(#parts),*)
+}
+
+fn separated(parts: &[TokenStream], separator: &TokenStream) -> TokenStream {
+    let mut tokens = TokenStream::new();
+    quote::TokenStreamExt::append_separated(&mut tokens, parts, separator);
+    tokens
+}
+
+/// A keyword that is there or not: `mut`, `async`.
+fn token_if(is_there: bool, keyword: &str) -> Option<proc_macro2::Ident> {
+    is_there.then(|| quote::format_ident!("{keyword}"))
 }

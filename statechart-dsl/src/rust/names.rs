@@ -2,7 +2,7 @@
 
 use crate::chart::{Chart, Kind, Name, StateId};
 use crate::finding::Finding;
-use crate::lean::{Container, Gather, SortedMap};
+use crate::lean::{Container, SortedMap};
 use crate::naming::{ident, machine_type, snake, upper_camel};
 use crate::source::Span;
 use proc_macro2::Ident;
@@ -86,32 +86,38 @@ fn collision(
 /// The generated names that collide, within a machine or among machines that share a module.
 pub fn collisions(charts: &[Chart]) -> Vec<Finding> {
     let mut findings = Vec::new();
-    let mut taken: SortedMap<String, (&str, (String, Span))> = SortedMap::new();
-    for chart in charts {
+    // What each name is, and whose.
+    let (mut taken, mut machines) = (Namespace::default(), SortedMap::<String, usize>::new());
+    for (at, chart) in charts.iter().enumerate() {
         let names = Names::new(chart);
         findings.add_all(names.findings);
-        let mut clashes = Vec::new();
-        for (name, owner) in names.types.0 {
-            match taken.get(&name) {
+        let mut clash = None;
+        for (name, owner) in &names.types.0 {
+            match machines.get(name) {
                 // Namesakes are under different `#[cfg]`s, or already an error.
-                Some((machine, other)) if *machine != chart.name.text => {
-                    clashes.push(collision(&name, &owner, other))
+                Some(&other) if charts[other].name.text != chart.name.text => {
+                    clash = clash.or(Some(collision(name, owner, &taken.0[name])));
                 }
-                _ => drop(taken.insert(name, (&chart.name.text, owner))),
+                _ => {
+                    taken.0.insert(name.clone(), owner.clone());
+                    machines.insert(name.clone(), at);
+                }
             }
         }
-        findings.add_all(clashes.into_iter().next());
+        findings.add_all(clash);
     }
     findings
 }
 
 /// Choices are never shown, so a state that has only those counts as a leaf.
-pub fn shown_children(chart: &Chart, state: StateId) -> impl Iterator<Item = StateId> + '_ {
-    chart[state]
-        .children
-        .iter()
-        .copied()
-        .filter(|&child| chart[child].kind != Kind::Choice)
+pub fn shown_children(chart: &Chart, state: StateId) -> Vec<StateId> {
+    let mut shown = Vec::new();
+    for &child in &chart[state].children {
+        if chart[child].kind != Kind::Choice {
+            shown.push(child);
+        }
+    }
+    shown
 }
 
 impl Names {
@@ -138,20 +144,17 @@ impl Names {
                 proc_macro2::Span::call_site().located_at(machine.token),
             )
         };
-        let [state_id, event, event_id, actions, views] = [
-            ("StateId", "state ids"),
-            ("Event", "events"),
-            ("EventId", "event ids"),
-            ("Actions", "actions trait"),
-            ("Views", "views trait"),
-        ]
-        .map(|(suffix, what)| fixed(suffix, what));
+        let state_id = fixed("StateId", "state ids");
+        let (event, event_id) = (fixed("Event", "events"), fixed("EventId", "event ids"));
+        let (actions, views) = (
+            fixed("Actions", "actions trait"),
+            fixed("Views", "views trait"),
+        );
 
-        for event in chart
-            .events
-            .iter()
-            .filter(|event| matches!(&*event.name.text, "ALL" | "from_name"))
-        {
+        for event in &chart.events {
+            if !matches!(&*event.name.text, "ALL" | "from_name") {
+                continue;
+            }
             let what = (format!("the event `{}`", event.name.text), event.name.span);
             findings.push(collision(
                 &event.name.text,
@@ -198,46 +201,44 @@ fn state_names(
     let mut all = Vec::new();
     for state in chart.state_ids() {
         let (name, label) = (&chart[state].name, &chart[state].label);
-        let mut words: Vec<&str> = chart
-            .lineage(state)
-            .take(chart[state].prefixes + 1)
-            .map(|outer| &*chart[outer].name.text)
-            .gather();
-        words.reverse();
         let is_root = state == StateId::ROOT;
-        let camel: String = if is_root {
-            String::new()
-        } else {
-            words.iter().map(|word| upper_camel(word)).gather()
-        };
-        let stem = words
-            .iter()
-            .map(|word| snake(word))
-            .gather::<Vec<_>>()
-            .join("_");
-        let has_shape = is_root || shown_children(chart, state).next().is_some();
+        let (mut camel, mut stem) = (upper_camel(&name.text), snake(&name.text));
+        for outer in chart.ancestors(state).take(chart[state].prefixes) {
+            let word = &chart[outer].name.text;
+            (camel, stem) = (
+                upper_camel(word) + &camel,
+                format!("{}_{stem}", snake(word)),
+            );
+        }
+        if is_root {
+            camel.clear();
+        }
+        let has_shape = is_root || !shown_children(chart, state).is_empty();
 
         let id = if is_root || chart.is_history(state) {
             name.ident()
         } else {
             ids.claim(
-                if words.len() == 1 { &name.text } else { &camel },
+                if chart[state].prefixes == 0 {
+                    &name.text
+                } else {
+                    &camel
+                },
                 format!("the id of `{label}`"),
                 name,
                 findings,
             )
         };
-        let member = match chart[state]
-            .parent
-            .filter(|&parent| chart[parent].kind == Kind::Parallel && has_shape)
-        {
-            Some(parent) => fields.get_or_default(parent).claim(
-                &snake(&name.text),
-                format!("the field for `{label}`"),
-                name,
-                findings,
-            ),
-            None => name.ident(),
+        let member = match chart[state].parent {
+            Some(parent) if has_shape && chart[parent].kind == Kind::Parallel => {
+                fields.get_or_default(parent).claim(
+                    &snake(&name.text),
+                    format!("the field for `{label}`"),
+                    name,
+                    findings,
+                )
+            }
+            _ => name.ident(),
         };
         let shape = has_shape.then(|| {
             let wanted = machine_type(&machine.text, if is_root { "State" } else { &camel });

@@ -58,11 +58,12 @@ impl Vars {
         let mut origins = 0..;
 
         // All picks share one enum, whose variants are named after their transitions.
-        let picks = layout
-            .vars
-            .iter()
-            .filter(|var| matches!(var.role, Role::Pick(_)));
-        let mut pick_labels: Vec<Label> = picks.flat_map(|var| var.labels.iter().copied()).gather();
+        let mut pick_labels = Vec::new();
+        for var in &layout.vars {
+            if let Role::Pick(_) = var.role {
+                pick_labels.extend_from_slice(&var.labels);
+            }
+        }
         pick_labels.order();
         pick_labels.dedup();
 
@@ -75,15 +76,10 @@ impl Vars {
                         .clone(),
                     Home::Local,
                 ),
-                (Lifespan::Call, role) => (
-                    format_ident!("{wanted}"),
-                    Home::Run(
-                        origins
-                            .by_ref()
-                            .take(matches!(role, Role::Origin(_)).into())
-                            .next(),
-                    ),
-                ),
+                (Lifespan::Call, Role::Origin(_)) => {
+                    (format_ident!("{wanted}"), Home::Run(origins.next()))
+                }
+                (Lifespan::Call, _) => (format_ident!("{wanted}"), Home::Run(None)),
                 (Lifespan::Machine, _) => {
                     let name = fields.claim(&wanted);
                     fields.add(&format_ident!("set_{name}"));
@@ -123,27 +119,31 @@ impl Vars {
     /// Widest first, each into the first byte with room.
     fn pack(&mut self, plan: &Plan) {
         let width = |var: VarId| plan.layout[var].labels.len().next_power_of_two().ilog2();
-        let fields = plan
-            .layout
-            .var_ids()
-            .filter(|&var| self.stored[var.index()].home == Home::Field);
-        let mut small: Vec<VarId> = fields.filter(|&var| width(var) < 8).gather();
-        small.order_by_key(|&var| std::cmp::Reverse(width(var)));
-        let mut bytes: Vec<(u32, Vec<VarId>)> = Vec::new();
-        for var in small {
-            match bytes.iter_mut().find(|(used, _)| used + width(var) <= 8) {
-                Some((used, sharers)) => {
-                    *used += width(var);
-                    sharers.push(var);
-                }
-                None => bytes.push((width(var), vec![var])),
+        let mut small = Vec::new();
+        for var in plan.layout.var_ids() {
+            if self.stored[var.index()].home == Home::Field && width(var) < 8 {
+                small.push(var);
             }
         }
-        self.bytes = bytes
-            .into_iter()
-            .map(|(_, sharers)| sharers)
-            .filter(|sharers| sharers.len() > 1)
-            .gather();
+        small.order_by(|&a, &b| width(b).cmp(&width(a)));
+        let (mut bytes, mut used) = (Vec::<Vec<VarId>>::new(), Vec::new());
+        for &var in &small {
+            let byte = used
+                .iter()
+                .position(|used| used + width(var) <= 8)
+                .unwrap_or(used.len());
+            if byte == used.len() {
+                bytes.push(Vec::new());
+                used.push(0);
+            }
+            bytes[byte].push(var);
+            used[byte] += width(var);
+        }
+        for sharers in &bytes {
+            if sharers.len() > 1 {
+                self.bytes.push(sharers.clone());
+            }
+        }
         // `advance` reads these on every call, and the lowest bit needs no shift.
         for sharers in &mut self.bytes {
             sharers.order_by_key(|&var| !matches!(plan.layout[var].role, Role::Running(_)));

@@ -1,6 +1,6 @@
 //! Spells a transition's patterns, with each binding moved, borrowed or left out as its use needs.
 
-use super::Writer;
+use super::{Writer, separated};
 use crate::chart::{Alternative, Chart, Mention, Passing, Signal, TransitionId, Trigger};
 use crate::lean::{Gather, SortedMap, SortedSet};
 use crate::plan::Family;
@@ -22,14 +22,13 @@ pub enum Mode {
 pub type Modes = SortedMap<String, Mode>;
 
 /// The strongest mode that any use of each binding asks for.
-pub fn modes(uses: &[Mention], mode: impl Fn(Option<Passing>) -> Mode) -> Modes {
+pub fn modes(uses: &[Mention], mode: fn(Option<Passing>) -> Mode) -> Modes {
     let mut modes = Modes::new();
-    for mention in uses
-        .iter()
-        .filter(|mention| mention.variable == crate::chart::Variable::Binding)
-    {
-        let strongest = modes.get_or_insert(mention.name.text.clone(), Mode::AsWritten);
-        *strongest = mode(mention.passing).max(*strongest);
+    for mention in uses {
+        if mention.variable == crate::chart::Variable::Binding {
+            let strongest = modes.get_or_insert(mention.name.text.clone(), Mode::AsWritten);
+            *strongest = mode(mention.passing).max(*strongest);
+        }
     }
     modes
 }
@@ -114,17 +113,17 @@ impl Writer<'_> {
                     list.into_token_stream()
                 }
                 (Signal::Error, Some(mut list))
-                    if list.parts.iter().any(|part| !part.is_rest()) =>
+                    if list.parts.len() > usize::from(list.rest().is_some()) =>
                 {
-                    list.parts.retain(|part| !part.is_rest());
-                    rewriter.field(&mut list.parts[0].pat, self.chart.error.as_ref());
-                    list.parts[0].to_token_stream()
+                    let at = usize::from(list.rest() == Some(0));
+                    rewriter.field(&mut list.parts[at].pat, self.chart.error.as_ref());
+                    list.parts[at].to_token_stream()
                 }
                 (signal, _) => self.signal_pattern(signal),
             });
         }
         Spelt {
-            pattern: quote!(#(#spelt)|*),
+            pattern: separated(&spelt, &quote!(|)),
             borrowed: rewriter.borrowed,
             is_doubtful: rewriter.is_doubtful,
         }

@@ -2,7 +2,7 @@
 
 use super::scope::Taken;
 use super::values::Site;
-use super::{Writer, driver};
+use super::{Writer, commas, driver, separated, token_if};
 use crate::lean::{Container, Gather, SortedSet};
 use crate::plan::{Arm, Family, Giver, Input, Op, Plan, ProcId, Step, VarId, Verdict, visit};
 use proc_macro2::{Ident, TokenStream};
@@ -28,19 +28,19 @@ struct Printed {
 impl Writer<'_> {
     /// `start` and the hooks are written out in their public methods.
     pub(super) fn procs(&self) -> TokenStream {
-        let entries = &self.plan.entries;
-        let is_method = |proc: &ProcId| *proc != entries.start && !entries.hooks.contains(proc);
-        self.plan
-            .proc_ids()
-            .filter(is_method)
-            .map(|proc| self.proc(proc))
-            .gather()
+        let (entries, mut methods) = (&self.plan.entries, TokenStream::new());
+        for proc in self.plan.proc_ids() {
+            if proc != entries.start && !entries.hooks.contains(&proc) {
+                methods.add(self.proc(proc));
+            }
+        }
+        methods
     }
 
     fn proc(&self, id: ProcId) -> TokenStream {
         let (chart, proc, scope) = (self.chart, &self.plan[id], &self.scope);
         let mut site = Site::new(quote!(self));
-        let mut params = Vec::new();
+        let mut params = TokenStream::new();
         match proc.input {
             Input::Nothing => {}
             Input::Signal(family) => {
@@ -52,36 +52,34 @@ impl Writer<'_> {
                     Family::Error => quote!(#error),
                     _ => self.event_type(),
                 };
-                let mutability = self.borrows_payload_mutably.then(|| quote!(mut));
-                params.push(quote!(#mutability #name: #ty));
+                let mutability = token_if(self.borrows_payload_mutably, "mut");
+                params.add(quote!(, #mutability #name: #ty));
             }
             Input::Hook(hook) => {
                 site.hook = Some(hook);
-                params.add_all(
-                    chart[hook]
-                        .params
-                        .iter()
-                        .map(|param| (param.name.ident(), &param.ty))
-                        .map(|(name, ty)| quote!(mut #name: #ty)),
-                );
+                for param in &chart[hook].params {
+                    let (name, ty) = (param.name.ident(), &param.ty);
+                    params.add(quote!(, mut #name: #ty));
+                }
             }
-            Input::Params(state) => params.add_all(
-                chart
-                    .params(state)
-                    .map(|param| (param.name.ident(), &param.ty))
-                    .map(|(name, ty)| quote!(#name: #ty)),
-            ),
+            Input::Params(state) => {
+                for param in chart.params(state) {
+                    let (name, ty) = (param.name.ident(), &param.ty);
+                    params.add(quote!(, #name: #ty));
+                }
+            }
         }
         // Only views are ever split into procedures.
         let is_view = site.hook.is_some();
-        let mutability = (!is_view).then(|| quote!(mut));
+        let mutability = token_if(!is_view, "mut");
         let (cx, context, outcome) = (&scope.cx, self.context_type(is_view), &scope.outcome);
-        params.add_all(
-            proc.needs
-                .context
-                .then(|| quote!(#cx: &#mutability #context)),
-        );
-        params.add_all(proc.needs.run.then(|| self.run_param()));
+        if proc.needs.context {
+            params.add(quote!(, #cx: &#mutability #context));
+        }
+        if proc.needs.run {
+            let run = self.run_param();
+            params.add(quote!(, #run));
+        }
 
         let mut needs_id = false;
         visit(&proc.body, &mut |op| {
@@ -89,14 +87,16 @@ impl Writer<'_> {
         });
         let id_of_event = needs_id.then(|| self.let_event_id());
         let body = self.block_of(&proc.body, &site, proc.gives_verdict).tokens;
-        let (name, params) = (&self.procs[id.index()], quote!(#(, #params)*));
+        let name = &self.procs[id.index()];
         let (generics, asyncness) = (
             self.method_generics(&params),
-            proc.needs.awaits.then(|| quote!(async)),
+            token_if(proc.needs.awaits, "async"),
         );
-        let bound = self
-            .context_bound()
-            .filter(|_| proc.needs.context && !is_view);
+        let bound = if proc.needs.context && !is_view {
+            self.context_bound()
+        } else {
+            None
+        };
         let inline = self.inline(proc.needs.run || proc.gives_verdict);
         let output = proc.gives_verdict.then(|| quote!(-> #outcome));
         quote! {
@@ -117,7 +117,7 @@ impl Writer<'_> {
     pub(super) fn invoke(
         &self,
         id: ProcId,
-        input: Vec<TokenStream>,
+        mut input: Vec<TokenStream>,
         core: &TokenStream,
     ) -> TokenStream {
         let (name, needs, cx, run) = (
@@ -126,34 +126,40 @@ impl Writer<'_> {
             &self.scope.cx,
             &self.scope.run,
         );
-        let args = input
-            .into_iter()
-            .chain(needs.context.then(|| quote!(#cx)))
-            .chain(needs.run.then(|| quote!(#run)));
-        let awaits = needs.awaits.then(|| quote!(.await));
-        quote!(#core.#name(#(#args),*) #awaits)
+        if needs.context {
+            input.push(quote!(#cx));
+        }
+        if needs.run {
+            input.push(quote!(#run));
+        }
+        let (args, awaits) = (commas(&input), needs.awaits.then(|| quote!(.await)));
+        quote!(#core.#name(#args) #awaits)
     }
 
     pub(super) fn call_proc(&self, proc: ProcId, giver: Option<Giver>, site: &Site) -> TokenStream {
-        let input = match self.plan[proc].input {
-            Input::Nothing => Vec::new(),
-            Input::Signal(family) => vec![self.subject(Some(family))],
-            Input::Hook(hook) => self.chart[hook]
-                .params
-                .iter()
-                .map(|param| param.name.ident())
-                .map(|name| quote!(#name))
-                .gather(),
-            Input::Params(state) => (0..self.chart.params(state).count())
-                .map(
-                    |at| match giver.map(|giver| self.handed_local(giver, state, at, site)) {
-                        Some(local) if site.is_together => quote!(#local.unwrap()),
-                        Some(local) => quote!(#local),
-                        None => quote!(::core::unreachable!()),
-                    },
-                )
-                .gather(),
-        };
+        let mut input = Vec::new();
+        match self.plan[proc].input {
+            Input::Nothing => {}
+            Input::Signal(family) => input.push(self.subject(Some(family))),
+            Input::Hook(hook) => {
+                for param in &self.chart[hook].params {
+                    let name = param.name.ident();
+                    input.push(quote!(#name));
+                }
+            }
+            Input::Params(state) => {
+                for _ in self.chart.params(state) {
+                    input.push(
+                        match giver.map(|giver| self.handed_local(giver, state, input.len(), site))
+                        {
+                            Some(local) if site.is_together => quote!(#local.unwrap()),
+                            Some(local) => quote!(#local),
+                            None => quote!(::core::unreachable!()),
+                        },
+                    );
+                }
+            }
+        }
         self.invoke(proc, input, &site.core)
     }
 
@@ -232,8 +238,7 @@ impl Writer<'_> {
     fn arm_body(&self, ops: &[Op], site: &Site, tail: bool) -> Printed {
         match ops {
             [only @ (Op::Return(_) | Op::Forward(_))] => {
-                let (verdict, keyword) =
-                    (self.verdict(only, site), (!tail).then(|| quote!(return)));
+                let (verdict, keyword) = (self.verdict(only, site), token_if(!tail, "return"));
                 Printed {
                     tokens: quote!(#keyword #verdict,),
                     ends: true,
@@ -260,7 +265,7 @@ impl Writer<'_> {
     fn match_on(
         &self,
         subject: &TokenStream,
-        arms: Vec<(TokenStream, &[Op])>,
+        arms: &[(TokenStream, &[Op])],
         is_total: bool,
         fallback: Option<&Op>,
         site: &Site,
@@ -270,7 +275,8 @@ impl Writer<'_> {
         for (head, body) in arms {
             let body = self.arm_body(body, site, fallback.is_some());
             ends &= body.ends;
-            tokens.add_all([head, quote!(=>), body.tokens]);
+            let body = body.tokens;
+            tokens.add(quote!(#head => #body));
         }
         let otherwise = fallback.map_or_else(|| quote!({}), |verdict| self.verdict(verdict, site));
         let otherwise = (!is_total).then(|| quote!(_ => #otherwise));
@@ -287,9 +293,6 @@ impl Writer<'_> {
         fallback: Option<&Op>,
         site: &Site,
     ) -> Printed {
-        let described = &self.plan.layout[var];
-        let is_total =
-            arms.iter().map(|(values, _)| values.len()).sum::<usize>() == described.labels.len();
         if let Some(tokens) = fallback.and_then(|_| self.halve_states(var, arms, site)) {
             return Printed { tokens, ends: true };
         }
@@ -307,11 +310,19 @@ impl Writer<'_> {
                 ends: false,
             };
         }
-        let arms = arms
-            .iter()
-            .map(|(values, body)| (self.one_of(var, values), &body[..]))
-            .gather();
-        self.match_on(&self.read(var, &site.core), arms, is_total, fallback, site)
+        let (mut spelt, mut covered) = (Vec::new(), 0);
+        for (values, body) in arms {
+            spelt.push((self.one_of(var, values), &body[..]));
+            covered += values.len();
+        }
+        let is_total = covered == self.plan.layout[var].labels.len();
+        self.match_on(
+            &self.read(var, &site.core),
+            &spelt,
+            is_total,
+            fallback,
+            site,
+        )
     }
 
     fn matching(
@@ -327,40 +338,35 @@ impl Writer<'_> {
             return Printed { tokens, ends: true };
         }
         let subject = self.subject(site.family);
-        let mut heads = Vec::new();
-        for arm in arms.iter().filter(|arm| !arm.permit.is_always(false)) {
-            heads.push((self.head(arm, consumes, &subject, site), &arm.body[..]));
-            if heads.last().is_some_and(|(head, _)| head.is_total()) {
-                break;
+        let (mut heads, mut is_total, mut tests_signal) = (Vec::new(), false, false);
+        for arm in arms {
+            if !is_total && !arm.permit.is_always(false) {
+                let head = self.head(arm, consumes, &subject, site);
+                is_total = head.is_total();
+                tests_signal |= head.pattern.is_some();
+                heads.push((head, &arm.body[..]));
             }
         }
-        let is_total = heads.last().is_some_and(|(head, _)| head.is_total());
-        let tests_signal = heads.iter().any(|(head, _)| head.pattern.is_some());
         // rustc recurses once for each `else if`, but not for each arm.
         if tests_signal || heads.len() > LONGEST_ELSE_IF {
             let subject = if tests_signal { subject } else { quote!(()) };
-            let arms = heads
-                .iter()
-                .map(|(head, body)| (head.tokens(), *body))
-                .gather();
-            return self.match_on(&subject, arms, is_total, fallback, site);
+            let mut arms = Vec::new();
+            for (head, body) in &heads {
+                arms.push((head.tokens(), *body));
+            }
+            return self.match_on(&subject, &arms, is_total, fallback, site);
         }
         if let ([(_, body)], true) = (&heads[..], is_total) {
             return self.block_of(body, site, fallback.is_some());
         }
-        let mut ends = is_total;
-        let branches = heads.iter().map(|(head, body)| {
-            let (
-                guard,
-                Printed {
-                    tokens,
-                    ends: branch_ends,
-                },
-            ) = (head.guard.iter(), self.block_of(body, site, false));
-            ends &= branch_ends;
-            quote!(#(if #guard)* { #tokens })
-        });
-        let tokens = quote!(#(#branches)else*);
+        let (mut branches, mut ends) = (Vec::new(), is_total);
+        for (head, body) in &heads {
+            let (test, branch) = (head.test(), self.block_of(body, site, false));
+            ends &= branch.ends;
+            let body = branch.tokens;
+            branches.push(quote!(#test { #body }));
+        }
+        let tokens = separated(&branches, &quote!(else));
         Printed { tokens, ends }
     }
 
@@ -377,17 +383,19 @@ impl Writer<'_> {
         let (mut binds, mut givers) = (false, SortedSet::new());
         visit(body, &mut |op| match op {
             Op::Bind { .. } => binds = true,
-            Op::Hand(giver) => givers.add_all([*giver]),
+            Op::Hand(giver) => givers.add(*giver),
             _ => {}
         });
         let share = binds.then(|| quote!(let mut #subject = #some(#subject);));
-        let locals = givers
-            .into_iter()
-            .flat_map(|giver| self.handed(giver, &site))
-            .map(|(local, ty, _)| quote!(let mut #local: ::core::option::Option<#ty> = #none;));
+        let mut locals = TokenStream::new();
+        for &giver in &givers {
+            for (local, ty, _) in &self.handed(giver, &site) {
+                locals.add(quote!(let mut #local: ::core::option::Option<#ty> = #none;));
+            }
+        }
         let body = self.block_of(body, &site, tail).tokens;
         Printed {
-            tokens: quote!(#share #(#locals)* #body),
+            tokens: quote!(#share #locals #body),
             ends: true,
         }
     }

@@ -3,7 +3,6 @@
 use super::values::{Access, Site};
 use super::{Writer, number};
 use crate::chart::{ActionKind, Signal, StateId, TransitionId, Trigger};
-use crate::lean::Gather;
 use crate::plan::{Family, Op, Step};
 use proc_macro2::TokenStream;
 use quote::quote;
@@ -18,9 +17,9 @@ impl Writer<'_> {
         };
         let assign = |place: TokenStream, value: TokenStream| quote!(#place = #value;);
         let otherwise = |ops: &[Op]| {
-            (!ops.is_empty())
-                .then(|| self.statements(ops, site))
-                .map(|body| quote!(else { #body }))
+            ops.first()?;
+            let body = self.statements(ops, site);
+            Some(quote!(else { #body }))
         };
         match op {
             Op::Declare(var) => self.declare(*var),
@@ -68,13 +67,15 @@ impl Writer<'_> {
                 quote!(if let #err(#error) = #action { #failed } #rest)
             }
             Op::Raise(Signal::Event(event), payload) => {
-                let fields: Vec<TokenStream> = payload
-                    .iter()
-                    .zip(&self.chart[*event].fields)
-                    .map(|(value, field)| {
-                        self.evaluate(value, Some(&field.ty), Access::Lends, site)
-                    })
-                    .gather();
+                let mut fields = Vec::new();
+                for field in &self.chart[*event].fields {
+                    fields.push(self.evaluate(
+                        &payload[fields.len()],
+                        Some(&field.ty),
+                        Access::Lends,
+                        site,
+                    ));
+                }
                 let event = self.event_with(*event, &fields);
                 quote!(#run.raise(#event);)
             }
@@ -91,9 +92,8 @@ impl Writer<'_> {
             Op::Make(state) => self.make(*state, site),
             Op::Drop(cell) => {
                 let (opening, place) = self.open_cell(*cell, core);
-                [opening, assign(place, self.empty_cell(*cell))]
-                    .into_iter()
-                    .gather()
+                let emptying = assign(place, self.empty_cell(*cell));
+                quote!(#opening #emptying)
             }
             Op::StartTimer(slot, transition) => {
                 let time = self.chart[*transition]
@@ -117,16 +117,15 @@ impl Writer<'_> {
         let Trigger::On(alternatives) = &self.chart[transition].trigger else {
             return None;
         };
-        let mut events = alternatives.iter().filter_map(|one| {
-            if let Signal::Event(event) = one.signal {
-                Some(event)
-            } else {
-                None
+        let mut only = None;
+        for one in alternatives {
+            if let Signal::Event(event) = one.signal
+                && *only.get_or_insert(event) != event
+            {
+                return None;
             }
-        });
-        events
-            .next()
-            .filter(|first| events.all(|other| other == *first))
+        }
+        only
     }
 
     fn step(&self, step: Step, site: &Site) -> TokenStream {

@@ -1,7 +1,7 @@
 //! The core's methods that let time pass and fire the timers that fall due.
 
 use super::{Writer, number};
-use crate::lean::Gather;
+use crate::lean::Container;
 use crate::plan::MICROSTEP_LIMIT;
 use proc_macro2::TokenStream;
 use quote::quote;
@@ -22,29 +22,31 @@ impl Writer<'_> {
             &scope.duration,
         );
         let last = layout.live_slots.checked_sub(1)?;
-        let slots: Vec<_> = (0..=last).map(number).gather();
-        let running: Vec<_> = layout.slots[..=last]
-            .iter()
-            .map(|slot| self.read(slot.running, &core))
-            .gather();
-        let fire = self
-            .plan
-            .entries
-            .fire
-            .iter()
-            .enumerate()
-            .map(|(slot, &proc)| {
-                let (index, call) = (number(slot), self.invoke(proc, Vec::new(), &core));
-                if slot == last {
-                    quote!(_ => #call,)
-                } else {
-                    quote!(#index => #call,)
+        let (mut nearest, mut elapse, mut arms) =
+            (TokenStream::new(), TokenStream::new(), TokenStream::new());
+        for at in 0..layout.live_slots {
+            let (slot, runs) = (number(at), self.read(layout.slots[at].running, &core));
+            nearest.add(quote! {
+                if #runs && next.is_none_or(|(left, _)| self.timers[#slot] < left) {
+                    next = #some((self.timers[#slot], #slot));
                 }
             });
+            // Without a branch, a crowd of machines in mixed states costs no more than a uniform one.
+            elapse.add(match self.chart.clock {
+                Some(_) => quote!(self.timers[#slot] -= dt * u32::from(#runs);),
+                None => quote!(if #runs { self.timers[#slot] -= dt; }),
+            });
+            let call = self.invoke(self.plan.entries.fire[at], Vec::new(), &core);
+            arms.add(if at == last {
+                quote!(_ => #call,)
+            } else {
+                quote!(#slot => #call,)
+            });
+        }
         let fire = if last == 0 {
             self.invoke(self.plan.entries.fire[0], Vec::new(), &core)
         } else {
-            quote!(match slot { #(#fire)* })
+            quote!(match slot { #arms })
         };
         let zero = if self.chart.clock.is_some() {
             quote!(0)
@@ -52,18 +54,15 @@ impl Writer<'_> {
             quote!(#duration::ZERO)
         };
         let limit = number(MICROSTEP_LIMIT as usize);
-        let settle = self
-            .run
-            .settles
-            .then(|| self.drive(&core, &quote!(settle), &quote!(&mut steps)))
-            .map(|settle| {
-                quote! {
-                    outcome = #private::followed_by(outcome, #settle);
-                    if #private::is_halt(outcome) {
-                        return outcome;
-                    }
+        let settle = self.run.settles.then(|| {
+            let settle = self.drive(&core, &quote!(settle), &quote!(&mut steps));
+            quote! {
+                outcome = #private::followed_by(outcome, #settle);
+                if #private::is_halt(outcome) {
+                    return outcome;
                 }
-            });
+            }
+        });
         let body = quote! {
             let mut outcome = #outcome::Ignored;
             while let #some((left, slot)) = self.next_timer().filter(|(left, _)| *left <= dt) {
@@ -83,12 +82,6 @@ impl Writer<'_> {
             self.elapse(dt);
             outcome
         };
-        // Without a branch, a crowd of machines in mixed states costs no more than a uniform one.
-        let elapse = if self.chart.clock.is_some() {
-            quote!(#(self.timers[#slots] -= dt * u32::from(#running);)*)
-        } else {
-            quote!(#(if #running { self.timers[#slots] -= dt; })*)
-        };
         let fire_due = self.driver(
             &quote!(fire_due),
             &quote!(mut dt: #time, mut steps: u32),
@@ -98,11 +91,7 @@ impl Writer<'_> {
             #[inline]
             fn next_timer(&self) -> ::core::option::Option<(#time, usize)> {
                 let mut next: ::core::option::Option<(#time, usize)> = #none;
-                #(
-                    if #running && next.is_none_or(|(left, _)| self.timers[#slots] < left) {
-                        next = #some((self.timers[#slots], #slots));
-                    }
-                )*
+                #nearest
                 next
             }
 

@@ -1,11 +1,11 @@
 //! The user's calls, arguments and blocks as expressions, with the data they use in scope.
 
-use super::Writer;
+use super::{Writer, separated, token_if};
 use crate::chart::{
     Action, ActionKind, Block, Call, DatumId, HookId, Mention, Mentions, Name, Passing, Role,
     StateId, Time, Value, ValueKind, Variable,
 };
-use crate::lean::{Container, Gather, SortedSet};
+use crate::lean::{Container, SortedSet};
 use crate::plan::{Cond, Family};
 use proc_macro2::{Literal, Span, TokenStream, TokenTree};
 use quote::{ToTokens, quote, quote_spanned};
@@ -56,11 +56,12 @@ fn at(name: &Name) -> Span {
 }
 
 fn relocated(tokens: TokenStream, span: Span) -> TokenStream {
-    let relocate = |mut tree: TokenTree| {
+    let mut relocated = TokenStream::new();
+    for mut tree in tokens {
         tree.set_span(span);
-        tree
-    };
-    tokens.into_iter().map(relocate).gather()
+        relocated.add(tree);
+    }
+    relocated
 }
 
 impl Writer<'_> {
@@ -188,26 +189,23 @@ impl Writer<'_> {
         output: Option<TokenStream>,
         site: &Site,
     ) -> TokenStream {
-        let mutability = (access == Access::Changes).then(|| quote!(mut));
-        let lets: Vec<TokenStream> = (block.uses.iter())
-            .filter_map(|(variable, name)| {
-                let (local, place) = (name.ident(), self.place(*variable, name, site));
-                match variable {
-                    Variable::HookParam(at)
-                        if site.hook.is_some_and(|hook| {
-                            is_mutable_reference(&self.chart[hook].params[*at].ty)
-                        }) =>
-                    {
-                        Some(quote!(let mut #local = &mut *#place;))
-                    }
-                    Variable::Binding | Variable::HookParam(_) => None,
-                    Variable::From | Variable::To => Some(quote!(let #local = #place;)),
-                    Variable::Datum(_) | Variable::Context => {
-                        Some(quote!(let #local = &#mutability #place;))
-                    }
+        let mutability = token_if(access == Access::Changes, "mut");
+        let mut lets = TokenStream::new();
+        for (variable, name) in &block.uses {
+            let (local, place) = (name.ident(), self.place(*variable, name, site));
+            lets.add(match (variable, site.hook) {
+                (Variable::HookParam(at), Some(hook))
+                    if is_mutable_reference(&self.chart[hook].params[*at].ty) =>
+                {
+                    quote!(let mut #local = &mut *#place;)
                 }
-            })
-            .gather();
+                (Variable::Binding | Variable::HookParam(_), _) => continue,
+                (Variable::From | Variable::To, _) => quote!(let #local = #place;),
+                (Variable::Datum(_) | Variable::Context, _) => {
+                    quote!(let #local = &#mutability #place;)
+                }
+            });
+        }
         let (tokens, value) = (&block.tokens, self.scope.taken.free("value"));
         let body = match (block.may_leave, block.awaits, output) {
             (true, true, Some(ty)) => quote!(async { let #value: #ty = #tokens; #value }.await),
@@ -220,7 +218,7 @@ impl Writer<'_> {
         if lets.is_empty() {
             body
         } else {
-            quote!({ #(#lets)* #body })
+            quote!({ #lets #body })
         }
     }
 
@@ -233,20 +231,20 @@ impl Writer<'_> {
         } else {
             Access::Reads
         };
-        let mut hoisted = TokenStream::new();
-        let args: Vec<TokenStream> = (call.args.iter().enumerate())
-            .map(|(at, arg)| {
-                let ty = function.params.get(at).map(|param| &param.ty);
-                let value = self.value(arg, ty, access, site);
-                if !hoists_blocks || !matches!(arg.kind, ValueKind::Block(_)) {
-                    return value;
-                }
+        let (mut hoisted, mut args) = (TokenStream::new(), TokenStream::new());
+        for (at, arg) in call.args.iter().enumerate() {
+            let ty = function.params.get(at).map(|param| &param.ty);
+            let mut value = self.value(arg, ty, access, site);
+            if hoists_blocks && matches!(arg.kind, ValueKind::Block(_)) {
                 let local = self.scope.taken.free(&format!("argument_{at}"));
-                let ty = ty.filter(|ty| self.is_nameable(ty)).map(|ty| quote!(: #ty));
-                hoisted.add(quote!(let #local #ty = #value;));
-                quote!(#local)
-            })
-            .gather();
+                hoisted.add(match ty {
+                    Some(ty) if self.is_nameable(ty) => quote!(let #local: #ty = #value;),
+                    _ => quote!(let #local = #value;),
+                });
+                value = quote!(#local);
+            }
+            args.add(quote_spanned!(span=> , #value));
+        }
         let owner = self.trait_path(function.role == Role::View);
         let owner = if self.chart.generics.params.is_empty() {
             relocated(owner, span)
@@ -258,7 +256,7 @@ impl Writer<'_> {
             relocated(self.scope.cx.to_token_stream(), span),
         );
         let awaits = function.is_async.then(|| quote!(.await));
-        let called = quote_spanned!(span=> #owner::#name(#cx #(, #args)*) #awaits);
+        let called = quote_spanned!(span=> #owner::#name(#cx #args) #awaits);
         let called = if hoisted.is_empty() {
             called
         } else {
@@ -342,21 +340,21 @@ impl Writer<'_> {
                 (Cond::All(_) | Cond::Any(_), inner) => quote!(!(#inner)),
                 (_, inner) => quote!(!#inner),
             },
-            Cond::All(parts) => {
-                let parts = parts
-                    .iter()
-                    .map(|part| match (part, self.cond(part, site)) {
-                        (Cond::Any(_), inner) => quote!((#inner)),
+            Cond::All(parts) | Cond::Any(parts) => {
+                let is_all = matches!(cond, Cond::All(_));
+                let mut spelt = Vec::new();
+                for part in parts {
+                    spelt.push(match (part, self.cond(part, site)) {
+                        (Cond::Any(_), inner) if is_all => quote!((#inner)),
                         (_, inner) => inner,
                     });
-                quote!(#(#parts)&&*)
+                }
+                if is_all {
+                    separated(&spelt, &quote!(&&))
+                } else {
+                    any_of(&spelt)
+                }
             }
-            Cond::Any(parts) => any_of(
-                &parts
-                    .iter()
-                    .map(|part| self.cond(part, site))
-                    .gather::<Vec<_>>(),
-            ),
         }
     }
 }
@@ -364,7 +362,7 @@ impl Writer<'_> {
 /// rustc recurses once for each `||` in a chain, so a long one is split in halves.
 fn any_of(parts: &[TokenStream]) -> TokenStream {
     if parts.len() <= 32 {
-        return quote!(#(#parts)||*);
+        return separated(parts, &quote!(||));
     }
     let (first, second) = parts.split_at(parts.len() / 2);
     let (first, second) = (any_of(first), any_of(second));

@@ -36,11 +36,9 @@ impl Writer<'_> {
         let holders = self.plan.layout[cell].holders.iter().map(|&holder| {
             let (index, value) = (
                 number(holder.index()),
-                self.holder_with(
-                    holder,
-                    |inner| self.loaded_cell(inner, snapshot),
-                    || self.loaded_data(holder, snapshot),
-                ),
+                self.holder_with(holder, &|inner| self.loaded_cell(inner, snapshot), &|| {
+                    self.loaded_data(holder, snapshot)
+                }),
             );
             quote!(() if draft.marks[#index] => #value,)
         });
