@@ -4,7 +4,7 @@
 
 use super::reach::reach;
 use crate::chart::{Chart, Kind};
-use crate::lean::{Container, Gather};
+use crate::lean::Container;
 
 /// Indexed by state.
 pub fn pointed_at(chart: &Chart) -> Vec<bool> {
@@ -25,7 +25,11 @@ pub fn pointed_at(chart: &Chart) -> Vec<bool> {
                 next.extend_from_slice(&targets.states);
             }
         }
-        arrows.push(next.iter().map(|state| state.index()).gather());
+        let mut indices = Vec::new();
+        for state in next {
+            indices.push(state.index());
+        }
+        arrows.push(indices);
     }
     let mut is_met = vec![false; arrows.len()];
     for state in reach(&arrows, &[0]) {

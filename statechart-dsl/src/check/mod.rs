@@ -8,6 +8,7 @@ mod arrows;
 #[cfg(feature = "tools")]
 mod cover;
 mod findings;
+mod lines;
 mod liveness;
 mod model;
 mod reach;

@@ -69,7 +69,11 @@ impl<'a> Search<'a> {
             return None;
         }
         let answer = question(self);
-        (!self.space.meter().is_spent()).then_some(answer)
+        if self.space.meter().is_spent() {
+            None
+        } else {
+            Some(answer)
+        }
     }
 
     /// For a question whose answer is wrong unless every state has been found.

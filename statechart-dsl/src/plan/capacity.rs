@@ -2,7 +2,7 @@
 
 use super::{Family, Input, Op, Plan, ProcId};
 use crate::chart::{Chart, Signal};
-use crate::lean::{Gather, SortedMap};
+use crate::lean::{Container, SortedMap};
 
 const DEFAULT: usize = 16;
 /// A bound above this is taken as none: the queue lives on the stack.
@@ -19,20 +19,16 @@ pub fn kept(chart: &Chart) -> usize {
 
 pub fn raised(chart: &Chart, plan: &Plan) -> usize {
     let entries = &plan.entries;
-    let from_outside = [entries.start, entries.event]
-        .into_iter()
-        .chain(entries.fire.iter().chain(&entries.hooks).copied());
-    let from_inside = [entries.done, entries.error, entries.eventless]
-        .into_iter()
-        .flatten();
+    let mut from_outside = vec![entries.start, entries.event];
+    from_outside.extend_from_slice(&entries.fire);
+    from_outside.extend_from_slice(&entries.hooks);
+    let mut from_anywhere = from_outside.clone();
+    from_anywhere.add_all(entries.done);
+    from_anywhere.add_all(entries.error);
+    from_anywhere.add_all(entries.eventless);
 
     let mut direct = Counter::new(plan, false);
-    let in_one_step = from_outside
-        .clone()
-        .chain(from_inside)
-        .map(|proc| direct.proc(proc, None))
-        .max()
-        .unwrap_or(0);
+    let in_one_step = direct.most(&from_anywhere);
     if in_one_step == 0 {
         return 0;
     }
@@ -41,20 +37,15 @@ pub fn raised(chart: &Chart, plan: &Plan) -> usize {
     }
     let unproven = in_one_step.clamp(DEFAULT, 16 * LARGEST_PROVEN);
     // Eventless transitions can go round any number of times before the queue is looked at.
-    if entries
-        .eventless
-        .is_some_and(|proc| direct.proc(proc, None) > 0)
+    if let Some(proc) = entries.eventless
+        && direct.proc(proc, None) > 0
     {
         return unproven;
     }
     if in_one_step == 1 {
         return 1;
     }
-    let mut total = Counter::new(plan, true);
-    let in_one_call = from_outside
-        .map(|proc| total.proc(proc, None))
-        .max()
-        .unwrap_or(0);
+    let in_one_call = Counter::new(plan, true).most(&from_outside);
     if in_one_call <= LARGEST_PROVEN {
         in_one_call
     } else {
@@ -81,8 +72,19 @@ impl<'a> Counter<'a> {
         }
     }
 
+    fn most(&mut self, procs: &[ProcId]) -> usize {
+        let mut most = 0;
+        for &proc in procs {
+            most = most.max(self.proc(proc, None));
+        }
+        most
+    }
+
     fn proc(&mut self, proc: ProcId, signal: Option<Signal>) -> usize {
-        let signal = signal.filter(|_| matches!(self.plan[proc].input, Input::Signal(_)));
+        let signal = match self.plan[proc].input {
+            Input::Signal(_) => signal,
+            _ => None,
+        };
         if let Some(&count) = self.counts.get(&(proc, signal)) {
             return count;
         }
@@ -94,9 +96,11 @@ impl<'a> Counter<'a> {
     }
 
     fn ops(&mut self, ops: &[Op], signal: Option<Signal>) -> usize {
-        ops.iter()
-            .rev()
-            .fold(0, |after, op| self.op(op, signal, after))
+        let mut count = 0;
+        for op in ops.iter().rev() {
+            count = self.op(op, signal, count);
+        }
+        count
     }
 
     /// The count from this instruction on, given the count `after` it.
@@ -107,35 +111,34 @@ impl<'a> Counter<'a> {
                 return after.saturating_add(self.proc(*proc, signal));
             }
             Op::While(_, body) => {
-                let rounds = self
-                    .plan
-                    .layout
-                    .stacks
-                    .values()
-                    .map(|stack| stack.beneath.len())
-                    .max()
-                    .unwrap_or(0);
+                let mut rounds = 0;
+                for (_, stack) in &self.plan.layout.stacks {
+                    rounds = rounds.max(stack.beneath.len());
+                }
                 return after.saturating_add(self.ops(body, signal).saturating_mul(rounds));
             }
             Op::Match { arms, .. } => {
-                let applies =
-                    |signals: &[Signal]| signal.is_none_or(|signal| signals.contains(&signal));
-                let arms = arms
-                    .iter()
-                    .filter(|arm| arm.signals.as_deref().is_none_or(applies));
-                arms.map(|arm| &arm.body).gather()
+                let mut bodies = Vec::new();
+                for arm in arms {
+                    match (&arm.signals, signal) {
+                        (Some(signals), Some(signal)) if !signals.contains(&signal) => {}
+                        _ => bodies.push(&arm.body),
+                    }
+                }
+                bodies
             }
             _ => op.blocks(),
         };
-        let counts = blocks.into_iter().map(|block| {
+        let mut most = after;
+        for block in blocks {
             let goes_on = if super::ends_in_verdict(block) {
                 0
             } else {
                 after
             };
-            self.ops(block, signal).saturating_add(goes_on)
-        });
-        counts.fold(after, usize::max)
+            most = most.max(self.ops(block, signal).saturating_add(goes_on));
+        }
+        most
     }
 
     fn raise(&mut self, signal: Signal) -> usize {
@@ -145,7 +148,7 @@ impl<'a> Counter<'a> {
             Family::Done => entries.done,
             _ => entries.error,
         };
-        let Some(handler) = handler.filter(|_| self.follows) else {
+        let (Some(handler), true) = (handler, self.follows) else {
             return 1;
         };
         // A chain this long proves nothing useful, and following it costs the compiler's stack.

@@ -34,7 +34,11 @@ impl Cond {
         }
     }
 
-    pub fn all(parts: impl IntoIterator<Item = Self>) -> Self {
+    pub fn all(parts: impl Into<Vec<Self>>) -> Self {
+        Self::conjunction(parts.into())
+    }
+
+    fn conjunction(parts: Vec<Self>) -> Self {
         let mut kept = Vec::new();
         for part in parts {
             match part {
@@ -52,7 +56,7 @@ impl Cond {
     }
 
     /// Neighbouring tests of one variable become one test.
-    pub fn any(parts: impl IntoIterator<Item = Self>) -> Self {
+    pub fn any(parts: Vec<Self>) -> Self {
         let mut kept: Vec<Self> = Vec::new();
         for part in parts {
             match (part, kept.last_mut()) {
@@ -75,6 +79,16 @@ impl Cond {
             0 => Self::FALSE,
             1 => kept.remove(0),
             _ => Self::Any(kept),
+        }
+    }
+
+    /// Whether it calls on the user's code.
+    pub fn asks_user(&self) -> bool {
+        match self {
+            Self::Always(_) | Self::Is(..) => false,
+            Self::Call(_) | Self::Block(_) => true,
+            Self::Not(inner) => inner.asks_user(),
+            Self::All(parts) | Self::Any(parts) => parts.iter().any(Self::asks_user),
         }
     }
 

@@ -1,6 +1,6 @@
 //! What a list of instructions needs from its caller, following its calls.
 
-use super::{Cond, Giver, Layout, Lifespan, Op, Proc, Role, VarId, Verdict, visit};
+use super::{Giver, Layout, Lifespan, Op, Proc, Role, VarId, Verdict, visit};
 use crate::chart::{ActionKind, Chart, Init, Mentions, StateId, Value, ValueKind, Variable};
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -36,14 +36,17 @@ impl Needs {
                 needs.pass(payload);
             }
             Op::ReportError | Op::Reconfigured | Op::Return(Verdict::Deferred) => needs.run = true,
-            Op::Match { arms, .. } => arms.iter().for_each(|arm| needs.ask(&arm.guard)),
-            Op::If(cond, ..) => needs.ask(cond),
+            Op::Match { arms, .. } => {
+                for arm in arms {
+                    needs.context |= arm.guard.asks_user();
+                }
+            }
+            Op::If(cond, ..) => needs.context |= cond.asks_user(),
             Op::Observe(_) | Op::StartTimer(..) => needs.context = true,
             Op::Hand(giver) => {
-                giver
-                    .handed(chart)
-                    .iter()
-                    .for_each(|(_, values)| needs.pass(values));
+                for (_, values) in giver.handed(chart) {
+                    needs.pass(values);
+                }
             }
             Op::Make(state) => {
                 for datum in &chart[*state].data {
@@ -74,16 +77,10 @@ impl Needs {
         self.run |= layout[var].lifespan() == Lifespan::Call;
     }
 
-    fn ask(&mut self, cond: &Cond) {
-        cond.visit_atoms(&mut |atom| {
-            self.context |= matches!(atom, Cond::Call(_) | Cond::Block(_))
-        });
-    }
-
     fn pass(&mut self, values: &[Value]) {
-        self.awaits |= values
-            .iter()
-            .any(|value| matches!(&value.kind, ValueKind::Block(block) if block.awaits));
+        for value in values {
+            self.awaits |= matches!(&value.kind, ValueKind::Block(block) if block.awaits);
+        }
         self.evaluate(values);
     }
 
@@ -106,6 +103,9 @@ impl Giver {
                 .as_ref()
                 .map(|initial| &initial.targets),
         };
-        targets.map_or(&[], |targets| &targets.handed)
+        match targets {
+            Some(targets) => &targets.handed,
+            None => &[],
+        }
     }
 }

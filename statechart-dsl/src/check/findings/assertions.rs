@@ -5,7 +5,7 @@ use crate::chart::{Assertion, AssertionKind, Guard, StateId};
 use crate::check::search::Search;
 use crate::check::space::{Goal, Set};
 use crate::finding::{Code, Finding};
-use crate::lean::{Container, Gather, Order};
+use crate::lean::{Container, SortedSet};
 
 enum Verdict {
     Holds,
@@ -17,9 +17,15 @@ enum Verdict {
 impl Checker<'_> {
     pub(super) fn assertions(&mut self) {
         let chart = self.chart;
-        let mut assertions: Vec<&Assertion> = chart.assertions.iter().gather();
-        assertions.retain(|it| !is_allowed(chart, Code::Assertion, StateId::ROOT, &it.lints));
-        assertions.order_by_key(|it| it.kind == AssertionKind::Recoverable);
+        let (mut assertions, mut costly) = (Vec::new(), Vec::new());
+        for assertion in &chart.assertions {
+            match assertion.kind {
+                _ if is_allowed(chart, Code::Assertion, StateId::ROOT, &assertion.lints) => {}
+                AssertionKind::Recoverable => costly.push(assertion),
+                AssertionKind::Never | AssertionKind::Reachable => assertions.push(assertion),
+            }
+        }
+        assertions.append(&mut costly);
         for assertion in assertions {
             let text = &assertion.text;
             let mut finding = match self
@@ -74,17 +80,16 @@ impl Checker<'_> {
             return finding;
         };
         let witness = search.witness(Goal::Set(states), usize::MAX);
-        let end = witness
-            .as_ref()
-            .map(|it| it.1.clone())
-            .or_else(|| search.space.pick(states));
-        finding.states = labels(
-            self.chart,
-            &end.map_or_else(Vec::new, |end| search.leaves(&end)),
-        );
+        let end = match &witness {
+            Some((_, end)) => Some(end.clone()),
+            None => search.space.pick(states),
+        };
+        if let Some(end) = end {
+            finding.states = labels(self.chart, &search.leaves(&end));
+        }
 
         let (text, place) = (&assertion.text, listed(&finding.states));
-        let is_at_once = witness.as_ref().is_some_and(|it| it.0.lines.is_empty());
+        let is_at_once = matches!(&witness, Some((script, _)) if script.lines.is_empty());
         let arrives = if is_at_once { "starts" } else { "can be" };
         finding.message = match assertion.kind {
             AssertionKind::Never => format!("`{text}` can hold: the machine {arrives} in {place}"),
@@ -130,14 +135,12 @@ fn decide(search: &mut Search, assertion: &Assertion, misses_none: bool) -> Opti
     }
 }
 
-fn mentioned(condition: &Guard) -> Vec<StateId> {
-    let mut states = Vec::new();
+fn mentioned(condition: &Guard) -> SortedSet<StateId> {
+    let mut states = SortedSet::new();
     for atom in condition.atoms() {
         if let Guard::In(state) = atom {
-            states.push(*state);
+            states.insert(*state);
         }
     }
-    states.order();
-    states.dedup();
     states
 }

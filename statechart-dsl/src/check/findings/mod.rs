@@ -14,7 +14,7 @@ use super::search::{self, Search};
 use super::space::{Engine, Goal};
 use crate::chart::{Assertion, Chart, Level, Lint, Signal, StateId, TransitionId};
 use crate::finding::{Code, Finding};
-use crate::lean::{Container, Gather, Order, SortedSet};
+use crate::lean::{Container, Order, SortedSet};
 use crate::plan::Plan;
 
 /// Of each kind of finding that takes a search of its own, such as dead ends.
@@ -84,11 +84,14 @@ fn is_allowed(chart: &Chart, code: Code, state: StateId, own: &[Lint]) -> bool {
 
 /// Whether the lint is on anywhere.
 fn is_wanted(chart: &Chart, code: Code) -> bool {
-    let of_states = chart.states.iter().skip(1).flat_map(|state| &state.lints);
-    let mut inner = of_states.chain(chart.transitions.iter().flat_map(|it| &it.lints));
+    let turn_it_on = |lints: &[Lint]| {
+        lints
+            .iter()
+            .any(|lint| lint.level != Level::Allow && lint.code.unwrap_or(code) == code)
+    };
     !is_allowed(chart, code, StateId::ROOT, &[])
-        || inner
-            .any(|lint| lint.level != Level::Allow && lint.code.is_none_or(|named| named == code))
+        || chart.states[1..].iter().any(|it| turn_it_on(&it.lints))
+        || chart.transitions.iter().any(|it| turn_it_on(&it.lints))
 }
 
 struct Checker<'a> {
@@ -117,15 +120,17 @@ impl<'a> Checker<'a> {
     }
 
     fn holds_anywhere(&mut self, claim: impl FnOnce(&mut Search<'a>) -> bool) -> bool {
-        self.search
-            .as_mut()
-            .is_some_and(|search| search.holds_anywhere(claim))
+        match &mut self.search {
+            Some(search) => search.holds_anywhere(claim),
+            None => false,
+        }
     }
 
     fn is_live(&mut self, mark: Mark) -> Answer {
-        self.search
-            .as_mut()
-            .map_or(Answer::Open, |search| search.is_live(mark))
+        match &mut self.search {
+            Some(search) => search.is_live(mark),
+            None => Answer::Open,
+        }
     }
 
     fn leave_open(&mut self, question: &str) {
@@ -146,11 +151,14 @@ impl<'a> Checker<'a> {
     /// Reports a finding about a transition, with a run to `goal` if there is one.
     fn report_on(&mut self, id: TransitionId, mut finding: Finding, goal: Option<Goal>) {
         let transition = &self.chart[id];
-        let source = (transition.source != StateId::ROOT).then_some(transition.source);
-        finding
-            .states
-            .splice(..0, source.map(|it| self.chart[it].label.clone()));
-        if let Some((script, _)) = goal.and_then(|goal| self.witness(goal)) {
+        if transition.source != StateId::ROOT {
+            finding
+                .states
+                .insert(0, self.chart[transition.source].label.clone());
+        }
+        if let Some(goal) = goal
+            && let Some((script, _)) = self.witness(goal)
+        {
             attach(&mut finding, script);
         }
         self.findings.add_all(
@@ -161,10 +169,10 @@ impl<'a> Checker<'a> {
 
     fn witness(&mut self, goal: Goal) -> Option<(Script, Vec<u32>)> {
         self.witnesses += 1;
-        self.search
-            .as_mut()
-            .filter(|_| self.witnesses <= MOST_WITNESSES)?
-            .witness(goal, LONGEST_WITNESS)
+        if self.witnesses > MOST_WITNESSES {
+            return None;
+        }
+        self.search.as_mut()?.witness(goal, LONGEST_WITNESS)
     }
 
     fn not_proven(&mut self) {
@@ -197,23 +205,31 @@ fn attach(finding: &mut Finding, script: Script) {
 }
 
 fn labels(chart: &Chart, states: &[StateId]) -> Vec<String> {
-    states
-        .iter()
-        .map(|&state| chart[state].label.clone())
-        .gather()
+    let mut labels = Vec::new();
+    for &state in states {
+        labels.push(chart[state].label.clone());
+    }
+    labels
 }
 
 /// "`A`, `B` and `C`", or the first few and a count.
 fn listed(names: &[String]) -> String {
     const SHOWN: usize = 6;
-    let mut names: Vec<String> = names.iter().map(|name| format!("`{name}`")).gather();
-    if names.len() > SHOWN + 1 {
-        let more = names.split_off(SHOWN).len();
-        names.push(format!("{more} more"));
+    let shown = if names.len() > SHOWN + 1 {
+        SHOWN
+    } else {
+        names.len()
+    };
+    let mut items = Vec::new();
+    for name in &names[..shown] {
+        items.push(format!("`{name}`"));
     }
-    match names.split_last() {
-        Some((last, rest)) if !rest.is_empty() => format!("{} and {last}", rest.join(", ")),
-        _ => names.concat(),
+    if shown < names.len() {
+        items.push(format!("{} more", names.len() - shown));
+    }
+    match items.pop() {
+        Some(last) if !items.is_empty() => format!("{} and {last}", items.join(", ")),
+        only => only.unwrap_or_default(),
     }
 }
 
@@ -225,11 +241,13 @@ pub fn spell(chart: &Chart, transition: TransitionId) -> String {
         ("if ", &written.guard),
         ("=> ", &written.target),
     ];
-    let parts = parts.iter().filter(|part| !part.1.is_empty());
-    parts
-        .map(|(word, text)| format!("{word}{text}"))
-        .gather::<Vec<_>>()
-        .join(" ")
+    let mut words = Vec::new();
+    for (word, text) in &parts {
+        if !text.is_empty() {
+            words.push(format!("{word}{text}"));
+        }
+    }
+    words.join(" ")
 }
 
 pub fn signal_name(chart: &Chart, signal: Signal) -> String {

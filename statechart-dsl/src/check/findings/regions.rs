@@ -6,7 +6,7 @@ use crate::check::liveness::Answer;
 use crate::check::model::Mark;
 use crate::check::space::Goal;
 use crate::finding::{Code, Finding};
-use crate::lean::{Container, SortedSet};
+use crate::lean::SortedSet;
 use crate::plan;
 
 impl Checker<'_> {
@@ -27,9 +27,9 @@ impl Checker<'_> {
             );
             let mut finding =
                 Finding::new(Code::RestartsRegions, chart[id].span, message).help(help);
-            finding
-                .states
-                .add_all((parallel != chart[id].source).then(|| label.clone()));
+            if parallel != chart[id].source {
+                finding.states.push(label.clone());
+            }
             self.report_on(id, finding, None);
         }
     }
@@ -44,23 +44,23 @@ impl Checker<'_> {
         else {
             return None;
         };
-        let mut around = chart.lineage(chart[id].source);
-        let domain = around
-            .any(|it| chart[it].kind == Kind::Parallel)
-            .then(|| plan::domain(chart, id))??;
-        let exited = chart
-            .lineage(chart[id].source)
-            .take_while(|&it| it != domain);
-        let holds_both = |&state: &StateId| {
-            targets
-                .states
-                .iter()
-                .all(|&target| chart.holds(state, target))
-        };
-        exited
-            .filter(|&it| chart[it].kind == Kind::Parallel && !chart.is_leaf(it))
-            .filter(holds_both)
-            .last()
+        let domain = plan::domain(chart, id)?;
+        let mut outermost = None;
+        for state in chart.lineage(chart[id].source) {
+            if state == domain {
+                break;
+            }
+            if chart[state].kind == Kind::Parallel
+                && !chart.is_leaf(state)
+                && targets
+                    .states
+                    .iter()
+                    .all(|&target| chart.holds(state, target))
+            {
+                outermost = Some(state);
+            }
+        }
+        outermost
     }
 
     pub(super) fn conflicts(&mut self) {

@@ -4,6 +4,7 @@
 //! and the loop that a back end puts round the plan becomes [`Move`]s, one microstep each. So a
 //! search needs to know nothing of statecharts.
 
+mod conflicts;
 mod moves;
 mod slice;
 mod variables;
@@ -11,7 +12,7 @@ mod variables;
 pub use variables::Variables;
 
 use crate::chart::{Chart, HookId, Signal, StateId, TransitionId};
-use crate::lean::{Gather, Order, SortedSet};
+use crate::lean::{Order, SortedSet};
 use crate::plan::{Plan, SlotId};
 use std::ops::Range;
 
@@ -177,7 +178,16 @@ pub enum Test {
 
 impl Test {
     pub fn is(var: Var, value: u32) -> Self {
-        Self::Var(var, ranges([value]))
+        Self::Var(var, ranges(&[value]))
+    }
+
+    /// The variable is at least `start`, and below `end`.
+    fn is_within(var: Var, start: u32, end: u32) -> Self {
+        let mut ranges = Vec::new();
+        if start < end {
+            ranges.push(start..end);
+        }
+        Self::Var(var, ranges)
     }
 
     #[must_use]
@@ -203,8 +213,8 @@ pub fn is_among(ranges: &[Range<u32>], value: u32) -> bool {
     at < ranges.len() && ranges[at].start <= value
 }
 
-pub fn ranges(values: impl IntoIterator<Item = u32>) -> Vec<Range<u32>> {
-    let mut values: Vec<u32> = values.into_iter().gather();
+pub fn ranges(values: &[u32]) -> Vec<Range<u32>> {
+    let mut values = values.to_vec();
     values.order();
     let mut ranges: Vec<Range<u32>> = Vec::new();
     for value in values {
@@ -236,8 +246,11 @@ fn either(test: Test, then: Code, otherwise: Code) -> Instr {
 }
 
 /// Sets `var` to what `new` makes of each value of `from`.
-fn set_from(var: Var, from: Var, size: u32, new: impl Fn(u32) -> u32) -> Instr {
-    let cases = (0..size).map(|value| (value..value + 1, value as usize));
-    let bodies = (0..size).map(|value| vec![Instr::Set(var, new(value))]);
-    Instr::Switch(from, cases.gather(), bodies.gather())
+fn set_from(var: Var, from: Var, size: u32, new: &dyn Fn(u32) -> u32) -> Instr {
+    let (mut cases, mut bodies) = (Vec::new(), Vec::new());
+    for value in 0..size {
+        cases.push((value..value + 1, value as usize));
+        bodies.push(vec![Instr::Set(var, new(value))]);
+    }
+    Instr::Switch(from, cases, bodies)
 }

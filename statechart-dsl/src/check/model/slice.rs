@@ -2,11 +2,11 @@
 
 use super::variables::{DUE, LOST, MANY, ONE};
 use super::{Branch, Code, Input, InputKind, Instr, Mark, Options, SIGNAL, Test, Var, Variables};
-use super::{branch, either, ranges, set_from, when};
+use super::{branch, either, ranges, set_from};
 use crate::chart::{Action, Chart, Init, Signal, TransitionId, Trigger};
 use crate::interpret::action_name;
-use crate::lean::{Container, Gather, Order, SortedMap, SortedSet};
-use crate::plan::{self, Arm, Cond, Label, Op, Plan, ProcId, Role, Step, VarId, Verdict};
+use crate::lean::{Container, Order, SortedMap, SortedSet};
+use crate::plan::{self, Arm, Cond, Op, Plan, ProcId, Role, Step, VarId, Verdict};
 use std::ops::Range;
 
 pub struct Slicer<'a> {
@@ -40,9 +40,16 @@ pub fn verdict_value(verdict: Verdict) -> u32 {
 
 impl<'a> Slicer<'a> {
     pub fn run(chart: &'a Chart, plan: &'a Plan, options: Options) -> Self {
-        let mut signals: Vec<Signal> = chart.event_ids().map(Signal::Event).gather();
-        signals.add_all(plan.done_signals.iter().copied().map(Signal::Done));
-        signals.add_all(plan.entries.error.map(|_| Signal::Error));
+        let mut signals = Vec::new();
+        for event in chart.event_ids() {
+            signals.push(Signal::Event(event));
+        }
+        for &state in &plan.done_signals {
+            signals.push(Signal::Done(state));
+        }
+        if plan.entries.error.is_some() {
+            signals.push(Signal::Error);
+        }
         let mut raised = SortedSet::new();
         for proc in &plan.procs {
             plan::visit(&proc.body, &mut |op| {
@@ -65,28 +72,31 @@ impl<'a> Slicer<'a> {
             procs: vec![Vec::new(); plan.procs.len()],
             action_texts: Vec::new(),
             rivals: SortedSet::new(),
-            raised: raised.into_iter().gather(),
+            raised: raised.into_vec(),
             raisers: SortedMap::new(),
             is_detailed: options.is_detailed,
             spelt: SortedMap::new(),
             near: None,
         };
-        for (at, proc) in plan.procs.iter().enumerate() {
-            slicer.procs[at] = slicer.code(&proc.body);
+        for proc in plan.proc_ids() {
+            slicer.procs[proc.index()] = slicer.code(&plan[proc].body);
         }
         slicer
     }
 
     /// `None` for a signal that is never offered.
     pub fn number(&self, signal: Signal) -> Option<u32> {
-        self.signals.binary_search(&signal).ok().map(|at| at as u32)
+        Some(self.signals.binary_search(&signal).ok()? as u32)
     }
 
-    pub fn signal_is(&self, signals: impl IntoIterator<Item = Signal>) -> Test {
-        Test::Input(
-            SIGNAL,
-            ranges(signals.into_iter().filter_map(|it| self.number(it))),
-        )
+    pub fn signal_is(&self, signals: &[Signal]) -> Test {
+        let mut numbers = Vec::new();
+        for &signal in signals {
+            if let Some(number) = self.number(signal) {
+                numbers.push(number);
+            }
+        }
+        Test::Input(SIGNAL, ranges(&numbers))
     }
 
     pub fn call(&self, proc: ProcId) -> Option<Instr> {
@@ -120,11 +130,15 @@ impl<'a> Slicer<'a> {
             Op::While(cond, body) => code.push(Instr::While(self.test(cond), self.code(body))),
             Op::Switch(var, arms) => self.switch(*var, arms, code),
             Op::Match { arms, .. } => {
-                code.push(Instr::First(arms.iter().map(|it| self.arm(it)).gather()))
+                let mut branches = Vec::new();
+                for arm in arms {
+                    branches.push(self.arm(arm));
+                }
+                code.push(Instr::First(branches));
             }
             Op::Together(body) => code.add_all(self.code(body)),
             Op::Call(proc, _) => code.add_all(self.call(*proc)),
-            Op::Forward(proc) => code.add_all([Instr::Call(proc.index()), Instr::Return]),
+            Op::Forward(proc) => code.add_all(vec![Instr::Call(proc.index()), Instr::Return]),
             Op::Return(verdict) => {
                 let set = Instr::Set(self.variables.verdict, verdict_value(*verdict));
                 code.add_all((*verdict != Verdict::Ignored).then_some(set));
@@ -137,14 +151,12 @@ impl<'a> Slicer<'a> {
                 rest,
             } => self.attempt(action, failed, rest, code),
             Op::Raise(signal, _) => code.push(Instr::Call(self.raiser(*signal))),
-            Op::Reconfigured => code.add_all(self.variables.kept.iter().map(|&(_, var)| {
-                set_from(
-                    var,
-                    var,
-                    MANY + 1,
-                    |kept| if kept >= ONE { kept + DUE } else { 0 },
-                )
-            })),
+            Op::Reconfigured => {
+                let make_due = |kept| if kept >= ONE { kept + DUE } else { 0 };
+                for &(_, var) in &self.variables.kept {
+                    code.push(set_from(var, var, MANY + 1, &make_due));
+                }
+            }
             Op::Observe(step) => code.add_all(self.observe(*step)),
             Op::Make(state) => {
                 for datum in &self.chart[*state].data {
@@ -168,7 +180,7 @@ impl<'a> Slicer<'a> {
         let convert = |value: u32| to.value_of(source.labels[value as usize]).unwrap_or(0);
         Some(match self.variables.of_plan[from.index()] {
             Some(from) if to.labels == source.labels => Instr::Copy { to: own, from },
-            Some(from) => set_from(own, from, source.labels.len() as u32, convert),
+            Some(from) => set_from(own, from, source.labels.len() as u32, &convert),
             // A slot that is not followed is one whose timers always run.
             None if matches!(source.role, Role::Running(_)) => Instr::Set(own, 1),
             None => Instr::Set(own, convert(0)),
@@ -177,8 +189,10 @@ impl<'a> Slicer<'a> {
 
     fn switch(&mut self, var: VarId, arms: &[(Vec<u32>, Vec<Op>)], code: &mut Code) {
         let Some(var) = self.variables.of_plan[var.index()] else {
-            let only = arms.iter().find(|(values, _)| values.contains(&0));
-            return code.add_all(self.code(only.map_or(&[], |(_, body)| body)));
+            if let Some((_, body)) = arms.iter().find(|(values, _)| values.contains(&0)) {
+                code.add_all(self.code(body));
+            }
+            return;
         };
         let (mut cases, mut bodies) = (Vec::new(), Vec::new());
         for (values, body) in arms {
@@ -187,11 +201,9 @@ impl<'a> Slicer<'a> {
             }
             let body = self.code(body);
             if !body.is_empty() {
-                cases.add_all(
-                    ranges(values.iter().copied())
-                        .into_iter()
-                        .map(|it| (it, bodies.len())),
-                );
+                for range in &ranges(values) {
+                    cases.push((range.clone(), bodies.len()));
+                }
                 bodies.push(body);
             }
         }
@@ -200,18 +212,23 @@ impl<'a> Slicer<'a> {
     }
 
     fn arm(&mut self, arm: &Arm) -> Branch {
-        let mut tests: Vec<Test> = arm
-            .signals
-            .iter()
-            .map(|it| self.signal_is(it.iter().copied()))
-            .gather();
+        let mut tests = Vec::new();
+        if let Some(signals) = &arm.signals {
+            tests.push(self.signal_is(signals));
+        }
         if let Some(transition) = arm.transition {
             self.near = self.variables.near[self.chart[transition].source.index()];
-            tests.add_all(self.patterns(transition));
+            if let Some(test) = self.patterns(transition) {
+                tests.push(test);
+            }
         }
         tests.push(self.test(&arm.guard));
-        let asker = arm.transition.filter(|_| !arm.permit.is_always(true));
-        let permit = asker.map(|it| (self.test(&arm.permit), Mark::Refused(it)));
+        let permit = match arm.transition {
+            Some(asker) if !arm.permit.is_always(true) => {
+                Some((self.test(&arm.permit), Mark::Refused(asker)))
+            }
+            _ => None,
+        };
         Branch {
             test: Test::All(tests),
             permit,
@@ -223,24 +240,19 @@ impl<'a> Slicer<'a> {
         let Trigger::On(alternatives) = &self.chart[transition].trigger else {
             return None;
         };
-        let patterns = alternatives.iter().map(|it| {
-            (
-                it.signal,
-                it.pattern.as_ref().filter(|it| !it.is_irrefutable),
-            )
-        });
-        patterns.clone().find(|(_, pattern)| pattern.is_some())?;
-        let matches = patterns.map(|(signal, pattern)| {
-            let mut parts = vec![self.signal_is([signal])];
-            if let Some(pattern) = pattern {
-                let input = self.input(true, &pattern.text, || {
-                    InputKind::Pattern(pattern.text.clone())
-                });
-                parts.push(is_true(input));
+        let (mut matches, mut can_fail) = (Vec::new(), false);
+        for alternative in alternatives {
+            let mut parts = vec![self.signal_is(&[alternative.signal])];
+            if let Some(pattern) = &alternative.pattern
+                && !pattern.is_irrefutable
+            {
+                let kind = InputKind::Pattern(pattern.text.clone());
+                parts.push(is_true(self.input(&pattern.text, kind)));
+                can_fail = true;
             }
-            Test::All(parts)
-        });
-        Some(Test::Any(matches.gather()))
+            matches.push(Test::All(parts));
+        }
+        can_fail.then_some(Test::Any(matches))
     }
 
     fn test(&mut self, cond: &Cond) -> Test {
@@ -251,7 +263,7 @@ impl<'a> Slicer<'a> {
                 Cond::Block(block) => (&block.text, &block.position),
                 _ => return Test::Always(false),
             };
-            let input = self.input(false, text, || InputKind::Guard(Vec::new()));
+            let input = self.input(text, InputKind::Guard(Vec::new()));
             if let InputKind::Guard(names) = &mut self.inputs[input].kind
                 && !names.contains(name)
             {
@@ -264,13 +276,14 @@ impl<'a> Slicer<'a> {
     }
 
     /// Those spelt alike are one input.
-    fn input(&mut self, is_pattern: bool, text: &str, kind: impl FnOnce() -> InputKind) -> usize {
+    fn input(&mut self, text: &str, kind: InputKind) -> usize {
+        let is_pattern = matches!(kind, InputKind::Pattern(_));
         let input = *self
             .spelt
             .get_or_insert((is_pattern, text.to_owned()), self.inputs.len());
         if input == self.inputs.len() {
             self.inputs.push(Input {
-                kind: kind(),
+                kind,
                 size: 2,
                 near: None,
             });
@@ -323,13 +336,12 @@ impl<'a> Slicer<'a> {
             variables.queue_length,
             self.raised.partition_point(|&it| it < signal) as u32,
         );
-        let place = |(at, &slot)| {
-            branch(
-                Test::is(length, at),
-                vec![Instr::Set(slot, number), Instr::Set(length, at + 1)],
-            )
-        };
-        let mut places: Vec<Branch> = (0..).zip(&variables.queue).map(place).gather();
+        let mut places = Vec::new();
+        for &slot in &variables.queue {
+            let at = places.len() as u32;
+            let fill = vec![Instr::Set(slot, number), Instr::Set(length, at + 1)];
+            places.push(branch(Test::is(length, at), fill));
+        }
         let no_room = if variables.queue.len() == self.plan.raised_capacity {
             vec![Instr::Set(variables.has_overflowed, 1)]
         } else {
@@ -344,44 +356,8 @@ impl<'a> Slicer<'a> {
         self.raisers.insert(signal, self.procs.len() - 1);
         self.procs.len() - 1
     }
-
-    /// Marks who loses to whom, when `pick` is cancelled because `cond` holds.
-    fn conflicts(&mut self, pick: VarId, cond: &Cond) -> Code {
-        let mut picks: Vec<(VarId, TransitionId, Test)> = Vec::new();
-        cond.visit_atoms(&mut |atom| {
-            let Cond::Is(var, values) = atom else { return };
-            for &value in values {
-                if let Label::Take(transition) = self.plan.layout[*var].labels[value as usize] {
-                    picks.push((
-                        *var,
-                        transition,
-                        self.variables.test(&Cond::Is(*var, vec![value])),
-                    ));
-                }
-            }
-        });
-        let (losers, rivals): (Vec<_>, Vec<_>) = picks.into_iter().partition(|it| it.0 == pick);
-        let marks = losers.into_iter().map(|(_, loser, is_picked)| {
-            let source = self.chart[loser].source;
-            // One from further in wins by right, and then the order does not matter.
-            let (inner, beside): (Vec<_>, Vec<_>) = rivals
-                .iter()
-                .partition(|it| self.chart.holds(source, self.chart[it.1].source));
-            self.rivals.add_all(beside.iter().map(|it| (loser, it.1)));
-            let by_right = inner.iter().map(|it| branch(it.2.clone(), Vec::new()));
-            let by_order = beside
-                .iter()
-                .map(|it| branch(it.2.clone(), vec![Instr::Mark(Mark::Conflict(loser, it.1))]));
-            let reasons = Instr::First(by_right.chain(by_order).gather());
-            when(
-                is_picked,
-                vec![Instr::Mark(Mark::Cancelled(loser)), reasons],
-            )
-        });
-        marks.gather()
-    }
 }
 
 fn is_true(input: usize) -> Test {
-    Test::Input(input, ranges([1]))
+    Test::Input(input, ranges(&[1]))
 }

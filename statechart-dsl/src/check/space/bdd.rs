@@ -7,7 +7,6 @@
 //! indexed without a call.
 
 use super::Meter;
-use crate::lean::Container;
 
 pub type Bdd = u32;
 pub const FALSE: Bdd = 0;
@@ -344,8 +343,8 @@ impl Diagrams {
         let mut levels = Vec::new();
         while f > TRUE {
             let node = self.nodes[f as usize];
-            levels.add_all((node.low == FALSE).then_some(node.level));
             f = if node.low == FALSE {
+                levels.push(node.level);
                 node.high
             } else {
                 node.low

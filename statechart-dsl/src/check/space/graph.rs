@@ -115,13 +115,13 @@ impl Graph {
     }
 
     fn those(&mut self, set: Set, keep: &dyn Fn(&Self, Node) -> bool) -> Set {
-        self.add(
-            self.members(set)
-                .iter()
-                .copied()
-                .filter(|&node| keep(self, node))
-                .gather(),
-        )
+        let mut kept = Vec::new();
+        for &node in self.members(set) {
+            if keep(self, node) {
+                kept.push(node);
+            }
+        }
+        self.add(kept)
     }
 
     /// One end of each step that has all the marks.
@@ -251,10 +251,11 @@ impl Space for Graph {
                 }
             }
         };
-        let back = std::iter::successors(Some(end), |node| {
-            came_from[*node].filter(|_| *node != start)
-        });
-        let mut path: Vec<Values> = back.map(|node| self.states[node].clone()).gather();
+        let (mut path, mut node) = (vec![self.states[end].clone()], end);
+        while node != start {
+            node = came_from[node]?;
+            path.push(self.states[node].clone());
+        }
         path.reverse();
         Some(path)
     }
@@ -275,24 +276,37 @@ impl Space for Graph {
             used: 0,
             limit: u64::MAX,
         };
-        let steps = (0..model.moves.len())
-            .flat_map(|by| concrete::steps(model, by, from, None, &mut meter));
-        let fitting = steps.filter(|step| {
-            to.is_none_or(|to| step.to == to) && marks.iter().all(|it| step.marks.contains(it))
-        });
-        fitting.min_by_key(|step| {
-            let against = step
-                .inputs
-                .iter()
-                .filter(|(input, value)| wished.iter().any(|it| it.0 == *input && it.1 != *value));
-            let is_timed = matches!(model.moves[step.by].cause, Cause::Fire(_));
-            let nonzero = step.inputs.iter().filter(|it| it.1 != 0);
-            (
-                concrete::patterns_matched(model, &step.inputs) > 1,
-                against.count(),
-                is_timed,
-                nonzero.count(),
-            )
-        })
+        let mut best = None;
+        for by in 0..model.moves.len() {
+            for step in concrete::steps(model, by, from, None, &mut meter) {
+                let fits = to.is_none_or(|to| step.to == to)
+                    && marks.iter().all(|it| step.marks.contains(it));
+                if !fits {
+                    continue;
+                }
+                let own = awkwardness(model, &step, wished);
+                if !matches!(best, Some((least, _)) if least <= own) {
+                    best = Some((own, step));
+                }
+            }
+        }
+        Some(best?.1)
     }
+}
+
+/// How hard a step is for a script to bring about, with what matters most first.
+fn awkwardness(model: &Model, step: &Step, wished: &[(usize, u32)]) -> [usize; 4] {
+    let (mut unwished, mut nonzero) = (0, 0);
+    for &(input, value) in &step.inputs {
+        unwished += usize::from(wished.iter().any(|it| it.0 == input && it.1 != value));
+        nonzero += usize::from(value != 0);
+    }
+    let is_ambiguous = concrete::patterns_matched(model, &step.inputs) > 1;
+    let is_timed = matches!(model.moves[step.by].cause, Cause::Fire(_));
+    [
+        usize::from(is_ambiguous),
+        unwished,
+        usize::from(is_timed),
+        nonzero,
+    ]
 }

@@ -175,12 +175,11 @@ fn suits_a_graph(chart: &Chart, plan: &Plan) -> bool {
             .states
             .iter()
             .all(|state| !matches!(state.kind, Kind::Parallel | Kind::Stack));
-    let stored = layout
-        .vars
-        .iter()
-        .filter(|var| var.lifespan() == crate::plan::Lifespan::Machine);
-    let most = stored.fold(1_usize, |product, var| {
-        product.saturating_mul(var.labels.len())
-    });
+    let mut most = 1_usize;
+    for var in &layout.vars {
+        if var.lifespan() == crate::plan::Lifespan::Machine {
+            most = most.saturating_mul(var.labels.len());
+        }
+    }
     is_plain || most <= 8 * chart.states.len()
 }

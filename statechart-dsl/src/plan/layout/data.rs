@@ -5,7 +5,6 @@
 
 use super::Layout;
 use crate::chart::{Chart, StateId, index_type};
-use crate::lean::Container;
 
 index_type!(CellId => Layout.cells: Cell, cell_ids);
 
@@ -36,16 +35,18 @@ impl Layout {
         for children in self.exclusive_groups(chart, state) {
             let mut holders = Vec::new();
             for child in children {
-                let inner = self.holder_groups(chart, child);
+                let mut inner = self.holder_groups(chart, child);
                 if inner.len() > 1 || !chart[child].data.is_empty() {
                     self.places[child.index()].holding.is_holder = true;
                     self.add_cells(chart, child, inner);
                     holders.push(child);
-                } else {
-                    holders.add_all(inner.into_iter().flatten());
+                } else if let Some(mut only) = inner.pop() {
+                    holders.append(&mut only);
                 }
             }
-            groups.add_all((!holders.is_empty()).then_some(holders));
+            if !holders.is_empty() {
+                groups.push(holders);
+            }
         }
         groups
     }
@@ -54,7 +55,10 @@ impl Layout {
         for holders in groups {
             let cell = CellId::new(self.cells.len());
             for &holder in &holders {
-                for state in chart.lineage(holder).take_while(|&state| state != owner) {
+                for state in chart.lineage(holder) {
+                    if state == owner {
+                        break;
+                    }
                     self.places[state.index()].holding.home = Some(cell);
                 }
             }

@@ -1,8 +1,8 @@
 //! Gives each history the variables that hold its record.
 
 use super::{Label, Layout, Role, VarId};
-use crate::chart::{Chart, Kind, StateId};
-use crate::lean::{Gather, SortedMap, SortedSet};
+use crate::chart::{Chart, Kind, StateId, Targets};
+use crate::lean::{SortedMap, SortedSet};
 
 #[derive(Clone)]
 pub enum Record {
@@ -20,19 +20,7 @@ pub enum Record {
 
 impl Layout {
     pub(super) fn place_records(&mut self, chart: &Chart) {
-        let by_transitions = chart
-            .transitions
-            .iter()
-            .filter_map(|transition| transition.effect.targets());
-        let by_initials = chart
-            .states
-            .iter()
-            .filter_map(|state| Some(&state.initial.as_ref()?.targets));
-        let used: SortedSet<StateId> = by_transitions
-            .chain(by_initials)
-            .flat_map(|targets| targets.states.iter().copied())
-            .gather();
-        for history in used {
+        for &history in &targeted(chart) {
             let (Kind::History { deep }, Some(parent)) =
                 (chart[history].kind, chart[history].parent)
             else {
@@ -43,16 +31,16 @@ impl Layout {
             } else if chart[parent].kind == Kind::Parallel || chart.is_leaf(parent) {
                 Record::Regions(self.add_flag(Role::Recorded(history)))
             } else {
-                let first =
-                    unrecorded_child(chart, history, parent).map_or(Label::Nothing, Label::State);
-                let others = chart[parent]
-                    .children
-                    .iter()
-                    .map(|&child| Label::State(child));
-                let labels = [first]
-                    .into_iter()
-                    .chain(others.filter(|&label| label != first))
-                    .gather();
+                let first = match unrecorded_child(chart, history, parent) {
+                    Some(child) => Label::State(child),
+                    None => Label::Nothing,
+                };
+                let mut labels = vec![first];
+                for &child in &chart[parent].children {
+                    if Label::State(child) != first {
+                        labels.push(Label::State(child));
+                    }
+                }
                 Record::Child(self.add_var(Role::LastChild(history), labels))
             };
             self.records.insert(history, record);
@@ -61,25 +49,45 @@ impl Layout {
 
     fn deep_record(&mut self, chart: &Chart, history: StateId, parent: StateId) -> Record {
         let recorded = self.add_flag(Role::Recorded(history));
-        let inside = chart
-            .subtree(parent)
-            .skip(1)
-            .filter(|&state| !chart.is_history(state));
-        let regions: SortedSet<VarId> = inside.map(|state| self.place(state).region).gather();
-        let copies = regions
-            .into_iter()
-            .map(|region| {
-                (
-                    region,
-                    self.add_var(
-                        Role::Remembered(history, region),
-                        self[region].labels.clone(),
-                    ),
-                )
-            })
-            .gather();
+        let mut regions = SortedSet::new();
+        for state in chart.subtree(parent) {
+            if state != parent && !chart.is_history(state) {
+                regions.insert(self.place(state).region);
+            }
+        }
+        let mut copies = SortedMap::new();
+        for &region in &regions {
+            let labels = self[region].labels.clone();
+            copies.insert(
+                region,
+                self.add_var(Role::Remembered(history, region), labels),
+            );
+        }
         Record::Deep { recorded, copies }
     }
+}
+
+/// The histories that a transition, an `initial` or a default leads to.
+fn targeted(chart: &Chart) -> SortedSet<StateId> {
+    let mut histories = SortedSet::new();
+    let mut note = |targets: &Targets| {
+        for &state in &targets.states {
+            if chart.is_history(state) {
+                histories.insert(state);
+            }
+        }
+    };
+    for transition in &chart.transitions {
+        if let Some(targets) = transition.effect.targets() {
+            note(targets);
+        }
+    }
+    for state in &chart.states {
+        if let Some(initial) = &state.initial {
+            note(&initial.targets);
+        }
+    }
+    histories
 }
 
 /// The child that the history enters while it has no record, if it does nothing more than that.

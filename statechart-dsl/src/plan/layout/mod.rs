@@ -11,7 +11,7 @@ pub use regions::Stack;
 pub use timers::{Slot, SlotId, Timer};
 
 use crate::chart::{Chart, StateId, TransitionId, index_type};
-use crate::lean::{Container, Gather, SortedMap};
+use crate::lean::SortedMap;
 use std::ops::Range;
 
 index_type!(VarId => Layout.vars: Var, var_ids);
@@ -129,20 +129,24 @@ impl Layout {
     /// Splits a state's children into groups, of each of which at most one exists at a time.
     fn exclusive_groups(&self, chart: &Chart, state: StateId) -> Vec<Vec<StateId>> {
         let is_parallel = chart[state].kind == crate::chart::Kind::Parallel;
-        let (alone, shared): (Vec<StateId>, Vec<StateId>) = (chart[state].children.iter())
-            .partition(|&&child| is_parallel || self.place(child).can_be_covered);
-        let mut groups: Vec<Vec<StateId>> = alone.into_iter().map(|child| vec![child]).gather();
-        groups.add_all((!shared.is_empty()).then_some(shared));
+        let (mut groups, mut shared) = (Vec::new(), Vec::new());
+        for &child in &chart[state].children {
+            if is_parallel || self.place(child).can_be_covered {
+                groups.push(vec![child]);
+            } else {
+                shared.push(child);
+            }
+        }
+        if !shared.is_empty() {
+            groups.push(shared);
+        }
         groups
     }
 }
 
 impl Var {
     pub fn value_of(&self, label: Label) -> Option<u32> {
-        self.labels
-            .iter()
-            .position(|&other| other == label)
-            .map(|at| at as u32)
+        Some(self.labels.iter().position(|&other| other == label)? as u32)
     }
 
     pub fn lifespan(&self) -> Lifespan {

@@ -61,17 +61,19 @@ impl Layout {
         freezes: bool,
     ) -> usize {
         let freezes = freezes || self.place(state).can_be_covered;
-        for transition in chart.timers(state).filter(|_| freezes) {
-            if let Some(timer) = self.timers.get_mut(&transition) {
-                timer.frozen = Some(SlotId::new(next));
+        if freezes {
+            for transition in chart.timers(state) {
+                if let Some(timer) = self.timers.get_mut(&transition) {
+                    timer.frozen = Some(SlotId::new(next));
+                }
+                next += 1;
             }
-            next += 1;
         }
         for group in self.exclusive_groups(chart, state) {
-            let ends = group
-                .into_iter()
-                .map(|child| self.place_frozen(chart, child, next, freezes));
-            next = ends.max().unwrap_or(next);
+            let start = next;
+            for child in group {
+                next = next.max(self.place_frozen(chart, child, start, freezes));
+            }
         }
         next
     }

@@ -1,9 +1,9 @@
 //! Answers "would this event be taken?" without taking it.
 
 use super::candidates::candidates;
-use super::{Lowerer, split};
+use super::{Lowerer, event_signals, split};
 use crate::chart::{Kind, Signal, StateId, Trigger};
-use crate::lean::{Gather, SortedMap};
+use crate::lean::SortedMap;
 use crate::plan::{Arm, Cond, Family};
 
 impl Lowerer<'_> {
@@ -12,12 +12,11 @@ impl Lowerer<'_> {
         let chart = self.chart;
         let mut deferrers: SortedMap<Signal, Vec<StateId>> = SortedMap::new();
         let all = candidates(chart, Family::Event);
-        for candidate in all
-            .iter()
-            .filter(|candidate| candidate.transition.is_none())
-        {
-            for &signal in candidate.signals.iter().flatten() {
-                deferrers.get_or_default(signal).push(candidate.state);
+        for candidate in &all {
+            if let (None, Some(signals)) = (candidate.transition, &candidate.signals) {
+                for &signal in signals {
+                    deferrers.get_or_default(signal).push(candidate.state);
+                }
             }
         }
 
@@ -28,16 +27,8 @@ impl Lowerer<'_> {
                 continue;
             };
             let source = candidate.state;
-            let guard = chart[transition]
-                .guard
-                .as_ref()
-                .map_or(Cond::TRUE, |guard| self.guard(guard, source));
-            let mut asks_user = false;
-            guard.visit_atoms(&mut |atom| {
-                asks_user |= matches!(atom, Cond::Call(_) | Cond::Block(_))
-            });
-            let has_patterns = matches!(&chart[transition].trigger, Trigger::On(alternatives)
-                if alternatives.iter().any(|one| one.pattern.as_ref().is_some_and(|pattern| !pattern.is_irrefutable)));
+            let guard = self.guard_of(transition, source);
+            let is_uncertain = guard.asks_user() || has_patterns(&chart[transition].trigger);
             let running = if source == StateId::ROOT {
                 self.layout.ended(chart).negated()
             } else {
@@ -53,7 +44,7 @@ impl Lowerer<'_> {
                     is_asked,
                     self.permit(transition, source),
                 ]);
-                if asks_user || has_patterns {
+                if is_uncertain {
                     arms.push(Arm {
                         signals,
                         transition: Some(transition),
@@ -68,14 +59,18 @@ impl Lowerer<'_> {
                 }
             }
         }
-        let merged = certain.into_iter().map(|(signals, conds)| Arm {
-            signals,
-            transition: None,
-            permit: Cond::any(conds),
-            guard: Cond::TRUE,
-            body: Vec::new(),
-        });
-        merged.chain(arms).gather()
+        let mut merged = Vec::new();
+        for (signals, conds) in certain {
+            merged.push(Arm {
+                signals,
+                transition: None,
+                permit: Cond::any(conds),
+                guard: Cond::TRUE,
+                body: Vec::new(),
+            });
+        }
+        merged.append(&mut arms);
+        merged
     }
 
     /// Splits a state's signals by when it gets to be asked about them.
@@ -86,48 +81,68 @@ impl Lowerer<'_> {
         deferrers: &SortedMap<Signal, Vec<StateId>>,
     ) -> Vec<(Option<Vec<Signal>>, Cond)> {
         let chart = self.chart;
-        let hiders = |signal: &Signal| -> Vec<StateId> {
-            let states = deferrers.get(signal).into_iter().flatten().copied();
-            states
-                .filter(|&other| other != state && chart.holds(state, other))
-                .gather()
+        let hiders = |signal: &Signal| {
+            let mut inside = Vec::new();
+            if let Some(states) = deferrers.get(signal) {
+                for &other in states {
+                    if other != state && chart.holds(state, other) {
+                        inside.push(other);
+                    }
+                }
+            }
+            inside
         };
         let signals: Vec<Signal> = match signals {
             Some(signals) => signals.to_vec(),
-            None if deferrers.keys().all(|signal| hiders(signal).is_empty()) => {
+            None if deferrers
+                .iter()
+                .all(|(signal, _)| hiders(signal).is_empty()) =>
+            {
                 return vec![(None, Cond::TRUE)];
             }
-            None => chart.event_ids().map(Signal::Event).gather(),
+            None => event_signals(chart),
         };
-        signals
-            .into_iter()
-            .map(|signal| {
-                (
-                    Some(vec![signal]),
-                    self.is_hidden(state, &hiders(&signal)).negated(),
-                )
-            })
-            .gather()
+        let mut asked = Vec::new();
+        for signal in &signals {
+            let is_hidden = self.is_hidden(state, &hiders(signal));
+            asked.push((Some(vec![*signal]), is_hidden.negated()));
+        }
+        asked
     }
 
     /// Whether every active leaf under an active state lies in one of the deferring states.
     fn is_hidden(&self, state: StateId, hiders: &[StateId]) -> Cond {
         let chart = self.chart;
-        let parts = split(chart, state, hiders, |&hider| hider);
+        let parts = split(chart, state, hiders);
         if !parts.own.is_empty() {
             return Cond::TRUE;
         }
+        let is_parallel = chart[state].kind == Kind::Parallel;
         let covers_all = parts.children.len() == chart[state].children.len();
-        let hidden = parts.children.into_iter().map(|(child, hiders)| {
-            Cond::all([
+        if is_parallel && (!covers_all || chart.is_leaf(state)) {
+            return Cond::FALSE;
+        }
+        let mut hidden = Vec::new();
+        for &(child, hiders) in &parts.children {
+            hidden.push(Cond::all([
                 self.layout.active_given(chart, child, state),
                 self.is_hidden(child, hiders),
-            ])
-        });
-        match chart[state].kind {
-            Kind::Parallel if covers_all && !chart.is_leaf(state) => Cond::all(hidden),
-            Kind::Parallel => Cond::FALSE,
-            _ => Cond::any(hidden),
+            ]));
+        }
+        if is_parallel {
+            Cond::all(hidden)
+        } else {
+            Cond::any(hidden)
         }
     }
+}
+
+/// Whether some payload could fail to match.
+fn has_patterns(trigger: &Trigger) -> bool {
+    let Trigger::On(alternatives) = trigger else {
+        return false;
+    };
+    alternatives
+        .iter()
+        .any(|one| matches!(&one.pattern, Some(pattern) if !pattern.is_irrefutable))
 }

@@ -3,11 +3,11 @@
 use super::Lowerer;
 use super::transition::domain;
 use crate::chart::{Chart, Kind, Signal, StateId, TransitionId, Trigger};
-use crate::lean::{Container, Gather, SortedSet};
+use crate::lean::SortedSet;
 use crate::plan::{Arm, Cond, Family, Op, Ops};
 
 /// A transition, or a state's deferrals, which come after its transitions.
-#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone)]
 pub(super) struct Candidate {
     pub state: StateId,
     /// `None` defers.
@@ -26,9 +26,10 @@ impl Candidate {
     }
 
     pub(super) fn hears(&self, signal: Signal) -> bool {
-        self.signals
-            .as_ref()
-            .is_none_or(|signals| signals.contains(&signal))
+        match &self.signals {
+            Some(signals) => signals.contains(&signal),
+            None => true,
+        }
     }
 
     pub(super) fn domain(&self, chart: &Chart) -> Option<StateId> {
@@ -38,8 +39,7 @@ impl Candidate {
 
 /// Whether two transitions with these domains would exit a common state, were both enabled.
 pub(super) fn conflict(chart: &Chart, a: Option<StateId>, b: Option<StateId>) -> bool {
-    a.zip(b)
-        .is_some_and(|(a, b)| chart.holds(a, b) || chart.holds(b, a))
+    matches!((a, b), (Some(a), Some(b)) if chart.holds(a, b) || chart.holds(b, a))
 }
 
 /// A family's candidates, in document order of their states, then as written.
@@ -51,10 +51,16 @@ pub(super) fn candidates(chart: &Chart, family: Family) -> Vec<Candidate> {
                 (Trigger::Any, Family::Event | Family::Done)
                 | (Trigger::Eventless, Family::Eventless) => None,
                 (Trigger::On(alternatives), _) => {
-                    let signals = alternatives.iter().map(|alternative| alternative.signal);
-                    Some(distinct(
-                        signals.filter(|&signal| Family::of(signal) == family),
-                    ))
+                    let mut signals = SortedSet::new();
+                    for alternative in alternatives {
+                        if Family::of(alternative.signal) == family {
+                            signals.insert(alternative.signal);
+                        }
+                    }
+                    if signals.is_empty() {
+                        continue;
+                    }
+                    Some(signals.into_vec())
                 }
                 _ => continue,
             };
@@ -64,62 +70,59 @@ pub(super) fn candidates(chart: &Chart, family: Family) -> Vec<Candidate> {
                 signals,
             });
         }
-        if family == Family::Event {
-            let deferred = distinct(
-                chart[state]
-                    .defers
-                    .iter()
-                    .map(|(event, _)| Signal::Event(*event)),
-            );
+        if family == Family::Event && !chart[state].defers.is_empty() {
+            let mut deferred = SortedSet::new();
+            for (event, _) in &chart[state].defers {
+                deferred.insert(Signal::Event(*event));
+            }
             found.push(Candidate {
                 state,
                 transition: None,
-                signals: Some(deferred),
+                signals: Some(deferred.into_vec()),
             });
         }
     }
-    found.retain(|candidate| {
-        candidate
-            .signals
-            .as_ref()
-            .is_none_or(|signals| !signals.is_empty())
-    });
+
     found
 }
 
-fn distinct(signals: impl Iterator<Item = Signal>) -> Vec<Signal> {
-    signals.gather::<SortedSet<_>>().into_iter().gather()
+/// One list of candidates, then another.
+pub(super) fn joined(first: &[Candidate], second: &[Candidate]) -> Vec<Candidate> {
+    let mut both = first.to_vec();
+    both.append(&mut second.to_vec());
+    both
 }
 
 /// The states that can be done, and whose `done` some transition could take.
 pub(super) fn heard_done(chart: &Chart) -> SortedSet<StateId> {
     let mut can_finish = vec![false; chart.states.len()];
-    for state in chart
-        .state_ids()
-        .skip(1)
-        .gather::<Vec<_>>()
-        .into_iter()
-        .rev()
-    {
+    for at in (1..chart.states.len()).rev() {
+        let state = StateId::new(at);
         let mut children = chart[state].children.iter();
-        can_finish[state.index()] = match chart[state].kind {
+        can_finish[at] = match chart[state].kind {
             Kind::Parallel => {
                 !chart.is_leaf(state) && children.all(|child| can_finish[child.index()])
             }
             _ => children.any(|&child| chart[child].kind == Kind::Final),
         };
     }
-    let listeners = candidates(chart, Family::Done);
-    let hears_all = listeners.iter().any(|listener| listener.signals.is_none());
-    let named: SortedSet<Signal> = listeners
-        .into_iter()
-        .filter_map(|listener| listener.signals)
-        .flatten()
-        .gather();
-    let is_heard = |&state: &StateId| {
-        can_finish[state.index()] && (hears_all || named.contains(&Signal::Done(state)))
-    };
-    chart.state_ids().filter(is_heard).gather()
+    let (mut hears_all, mut named) = (false, SortedSet::new());
+    for listener in &candidates(chart, Family::Done) {
+        let Some(signals) = &listener.signals else {
+            hears_all = true;
+            continue;
+        };
+        for &signal in signals {
+            named.insert(signal);
+        }
+    }
+    let mut heard = SortedSet::new();
+    for state in chart.state_ids() {
+        if can_finish[state.index()] && (hears_all || named.contains(&Signal::Done(state))) {
+            heard.insert(state);
+        }
+    }
+    heard
 }
 
 pub(super) fn hears_errors(chart: &Chart) -> bool {
@@ -131,14 +134,9 @@ fn takes_any_payload(chart: &Chart, transition: TransitionId, signal: Signal) ->
     let Trigger::On(alternatives) = &chart[transition].trigger else {
         return true;
     };
-    let mut own = alternatives
-        .iter()
-        .filter(|alternative| alternative.signal == signal);
-    own.any(|alternative| {
-        alternative
-            .pattern
-            .as_ref()
-            .is_none_or(|pattern| pattern.is_irrefutable)
+    alternatives.iter().any(|alternative| {
+        let can_fail = matches!(&alternative.pattern, Some(pattern) if !pattern.is_irrefutable);
+        alternative.signal == signal && !can_fail
     })
 }
 
@@ -150,44 +148,49 @@ impl Lowerer<'_> {
         candidates: &[Candidate],
         among: Option<&[Signal]>,
         known: StateId,
-        mut body: impl FnMut(&mut Self, &Candidate) -> Ops,
+        body: &dyn Fn(&mut Self, &Candidate) -> Ops,
     ) -> Vec<Arm> {
         let chart = self.chart;
         let mut arms = Vec::new();
         let mut hidden: SortedSet<Signal> = SortedSet::new();
         for candidate in candidates {
-            let heard = among
-                .filter(|among| !among.is_empty())
-                .or(candidate.signals.as_deref());
-            let open: Option<Vec<Signal>> = heard.map(|signals| {
-                signals
-                    .iter()
-                    .copied()
-                    .filter(|signal| !hidden.contains(signal))
-                    .gather()
-            });
+            let heard = match among {
+                Some([]) | None => candidate.signals.as_deref(),
+                Some(_) => among,
+            };
+            let mut open = Vec::new();
+            for signal in heard.unwrap_or_default() {
+                if !hidden.contains(signal) {
+                    open.push(*signal);
+                }
+            }
             let transition = candidate.transition;
-            let guard = transition.and_then(|transition| chart[transition].guard.as_ref());
-            let guard = guard.map_or(Cond::TRUE, |guard| self.guard(guard, known));
-            if guard.is_always(false) || open.as_ref().is_some_and(Vec::is_empty) {
+            let (guard, permit) = match transition {
+                Some(transition) => (
+                    self.guard_of(transition, known),
+                    self.permit(transition, known),
+                ),
+                None => (Cond::TRUE, Cond::TRUE),
+            };
+            if guard.is_always(false) || (heard.is_some() && open.is_empty()) {
                 continue;
             }
-            let permit = transition.map_or(Cond::TRUE, |transition| self.permit(transition, known));
             let is_certain = guard.is_always(true) && permit.is_always(true);
             if is_certain {
-                let takes_all = |&&signal: &&Signal| {
-                    transition.is_none_or(|transition| takes_any_payload(chart, transition, signal))
-                };
-                hidden.add_all(open.iter().flatten().filter(takes_all).copied());
+                for &signal in &open {
+                    if transition.is_none_or(|it| takes_any_payload(chart, it, signal)) {
+                        hidden.insert(signal);
+                    }
+                }
             }
-            let hides_the_rest = is_certain && open.is_none();
+            let hides_the_rest = is_certain && heard.is_none();
             let body = if permit.is_always(false) {
                 Vec::new()
             } else {
                 body(self, candidate)
             };
             arms.push(Arm {
-                signals: open.filter(|_| among.is_none()),
+                signals: (heard.is_some() && among.is_none()).then_some(open),
                 transition,
                 permit,
                 guard,

@@ -5,9 +5,9 @@
 //!
 //! [`together`]: super::together
 
-use super::candidates::{Candidate, candidates, conflict};
-use super::{Job, Lowerer, family_input, family_verb, split, then};
-use crate::chart::{Kind, Signal, StateId};
+use super::candidates::{Candidate, candidates, conflict, joined};
+use super::{Job, Lowerer, event_signals, family_input, family_verb, split, split_after, then};
+use crate::chart::{Chart, Kind, Signal, StateId};
 use crate::lean::{Container, Gather, SortedMap, SortedSet};
 use crate::naming;
 use crate::plan::{Arm, Cond, Family, Op, Ops, ProcId, Verdict, ends_in_verdict};
@@ -25,17 +25,24 @@ pub(super) struct Offers {
 
 impl Offers {
     fn between(&self, first: StateId, last: StateId) -> &[Candidate] {
-        let start = self
-            .all
-            .partition_point(|candidate| candidate.state < first);
-        &self.all[start
-            ..self
-                .all
-                .partition_point(|candidate| candidate.state <= last)]
+        let before = |end: usize| {
+            self.all
+                .partition_point(|candidate| candidate.state.index() < end)
+        };
+        &self.all[before(first.index())..before(last.index() + 1)]
     }
 
     fn of(&self, state: StateId) -> &[Candidate] {
         self.between(state, state)
+    }
+
+    /// Those of a state, then of each of its ancestors.
+    fn outward(&self, chart: &Chart, from: StateId) -> Vec<Candidate> {
+        let mut candidates = Vec::new();
+        for state in chart.lineage(from) {
+            candidates.append(&mut self.of(state).to_vec());
+        }
+        candidates
     }
 }
 
@@ -51,28 +58,35 @@ impl Lowerer<'_> {
             Family::Done => !self.done_signals.is_empty(),
             _ => !candidates(self.chart, family).is_empty(),
         };
-        is_heard.then(|| self.dispatch(family))
+        if is_heard {
+            Some(self.dispatch(family))
+        } else {
+            None
+        }
     }
 
     pub(super) fn dispatch(&mut self, family: Family) -> ProcId {
         let chart = self.chart;
         let mut all = candidates(chart, family);
-        for signals in all
-            .iter_mut()
-            .filter_map(|candidate| candidate.signals.as_mut())
-        {
-            signals.retain(|signal| !matches!(signal, Signal::Done(state) if !self.done_signals.contains(state)));
+        let mut repeats = 0;
+        for candidate in &mut all {
+            repeats += chart[candidate.state].last_descendant.index() - candidate.state.index();
+            let Some(signals) = &mut candidate.signals else {
+                continue;
+            };
+            for signal in std::mem::take(signals) {
+                if !matches!(signal, Signal::Done(state) if !self.done_signals.contains(&state)) {
+                    signals.push(signal);
+                }
+            }
         }
-        let repeats = all.iter().map(|candidate| {
-            chart[candidate.state].last_descendant.index() - candidate.state.index()
-        });
-        let repeats_inherited = repeats.sum::<usize>() <= MOST_REPEATS;
+        let repeats_inherited = repeats <= MOST_REPEATS;
         let offers = Offers {
             family,
             all,
             repeats_inherited,
         };
-        let body = then(self.descend(&offers, StateId::ROOT), || ignore(family));
+        let body = then(self.descend(&offers, StateId::ROOT), ignore(family));
         self.add_proc(family_verb(family).to_owned(), family_input(family), body)
     }
 
@@ -98,35 +112,31 @@ impl Lowerer<'_> {
     /// Asks a state, then its ancestors. Empty if none of them has anything to offer.
     fn ask_outward(&mut self, offers: &Offers, from: StateId) -> Ops {
         let chart = self.chart;
-        let Some(nearest) = chart
-            .lineage(from)
-            .find(|&state| !offers.of(state).is_empty())
-        else {
-            return Vec::new();
-        };
+        let mut nearest = from;
+        while offers.of(nearest).is_empty() {
+            let Some(parent) = chart[nearest].parent else {
+                return Vec::new();
+            };
+            nearest = parent;
+        }
         let state = if offers.repeats_inherited {
             from
         } else {
             nearest
         };
-        vec![Op::Forward(self.shared(
-            Job::React(offers.family),
-            state,
-            |lowerer| {
-                let asked = chart.lineage(state).take(if offers.repeats_inherited {
-                    usize::MAX
-                } else {
-                    1
-                });
-                let asked: Vec<Candidate> =
-                    asked.flat_map(|state| offers.of(state)).cloned().gather();
-                let mut ops = lowerer.take_first(&asked, None, state);
-                if let Some(parent) = chart[state].parent.filter(|_| !offers.repeats_inherited) {
+        let proc = self.shared(Job::React(offers.family), state, |lowerer| {
+            let mut ops;
+            if offers.repeats_inherited {
+                ops = lowerer.take_first(&offers.outward(chart, state), None, state);
+            } else {
+                ops = lowerer.take_first(offers.of(state), None, state);
+                if let Some(parent) = chart[state].parent {
                     ops.add_all(lowerer.ask_outward(offers, parent));
                 }
-                then(ops, || ignore(offers.family))
-            },
-        ))]
+            }
+            then(ops, ignore(offers.family))
+        });
+        vec![Op::Forward(proc)]
     }
 
     fn take_first(
@@ -139,7 +149,7 @@ impl Lowerer<'_> {
             candidates,
             among,
             known,
-            |lowerer, candidate| match candidate.transition {
+            &|lowerer, candidate| match candidate.transition {
                 Some(transition) => lowerer.take(transition, known),
                 None => vec![Op::Return(Verdict::Deferred)],
             },
@@ -151,18 +161,17 @@ impl Lowerer<'_> {
     fn ask_regions(&mut self, offers: &Offers, parallel: StateId, inside: &[Candidate]) -> Ops {
         let chart = self.chart;
         let family = offers.family;
-        let outside: Vec<&Candidate> = chart
-            .lineage(parallel)
-            .flat_map(|state| offers.of(state))
-            .gather();
+        let outside = offers.outward(chart, parallel);
         let mut arms = Vec::new();
         for (heard, signals) in self.groups(family, inside, &outside) {
-            let (inner, outer) = heard.split_at(heard.partition_point(|&at| at < inside.len()));
-            let inner: Vec<Candidate> = inner.iter().map(|&at| inside[at].clone()).gather();
-            let outer: Vec<Candidate> = outer
-                .iter()
-                .map(|&at| outside[at - inside.len()].clone())
-                .gather();
+            let (mut inner, mut outer) = (Vec::new(), Vec::new());
+            for &at in &heard {
+                if at < inside.len() {
+                    inner.push(inside[at].clone());
+                } else {
+                    outer.push(outside[at - inside.len()].clone());
+                }
+            }
             let mut body = self.ask_within(
                 &Group {
                     family,
@@ -175,7 +184,7 @@ impl Lowerer<'_> {
             if !outer.is_empty() && !ends_in_verdict(&body) {
                 body.add_all(self.ask_outward(offers, parallel));
             }
-            let body = then(body, || ignore(family));
+            let body = then(body, ignore(family));
             let Some(Signal::Event(event)) = signals.first() else {
                 if matches!(family, Family::Eventless | Family::Error) {
                     return body;
@@ -183,18 +192,17 @@ impl Lowerer<'_> {
                 arms.push(hearing(signals, body));
                 continue;
             };
-            let name =
-                [&chart[*event].name, &chart[parallel].name].map(|name| naming::snake(&name.text));
-            let proc = self.add_proc(
-                format!("on_{}_in_{}", name[0], name[1]),
-                family_input(family),
-                body,
+            let name = format!(
+                "on_{}_in_{}",
+                naming::snake(&chart[*event].name.text),
+                naming::snake(&chart[parallel].name.text)
             );
+            let proc = self.add_proc(name, family_input(family), body);
             arms.push(hearing(signals, vec![Op::Forward(proc)]));
         }
         let mut ops = Self::matching(arms, false);
         ops.add_all(self.ask_outward(offers, parallel));
-        then(ops, || ignore(family))
+        then(ops, ignore(family))
     }
 
     /// Groups the signals heard `inside` by their candidates, as indices into both lists joined.
@@ -202,11 +210,17 @@ impl Lowerer<'_> {
         &self,
         family: Family,
         inside: &[Candidate],
-        outside: &[&Candidate],
+        outside: &[Candidate],
     ) -> SortedMap<Vec<usize>, Vec<Signal>> {
         let every: Vec<Signal> = match family {
-            Family::Event => self.chart.event_ids().map(Signal::Event).gather(),
-            Family::Done => self.done_signals.iter().copied().map(Signal::Done).gather(),
+            Family::Event => event_signals(self.chart),
+            Family::Done => {
+                let mut signals = Vec::new();
+                for &state in &self.done_signals {
+                    signals.push(Signal::Done(state));
+                }
+                signals
+            }
             Family::Error => vec![Signal::Error],
             Family::Eventless => {
                 let mut groups = SortedMap::new();
@@ -222,12 +236,11 @@ impl Lowerer<'_> {
         }
         let mut groups: SortedMap<Vec<usize>, Vec<Signal>> = SortedMap::new();
         for (signal, mut heard) in hearers {
-            heard.add_all(
-                (inside.len()..)
-                    .zip(outside)
-                    .filter(|(_, outer)| outer.hears(signal))
-                    .map(|(at, _)| at),
-            );
+            for (at, outer) in outside.iter().enumerate() {
+                if outer.hears(signal) {
+                    heard.push(inside.len() + at);
+                }
+            }
             groups.get_or_default(heard).push(signal);
         }
         groups
@@ -243,21 +256,21 @@ impl Lowerer<'_> {
         outer: &[Candidate],
     ) -> Ops {
         let chart = self.chart;
-        let children = split(chart, state, inner, |candidate| candidate.state).children;
+        let children = split(chart, state, inner).children;
         if chart[state].kind == Kind::Parallel && !children.is_empty() {
             if self.can_coincide(inner, outer) {
-                return then(self.together(group, state, inner, outer), || {
-                    ignore(group.family)
-                });
+                return then(
+                    self.together(group, state, inner, outer),
+                    ignore(group.family),
+                );
             } else if children.len() > 1 {
                 return self.together(group, state, inner, &[]);
             }
         }
         let mut bodies = Vec::new();
-        for (child, candidates) in children {
-            let (own, deeper) = candidates
-                .split_at(candidates.partition_point(|candidate| candidate.state == child));
-            let mut body = self.ask_within(group, child, deeper, &[own, outer].concat());
+        for &(child, candidates) in &children {
+            let (own, deeper) = split_after(chart, child, candidates);
+            let mut body = self.ask_within(group, child, deeper, &joined(own, outer));
             if !ends_in_verdict(&body) {
                 body.add_all(self.take_first(own, Some(group.signals), child));
             }
@@ -268,17 +281,26 @@ impl Lowerer<'_> {
 
     /// Whether one of `inner` and one of `outer` can both have effect in one microstep.
     pub(super) fn can_coincide(&self, inner: &[Candidate], outer: &[Candidate]) -> bool {
-        let domains = |candidates: &[Candidate]| -> SortedSet<Option<StateId>> {
-            candidates
-                .iter()
-                .map(|candidate| candidate.domain(self.chart))
-                .gather()
-        };
-        let outer = domains(outer);
-        !outer.is_empty()
-            && domains(inner)
-                .into_iter()
-                .any(|a| outer.iter().any(|&b| !conflict(self.chart, a, b)))
+        if outer.is_empty() {
+            return false;
+        }
+        let outer = self.domains(outer);
+        for &a in &self.domains(inner) {
+            for &b in &outer {
+                if !conflict(self.chart, a, b) {
+                    return true;
+                }
+            }
+        }
+        false
+    }
+
+    fn domains(&self, candidates: &[Candidate]) -> SortedSet<Option<StateId>> {
+        let mut domains = SortedSet::new();
+        for candidate in candidates {
+            domains.insert(candidate.domain(self.chart));
+        }
+        domains
     }
 }
 
@@ -294,9 +316,8 @@ fn hearing(signals: Vec<Signal>, body: Ops) -> Arm {
 
 /// An error that no state takes is returned from the call.
 fn ignore(family: Family) -> Ops {
-    let report = (family == Family::Error).then_some(Op::ReportError);
-    report
-        .into_iter()
-        .chain([Op::Return(Verdict::Ignored)])
-        .gather()
+    match family {
+        Family::Error => vec![Op::ReportError, Op::Return(Verdict::Ignored)],
+        _ => vec![Op::Return(Verdict::Ignored)],
+    }
 }

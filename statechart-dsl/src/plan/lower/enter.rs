@@ -3,8 +3,8 @@
 use super::{Job, Lowerer, when};
 use crate::chart::{Kind, Signal, StateId, Targets};
 use crate::finding::Finding;
-use crate::lean::{Container, Gather};
-use crate::plan::{Cond, Giver, Input, Label, Op, Ops, ProcId, Role, Step, VarId};
+use crate::lean::Container;
+use crate::plan::{Cond, Giver, Input, Label, Layout, Op, Ops, ProcId, Role, Step, VarId};
 use crate::source::Span;
 
 /// Where an entry is heading, and who supplies the data on the way.
@@ -54,11 +54,14 @@ impl Lowerer<'_> {
     /// `is_entered` says whether the state itself was entered in this step.
     pub(super) fn enter_inside(&mut self, state: StateId, way: Way, is_entered: bool) -> Ops {
         let chart = self.chart;
-        let inside = way
-            .targets
-            .iter()
-            .find(|&&target| target != state && chart.holds(state, target));
-        match inside.and_then(|&target| chart.child_towards(state, target)) {
+        let mut towards = None;
+        for &target in way.targets {
+            if target != state && chart.holds(state, target) {
+                towards = chart.child_towards(state, target);
+                break;
+            }
+        }
+        match towards {
             Some(history) if chart.is_history(history) => self.restore(history, state, is_entered),
             _ if chart.is_leaf(state) => Vec::new(),
             Some(_) if chart[state].kind == Kind::Parallel => self.enter_children(state, way),
@@ -81,17 +84,14 @@ impl Lowerer<'_> {
     /// Enters every region, or else the first child.
     pub(super) fn enter_children(&mut self, state: StateId, way: Way) -> Ops {
         let state = &self.chart[state];
-        let count = if state.kind == Kind::Parallel {
-            usize::MAX
-        } else {
-            1
-        };
-        state
-            .children
-            .iter()
-            .take(count)
-            .flat_map(|&child| self.enter(child, way))
-            .gather()
+        let mut ops = Vec::new();
+        for &child in &state.children {
+            ops.add_all(self.enter(child, way));
+            if state.kind != Kind::Parallel {
+                break;
+            }
+        }
+        ops
     }
 
     /// Enters the targets of `owner`'s `initial` or default, which lie inside `state`.
@@ -114,7 +114,9 @@ impl Lowerer<'_> {
     pub(super) fn hand(&mut self, giver: Giver, scope: StateId) -> Ops {
         let chart = self.chart;
         for (state, values) in giver.handed(chart) {
-            if let Some(value) = values.first().filter(|_| chart.holds(*state, scope)) {
+            if let Some(value) = values.first()
+                && chart.holds(*state, scope)
+            {
                 let name = &chart[*state].name.text;
                 let message =
                     format!("`{name}` is already active here, so it cannot be handed new data");
@@ -125,10 +127,11 @@ impl Lowerer<'_> {
                     .push(Finding::invalid(value.span, message).help(help));
             }
         }
-        (!giver.handed(chart).is_empty())
-            .then_some(Op::Hand(giver))
-            .into_iter()
-            .gather()
+        if giver.handed(chart).is_empty() {
+            Vec::new()
+        } else {
+            vec![Op::Hand(giver)]
+        }
     }
 
     pub(super) fn enter_alone(&mut self, state: StateId, way: Way) -> Op {
@@ -136,10 +139,10 @@ impl Lowerer<'_> {
         let giver = way
             .giver
             .filter(|giver| giver.handed(chart).iter().any(|(taker, _)| *taker == state));
-        let params: Vec<&str> = chart
-            .params(state)
-            .map(|param| param.name.text.as_str())
-            .gather();
+        let mut params = Vec::new();
+        for param in chart.params(state) {
+            params.push(param.name.text.as_str());
+        }
         if giver.is_none() && !params.is_empty() {
             let (name, params) = (&chart[state].name, params.join(", "));
             let message = format!("this enters `{}` without handing it `{params}`", name.text);
@@ -154,7 +157,7 @@ impl Lowerer<'_> {
             );
         }
         let proc = self.shared(Job::Enter, state, |lowerer| lowerer.entering(state));
-        Op::Call(proc, giver.filter(|_| !params.is_empty()))
+        Op::Call(proc, if params.is_empty() { None } else { giver })
     }
 
     fn entering(&mut self, state: StateId) -> Ops {
@@ -196,25 +199,20 @@ impl Lowerer<'_> {
     /// Raises a state's `done`, then that of each parallel state that it completes.
     fn finish(&mut self, state: StateId) -> Ops {
         let chart = self.chart;
-        let mut ops: Ops = self
-            .finished_flag(state)
-            .map(|flag| Op::Set(flag, 1))
-            .into_iter()
-            .gather();
-        let around = chart
-            .ancestors(state)
-            .take_while(|&outer| chart[outer].kind == Kind::Parallel);
-        for done in [state].into_iter().chain(around) {
-            if self.done_signals.contains(&done) {
-                let complete = if done == state {
-                    Cond::TRUE
-                } else {
-                    self.is_finished(done)
-                };
-                ops.add_all(when(
-                    complete,
-                    vec![Op::Raise(Signal::Done(done), Vec::new())],
-                ));
+        let mut ops = Vec::new();
+        if let Some(flag) = self.finished_flag(state) {
+            ops.push(Op::Set(flag, 1));
+        }
+        let raise = |done| vec![Op::Raise(Signal::Done(done), Vec::new())];
+        if self.done_signals.contains(&state) {
+            ops.add_all(raise(state));
+        }
+        for outer in chart.ancestors(state) {
+            if chart[outer].kind != Kind::Parallel {
+                break;
+            }
+            if self.done_signals.contains(&outer) {
+                ops.add_all(when(self.is_finished(outer), raise(outer)));
             }
         }
         ops
@@ -223,25 +221,31 @@ impl Lowerer<'_> {
     /// A region's own variable cannot tell: mid-step it still shows a final state just exited.
     pub(super) fn finished_flag(&mut self, region: StateId) -> Option<VarId> {
         let chart = self.chart;
-        let mut around = chart
-            .ancestors(region)
-            .take_while(|&outer| chart[outer].kind == Kind::Parallel);
-        let matters = around.any(|outer| self.done_signals.contains(&outer));
-        matters
-            .then(|| self.extra_var(Role::Finished(region), |layout, role| layout.add_flag(role)))
+        for outer in chart.ancestors(region) {
+            if chart[outer].kind != Kind::Parallel {
+                break;
+            }
+            if self.done_signals.contains(&outer) {
+                return Some(self.extra_var(Role::Finished(region), Layout::add_flag));
+            }
+        }
+        None
     }
 
     fn is_finished(&mut self, state: StateId) -> Cond {
-        if self.chart[state].kind == Kind::Parallel {
-            Cond::all(
-                self.chart[state]
-                    .children
-                    .iter()
-                    .map(|&region| self.is_finished(region)),
-            )
-        } else {
-            self.finished_flag(state)
-                .map_or(Cond::FALSE, |flag| Cond::Is(flag, vec![1]))
+        if self.chart[state].kind != Kind::Parallel {
+            return match self.finished_flag(state) {
+                Some(flag) => Cond::Is(flag, vec![1]),
+                None => Cond::FALSE,
+            };
         }
+        let mut regions = Vec::new();
+        for &region in &self.chart[state].children {
+            match self.is_finished(region) {
+                Cond::Always(false) => return Cond::FALSE,
+                is_finished => regions.push(is_finished),
+            }
+        }
+        Cond::all(regions)
     }
 }

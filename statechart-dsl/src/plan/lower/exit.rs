@@ -48,8 +48,10 @@ impl Lowerer<'_> {
         let mut ops = vec![Op::Observe(Step::Exit(state))];
         ops.add_all(self.action_lists(&chart[state].exit));
         ops.add_all(self.stop_timers(state));
-        if let (Kind::Final, Some(parent)) = (chart[state].kind, chart[state].parent) {
-            ops.add_all(self.finished_flag(parent).map(|flag| Op::Set(flag, 0)));
+        if let (Kind::Final, Some(parent)) = (chart[state].kind, chart[state].parent)
+            && let Some(flag) = self.finished_flag(parent)
+        {
+            ops.push(Op::Set(flag, 0));
         }
         if let Some(stack) = self.layout.stacks.get(&state) {
             ops.add_all(self.set(stack.top, 0));

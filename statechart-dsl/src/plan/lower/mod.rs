@@ -10,6 +10,7 @@ mod history;
 mod hooks;
 mod picks;
 mod route;
+mod split;
 mod stacks;
 mod timers;
 mod together;
@@ -20,10 +21,11 @@ pub use transition::{domain, left_data};
 use super::{
     Cond, Entries, Family, Input, Label, Layout, Needs, Op, Ops, Plan, Proc, ProcId, Role, VarId,
 };
-use crate::chart::{Chart, HookId, Kind, StateId};
+use crate::chart::{Chart, HookId, Kind, Signal, StateId};
 use crate::finding::Finding;
 use crate::lean::{Container, Gather, Order, SortedMap, SortedSet};
 use crate::naming;
+use split::{split, split_after};
 
 pub fn lower(chart: &Chart, layout: Layout) -> (Plan, Vec<Finding>) {
     let mut lowerer = Lowerer {
@@ -39,15 +41,18 @@ pub fn lower(chart: &Chart, layout: Layout) -> (Plan, Vec<Finding>) {
         restoring: Vec::new(),
         findings: Vec::new(),
     };
-    let entries = Entries {
+    let mut entries = Entries {
         start: lowerer.start(),
         event: lowerer.dispatch(Family::Event),
         done: lowerer.dispatch_if_heard(Family::Done),
         error: lowerer.dispatch_if_heard(Family::Error),
         eventless: lowerer.dispatch_if_heard(Family::Eventless),
         fire: lowerer.firings(),
-        hooks: chart.hook_ids().map(|hook| lowerer.hook(hook)).gather(),
+        hooks: Vec::new(),
     };
+    for hook in chart.hook_ids() {
+        entries.hooks.push(lowerer.hook(hook));
+    }
     let can = lowerer.can();
     let Lowerer {
         layout,
@@ -59,7 +64,7 @@ pub fn lower(chart: &Chart, layout: Layout) -> (Plan, Vec<Finding>) {
     // A transition that is written out for several leaves reports its fault for each.
     findings.order_by(|a, b| (a.span, &a.message).cmp(&(b.span, &b.message)));
     findings.dedup();
-    let done_signals = done_signals.into_iter().gather();
+    let done_signals = done_signals.into_vec();
     (
         Plan {
             layout,
@@ -158,6 +163,14 @@ fn family_input(family: Family) -> Input {
     }
 }
 
+fn event_signals(chart: &Chart) -> Vec<Signal> {
+    let mut signals = Vec::new();
+    for event in chart.event_ids() {
+        signals.push(Signal::Event(event));
+    }
+    signals
+}
+
 impl Lowerer<'_> {
     fn add_proc(&mut self, name: String, input: Input, body: Ops) -> ProcId {
         let gives_verdict = super::ends_in_verdict(&body);
@@ -178,6 +191,10 @@ impl Lowerer<'_> {
             return proc;
         }
         let body = write(self);
+        self.add_shared(job, state, body)
+    }
+
+    fn add_shared(&mut self, job: Job, state: StateId, body: Ops) -> ProcId {
         let name = format!(
             "{}_{}",
             job.verb(self.chart),
@@ -196,7 +213,7 @@ impl Lowerer<'_> {
         Needs::of(ops, self.chart, &self.layout, &self.procs)
     }
 
-    fn extra_var(&mut self, role: Role, add: impl FnOnce(&mut Layout, Role) -> VarId) -> VarId {
+    fn extra_var(&mut self, role: Role, add: fn(&mut Layout, Role) -> VarId) -> VarId {
         *self
             .extra_vars
             .get_or_insert_with(role, || add(&mut self.layout, role))
@@ -215,7 +232,7 @@ impl Lowerer<'_> {
     fn in_children(&self, state: StateId, bodies: Vec<(StateId, Ops)>) -> Ops {
         let chart = self.chart;
         if chart[state].kind == Kind::Parallel || chart[state].children.len() == 1 {
-            return bodies.into_iter().flat_map(|(_, body)| body).gather();
+            return in_turn(bodies);
         }
         if let Some(stack) = self.layout.stacks.get(&state) {
             return self.switch_on_state(stack.top, bodies);
@@ -228,11 +245,10 @@ impl Lowerer<'_> {
         state: StateId,
         mut write: impl FnMut(&mut Self, StateId) -> Ops,
     ) -> Ops {
-        let bodies = self.chart[state]
-            .children
-            .iter()
-            .map(|&child| (child, write(self, child)))
-            .gather();
+        let mut bodies = Vec::new();
+        for &child in &self.chart[state].children {
+            bodies.push((child, write(self, child)));
+        }
         self.in_children(state, bodies)
     }
 
@@ -242,11 +258,10 @@ impl Lowerer<'_> {
         state: StateId,
         mut write: impl FnMut(&mut Self, StateId) -> Ops,
     ) -> Ops {
-        let mut bodies: Vec<_> = self.chart[state]
-            .children
-            .iter()
-            .map(|&child| (child, write(self, child)))
-            .gather();
+        let mut bodies = Vec::new();
+        for &child in &self.chart[state].children {
+            bodies.push((child, write(self, child)));
+        }
         if self.chart[state].kind == Kind::Parallel {
             bodies.reverse();
         }
@@ -255,32 +270,39 @@ impl Lowerer<'_> {
 
     /// Switches on a region's variable, or a copy of it, by which of some siblings it lies in.
     fn switch_in_region(&self, var: VarId, bodies: Vec<(StateId, Ops)>) -> Ops {
-        let arms = bodies
-            .into_iter()
-            .map(|(state, body)| (self.layout.place(state).values.clone().gather(), body));
-        self.switch(var, arms.gather())
+        let mut arms = Vec::new();
+        for (state, body) in bodies {
+            arms.push((self.layout.place(state).values.clone().gather(), body));
+        }
+        self.switch(var, arms)
     }
 
     /// Switches on a variable whose labels are the states themselves.
     fn switch_on_state(&self, var: VarId, bodies: Vec<(StateId, Ops)>) -> Ops {
-        let values: SortedMap<Label, u32> =
-            self.layout[var].labels.iter().copied().zip(0..).gather();
-        let arms = bodies
-            .into_iter()
-            .filter_map(|(state, body)| Some((vec![*values.get(&Label::State(state))?], body)));
-        self.switch(var, arms.gather())
+        let mut values = SortedMap::new();
+        for (value, &label) in self.layout[var].labels.iter().enumerate() {
+            values.insert(label, value as u32);
+        }
+        let mut arms = Vec::new();
+        for (state, body) in bodies {
+            if let Some(&value) = values.get(&Label::State(state)) {
+                arms.push((vec![value], body));
+            }
+        }
+        self.switch(var, arms)
     }
 
     fn switch(&self, var: VarId, arms: Vec<(Vec<u32>, Ops)>) -> Ops {
         let mut flat: Vec<(Vec<u32>, Ops)> = Vec::new();
         let mut forwards: SortedMap<ProcId, usize> = SortedMap::new();
-        let spliced = arms
-            .into_iter()
-            .flat_map(|(values, mut body)| match &mut body[..] {
-                [] => Vec::new(),
-                [Op::Switch(inner, arms)] if *inner == var => std::mem::take(arms),
-                _ => vec![(values, body)],
-            });
+        let mut spliced = Vec::new();
+        for (values, mut body) in arms {
+            match &mut body[..] {
+                [] => {}
+                [Op::Switch(inner, arms)] if *inner == var => spliced.append(arms),
+                _ => spliced.push((values, body)),
+            }
+        }
         for (values, body) in spliced {
             let at = match body[..] {
                 [Op::Forward(proc)] => *forwards.get_or_insert(proc, flat.len()),
@@ -315,36 +337,18 @@ fn either(cond: Cond, then: Ops, otherwise: Ops) -> Ops {
 }
 
 /// Appends instructions unless they could never run.
-fn then(mut ops: Ops, more: impl FnOnce() -> Ops) -> Ops {
+fn then(mut ops: Ops, more: Ops) -> Ops {
     if !super::ends_in_verdict(&ops) {
-        ops.add_all(more());
+        ops.add_all(more);
     }
     ops
 }
 
-/// The items of one state's subtree, split into its own and each child's.
-struct Split<'a, T> {
-    own: &'a [T],
-    children: Vec<(StateId, &'a [T])>,
-}
-
-/// `items` lie at or under `state`, in document order of `state_of`.
-fn split<'a, T>(
-    chart: &Chart,
-    state: StateId,
-    items: &'a [T],
-    state_of: impl Fn(&T) -> StateId,
-) -> Split<'a, T> {
-    let (own, mut rest) = items.split_at(items.partition_point(|item| state_of(item) == state));
-    let mut children = Vec::new();
-    while let Some(child) = rest
-        .first()
-        .and_then(|item| chart.child_towards(state, state_of(item)))
-    {
-        let (inside, after) =
-            rest.split_at(rest.partition_point(|item| chart.holds(child, state_of(item))));
-        children.push((child, inside));
-        rest = after;
+/// Each state's instructions, one after another.
+fn in_turn(bodies: Vec<(StateId, Ops)>) -> Ops {
+    let mut ops = Vec::new();
+    for (_, body) in bodies {
+        ops.add_all(body);
     }
-    Split { own, children }
+    ops
 }

@@ -2,7 +2,7 @@
 
 use super::{Job, Lowerer};
 use crate::chart::{Chart, Effect, Kind, Mentions, StateId, TransitionId, Variable};
-use crate::lean::{Container, Gather};
+use crate::lean::Container;
 use crate::plan::{Giver, Needs, Op, Ops, Role, VarId};
 
 /// Whether anything in the chart reads `from`.
@@ -34,12 +34,14 @@ impl Lowerer<'_> {
     }
 
     pub(super) fn clear_route(&mut self, needs: Needs) -> Ops {
-        let roles = [(Role::From, needs.from), (Role::To, needs.to)];
-        roles
-            .into_iter()
-            .filter(|(_, is_read)| *is_read)
-            .map(|(role, _)| self.set_route(role, StateId::ROOT))
-            .gather()
+        let mut ops = Vec::new();
+        if needs.from {
+            ops.push(self.set_route(Role::From, StateId::ROOT));
+        }
+        if needs.to {
+            ops.push(self.set_route(Role::To, StateId::ROOT));
+        }
+        ops
     }
 
     pub(super) fn copy_route(&mut self, to: Role, from: Role) -> Op {
@@ -64,7 +66,7 @@ impl Lowerer<'_> {
             ops.add_all(self.find_first_leaf(source, known));
         }
         if needs.to {
-            ops.add_all(self.towards(transition, |lowerer, target| {
+            ops.add_all(self.towards(transition, &|lowerer, target| {
                 lowerer.set_route(Role::To, target.unwrap_or(StateId::ROOT))
             }));
         }
@@ -95,24 +97,21 @@ impl Lowerer<'_> {
     pub(super) fn towards(
         &mut self,
         transition: TransitionId,
-        write: impl Fn(&mut Self, Option<StateId>) -> Op,
+        write: &dyn Fn(&mut Self, Option<StateId>) -> Op,
     ) -> Ops {
         let chart = self.chart;
         if let Effect::Pop { stack } = chart[transition].effect {
             return self
                 .in_layer_beneath(stack, |lowerer, layer| vec![write(lowerer, Some(layer))]);
         }
-        let first = chart[transition]
-            .effect
-            .targets()
-            .and_then(|targets| targets.states.first().copied());
-        let target = first.and_then(|state| {
-            if chart.is_history(state) {
-                chart[state].parent
-            } else {
-                Some(state)
-            }
-        });
+        let target = match chart[transition].effect.targets() {
+            Some(targets) => match targets.states[..] {
+                [first, ..] if chart.is_history(first) => chart[first].parent,
+                [first, ..] => Some(first),
+                [] => None,
+            },
+            None => None,
+        };
         vec![write(self, target.filter(|&state| state != StateId::ROOT))]
     }
 }

@@ -2,7 +2,7 @@
 
 use super::{Job, Lowerer};
 use crate::chart::{Effect, StateId, TransitionId};
-use crate::lean::{Container, Gather, SortedSet};
+use crate::lean::{Container, SortedSet};
 use crate::plan::{Cond, Label, Op, Ops, Step};
 
 impl Lowerer<'_> {
@@ -25,8 +25,10 @@ impl Lowerer<'_> {
     }
 
     fn has_suspended_layer(&self, stack: StateId) -> Cond {
-        let nearest = self.layout.stacks[&stack].beneath.first();
-        nearest.map_or(Cond::FALSE, |&var| self.layout.is(var, [0]).negated())
+        match self.layout.stacks[&stack].beneath.first() {
+            Some(&nearest) => self.layout.is(nearest, vec![0]).negated(),
+            None => Cond::FALSE,
+        }
     }
 
     pub(super) fn exit_top(&mut self, stack: StateId, known: StateId) -> Ops {
@@ -65,28 +67,33 @@ impl Lowerer<'_> {
     }
 
     fn discard_frozen_timers(&self, layer: StateId) -> Ops {
-        let timers = self
-            .chart
-            .subtree(layer)
-            .flat_map(|state| self.layout.timers_of(self.chart, state));
-        let slots: SortedSet<_> = timers.filter_map(|(_, timer)| timer.frozen).gather();
-        slots
-            .into_iter()
-            .flat_map(|slot| self.stop_slot(slot))
-            .gather()
+        let mut slots = SortedSet::new();
+        for state in self.chart.subtree(layer) {
+            for (_, timer) in self.layout.timers_of(self.chart, state) {
+                if let Some(slot) = timer.frozen {
+                    slots.insert(slot);
+                }
+            }
+        }
+        let mut ops = Vec::new();
+        for &slot in &slots {
+            ops.add_all(self.stop_slot(slot));
+        }
+        ops
     }
 
     /// Moves the top layer beneath the one that is about to be entered.
     pub(super) fn cover(&mut self, stack: StateId) -> Op {
         self.call(Job::Cover, stack, |lowerer| {
             let stack = &lowerer.layout.stacks[&stack];
-            let above = [stack.top].into_iter().chain(stack.beneath.iter().copied());
-            let mut shifts: Ops = stack
-                .beneath
-                .iter()
-                .zip(above)
-                .map(|(&to, from)| Op::Copy { to, from })
-                .gather();
+            let (mut shifts, mut above) = (Vec::new(), stack.top);
+            for &below in &stack.beneath {
+                shifts.push(Op::Copy {
+                    to: below,
+                    from: above,
+                });
+                above = below;
+            }
             shifts.reverse();
             shifts
         })
@@ -96,13 +103,18 @@ impl Lowerer<'_> {
     pub(super) fn uncover(&mut self, stack: StateId) -> Op {
         self.call(Job::Uncover, stack, |lowerer| {
             let stack = &lowerer.layout.stacks[&stack];
-            let above = [stack.top].into_iter().chain(stack.beneath.iter().copied());
-            let shifts = above
-                .zip(&stack.beneath)
-                .map(|(to, &from)| Op::Copy { to, from });
+            let (mut shifts, mut above) = (Vec::new(), stack.top);
+            for &below in &stack.beneath {
+                shifts.push(Op::Copy {
+                    to: above,
+                    from: below,
+                });
+                above = below;
+            }
+            if let Some(&bottom) = stack.beneath.last() {
+                shifts.push(Op::Set(bottom, 0));
+            }
             shifts
-                .chain(stack.beneath.last().map(|&bottom| Op::Set(bottom, 0)))
-                .gather()
         })
     }
 
@@ -110,16 +122,16 @@ impl Lowerer<'_> {
     pub(super) fn in_coverable_layers(
         &mut self,
         stack: StateId,
-        mut write: impl FnMut(&mut Self, StateId) -> Ops,
+        write: fn(&mut Self, StateId) -> Ops,
     ) -> Ops {
         let layers = self.coverable_layers(stack);
         if let [only] = layers[..] {
             return write(self, only);
         }
-        let bodies = layers
-            .into_iter()
-            .map(|layer| (layer, write(self, layer)))
-            .gather();
+        let mut bodies = Vec::new();
+        for layer in layers {
+            bodies.push((layer, write(self, layer)));
+        }
         self.in_children(stack, bodies)
     }
 
@@ -133,10 +145,10 @@ impl Lowerer<'_> {
         match (&layers[..], self.layout.stacks[&stack].beneath.first()) {
             (&[only], _) => write(self, only),
             (_, Some(&nearest)) => {
-                let bodies = layers
-                    .into_iter()
-                    .map(|layer| (layer, write(self, layer)))
-                    .gather();
+                let mut bodies = Vec::new();
+                for layer in layers {
+                    bodies.push((layer, write(self, layer)));
+                }
                 self.switch_on_state(nearest, bodies)
             }
             (_, None) => Vec::new(),
@@ -144,20 +156,15 @@ impl Lowerer<'_> {
     }
 
     fn coverable_layers(&self, stack: StateId) -> Vec<StateId> {
-        let labels = self.layout.stacks[&stack]
-            .beneath
-            .first()
-            .map_or(&[][..], |&var| &self.layout[var].labels);
-        labels
-            .iter()
-            .filter_map(|label| {
+        let mut layers = Vec::new();
+        if let Some(&nearest) = self.layout.stacks[&stack].beneath.first() {
+            for label in &self.layout[nearest].labels {
                 if let Label::State(layer) = label {
-                    Some(*layer)
-                } else {
-                    None
+                    layers.push(*layer);
                 }
-            })
-            .gather()
+            }
+        }
+        layers
     }
 
     pub(super) fn suspend(&mut self, state: StateId) -> Ops {

@@ -5,7 +5,7 @@ use super::{Lowerer, when};
 use crate::chart::{
     Chart, DatumId, Effect, Kind, Passing, StateId, TransitionId, Value, ValueKind, Variable,
 };
-use crate::lean::{Container, Gather, SortedMap};
+use crate::lean::{Container, SortedMap};
 use crate::plan::{Giver, Op, Ops, Step, Verdict};
 
 /// The state inside which a transition exits and enters; it is not itself exited. `None` if the
@@ -17,18 +17,19 @@ pub fn domain(chart: &Chart, transition: TransitionId) -> Option<StateId> {
         Effect::Pop { stack } => Some(*stack),
         Effect::Push { layer, .. } | Effect::Reset { layer, .. } => chart[*layer].parent,
         Effect::Go { targets, reenter } => {
-            let encloses = |&state: &StateId| {
+            let encloses = |state: StateId| {
                 chart[state].kind != Kind::Parallel
                     && targets
                         .states
                         .iter()
                         .all(|&target| target != state && chart.holds(state, target))
             };
-            chart
-                .lineage(source)
-                .skip(usize::from(*reenter))
-                .find(encloses)
-                .or(Some(StateId::ROOT))
+            for state in chart.lineage(source) {
+                if !(*reenter && state == source) && encloses(state) {
+                    return Some(state);
+                }
+            }
+            Some(StateId::ROOT)
         }
     }
 }
@@ -40,9 +41,23 @@ pub fn left_data(chart: &Chart, transition: TransitionId, argument: &Value) -> O
     else {
         return None;
     };
-    let domain = domain(chart, transition)
-        .filter(|_| !matches!(chart[transition].effect, Effect::Push { .. }))?;
+    if matches!(chart[transition].effect, Effect::Push { .. }) {
+        return None;
+    }
+    let domain = domain(chart, transition)?;
     (domain != datum.state && chart.holds(domain, datum.state)).then_some(*datum)
+}
+
+/// The first datum that the transition moves out of a state being left.
+fn first_left_data(chart: &Chart, transition: TransitionId) -> Option<DatumId> {
+    for (_, values) in Giver::Transition(transition).handed(chart) {
+        for value in values {
+            if let Some(datum) = left_data(chart, transition, value) {
+                return Some(datum);
+            }
+        }
+    }
+    None
 }
 
 /// A transition in the four parts of a microstep. Transitions taken together go through each
@@ -66,21 +81,13 @@ impl Lowerer<'_> {
         known: StateId,
         after_actions: Ops,
     ) -> Ops {
-        let Phases {
-            exit,
-            act,
-            drop,
-            enter,
-        } = self.phases(transition, known);
-        let steps = [
-            exit,
-            act,
-            after_actions,
-            drop,
-            enter,
-            vec![Op::Return(Verdict::Handled)],
-        ];
-        let steps: Ops = steps.into_iter().flatten().gather();
+        let phases = self.phases(transition, known);
+        let mut steps = phases.exit;
+        steps.add_all(phases.act);
+        steps.add_all(after_actions);
+        steps.add_all(phases.drop);
+        steps.add_all(phases.enter);
+        steps.push(Op::Return(Verdict::Handled));
         let mut ops = self.route(transition, known, self.needs(&steps));
         ops.add_all(steps);
         ops
@@ -88,7 +95,7 @@ impl Lowerer<'_> {
 
     pub(super) fn phases(&mut self, transition: TransitionId, known: StateId) -> Phases {
         let chart = self.chart;
-        let mut act = self.towards(transition, |_, target| {
+        let mut act = self.towards(transition, &|_, target| {
             Op::Observe(Step::Take(transition, target))
         });
         act.add_all(self.actions(&chart[transition].actions));
@@ -157,35 +164,33 @@ impl Lowerer<'_> {
             (_, Some(layer)) => !layout.place(layer).can_be_covered,
             (_, None) => chart[domain].kind != Kind::Stack,
         };
-        let only = chart
-            .child_towards(domain, known)
-            .filter(|_| exits_one_child);
-        let exited = only
-            .as_ref()
-            .map_or(&chart[domain].children[..], std::slice::from_ref);
-        let cells: SortedMap<_, _> = exited
-            .iter()
-            .filter_map(|&child| Some((layout.place(child).holding.home?, child)))
-            .gather();
+        let only = if exits_one_child {
+            chart.child_towards(domain, known)
+        } else {
+            None
+        };
+        let exited = match only {
+            Some(_) => only.as_slice(),
+            None => &chart[domain].children,
+        };
+        let mut cells = SortedMap::new();
+        for &child in exited {
+            if let Some(cell) = layout.place(child).holding.home {
+                cells.insert(cell, child);
+            }
+        }
 
-        let arguments = Giver::Transition(transition)
-            .handed(chart)
-            .iter()
-            .flat_map(|(_, values)| values);
-        let salvaged = arguments
-            .filter_map(|value| left_data(chart, transition, value))
-            .next();
-        let mut ops: Ops = salvaged
-            .map(|_| Op::Salvage(transition))
-            .into_iter()
-            .gather();
-        let emptied = salvaged.and_then(|datum| {
-            layout
-                .place(chart.child_towards(domain, datum.state)?)
-                .holding
-                .home
-        });
-        for (cell, child) in cells.into_iter().filter(|(cell, _)| Some(*cell) != emptied) {
+        let (mut ops, mut emptied) = (Vec::new(), None);
+        if let Some(datum) = first_left_data(chart, transition) {
+            ops.push(Op::Salvage(transition));
+            if let Some(child) = chart.child_towards(domain, datum.state) {
+                emptied = layout.place(child).holding.home;
+            }
+        }
+        for &(cell, child) in &cells {
+            if Some(cell) == emptied {
+                continue;
+            }
             let drop = vec![Op::Drop(cell)];
             let may_stay = keeps_layers && only.is_none();
             ops.add_all(if may_stay {
@@ -204,10 +209,10 @@ impl Lowerer<'_> {
             ops.add_all(self.in_coverable_layers(domain, Self::resume));
             return ops;
         };
-        let mut ops: Ops = matches!(effect, Effect::Push { .. })
-            .then(|| self.cover(domain))
-            .into_iter()
-            .gather();
+        let mut ops = Vec::new();
+        if matches!(effect, Effect::Push { .. }) {
+            ops.push(self.cover(domain));
+        }
         ops.add_all(self.enter_inside(
             domain,
             Way::to(targets, Giver::Transition(transition)),
