@@ -1,6 +1,6 @@
 //! Takes chart files in a build script, and gives Rust files in `OUT_DIR`.
 
-use crate::lean::{Container, Gather, SortedMap, SortedSet};
+use crate::lean::{SortedMap, SortedSet};
 use crate::passes::{self, Goal};
 use crate::{report, source};
 use std::path::{Path, PathBuf};
@@ -106,8 +106,9 @@ impl Build<'_> {
                 .strip_prefix(base)
                 .unwrap_or(chart)
                 .with_extension("rs");
-            let result = passes::with_deep_stack(|| self.compile_file(chart, output));
-            reports.add_all(result.err().map(|error| error.to_string()));
+            if let Err(error) = passes::with_deep_stack(|| self.compile_file(chart, output)) {
+                reports.push(error.to_string());
+            }
         }
         self.remove_stale()?;
         if reports.is_empty() {
@@ -122,10 +123,8 @@ impl Build<'_> {
     fn compile_file(&mut self, chart: &Path, output: PathBuf) -> Result<(), Error> {
         let bytes = source::read(chart).map_err(Error::io("read", chart))?;
         let destination = self.out_dir.join(&output);
-        if let Some(other) = self
-            .written
-            .insert(output, chart.to_owned())
-            .filter(|other| other != chart)
+        if let Some(other) = self.written.insert(output, chart.to_owned())
+            && other != chart
         {
             let (first, second) = (other.display(), chart.display());
             return Err(Error {
@@ -160,24 +159,28 @@ impl Build<'_> {
     }
 
     fn warn(&mut self, text: &str) {
-        self.for_cargo
-            .add_all(text.lines().map(|line| format!("warning={line}")));
+        for line in text.lines() {
+            self.for_cargo.push(format!("warning={line}"));
+        }
     }
 
     fn remove_stale(&self) -> Result<(), Error> {
         let manifest = self.out_dir.join(MANIFEST);
-        for output in fs::read_to_string(&manifest)
-            .unwrap_or_default()
-            .lines()
-            .map(Path::new)
-        {
+        for line in fs::read_to_string(&manifest).unwrap_or_default().lines() {
+            let output = Path::new(line);
             let path = self.out_dir.join(output);
             if !self.written.contains_key(output) && path.is_file() {
                 fs::remove_file(&path).map_err(Error::io("remove", &path))?;
             }
         }
-        let names = self.written.keys().filter_map(|output| output.to_str());
-        let lines: Vec<_> = names.filter(|name| !name.contains('\n')).gather();
+        let mut lines = Vec::new();
+        for (output, _) in self.written.iter() {
+            if let Some(name) = output.to_str()
+                && !name.contains('\n')
+            {
+                lines.push(name);
+            }
+        }
         fs::write(&manifest, lines.join("\n")).map_err(Error::io("write", &manifest))
     }
 }
@@ -199,11 +202,11 @@ fn find_charts(
             paths.insert(entry.path());
         }
     }
-    for path in paths {
+    for path in &paths {
         if path.is_dir() {
-            find_charts(&path, seen, charts)?;
-        } else if matches!(&*passes::extension(&path), "sc" | "scxml") {
-            charts.push(path);
+            find_charts(path, seen, charts)?;
+        } else if matches!(&*passes::extension(path), "sc" | "scxml") {
+            charts.push(path.clone());
         }
     }
     Ok(())

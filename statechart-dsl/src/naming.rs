@@ -7,13 +7,13 @@ use proc_macro2::{Ident, Span};
 pub fn upper_camel(name: &str) -> String {
     let mut camel = String::new();
     for word in name.split('_') {
-        let shouted = !word.chars().any(char::is_lowercase);
-        let mut letters = word.chars();
-        camel.add_all(letters.next().into_iter().flat_map(char::to_uppercase));
-        if shouted {
-            camel.add_all(letters.flat_map(char::to_lowercase));
-        } else {
-            camel.add_all(letters);
+        let is_shouted = !has_lowercase(word);
+        for (at, letter) in word.char_indices() {
+            match at {
+                0 => camel.add_all(letter.to_uppercase()),
+                _ if is_shouted => camel.add_all(letter.to_lowercase()),
+                _ => camel.push(letter),
+            }
         }
     }
     camel
@@ -22,13 +22,14 @@ pub fn upper_camel(name: &str) -> String {
 /// `GAME_OVER`, `game_over` and `GameOver` all give `game_over`; `HTTPServer` gives `http_server`.
 pub fn snake(name: &str) -> String {
     let letters: Vec<char> = name.chars().gather();
-    let has_lowercase = letters.iter().any(|letter| letter.is_lowercase());
+    let has_lowercase = has_lowercase(name);
     let mut snake = String::new();
-    for (at, letter) in letters.iter().enumerate() {
+    for at in 0..letters.len() {
+        let letter = letters[at];
         if letter.is_uppercase() && at > 0 {
             let before = letters[at - 1];
-            let ends_acronym =
-                before.is_uppercase() && letters.get(at + 1).is_some_and(|c| c.is_lowercase());
+            let ends_acronym = before.is_uppercase()
+                && matches!(letters.get(at + 1), Some(next) if next.is_lowercase());
             if before.is_lowercase() || (before.is_numeric() && has_lowercase) || ends_acronym {
                 snake.push('_');
             }
@@ -36,6 +37,10 @@ pub fn snake(name: &str) -> String {
         snake.add_all(letter.to_lowercase());
     }
     snake
+}
+
+pub(crate) fn has_lowercase(text: &str) -> bool {
+    text.chars().any(char::is_lowercase)
 }
 
 const KEYWORDS: &[&str] = &[
@@ -55,7 +60,7 @@ pub fn ident(text: &str, span: Span) -> Ident {
             &format!("{}_", if text.is_empty() { "_" } else { text }),
             span,
         )
-    } else if text.starts_with(char::is_numeric) {
+    } else if matches!(text.chars().next(), Some(first) if first.is_numeric()) {
         Ident::new(&format!("_{text}"), span)
     } else {
         Ident::new(text, span)

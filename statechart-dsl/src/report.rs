@@ -1,7 +1,6 @@
 //! Takes findings, and gives them as text for people.
 
 use crate::finding::{Code, Finding};
-use crate::lean::{Container, Gather};
 use crate::source::Sources;
 
 impl Finding {
@@ -19,7 +18,9 @@ impl Finding {
                 format!("this run shows it:\n{}", self.witness.join("\n")),
             ));
         }
-        footers.add_all(self.help.clone().map(|help| ("help", help)));
+        if let Some(help) = &self.help {
+            footers.push(("help", help.clone()));
+        }
         footers
     }
 }
@@ -40,7 +41,7 @@ pub fn brief(finding: &Finding, sources: &Sources) -> String {
     for (span, label) in &finding.labels {
         text.push_str(&format!("\n  {}: {label}", sources.location(*span)));
     }
-    for (kind, footer) in finding.footers() {
+    for (kind, footer) in &finding.footers() {
         text.push_str(&format!("\n  {kind}: {}", footer.replace('\n', "\n    ")));
     }
     text
@@ -48,10 +49,12 @@ pub fn brief(finding: &Finding, sources: &Sources) -> String {
 
 /// Every finding with its lines of source, as rustc would show it.
 pub fn render(findings: &[Finding], sources: &Sources, in_colour: bool) -> String {
-    let rendered = findings
-        .iter()
-        .map(|finding| one(finding, sources, in_colour) + "\n\n");
-    rendered.gather()
+    let mut text = String::new();
+    for finding in findings {
+        text.push_str(&one(finding, sources, in_colour));
+        text.push_str("\n\n");
+    }
+    text
 }
 
 #[cfg(not(feature = "pretty"))]

@@ -3,7 +3,6 @@
 use super::{
     Action, ActionKind, Block, Call, Init, Name, Passing, Time, Value, ValueKind, Variable,
 };
-use crate::lean::Gather;
 
 #[derive(Clone, Copy)]
 pub struct Mention<'a> {
@@ -19,13 +18,15 @@ pub trait Mentions {
 
 impl Mentions for Block {
     fn mentions(&self) -> Vec<Mention<'_>> {
-        let uses = self.uses.iter();
-        uses.map(|(variable, name)| Mention {
-            variable: *variable,
-            name,
-            passing: None,
-        })
-        .gather()
+        let mut mentions = Vec::new();
+        for (variable, name) in &self.uses {
+            mentions.push(Mention {
+                variable: *variable,
+                name,
+                passing: None,
+            });
+        }
+        mentions
     }
 }
 
@@ -47,7 +48,11 @@ impl Mentions for Value {
 
 impl<T: Mentions> Mentions for [T] {
     fn mentions(&self) -> Vec<Mention<'_>> {
-        self.iter().flat_map(T::mentions).gather()
+        let mut mentions = Vec::new();
+        for part in self {
+            mentions.append(&mut part.mentions());
+        }
+        mentions
     }
 }
 

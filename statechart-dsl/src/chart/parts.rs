@@ -9,30 +9,35 @@ use crate::lean::Container;
 impl Chart {
     /// A state's `after` and `every` transitions, as written.
     pub fn timers(&self, state: StateId) -> impl Iterator<Item = TransitionId> + '_ {
-        let transitions = self[state].transitions.iter().copied();
-        transitions.filter(|&transition| self[transition].trigger.time().is_some())
+        let mut transitions = self[state].transitions.iter();
+        std::iter::from_fn(move || {
+            loop {
+                let transition = *transitions.next()?;
+                if self[transition].trigger.time().is_some() {
+                    return Some(transition);
+                }
+            }
+        })
     }
 
     /// Every action, wherever it is written.
     pub fn actions(&self) -> std::vec::IntoIter<&Action> {
-        let mut lists = Vec::new();
+        let mut actions = Vec::new();
         for state in &self.states {
-            for moment in [&state.enter, &state.exit, &state.suspend, &state.resume] {
-                lists.add_all(moment);
+            for moment in &[&state.enter, &state.exit, &state.suspend, &state.resume] {
+                for list in *moment {
+                    actions.add_all(list);
+                }
             }
             for (_, list) in &state.during {
-                lists.push(list);
+                actions.add_all(list);
             }
             if let Some(initial) = &state.initial {
-                lists.push(&initial.actions);
+                actions.add_all(&initial.actions);
             }
         }
         for transition in &self.transitions {
-            lists.push(&transition.actions);
-        }
-        let mut actions = Vec::new();
-        for list in lists {
-            actions.add_all(list);
+            actions.add_all(&transition.actions);
         }
         actions.into_iter()
     }
@@ -53,11 +58,13 @@ impl Chart {
     }
 
     /// The data that is handed to a state.
-    pub fn params(&self, state: StateId) -> impl Iterator<Item = &Datum> {
-        self[state]
-            .data
-            .iter()
-            .filter(|datum| matches!(datum.init, Init::Param))
+    pub fn params(&self, state: StateId) -> std::slice::Iter<'_, Datum> {
+        let data = &self[state].data;
+        let mut count = 0;
+        while count < data.len() && matches!(data[count].init, Init::Param) {
+            count += 1;
+        }
+        data[..count].iter()
     }
 }
 
@@ -101,14 +108,18 @@ impl Effect {
 impl Transition {
     /// Where its actions and its targets' arguments use the payload.
     pub fn payload_uses(&self) -> Vec<Mention<'_>> {
-        let handed = self
-            .effect
-            .targets()
-            .into_iter()
-            .flat_map(|targets| &targets.handed);
-        let mut uses = self.actions.mentions();
-        uses.add_all(handed.flat_map(|(_, values)| values.mentions()));
-        uses.retain(|mention| mention.variable == Variable::Binding);
+        let mut mentions = self.actions.mentions();
+        if let Some(targets) = self.effect.targets() {
+            for (_, values) in &targets.handed {
+                mentions.append(&mut values.mentions());
+            }
+        }
+        let mut uses = Vec::new();
+        for mention in mentions {
+            if mention.variable == Variable::Binding {
+                uses.push(mention);
+            }
+        }
         uses
     }
 }

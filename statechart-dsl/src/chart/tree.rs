@@ -5,17 +5,21 @@ use super::{Chart, Datum, DatumId, Kind, StateId};
 impl Chart {
     /// From the parent out to the root.
     pub fn ancestors(&self, state: StateId) -> impl Iterator<Item = StateId> + '_ {
-        self.lineage(state).skip(1)
+        self.outwards_from(self[state].parent)
     }
 
     /// From the state itself out to the root.
     pub fn lineage(&self, state: StateId) -> impl Iterator<Item = StateId> + '_ {
-        std::iter::successors(Some(state), |&state| self[state].parent)
+        self.outwards_from(Some(state))
+    }
+
+    fn outwards_from(&self, first: Option<StateId>) -> impl Iterator<Item = StateId> + '_ {
+        std::iter::successors(first, |&state| self[state].parent)
     }
 
     /// The state and everything in it, histories included, in document order.
     pub fn subtree(&self, state: StateId) -> impl DoubleEndedIterator<Item = StateId> + use<> {
-        (state.index()..=self[state].last_descendant.index()).map(StateId::new)
+        (state.index()..self[state].last_descendant.index() + 1).map(StateId::new)
     }
 
     /// Whether `inner` is `outer` or lies inside it.
@@ -28,8 +32,11 @@ impl Chart {
         if !self.holds(outer, inner) {
             return None;
         }
-        self.lineage(inner)
-            .find(|&state| self[state].parent == Some(outer))
+        let mut state = inner;
+        while self[state].parent? != outer {
+            state = self[state].parent?;
+        }
+        Some(state)
     }
 
     pub fn is_leaf(&self, state: StateId) -> bool {
@@ -40,11 +47,26 @@ impl Chart {
         matches!(self[state].kind, Kind::History { .. })
     }
 
+    /// A history's parent; any other state itself.
+    pub(super) fn extent(&self, state: StateId) -> StateId {
+        match self[state].parent {
+            Some(parent) if self.is_history(state) => parent,
+            _ => state,
+        }
+    }
+
     /// The states that have an id in the generated code: all but the root and histories.
     pub fn named_states(&self) -> impl Iterator<Item = StateId> + '_ {
-        self.state_ids()
-            .skip(1)
-            .filter(|&state| !self.is_history(state))
+        let mut at = StateId::ROOT.index();
+        std::iter::from_fn(move || {
+            while at + 1 < self.states.len() {
+                at += 1;
+                if !self.is_history(StateId::new(at)) {
+                    return Some(StateId::new(at));
+                }
+            }
+            None
+        })
     }
 
     pub fn datum(&self, id: DatumId) -> &Datum {

@@ -2,7 +2,6 @@
 //! alone show that there is just one.
 
 use crate::chart::{Chart, Effect, Kind, StateId};
-use crate::lean::{Container, Gather};
 
 #[derive(Clone, Copy, PartialEq)]
 enum Beneath {
@@ -25,10 +24,12 @@ pub fn layers_beneath(chart: &Chart) -> Vec<Option<StateId>> {
             }
             Effect::Go { targets, .. } => {
                 for layer in chart.lineage(transition.source) {
-                    let stack = chart[layer].parent;
-                    let stack = stack.filter(|&stack| chart[stack].kind == Kind::Stack);
-                    let target = stack.and_then(|it| chart.child_towards(it, targets.states[0]));
-                    replacements[layer.index()].add_all(target);
+                    if let Some(stack) = chart[layer].parent
+                        && chart[stack].kind == Kind::Stack
+                        && let Some(target) = chart.child_towards(stack, targets.states[0])
+                    {
+                        replacements[layer.index()].push(target);
+                    }
                 }
             }
             Effect::Stay | Effect::Reset { .. } | Effect::Pop { .. } => {}
@@ -43,11 +44,16 @@ pub fn layers_beneath(chart: &Chart) -> Vec<Option<StateId>> {
             _ => Beneath::Several,
         };
         beneath[layer.index()] = joined;
-        pending.add_all(replacements[layer.index()].iter().map(|&it| (it, joined)));
+        for &replacement in &replacements[layer.index()] {
+            pending.push((replacement, joined));
+        }
     }
-    let only = |beneath| match beneath {
-        Beneath::Only(layer) => Some(layer),
-        Beneath::Nothing | Beneath::Several => None,
-    };
-    beneath.into_iter().map(only).gather()
+    let mut layers = Vec::new();
+    for beneath in &beneath {
+        layers.push(match *beneath {
+            Beneath::Only(layer) => Some(layer),
+            Beneath::Nothing | Beneath::Several => None,
+        });
+    }
+    layers
 }

@@ -3,7 +3,6 @@
 
 use super::Line;
 use crate::chart::{Action, Chart, Effect, Initial, StateId, Transition};
-use crate::lean::{Container, Gather};
 
 /// Widths are in characters.
 const EDGE_WIDTH: usize = 30;
@@ -22,7 +21,7 @@ pub fn printable(text: &str) -> String {
     for c in text.chars() {
         // Line separators, and the two characters that XML has no spelling for.
         if c.is_control() || matches!(c, '\u{2028}' | '\u{2029}' | '\u{fffe}' | '\u{ffff}') {
-            out.add_all(c.escape_default());
+            out.push_str(&c.escape_default().to_string());
         } else {
             out.push(c);
         }
@@ -41,8 +40,12 @@ fn cut(mut text: String, longest: usize) -> String {
 }
 
 pub fn docs(docs: &[String]) -> String {
-    let lines = docs.iter().flat_map(|doc| doc.split('\n'));
-    let lines: Vec<String> = lines.map(|line| printable(line.trim())).gather();
+    let mut lines = Vec::new();
+    for doc in docs {
+        for line in doc.split('\n') {
+            lines.push(printable(line.trim()));
+        }
+    }
     cut(lines.join("\n").trim().to_owned(), LONGEST_DOCS)
 }
 
@@ -63,7 +66,7 @@ pub fn state_lines(chart: &Chart, id: StateId) -> Vec<Line> {
     for datum in &state.data {
         add(&[shown(&datum.text)], None);
     }
-    for (word, lists) in [
+    for &(word, lists) in &[
         ("entry", &state.enter),
         ("exit", &state.exit),
         ("suspend", &state.suspend),
@@ -78,9 +81,11 @@ pub fn state_lines(chart: &Chart, id: StateId) -> Vec<Line> {
         add(&[during, actions(list)], None);
     }
     if !state.defers.is_empty() {
-        let events = state.defers.iter().map(|&(event, _)| &*chart[event].label);
-        let events = events.gather::<Vec<_>>().join(" | ");
-        add(&[format!("defer {}", shown(&events))], None);
+        let mut events = Vec::new();
+        for &(event, _) in &state.defers {
+            events.push(&*chart[event].label);
+        }
+        add(&[format!("defer {}", shown(&events.join(" | ")))], None);
     }
     for &id in &state.transitions {
         if matches!(chart[id].effect, Effect::Stay) {
@@ -101,9 +106,12 @@ pub fn transition_rows(transition: &Transition) -> Vec<String> {
 pub fn initial_rows(chart: &Chart, initial: &Initial) -> Vec<String> {
     let mut parts = Vec::new();
     for (state, values) in &initial.targets.handed {
-        let values: Vec<&str> = values.iter().map(|value| &*value.text).gather();
+        let mut texts = Vec::new();
+        for value in values {
+            texts.push(&*value.text);
+        }
         let name = &chart[*state].name.text;
-        parts.push(shown(&format!("→ {name}({})", values.join(", "))));
+        parts.push(shown(&format!("→ {name}({})", texts.join(", "))));
     }
     parts.push(actions(&initial.actions));
     wrap(&parts, EDGE_WIDTH)
@@ -143,7 +151,10 @@ fn actions(list: &[Action]) -> String {
     if list.is_empty() {
         return String::new();
     }
-    let texts: Vec<String> = list.iter().map(|action| shown(&action.text)).gather();
+    let mut texts = Vec::new();
+    for action in list {
+        texts.push(shown(&action.text));
+    }
     format!("/ {}", texts.join(", "))
 }
 
@@ -159,11 +170,13 @@ fn wrap(parts: &[String], width: usize) -> Vec<String> {
         }
         _ => rows.push(piece.to_owned()),
     };
-    for part in parts.iter().filter(|part| !part.is_empty()) {
-        if part.len() <= width + width / 3 {
+    for part in parts {
+        if part.len() > width + width / 3 {
+            for word in part.split_whitespace() {
+                add(word);
+            }
+        } else if !part.is_empty() {
             add(part);
-        } else {
-            part.split_whitespace().for_each(&mut add);
         }
     }
     rows

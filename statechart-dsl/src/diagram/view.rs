@@ -2,7 +2,7 @@
 
 use super::{Edge, EdgeKind, Line, Node, NodeId, Picture, Role, Shape, pops, text};
 use crate::chart::{Chart, Effect, Kind, StateId, TransitionId};
-use crate::lean::{Container, Gather, Order, SortedMap, SortedSet};
+use crate::lean::{SortedMap, SortedSet};
 
 /// How much of a chart to show.
 #[derive(Clone, Debug, Default)]
@@ -64,7 +64,9 @@ impl Builder<'_> {
                 let drawn = self.drawn_as[parent.index()];
                 drawn.unwrap_or(NodeId::FRAME)
             });
-            if around.is_some_and(|node| Some(self.picture[node].depth) == last_depth) {
+            if let Some(node) = around
+                && Some(self.picture[node].depth) == last_depth
+            {
                 self.drawn_as[state.index()] = around;
                 continue;
             }
@@ -72,8 +74,10 @@ impl Builder<'_> {
             let node = &mut self.picture[id];
             node.lines = text::state_lines(chart, state);
             if Some(node.depth) == last_depth && !chart.is_leaf(state) {
-                let hidden = chart.subtree(state).skip(1);
-                let count = hidden.filter(|&it| !chart.is_history(it)).count();
+                let mut count = 0;
+                for inner in chart.subtree(state) {
+                    count += usize::from(inner != state && !chart.is_history(inner));
+                }
                 let plural = if count == 1 { "" } else { "s" };
                 node.lines.push(Line {
                     rows: vec![format!("… {count} state{plural} inside")],
@@ -101,7 +105,11 @@ impl Builder<'_> {
         node.title = text::title(chart, id);
         node.label = text::printable(&state.label);
         node.tag = format!("{overlay} {kind}").trim().to_owned();
-        node.docs = text::docs(state.parent.map_or(&chart.docs, |_| &state.docs));
+        node.docs = text::docs(if id == StateId::ROOT {
+            &chart.docs
+        } else {
+            &state.docs
+        });
         node.role = match state.parent.map(|parent| chart[parent].kind) {
             _ if shape != Shape::State || id == self.focus => Role::Plain,
             Some(Kind::Parallel) => Role::Region,
@@ -117,8 +125,7 @@ impl Builder<'_> {
 
     fn add_mark(&mut self, shape: Shape, parent: Option<NodeId>) -> NodeId {
         let id = NodeId::new(self.picture.nodes.len());
-        let around = parent.map(|parent| &self.picture[parent]);
-        let node = Node {
+        let mut node = Node {
             shape,
             state: None,
             title: String::new(),
@@ -128,14 +135,16 @@ impl Builder<'_> {
             docs: String::new(),
             parent,
             children: Vec::new(),
-            depth: around.map_or(0, |around| around.depth + 1),
+            depth: 0,
             role: Role::Plain,
-            is_unreachable: around.is_some_and(|around| around.is_unreachable),
+            is_unreachable: false,
         };
-        self.picture.nodes.push(node);
         if let Some(parent) = parent {
-            self.picture[parent].children.push(id);
+            let around = &mut self.picture[parent];
+            (node.depth, node.is_unreachable) = (around.depth + 1, around.is_unreachable);
+            around.children.push(id);
         }
+        self.picture.nodes.push(node);
         id
     }
 
@@ -151,6 +160,14 @@ impl Builder<'_> {
         id
     }
 
+    fn ends(&mut self, states: &[StateId]) -> SortedSet<NodeId> {
+        let mut ends = SortedSet::new();
+        for &state in states {
+            ends.insert(self.end(state));
+        }
+        ends
+    }
+
     fn is_in_focus(&self, state: StateId) -> bool {
         self.chart.holds(self.focus, state)
     }
@@ -158,7 +175,7 @@ impl Builder<'_> {
     /// Whether the state has a node of its own inside the focus.
     fn is_shown(&self, state: StateId) -> bool {
         let node = self.drawn_as[state.index()];
-        self.is_in_focus(state) && node.is_some_and(|it| self.picture[it].state == Some(state))
+        self.is_in_focus(state) && matches!(node, Some(it) if self.picture[it].state == Some(state))
     }
 
     fn add_initial(&mut self, id: StateId) {
@@ -184,7 +201,7 @@ impl Builder<'_> {
         } else {
             (self.add_mark(Shape::Initial, Some(node)), EdgeKind::Initial)
         };
-        let ends = targets.iter().map(|&target| self.end(target)).gather();
+        let ends = self.ends(targets);
         let edge = Edge {
             from,
             to: from,
@@ -194,7 +211,7 @@ impl Builder<'_> {
             transition: None,
             is_unreachable: self.picture[from].is_unreachable,
         };
-        self.add_edges(edge, ends);
+        self.add_edges(edge, &ends);
     }
 
     fn add_transition(&mut self, id: TransitionId) {
@@ -217,13 +234,13 @@ impl Builder<'_> {
             return;
         }
         let from = self.end(source);
-        let mut ends: Vec<NodeId> = targets.iter().map(|&target| self.end(target)).gather();
+        let mut ends = self.ends(targets);
         if let (Effect::Pop { stack }, []) = (&transition.effect, targets) {
-            ends.push(self.pop_mark(*stack));
+            ends.insert(self.pop_mark(*stack));
         }
         let is_closed = |state| self.is_in_focus(state) && !self.is_shown(state);
         let is_hidden = is_closed(source) || targets.iter().any(|&target| is_closed(target));
-        if is_hidden && ends.iter().all(|&end| end == from) {
+        if is_hidden && matches!(*ends, [only] if only == from) {
             return;
         }
         let unreachable = &self.view.unreachable;
@@ -236,7 +253,7 @@ impl Builder<'_> {
             transition: Some(id),
             is_unreachable: self.picture[from].is_unreachable || unreachable.contains(&source),
         };
-        self.add_edges(edge, ends);
+        self.add_edges(edge, &ends);
     }
 
     /// The stack's one pop mark, or the stack itself if it is drawn closed.
@@ -258,26 +275,27 @@ impl Builder<'_> {
     }
 
     /// Leads `edge` to its one end, or through a fork to each of them.
-    fn add_edges(&mut self, mut edge: Edge, mut ends: Vec<NodeId>) {
-        ends.order();
-        ends.dedup();
+    fn add_edges(&mut self, mut edge: Edge, ends: &[NodeId]) {
         edge.to = ends[0];
         if ends.len() == 1 {
             self.picture.edges.push(edge);
             return;
         }
-        let common = |a, &b| self.picture.common(a, b);
-        let around = ends.iter().fold(ends[0], common);
+        let mut around = ends[0];
+        for &end in ends {
+            around = self.picture.common(around, end);
+        }
         let fork = self.add_mark(Shape::Fork, Some(around));
         self.picture[fork].is_unreachable = edge.is_unreachable;
         edge.to = fork;
         self.picture.edges.push(edge.clone());
-        let prongs = ends.into_iter().map(|to| Edge {
-            from: fork,
-            to,
-            rows: Vec::new(),
-            ..edge.clone()
-        });
-        self.picture.edges.add_all(prongs);
+        for &to in ends {
+            self.picture.edges.push(Edge {
+                from: fork,
+                to,
+                rows: Vec::new(),
+                ..edge.clone()
+            });
+        }
     }
 }

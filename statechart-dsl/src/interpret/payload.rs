@@ -1,7 +1,6 @@
 //! Matches a payload that is only text against a pattern, knowing nothing of the user's types.
 
 use crate::chart::{Chart, Pattern, Signal, Value};
-use crate::lean::Gather;
 use crate::syntax::pattern::{ListPat, Part, Pat, RangePat};
 use proc_macro2::{Delimiter, TokenStream};
 use quote::ToTokens;
@@ -11,15 +10,17 @@ pub(super) fn raised(chart: &Chart, signal: Signal, values: &[Value]) -> String 
     let Signal::Event(event) = signal else {
         return String::new();
     };
-    let fields = chart[event]
-        .fields
-        .iter()
-        .zip(values)
-        .map(|(field, value)| match &field.ident {
+    let mut fields = Vec::new();
+    for field in &chart[event].fields {
+        let Some(value) = values.get(fields.len()) else {
+            break;
+        };
+        fields.push(match &field.ident {
             Some(name) => format!("{name}: {}", value.text),
             None => value.text.clone(),
         });
-    let fields = fields.gather::<Vec<_>>().join(", ");
+    }
+    let fields = fields.join(", ");
     match chart[event].fields {
         syn::Fields::Unit => String::new(),
         syn::Fields::Unnamed(_) => format!("({fields})"),
@@ -63,7 +64,12 @@ fn lists_match(pattern: &ListPat, value: &ListPat) -> bool {
 }
 
 fn pairs_match(patterns: &[Part], values: &[Part]) -> bool {
-    (0..patterns.len()).all(|at| part_matches(&patterns[at].pat, &values[at].pat))
+    for at in 0..patterns.len() {
+        if !part_matches(&patterns[at].pat, &values[at].pat) {
+            return false;
+        }
+    }
+    true
 }
 
 fn part_matches(pattern: &Pat, value: &Pat) -> bool {

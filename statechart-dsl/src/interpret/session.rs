@@ -84,9 +84,10 @@ impl Session {
         plan: &Plan,
         line: &str,
     ) -> Result<Option<Report>, ScriptError> {
-        self.vocabulary
-            .read(chart, line)?
-            .map_or(Ok(None), |command| self.run(chart, plan, &command))
+        match self.vocabulary.read(chart, line)? {
+            Some(command) => self.run(chart, plan, &command),
+            None => Ok(None),
+        }
     }
 
     pub fn run(
@@ -104,13 +105,10 @@ impl Session {
             Command::Send(message) => machine.send(chart, plan, &mut host, message),
             Command::Advance(time) => machine.advance(chart, plan, &mut host, *time),
             Command::Poll => machine.poll(chart, plan, &mut host),
-            Command::Discard => machine.poll(chart, plan, &mut host).map(|outcome| {
-                if outcome == Outcome::Handled {
-                    Outcome::Ignored
-                } else {
-                    outcome
-                }
-            }),
+            Command::Discard => match machine.poll(chart, plan, &mut host) {
+                Ok(Outcome::Handled) => Ok(Outcome::Ignored),
+                reply => reply,
+            },
             Command::Hook(hook) => machine.hook(chart, plan, &mut host, *hook),
             Command::Set(..) => {
                 self.machine.learn_times(chart, |time| host.time(time));

@@ -34,7 +34,7 @@ impl Printer<'_> {
                 TokenTree::Punct(punct) => (TokenKind::Punct, punct.as_char().to_string()),
                 TokenTree::Literal(literal) => {
                     let text = literal.to_string();
-                    if text.starts_with(|first: char| first.is_ascii_digit() || first == '-') {
+                    if matches!(text.as_bytes(), [b'0'..=b'9' | b'-', ..]) {
                         (TokenKind::Number, text)
                     } else {
                         (TokenKind::Quoted, text.replace('\r', " "))
@@ -105,11 +105,12 @@ impl Tokens {
         let printed = &self.list[..self.originals.len()];
         let first = printed.partition_point(|token| token.span.end < span.start);
         let end = printed.partition_point(|token| token.span.start < span.end);
-        (span.file == FileId(0) && first < printed.len()).then(|| {
-            [
-                self.rust_span(first),
-                self.rust_span(end.max(first + 1) - 1),
-            ]
-        })
+        if span.file != FileId(0) || first == printed.len() {
+            return None;
+        }
+        Some([
+            self.rust_span(first),
+            self.rust_span(end.max(first + 1) - 1),
+        ])
     }
 }

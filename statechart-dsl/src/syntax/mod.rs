@@ -13,6 +13,7 @@ mod macro_input;
 mod mistakes;
 mod parse;
 pub mod pattern;
+mod print;
 mod rust;
 mod spell;
 mod token;
@@ -22,7 +23,7 @@ pub use lex::block_comment_len;
 pub use token::{Run, Token, TokenKind, Tokens};
 
 use crate::finding::Finding;
-use crate::lean::{Container, SortedMap};
+use crate::lean::SortedMap;
 use crate::source::{self, FileId, Sources, Span};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -77,8 +78,10 @@ impl Syntax {
         let mut syntax = Self::default();
         let (run, is_sound) = syntax.lex_bytes(path, bytes);
         let absolute = std::path::absolute(path).unwrap_or_default();
-        let mut folders = path.ancestors().chain(absolute.ancestors()).skip(1);
-        let crate_root = folders.find(|folder| folder.join("Cargo.toml").is_file());
+        let crate_root = match nearest_crate(path.parent()) {
+            None => nearest_crate(Some(&absolute)),
+            found => found,
+        };
         for call in macro_calls(&syntax.tokens, run) {
             syntax.add_document(call, is_sound, crate_root.or(path.parent()).unwrap_or(path));
         }
@@ -124,11 +127,12 @@ impl Syntax {
             origins[origins.partition_point(|&(at, _)| at <= span.start as usize) - 1].1
         };
         let (run, faults) = lex::lex(&text, FileId(0), &mut self.tokens);
-        self.findings
-            .add_all(faults.into_iter().map(|fault| Finding {
+        for fault in faults {
+            self.findings.push(Finding {
                 span: origin(fault.span),
                 ..fault
-            }));
+            });
+        }
         for token in &mut self.tokens.list {
             token.span = origin(token.span);
         }
@@ -165,16 +169,17 @@ impl Syntax {
     }
 
     fn lex(&mut self, file: FileId) -> (Run, bool) {
-        let (run, findings) = lex::lex(&self.sources[file].text, file, &mut self.tokens);
+        let (run, mut findings) = lex::lex(&self.sources[file].text, file, &mut self.tokens);
         let is_sound = findings.is_empty();
-        self.findings.add_all(findings);
+        self.findings.append(&mut findings);
         (run, is_sound)
     }
 
     fn parse(&mut self, run: Run, is_sound: bool) -> Vec<Item> {
-        let (items, findings) = parse::parse(&self.tokens, run);
-        self.findings
-            .add_all(findings.into_iter().filter(|_| is_sound));
+        let (items, mut findings) = parse::parse(&self.tokens, run);
+        if is_sound {
+            self.findings.append(&mut findings);
+        }
         items
     }
 
@@ -203,6 +208,14 @@ impl Syntax {
     }
 }
 
+/// `folder` or the first around it that has a `Cargo.toml`.
+fn nearest_crate(mut folder: Option<&Path>) -> Option<&Path> {
+    while !folder?.join("Cargo.toml").is_file() {
+        folder = folder?.parent();
+    }
+    folder
+}
+
 /// The input of each `statechart!`, except those in a macro that fills them in.
 fn macro_calls(tokens: &Tokens, file: Run) -> Vec<Run> {
     let mut calls = Vec::new();
@@ -213,7 +226,7 @@ fn macro_calls(tokens: &Tokens, file: Run) -> Vec<Run> {
             && tokens[at + 2].kind == TokenKind::Open
         {
             let call = tokens.tree(at + 2);
-            if call.indices().all(|at| tokens.text(at) != "$") {
+            if !tokens.any(call, &|at| tokens.text(at) == "$") {
                 calls.push(call.inside());
             }
             at = call.end;

@@ -76,9 +76,9 @@ impl ListPat {
             _ if self.parts[at].is_rest() => None,
             Some(syn::Member::Named(name)) => fields
                 .iter()
-                .find(|field| field.ident.as_ref() == Some(name)),
+                .find(|field| matches!(&field.ident, Some(own) if own == name)),
             Some(syn::Member::Unnamed(_)) => None,
-            None if self.rest().is_some_and(|rest| rest < at) => {
+            None if matches!(self.rest(), Some(rest) if rest < at) => {
                 let index = (at + fields.len()).checked_sub(self.parts.len())?;
                 fields.iter().nth(index)
             }

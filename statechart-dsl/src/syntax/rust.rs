@@ -3,7 +3,7 @@
 use super::pattern::ListPat;
 use super::{Run, TokenKind, Tokens};
 use crate::finding::Finding;
-use crate::lean::Gather;
+use crate::lean::Container;
 use crate::limits;
 use proc_macro2::{Group, TokenStream, TokenTree};
 use syn::parse::Parser;
@@ -24,15 +24,16 @@ impl Tokens {
     /// `what` names what was expected: "a Rust type".
     pub fn parse<P: Parser>(&self, run: Run, what: &str, parser: P) -> Parsed<P::Output> {
         self.check_depth(run, limits::RUST_DEPTH, false)?;
-        parser
-            .parse2(self.stream(run)?)
-            .map_err(|error| self.rejection(run, what, &error))
+        match parser.parse2(self.stream(run)?) {
+            Ok(parsed) => Ok(parsed),
+            Err(error) => Err(self.rejection(run, what, &error)),
+        }
     }
 
     /// The payload pattern in `brackets`, which may list any number of alternatives.
     pub fn pattern(&self, brackets: Run) -> Parsed<ListPat> {
         // Only a path's arguments let an expression into a pattern, and with it a `|` that nests.
-        let holds_values = brackets.indices().any(|at| self.text(at) == "<");
+        let holds_values = self.any(brackets, &|at| self.text(at) == "<");
         self.check_depth(brackets, limits::RUST_DEPTH, !holds_values)?;
         syn::parse2(self.stream(brackets)?)
             .map_err(|error| self.rejection(brackets, "a Rust pattern", &error))
@@ -44,9 +45,10 @@ impl Tokens {
         let value = self.stream(run)?;
         let is_beyond_syn =
             |at| BEYOND_SMALL_SYN.contains(&self.text(at)) || self.is_pair(at, "..");
-        if cfg!(feature = "pretty") || !run.indices().any(is_beyond_syn) {
-            syn::parse2::<syn::Expr>(value.clone())
-                .map_err(|error| self.rejection(run, "a Rust value", &error))?;
+        if (cfg!(feature = "pretty") || !self.any(run, &is_beyond_syn))
+            && let Err(error) = syn::parse2::<syn::Expr>(value.clone())
+        {
+            return Err(self.rejection(run, "a Rust value", &error));
         }
         Ok(value)
     }
@@ -75,7 +77,7 @@ impl Tokens {
 
     fn stream(&self, run: Run) -> Parsed<TokenStream> {
         if run.start < self.originals.len() {
-            return Ok(self.original_trees(run).into_iter().gather());
+            return Ok(self.original_trees(run));
         }
         let mut text = String::new();
         for token in &self.list[run.indices()] {
@@ -83,29 +85,29 @@ impl Tokens {
             text.push_str(if token.is_joint { "" } else { "\n" });
         }
         text.parse().map_err(|_| {
-            let is_bad = |&at: &usize| {
+            let is_bad = |at: usize| {
                 !matches!(
                     self[at].kind,
                     TokenKind::Open | TokenKind::Close | TokenKind::Punct
                 ) && self.text(at).parse::<TokenStream>().is_err()
             };
-            let culprit = run.indices().find(is_bad).map_or(run, Run::single);
+            let culprit = self.first(run, &is_bad).map_or(run, Run::single);
             let finding = Finding::invalid(self.span(culprit), "this is not a Rust token");
             Box::new(finding.help("check its quotes, escapes and digits"))
         })
     }
 
-    fn original_trees(&self, run: Run) -> Vec<TokenTree> {
-        let mut trees = Vec::new();
+    fn original_trees(&self, run: Run) -> TokenStream {
+        let mut trees = TokenStream::new();
         let mut at = run.start;
         while at < run.end {
             if let Some(&((start, end), ref group)) = self.invisible.floor(&(at, run.end))
                 && start == at
             {
-                trees.push(group.clone().into());
+                trees.add(TokenTree::Group(group.clone()));
                 at = end;
             } else {
-                trees.push(self.originals[at].clone());
+                trees.add(self.originals[at].clone());
                 at = self[at].last + 1;
             }
         }

@@ -1,7 +1,7 @@
 //! Takes tokens, and gives them as one line, spaced the same way whatever the source's layout.
 
 use super::{Run, TokenKind, Tokens};
-use crate::lean::Container;
+use crate::naming;
 
 /// Characters that make one operator when they touch.
 const OPERATORS: &[&str] = &[
@@ -36,9 +36,10 @@ impl Tokens {
             return self.text(run.start).replace('\n', "\\n");
         }
         let mut text = String::new();
-        for (at, is_spaced) in run.indices().zip(self.spacing(run)) {
+        let spacing = self.spacing(run);
+        for at in run.indices() {
             if self[at].kind != TokenKind::Doc {
-                text.push_str(if is_spaced { " " } else { "" });
+                text.push_str(if spacing[at - run.start] { " " } else { "" });
                 text.push_str(self.text(at));
             }
         }
@@ -92,7 +93,7 @@ impl Tokens {
             };
             let would_fuse = at > run.start && self.would_fuse(at - 1);
             spaces.push(wants_space && before || would_fuse);
-            spaces.add_all((at + 1..end).map(|_| false));
+            spaces.resize(end - run.start, false);
             (wants_space, after_value, at) = (after, is_value, end);
         }
         spaces
@@ -122,7 +123,7 @@ impl Tokens {
 
     fn takes_generics(&self, at: usize) -> bool {
         let text = self.text(at);
-        let is_constant = text.len() > 1 && !text.contains(char::is_lowercase);
+        let is_constant = text.len() > 1 && !naming::has_lowercase(text);
         matches!(text, ":" | "events" | "for")
             || text.starts_with(char::is_uppercase) && !is_constant
             || at > 0 && self.text(at - 1) == "machine"

@@ -102,7 +102,10 @@ impl Tokens {
 
     /// The text of a token, or nothing past the end of the list.
     pub fn text(&self, at: usize) -> &str {
-        self.list.get(at).map_or("", |token| &token.text)
+        match self.list.get(at) {
+            Some(token) => &token.text,
+            None => "",
+        }
     }
 
     /// A word without its `r#`.
@@ -122,7 +125,7 @@ impl Tokens {
 
     /// Whether the token at `at` and the next spell the two characters of `operator`.
     pub fn is_pair(&self, at: usize, operator: &str) -> bool {
-        self.list.get(at).is_some_and(|token| token.is_joint)
+        matches!(self.list.get(at), Some(token) if token.is_joint)
             && self.text(at) == &operator[..1]
             && self.text(at + 1) == &operator[1..]
     }
@@ -144,20 +147,32 @@ impl Tokens {
         std::iter::successors(within(run.start), move |&at| within(self[at].last + 1))
     }
 
+    /// The first token of `run`, at any depth, that passes `test`.
+    pub fn first(&self, run: Run, test: &dyn Fn(usize) -> bool) -> Option<usize> {
+        run.indices().find(|&at| test(at))
+    }
+
+    pub fn any(&self, run: Run, test: &dyn Fn(usize) -> bool) -> bool {
+        self.first(run, test).is_some()
+    }
+
     /// The first `mark` that is outside all brackets, `<…>` included. In a value, only `::<`
     /// opens those.
     pub fn find(&self, run: Run, mark: &str, is_value: bool) -> Option<usize> {
         let mut depth = 0_usize;
-        self.trees(run).find(|&at| {
+        for at in self.trees(run) {
             let is_first = at == run.start;
             match self.text(at) {
                 "<" if !is_value || depth > 0 || is_first || self.text(at - 1) == ":" => depth += 1,
-                ">" if !is_first && self.is_pair(at - 1, "->") => return false,
+                ">" if !is_first && self.is_pair(at - 1, "->") => continue,
                 ">" => depth = depth.saturating_sub(1),
                 _ => {}
             }
-            depth == 0 && self.text(at) == mark
-        })
+            if depth == 0 && self.text(at) == mark {
+                return Some(at);
+            }
+        }
+        None
     }
 
     /// The parts between commas. A last comma adds none.

@@ -1,11 +1,11 @@
 //! Reads calls, blocks and `raise`, and checks where they may fail or await.
 
+use super::events::field_names;
 use super::functions::Usage;
-use super::values::{Argument, Place, Scope};
+use super::values::{Argument, Place, Scope, values_of};
 use super::{Resolver, count};
-use crate::chart::{Action, ActionKind, ActionList, Call, Guard, Init, Role, Value};
+use crate::chart::{Action, ActionKind, ActionList, Call, Guard, Init, Role};
 use crate::finding::Finding;
-use crate::lean::Gather;
 use crate::limits::FALLIBLE_ACTIONS;
 use crate::syntax::Run;
 use crate::syntax::tree::{Work, WorkKind};
@@ -21,17 +21,23 @@ pub struct Suffixes {
 
 impl Resolver<'_> {
     pub(super) fn actions(&mut self, list: &[Work], scope: &Scope) -> ActionList {
-        let mut actions: ActionList = list
-            .iter()
-            .filter_map(|work| self.action(work, scope))
-            .gather();
-        if let Some(excess) = actions
-            .iter()
-            .filter(|action| action.is_fallible)
-            .nth(FALLIBLE_ACTIONS)
-        {
+        let mut actions = Vec::new();
+        let (mut fallible, mut excess) = (0, None);
+        for work in list {
+            let Some(action) = self.action(work, scope) else {
+                continue;
+            };
+            if action.is_fallible {
+                if fallible == FALLIBLE_ACTIONS {
+                    excess = Some(action.span);
+                }
+                fallible += 1;
+            }
+            actions.push(action);
+        }
+        if let Some(excess) = excess {
             let message = format!("more than {FALLIBLE_ACTIONS} actions of this list can fail");
-            self.report(Finding::invalid(excess.span, message).help("call them from one action"));
+            self.report(Finding::invalid(excess, message).help("call them from one action"));
             actions.clear();
         }
         actions
@@ -90,10 +96,10 @@ impl Resolver<'_> {
                 );
                 None
             }
-            WorkKind::Call { name, args } => self
-                .call(name, args, suffixes, None, scope)
-                .map(Guard::Call),
-            WorkKind::Block(run) => self.block(run, scope).map(Guard::Block),
+            WorkKind::Call { name, args } => {
+                Some(Guard::Call(self.call(name, args, suffixes, None, scope)?))
+            }
+            WorkKind::Block(run) => Some(Guard::Block(self.block(run, scope)?)),
             WorkKind::Raise { .. } => {
                 self.error(
                     work.run,
@@ -117,21 +123,23 @@ impl Resolver<'_> {
         if is_call || tokens.nth(run, 0) == "{" {
             let head = tokens.tree(run.start + usize::from(is_call));
             let rest = Run::new(head.end, run.end);
-            if rest
-                .indices()
-                .all(|at| matches!(tokens.text(at), "." | "await" | "?"))
+            if !tokens.any(rest, &|at| !matches!(tokens.text(at), "." | "await" | "?"))
                 && (is_call || tokens.nth(rest, 0) == "?")
             {
                 let suffixes = self.suffixes(rest, scope);
                 return match is_call {
-                    true => self
-                        .call(run.start, Some(head), suffixes, returns, scope)
-                        .map(Init::Call),
+                    true => Some(Init::Call(self.call(
+                        run.start,
+                        Some(head),
+                        suffixes,
+                        returns,
+                        scope,
+                    )?)),
                     false => None,
                 };
             }
         }
-        self.argument(run, scope).value.map(Init::Value)
+        Some(Init::Value(self.argument(run, scope).value?))
     }
 
     /// Gives only those that are allowed here.
@@ -204,7 +212,7 @@ impl Resolver<'_> {
         returns: Option<syn::Type>,
         scope: &Scope,
     ) -> Option<Call> {
-        let arguments = args.map_or(Vec::new(), |args| self.arguments(args, scope));
+        let arguments = self.arguments(args, scope);
         let role = match scope.place {
             Place::Guard => Role::Guard,
             Place::Time => Role::Time,
@@ -218,13 +226,9 @@ impl Resolver<'_> {
             returns,
             arguments: &arguments,
         })?;
-        let text = self
-            .tokens
-            .spell(Run::new(name, args.map_or(name + 1, |args| args.end)));
-        let args = arguments
-            .into_iter()
-            .map(|argument| argument.value)
-            .gather_some()?;
+        let end = args.unwrap_or(Run::single(name)).end;
+        let text = self.tokens.spell(Run::new(name, end));
+        let args = values_of(arguments)?;
         Some(Call {
             function,
             name: self.name(name),
@@ -263,7 +267,7 @@ impl Resolver<'_> {
                 self.named_values(args, &fields, scope)
             }
             _ => {
-                let values = args.map_or(Vec::new(), |args| self.arguments(args, scope));
+                let values = self.arguments(args, scope);
                 match fields.len() {
                     expected if expected == values.len() => Ok(values),
                     0 => Err("has no payload".to_owned()),
@@ -275,14 +279,13 @@ impl Resolver<'_> {
                 }
             }
         };
-        let values = values
-            .map_err(|message| self.misfit(name, work.run, &message, &fields))
-            .ok()?;
-        let values: Option<Vec<Value>> = values
-            .into_iter()
-            .map(|argument| argument.value)
-            .gather_some();
-        Some(ActionKind::Raise(event, values?))
+        match values {
+            Ok(values) => Some(ActionKind::Raise(event, values_of(values)?)),
+            Err(message) => {
+                self.misfit(name, work.run, &message, &fields);
+                None
+            }
+        }
     }
 
     /// The values of `{ x: 1, y }`, in the order of `fields`.
@@ -295,18 +298,16 @@ impl Resolver<'_> {
         if !matches!(fields, Fields::Named(_)) {
             return Err("has no named fields".to_owned());
         }
-        let names: Vec<_> = fields
-            .iter()
-            .flat_map(|field| &field.ident)
-            .map(ToString::to_string)
-            .gather();
-        let mut values: Vec<_> = names.iter().map(|_| None).gather();
+        let names = field_names(fields);
+        let mut values = Vec::new();
+        for _ in &names {
+            values.push(None);
+        }
         for part in self.tokens.split(braces.inside(), true) {
             let name = self.tokens.text(part.start);
-            let index = names
-                .iter()
-                .position(|field| field == name)
-                .ok_or(format!("has no field `{name}`"))?;
+            let Some(index) = names.iter().position(|field| field == name) else {
+                return Err(format!("has no field `{name}`"));
+            };
             let value = if self.tokens.nth(part, 1) == ":" {
                 part.skip(2)
             } else {
@@ -316,9 +317,13 @@ impl Resolver<'_> {
                 return Err(format!("is given `{name}` twice"));
             }
         }
-        let filled = values.into_iter().zip(names);
-        filled
-            .map(|(value, name)| value.ok_or(format!("also has the field `{name}`")))
-            .gather_ok()
+        let mut filled = Vec::new();
+        for value in &mut values {
+            match value.take() {
+                Some(value) => filled.push(value),
+                None => return Err(format!("also has the field `{}`", names[filled.len()])),
+            }
+        }
+        Ok(filled)
     }
 }

@@ -4,7 +4,7 @@ use super::attributes::Owner;
 use super::{Resolver, twice};
 use crate::chart::{Event, EventId, EventsItem, StateId, Symbol};
 use crate::finding::Finding;
-use crate::lean::Gather;
+use crate::lean::Container;
 use crate::syntax::tree::Item;
 use crate::syntax::{Run, TokenKind};
 use crate::{limits, suggest};
@@ -16,7 +16,10 @@ use syn::parse::{Parse, ParseStream};
 impl Resolver<'_> {
     pub(super) fn declare_events(&mut self, item: &Item, lifetimes: Option<Run>, variants: Run) {
         let attributes = self.attributes(&item.attributes, Owner::RustItem);
-        let lifetimes = lifetimes.map_or(Vec::new(), |run| self.event_lifetimes(run));
+        let lifetimes = match lifetimes {
+            Some(run) => self.event_lifetimes(run),
+            None => Vec::new(),
+        };
         self.chart.events_item = Some(EventsItem {
             docs: attributes.docs,
             attributes: attributes.others,
@@ -29,26 +32,27 @@ impl Resolver<'_> {
                 continue;
             };
             let (word, span) = (self.tokens.word(token), event.name.span);
-            if let Some(&first) = self.event_named.get(word) {
+            if let Some(first) = self.event_named(word) {
                 self.report(
                     twice(span, self.chart[first].name.span, "event", word)
                         .help("remove one of them"),
                 );
                 continue;
             }
-            if let Some(first) = labels.insert(event.label.clone(), span) {
+            if let Some(first) = labels.insert(event.label.clone(), token) {
                 let finding = Finding::invalid(
                     span,
                     format!("two events have the name \"{}\"", event.label),
                 );
                 self.report(
                     finding
-                        .label(first, "the other one")
+                        .label(self.tokens[first].span, "the other one")
                         .help("change the `#[name]`"),
                 );
                 event.label = format!("{}#{}", event.label, self.chart.events.len());
             }
-            event.lints.splice(0..0, attributes.lints.iter().copied());
+            let mut own = std::mem::replace(&mut event.lints, attributes.lints.clone());
+            event.lints.append(&mut own);
             self.add_event(token, event);
         }
     }
@@ -56,14 +60,18 @@ impl Resolver<'_> {
     fn event_lifetimes(&mut self, run: Run) -> Vec<syn::LifetimeParam> {
         let generics = self.tokens.parse(run, "lifetimes", syn::Generics::parse);
         let generics = self.reported(generics).unwrap_or_default();
-        if generics.lifetimes().count() < generics.params.len() {
+        let mut lifetimes = Vec::new();
+        for lifetime in generics.lifetimes() {
+            lifetimes.push(lifetime.clone());
+        }
+        if lifetimes.len() < generics.params.len() {
             self.error(
                 run,
                 "`events` takes only lifetimes",
                 "put type parameters on the machine: `machine M<T>`",
             );
         }
-        generics.lifetimes().cloned().gather()
+        lifetimes
     }
 
     /// An event, and the token of its name.
@@ -81,10 +89,8 @@ impl Resolver<'_> {
             );
             return None;
         }
-        if let Some(at) = run
-            .indices()
-            .find(|&at| tokens.text(at) == "#" && tokens.text(at + 2) == "cfg")
-        {
+        let is_cfg = |at| tokens.text(at) == "#" && tokens.text(at + 2) == "cfg";
+        if let Some(at) = tokens.first(run, &is_cfg) {
             self.refuse_cfg(Run::new(at, tokens[at + 1].last + 1));
         }
         let mut event = self.bare_event(run.start);
@@ -116,7 +122,9 @@ impl Resolver<'_> {
             self.lose(rest);
         }
         let attributes = self.attributes(&attributes, Owner::Named);
-        event.label = attributes.label.map_or(event.label, |(label, _)| label);
+        if let Some((label, _)) = attributes.label {
+            event.label = label;
+        }
         (event.docs, event.attributes, event.lints) =
             (attributes.docs, attributes.others, attributes.lints);
         Some((run.start, event))
@@ -136,25 +144,29 @@ impl Resolver<'_> {
 
     fn add_event(&mut self, token: usize, event: Event) -> EventId {
         let id = EventId::new(self.chart.events.len());
-        self.event_named.insert(self.tokens.word(token), id);
+        self.event_indices
+            .insert(self.tokens.word(token), id.index());
         self.chart.events.push(event);
         id
+    }
+
+    fn event_named(&self, word: &str) -> Option<EventId> {
+        Some(EventId::new(*self.event_indices.get(word)?))
     }
 
     /// On an error, gives the event most likely meant, whose payload still tells of types.
     pub(super) fn event(&mut self, token: usize) -> Result<EventId, Option<EventId>> {
         let word = self.tokens.word(token);
-        let id = match self.event_named.get(word) {
-            Some(&id) => id,
+        let id = match self.event_named(word) {
+            Some(id) => id,
             None if self.chart.events_item.is_none() => {
                 self.add_event(token, self.bare_event(token))
             }
             None if !self.is_news(token) => return Err(None),
             None => {
-                let known = self.chart.events.iter().map(|event| &*event.name.text);
-                let meant =
-                    suggest::closest(word, known.clone().take(suggest::effort(self.errors)))
-                        .map(|name| self.event_named[name]);
+                let names = self.chart.events.iter().map(|event| &*event.name.text);
+                let known = self.candidates(token, names);
+                let meant = suggest::closest(word, &known).and_then(|name| self.event_named(name));
                 let help = match word {
                     "enter" | "entry" => "for an entry action, write `enter do …;`",
                     "exit" => "for an exit action, write `exit do …;`",
@@ -173,7 +185,7 @@ impl Resolver<'_> {
     /// `done` and `error` are not events, unless written raw.
     pub(super) fn plain_event(&mut self, token: usize, verb: &str) -> Option<EventId> {
         let text = self.tokens.text(token);
-        if matches!(text, "done" | "error") && !self.event_named.contains_key(text) {
+        if matches!(text, "done" | "error") && self.event_named(text).is_none() {
             let message = format!("`{text}` cannot be {verb}");
             self.error(
                 Run::single(token),
@@ -211,12 +223,7 @@ impl Resolver<'_> {
     /// The type with `'_` for each lifetime of `events<…>`, unless it has a function's signature in it,
     /// where `'_` would mean any lifetime.
     pub(super) fn without_event_lifetimes(&self, ty: syn::Type) -> syn::Type {
-        if self
-            .chart
-            .events_item
-            .as_ref()
-            .is_none_or(|item| item.lifetimes.is_empty())
-        {
+        if self.declared_lifetimes().is_empty() {
             return ty;
         }
         let tokens = ty.to_token_stream();
@@ -226,17 +233,21 @@ impl Resolver<'_> {
         syn::parse2(self.elide(tokens, &mut false)).unwrap_or(ty)
     }
 
+    fn declared_lifetimes(&self) -> &[syn::LifetimeParam] {
+        match &self.chart.events_item {
+            Some(item) => &item.lifetimes,
+            None => &[],
+        }
+    }
+
     fn elide(&self, stream: TokenStream, found: &mut bool) -> TokenStream {
-        let lifetimes = self
-            .chart
-            .events_item
-            .as_ref()
-            .map_or(&[][..], |item| &item.lifetimes);
+        let lifetimes = self.declared_lifetimes();
+        let mut out = TokenStream::new();
         let mut after_quote = false;
-        let elide_tree = |tree: TokenTree| {
+        for tree in stream {
             let is_quote = matches!(&tree, TokenTree::Punct(punct) if punct.as_char() == '\'');
             let is_lifetime = std::mem::replace(&mut after_quote, is_quote);
-            match tree {
+            out.add(match tree {
                 TokenTree::Ident(name)
                     if is_lifetime && lifetimes.iter().any(|own| own.lifetime.ident == name) =>
                 {
@@ -250,10 +261,20 @@ impl Resolver<'_> {
                     elided.into()
                 }
                 tree => tree,
-            }
-        };
-        stream.into_iter().map(elide_tree).gather()
+            });
+        }
+        out
     }
+}
+
+pub fn field_names(fields: &syn::Fields) -> Vec<String> {
+    let mut names = Vec::new();
+    for field in fields {
+        if let Some(name) = &field.ident {
+            names.push(name.to_string());
+        }
+    }
+    names
 }
 
 fn has_signature(ty: TokenStream) -> bool {
@@ -271,8 +292,8 @@ fn has_signature(ty: TokenStream) -> bool {
 
 fn parse_fields(input: ParseStream<'_>) -> syn::Result<syn::Fields> {
     if input.peek(syn::token::Brace) {
-        input.parse().map(syn::Fields::Named)
+        Ok(syn::Fields::Named(input.parse()?))
     } else {
-        input.parse().map(syn::Fields::Unnamed)
+        Ok(syn::Fields::Unnamed(input.parse()?))
     }
 }

@@ -18,11 +18,12 @@ mod states;
 mod targets;
 mod time;
 mod transitions;
+mod types;
 mod values;
 
-use super::{Chart, EventId, HookId, Name, StateId};
+use super::{Chart, Name, StateId};
 use crate::finding::Finding;
-use crate::lean::{Container, Order};
+use crate::lean::Order;
 use crate::source::{Sources, Span};
 use crate::syntax::tree::{self, Item, ItemKind};
 use crate::syntax::{Run, Syntax, Tokens};
@@ -42,7 +43,9 @@ pub fn resolve(syntax: &Syntax) -> (Vec<Chart>, Vec<Finding>) {
         let mut names = HashMap::new();
         for item in &document.items {
             let ItemKind::Machine(machine) = &item.kind else {
-                findings.add_all(items::outside_a_machine(tokens, item));
+                if let Some(finding) = items::outside_a_machine(tokens, item) {
+                    findings.push(finding);
+                }
                 continue;
             };
             let (name, span) = (tokens.word(machine.name), tokens[machine.name].span);
@@ -51,7 +54,8 @@ pub fn resolve(syntax: &Syntax) -> (Vec<Chart>, Vec<Finding>) {
                 .attributes
                 .iter()
                 .any(|&run| tokens.nth(run, 2) == "cfg");
-            if !is_conditional && let Some(first) = names.insert(name, span) {
+            if !is_conditional && let Some(first) = names.insert(name, machine.name) {
+                let first = tokens[first].span;
                 findings.push(twice(span, first, "machine", name).help("rename one of them"));
                 continue;
             }
@@ -60,9 +64,13 @@ pub fn resolve(syntax: &Syntax) -> (Vec<Chart>, Vec<Finding>) {
             resolver.chart.matches_event_prefixes = syntax.translation.is_some();
             copied_tokens = resolver.copied_tokens;
             findings.append(&mut resolver.findings);
-            charts.add_all((!resolver.is_too_big).then_some(resolver.chart));
+            if !resolver.is_too_big {
+                charts.push(resolver.chart);
+            }
         }
-        all_findings.add_all(findings.into_iter().filter(|_| document.is_sound));
+        if document.is_sound {
+            all_findings.append(&mut findings);
+        }
     }
     // A fault in a fragment is found once for each `include`.
     all_findings.order_by(|a, b| (a.span, &a.message).cmp(&(b.span, &b.message)));
@@ -94,10 +102,10 @@ struct Resolver<'a> {
     declarations: Vec<Option<&'a Item>>,
     copied_tokens: usize,
     states_named: HashMap<&'a str, Vec<StateId>>,
-    child_named: HashMap<(StateId, &'a str), StateId>,
+    child_indices: HashMap<(StateId, &'a str), usize>,
     datum_named: HashMap<(StateId, &'a str), usize>,
-    event_named: HashMap<&'a str, EventId>,
-    hook_named: HashMap<&'a str, HookId>,
+    event_indices: HashMap<&'a str, usize>,
+    hook_indices: HashMap<&'a str, usize>,
     signatures: functions::Signatures<'a>,
     /// Words in items that were left out. That one is unknown is no news.
     lost_words: HashSet<&'a str>,
@@ -129,10 +137,10 @@ impl<'a> Resolver<'a> {
             declarations: Vec::new(),
             copied_tokens,
             states_named: HashMap::new(),
-            child_named: HashMap::new(),
+            child_indices: HashMap::new(),
             datum_named: HashMap::new(),
-            event_named: HashMap::new(),
-            hook_named: HashMap::new(),
+            event_indices: HashMap::new(),
+            hook_indices: HashMap::new(),
             signatures: functions::Signatures::default(),
             lost_words: HashSet::new(),
             has_gaps: false,
@@ -178,7 +186,13 @@ impl<'a> Resolver<'a> {
     }
 
     fn reported<T>(&mut self, result: Result<T, Box<Finding>>) -> Option<T> {
-        result.map_err(|finding| self.report(*finding)).ok()
+        match result {
+            Ok(value) => Some(value),
+            Err(finding) => {
+                self.report(*finding);
+                None
+            }
+        }
     }
 
     /// Whether to report that the word at `token` is unknown.
@@ -188,26 +202,29 @@ impl<'a> Resolver<'a> {
             && !self.lost_words.contains(self.tokens.word(token))
     }
 
+    /// Those of `names` that are worth comparing with the unknown word at `token`.
+    fn candidates<'n>(&self, token: usize, names: impl Iterator<Item = &'n str>) -> Vec<&'n str> {
+        let mut candidates = Vec::new();
+        if self.is_news(token) {
+            for name in names {
+                if candidates.len() == suggest::effort(self.errors) {
+                    break;
+                }
+                candidates.push(name);
+            }
+        }
+        candidates
+    }
+
     /// The error for an unknown name, with the nearest of `known` or else `help`.
-    fn unknown<'n>(
-        &self,
-        token: usize,
-        what: &str,
-        known: impl IntoIterator<Item = &'n str>,
-        help: &str,
-    ) -> Option<Finding> {
+    fn unknown(&self, token: usize, what: &str, known: Vec<&str>, help: &str) -> Option<Finding> {
+        if !self.is_news(token) {
+            return None;
+        }
         let word = self.tokens.word(token);
-        self.is_news(token).then(|| {
-            Finding::invalid(
-                self.tokens[token].span,
-                format!("there is no {what} `{word}`"),
-            )
-            .help(help)
-            .help_if(suggest::did_you_mean(
-                word,
-                known.into_iter().take(suggest::effort(self.errors)),
-            ))
-        })
+        let message = format!("there is no {what} `{word}`");
+        let finding = Finding::invalid(self.tokens[token].span, message).help(help);
+        Some(finding.help_if(suggest::did_you_mean(word, known)))
     }
 
     fn report_if(&mut self, finding: Option<Finding>) {
@@ -217,9 +234,9 @@ impl<'a> Resolver<'a> {
     }
 
     fn lose(&mut self, run: Run) {
-        let tokens = self.tokens;
-        self.lost_words
-            .add_all(run.indices().map(|at| tokens.word(at)));
+        for at in run.indices() {
+            self.lost_words.insert(self.tokens.word(at));
+        }
     }
 
     /// `()` stands in for a type that cannot be read.
@@ -227,8 +244,10 @@ impl<'a> Resolver<'a> {
         let ty = self
             .tokens
             .parse(run, "a Rust type", <syn::Type as syn::parse::Parse>::parse);
-        let ty = self.reported(ty).filter(|_| !self.refuses_self(run));
-        ty.unwrap_or_else(|| syn::parse_quote!(()))
+        match self.reported(ty) {
+            Some(ty) if !self.refuses_self(run) => ty,
+            _ => syn::parse_quote!(()),
+        }
     }
 
     fn rust_value(&mut self, run: Run) -> Option<proc_macro2::TokenStream> {

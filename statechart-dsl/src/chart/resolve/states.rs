@@ -6,7 +6,6 @@ use super::attributes::{Attributes, Owner};
 use super::{Resolver, twice};
 use crate::chart::{Kind, Name, State, StateId};
 use crate::finding::Finding;
-use crate::lean::Gather;
 use crate::limits;
 use crate::source::Span;
 use crate::syntax::Run;
@@ -55,7 +54,7 @@ impl<'a> Resolver<'a> {
             name,
             prefixes: 0,
             // Empty until `label_states`, unless `#[name]` gave one.
-            label: attributes.label.map(|(label, _)| label).unwrap_or_default(),
+            label: attributes.label.unwrap_or_default().0,
             span,
             docs: attributes.docs,
             attributes: attributes.others,
@@ -114,16 +113,17 @@ impl<'a> Resolver<'a> {
     }
 
     fn check_widths(&mut self) {
-        let of_kind = |kind| {
-            self.chart
-                .states
-                .iter()
-                .filter(move |state| state.kind == kind)
-        };
-        let region = of_kind(Kind::Parallel)
-            .flat_map(|parallel| &parallel.children)
-            .nth(limits::REGIONS);
-        let layer = of_kind(Kind::Stack).find_map(|stack| stack.children.get(limits::LAYERS));
+        let (mut regions, mut region, mut layer) = (0, None, None);
+        for state in &self.chart.states {
+            match state.kind {
+                Kind::Parallel if region.is_none() => {
+                    region = state.children.get(limits::REGIONS - regions);
+                    regions += state.children.len();
+                }
+                Kind::Stack if layer.is_none() => layer = state.children.get(limits::LAYERS),
+                _ => {}
+            }
+        }
         let (state, message, help) = match (region, layer) {
             (Some(&state), _) => (
                 state,
@@ -203,11 +203,11 @@ impl<'a> Resolver<'a> {
         }
         let id = self.add_child(parent, item, state.name, kind);
         self.chart[id].is_overlay = state.is_overlay && parent_kind == Kind::Stack;
-        self.build_body(
-            id,
-            state.body.as_ref().map_or(&[], |body| &body.items),
-            depth + 1,
-        );
+        let items = match &state.body {
+            Some(body) => &body.items[..],
+            None => &[],
+        };
+        self.build_body(id, items, depth + 1);
     }
 
     fn add_child(&mut self, parent: StateId, item: &'a Item, token: usize, kind: Kind) -> StateId {
@@ -221,7 +221,12 @@ impl<'a> Resolver<'a> {
         );
         self.declarations[id.index()] = Some(item);
         let word = self.tokens.word(token);
-        let first = *self.child_named.entry((parent, word)).or_insert(id);
+        let first = StateId::new(
+            *self
+                .child_indices
+                .entry((parent, word))
+                .or_insert(id.index()),
+        );
         if first == id {
             self.states_named.entry(word).or_default().push(id);
         } else {
@@ -279,31 +284,26 @@ impl<'a> Resolver<'a> {
 
     fn check_deep_histories(&mut self, state: StateId) {
         let chart = &self.chart;
-        let is_deep = |&history: &StateId| chart[history].kind == Kind::History { deep: true };
-        let deep: Vec<_> = chart[state]
-            .histories
-            .iter()
-            .copied()
-            .filter(is_deep)
-            .gather();
+        let mut deep = Vec::new();
+        for &history in &chart[state].histories {
+            if chart[history].kind == (Kind::History { deep: true }) {
+                deep.push(history);
+            }
+        }
         if deep.is_empty() {
             return;
         }
-        let Some(stack) = chart
-            .subtree(state)
-            .find(|&inner| chart[inner].kind == Kind::Stack)
-        else {
+        let inside = &chart.states[state.index()..chart[state].last_descendant.index() + 1];
+        let Some(stack) = inside.iter().find(|inner| inner.kind == Kind::Stack) else {
             return;
         };
+        let stack = stack.name.span;
         for history in deep {
             let finding = Finding::invalid(
                 self.chart[history].name.span,
                 "a deep history cannot reach over a stack",
             )
-            .label(
-                self.chart[stack].name.span,
-                "this stack is inside its parent",
-            )
+            .label(stack, "this stack is inside its parent")
             .help("remove `deep`, or move the stack out");
             self.report(finding);
             self.chart[history].kind = Kind::History { deep: false };
