@@ -26,30 +26,6 @@ pub trait Gather: Iterator + Sized {
         }
         container
     }
-
-    /// `collect` into an `Option<Vec<_>>`.
-    fn gather_some<T>(self) -> Option<Vec<T>>
-    where
-        Self: Iterator<Item = Option<T>>,
-    {
-        let mut items = Vec::new();
-        for item in self {
-            items.push(item?);
-        }
-        Some(items)
-    }
-
-    /// `collect` into a `Result<Vec<_>, _>`.
-    fn gather_ok<T, E>(self) -> Result<Vec<T>, E>
-    where
-        Self: Iterator<Item = Result<T, E>>,
-    {
-        let mut items = Vec::new();
-        for item in self {
-            items.push(item?);
-        }
-        Ok(items)
-    }
 }
 
 impl<I: Iterator> Gather for I {}
