@@ -82,7 +82,10 @@ pub fn extension(path: &Path) -> String {
 }
 
 /// Takes every machine to `goal`, or `only` the one of that name.
-pub fn run(syntax: Syntax, goal: &Goal, only: Option<&str>) -> Compilation {
+pub fn run(mut syntax: Syntax, goal: &Goal, only: Option<&str>) -> Compilation {
+    if let Goal::Code { runtime } = goal {
+        syntax.tokens.runtime = runtime.clone();
+    }
     // From here on names are resolved, and whatever was faulty is left out.
     let (mut charts, mut findings) = chart::resolve(&syntax);
     if let Some(name) = only

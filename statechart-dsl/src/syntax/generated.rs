@@ -15,6 +15,7 @@ pub enum Rule {
     visibility,
     is_async,
     head,
+    constant,
     events,
     lifetimes,
     signature,
@@ -100,7 +101,7 @@ pub enum Rule {
     EOI,
 }
 
-pub static RULES: [Definition; 93] = [
+pub static RULES: [Definition; 94] = [
     Silent(Sequence(&[Repeat(&Choice(&[Call(item), Text("; "), Call(junk)])), Call(EOI)])),
     Normal(Sequence(&[Text("{ "), Repeat(&Sequence(&[NotAhead(&Text("} ")), Choice(&[Call(item), Text("; "), Call(junk)])])), Text("} ")])),
     Normal(Sequence(&[Repeat(&Call(attribute)), Choice(&[Call(transition), Call(state), Call(lifecycle), Call(initial), Call(history), Call(data), Call(during), Call(defer), Call(include), Call(events), Call(signature), Call(setting), Call(context), Call(assertion), Call(machine), Call(fragment), Call(import)])])),
@@ -110,7 +111,8 @@ pub static RULES: [Definition; 93] = [
     Normal(Sequence(&[Optional(&Call(visibility)), Optional(&Call(is_async)), Text("machine "), Call(name), Call(head), Call(body)])),
     Normal(Sequence(&[Text("pub "), Optional(&Call(parens))])),
     Normal(Text("async ")),
-    Atomic(Repeat(&Sequence(&[NotAhead(&Choice(&[Text("{ "), Text("; "), Call(item_start)])), Call(tree)]))),
+    Atomic(Repeat(&Choice(&[Sequence(&[Choice(&[Text("= "), Text("< ")]), Ahead(&Text("{ ")), Call(tree)]), Call(constant), Sequence(&[NotAhead(&Choice(&[Text("{ "), Text("; "), Call(item_start)])), Call(tree)])]))),
+    Atomic(Sequence(&[Text("{ "), Repeat(&Sequence(&[NotAhead(&Choice(&[Text("{ "), Text("; ")])), Call(tree)])), Text("} "), Ahead(&Choice(&[Text("> "), Text(", ")]))])),
     Normal(Sequence(&[Text("events "), Optional(&Call(lifetimes)), Call(braces)])),
     Atomic(Sequence(&[Ahead(&Text("< ")), Sequence(&[NotAhead(&Choice(&[Text("{ "), Text("; "), Call(item_start)])), Call(tree)]), Repeat(&Sequence(&[NotAhead(&Choice(&[Text("{ "), Text("; "), Call(item_start)])), Call(tree)]))])),
     Normal(Sequence(&[Call(signature_kind), Call(name), Optional(&Call(parens)), Optional(&Sequence(&[Text("-> "), Call(rust)])), Call(end)])),

@@ -3,10 +3,11 @@
 use super::pattern::ListPat;
 use super::{Run, TokenKind, Tokens};
 use crate::finding::Finding;
-use crate::lean::Container;
+use crate::lean::{Container, Gather};
 use crate::limits;
-use proc_macro2::{Group, TokenStream, TokenTree};
-use syn::parse::Parser;
+use proc_macro2::{Delimiter, Group, TokenStream, TokenTree};
+use quote::quote;
+use syn::parse::{ParseStream, Parser};
 
 type Parsed<T> = Result<T, Box<Finding>>;
 
@@ -22,12 +23,24 @@ const BEYOND_SMALL_SYN: &[&str] = &[
 
 impl Tokens {
     /// `what` names what was expected: "a Rust type".
-    pub fn parse<P: Parser>(&self, run: Run, what: &str, parser: P) -> Parsed<P::Output> {
+    pub fn parse<T>(
+        &self,
+        run: Run,
+        what: &str,
+        parser: fn(ParseStream<'_>) -> syn::Result<T>,
+    ) -> Parsed<T> {
         self.check_depth(run, limits::RUST_DEPTH, false)?;
-        match parser.parse2(self.stream(run)?) {
-            Ok(parsed) => Ok(parsed),
-            Err(error) => Err(self.rejection(run, what, &error)),
+        let stream = self.stream(run)?;
+        let error = match parser.parse2(stream.clone()) {
+            Ok(parsed) => return Ok(parsed),
+            Err(error) => error,
+        };
+        if !cfg!(feature = "pretty")
+            && let Ok(parsed) = parser.parse2(with_constants_hidden(stream, &self.runtime))
+        {
+            return Ok(parsed);
         }
+        Err(self.rejection(run, what, &error))
     }
 
     /// The payload pattern in `brackets`, which may list any number of alternatives.
@@ -67,7 +80,7 @@ impl Tokens {
             return Ok(group.clone());
         }
         let inside = self.stream(run.inside())?;
-        Ok(Group::new(proc_macro2::Delimiter::Brace, inside))
+        Ok(Group::new(Delimiter::Brace, inside))
     }
 
     /// Whether `run` is one fragment of a `macro_rules!`.
@@ -151,4 +164,36 @@ impl Tokens {
         }
         Ok(())
     }
+}
+
+/// Without `full`, syn reads only simple expressions, but it skips a macro call. This puts each
+/// array's length and each constant in braces inside one that gives back what it is given.
+fn with_constants_hidden(stream: TokenStream, runtime: &TokenStream) -> TokenStream {
+    let hidden = |constant: TokenStream| quote!(#runtime::__private::unchanged!(#constant));
+    let (mut rewritten, mut before) = (TokenStream::new(), ' ');
+    let mut trees = stream.into_iter();
+    while let Some(tree) = trees.next() {
+        let mark = match &tree {
+            TokenTree::Punct(mark) => mark.as_char(),
+            _ => ' ',
+        };
+        match &tree {
+            TokenTree::Group(group) if before != '!' && before != '#' => {
+                let inside = match group.delimiter() {
+                    Delimiter::Brace if "<,=".contains(before) => hidden(group.stream()),
+                    _ => with_constants_hidden(group.stream(), runtime),
+                };
+                let mut copy = Group::new(group.delimiter(), inside);
+                copy.set_span(group.span());
+                rewritten.add(TokenTree::Group(copy));
+            }
+            _ => rewritten.add(tree),
+        }
+        if mark == ';' {
+            rewritten.add(hidden(trees.gather()));
+            break;
+        }
+        before = mark;
+    }
+    rewritten
 }

@@ -75,3 +75,15 @@ fn an_async_machine_that_defers_may_lend_a_parameter_in_an_event() {
     let outcome = run.poll(&mut Context::from_waker(Waker::noop()));
     assert_eq!(outcome, Poll::Ready(Outcome::Handled));
 }
+
+#[test]
+fn a_machines_head_may_hold_constants_in_braces() {
+    trait Has<const A: usize, const B: usize> {}
+    impl Has<2, 3> for u8 {}
+    statechart! {
+        machine M<T: Has<{ 1 + 1 }, { 1 + 2 }>, const N: usize = { 2 * 2 }>(held: T) where T: Copy, {
+            state A { let bytes: [u8; N] = [0; N]; }
+        }
+    }
+    assert_eq!(M::<u8>::start(0, &mut ()).a_data().unwrap().bytes, [0; 4]);
+}
