@@ -76,6 +76,9 @@ impl Page<'_> {
         if variants.is_empty() && !self.has_comment_before(closer) {
             return self.token(closer, Before::Nothing, depth);
         }
+        if !variants.iter().all(|&variant| self.is_event(variant)) {
+            return self.verbatim(braces);
+        }
         let is_flat =
             self.is_one_line(braces) && !braces.indices().any(|at| self.tokens.text(at) == "#");
         let on_one_line = |page: &mut Self| {
@@ -97,13 +100,17 @@ impl Page<'_> {
             };
             let before = self.attributes(&attributes, before, depth + 1);
             self.run(rest, before, depth + 1);
-            if rest.is_empty() && variant.end < closer {
-                self.token(variant.end, before, depth + 1);
-            } else if !rest.is_empty() && self.tokens[rest.end - 1].kind != TokenKind::Doc {
-                self.push(",");
-            }
+            self.push(",");
         }
         self.closer(closer, depth);
+    }
+
+    /// Whether a comma can be put after it, or taken away, without changing how the list is split.
+    fn is_event(&self, variant: Run) -> bool {
+        let (_, rest) = self.tokens.split_attributes(variant);
+        !rest.is_empty()
+            && self.tokens[rest.end - 1].kind != TokenKind::Doc
+            && self.tokens.text(rest.end - 1) != ","
     }
 
     /// Tokens on one line, broken where they do not fit. The run may end in a body's `{`.

@@ -126,3 +126,11 @@ pub machine Door<T: ?Sized>(key: &'static T) {
 "#;
     assert_eq!(format(messy).unwrap(), tidy);
 }
+
+#[test]
+fn a_list_of_events_that_cannot_be_split_is_left_as_it_is() {
+    for events in ["{,}", "{ A,, B }", "{ A, <B, C,, }", "{ A, #[x] }"] {
+        let text = format!("machine M {{\n    events {events}\n    state A;\n}}\n");
+        assert_eq!(format(&text).as_ref(), Some(&text));
+    }
+}
