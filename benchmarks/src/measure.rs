@@ -5,7 +5,7 @@ use std::process::Command;
 use std::time::{Duration, Instant};
 
 pub const ONE_PASS: &str = "--one-pass";
-/// Each contender takes about this many steps in all, over at least five rounds.
+/// Each contender takes about this many steps in all, over at least thirty rounds.
 const STEPS: f64 = 6e7;
 
 /// Runs a fresh machine over a prepared stream, and gives its tally.
@@ -63,7 +63,7 @@ pub fn report(work: &Work) {
         }
         // Taking turns, and keeping the best, leaves out what else the machine was doing.
         let mut best = vec![Duration::MAX; passes.len()];
-        for _ in 0..5.max((STEPS / steps) as usize) {
+        for _ in 0..30.max((STEPS / steps) as usize) {
             for (pass, best) in passes.iter().zip(&mut best) {
                 let start = Instant::now();
                 black_box(pass());

@@ -25,7 +25,7 @@ fn main() {
         ("brackets.sc", nest("{(", ")}", 100_000)),
         (
             "rust.sc",
-            machine(format!("let x: {}u8;", "&".repeat(100_000))),
+            machine(format!("state A; let x: {}u8;", "&".repeat(100_000))),
         ),
         (
             "fragments.sc",

@@ -199,9 +199,9 @@ impl Writer<'_> {
     fn advance(&self) -> TokenStream {
         let (private, time, core) = (&self.scope.private, self.time_type(), quote!(self.core));
         let mut are_later = Vec::new();
-        for slot in 0..self.plan.layout.live_slots {
-            let slot = number(slot);
-            are_later.push(quote!(#core.timers[#slot] > dt));
+        for at in 0..self.plan.layout.live_slots {
+            let (slot, passing) = (number(at), self.time_passing(at, &core));
+            are_later.push(quote!(#core.timers[#slot] > #passing));
         }
         let nothing_is_due = separated(&are_later, &quote!(&&));
         let ignored = self.plain_reply(&quote!(Ignored));

@@ -7,6 +7,16 @@ use proc_macro2::TokenStream;
 use quote::quote;
 
 impl Writer<'_> {
+    /// What `dt` takes from a slot. Ticks are multiplied by whether it runs: without a branch, a crowd
+    /// of machines in mixed states costs no more than a uniform one.
+    pub(super) fn time_passing(&self, slot: usize, core: &TokenStream) -> TokenStream {
+        let runs = self.read(self.plan.layout.slots[slot].running, core);
+        match self.chart.clock {
+            Some(_) => quote!(dt * u32::from(#runs)),
+            None => quote!(dt),
+        }
+    }
+
     pub(super) fn timer_methods(&self) -> Option<TokenStream> {
         let (layout, scope, core, time) = (
             &self.plan.layout,
@@ -31,10 +41,10 @@ impl Writer<'_> {
                     next = #some((self.timers[#slot], #slot));
                 }
             });
-            // Without a branch, a crowd of machines in mixed states costs no more than a uniform one.
+            let passing = self.time_passing(at, &core);
             elapse.add(match self.chart.clock {
-                Some(_) => quote!(self.timers[#slot] -= dt * u32::from(#runs);),
-                None => quote!(if #runs { self.timers[#slot] -= dt; }),
+                Some(_) => quote!(self.timers[#slot] -= #passing;),
+                None => quote!(if #runs { self.timers[#slot] -= #passing; }),
             });
             let call = self.invoke(self.plan.entries.fire[at], Vec::new(), &core);
             arms.add(if at == last {
