@@ -134,3 +134,18 @@ fn a_list_of_events_that_cannot_be_split_is_left_as_it_is() {
         assert_eq!(format(&text).as_ref(), Some(&text));
     }
 }
+
+#[test]
+fn marks_that_were_apart_do_not_become_an_operator() {
+    for value in [
+        "(. = d)",
+        "(! = d)",
+        "(- > d)",
+        "(& = d)",
+        "(* = d)",
+        "A::< <T>::B>",
+    ] {
+        let text = format!("machine M {{\n    let x: u8 = {value};\n}}\n");
+        assert_eq!(format(&text).as_ref(), Some(&text));
+    }
+}

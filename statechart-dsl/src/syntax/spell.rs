@@ -113,7 +113,10 @@ impl Tokens {
     /// Whether this token and the next, apart in the source, would be read as one if they touched.
     fn would_fuse(&self, at: usize) -> bool {
         let pair = (self.text(at), self.text(at + 1));
-        !self[at].is_joint && matches!(pair, (":", ":") | (".", ".") | ("&", "&"))
+        let is_operator = |operator: &&str| operator.split_at(1) == pair;
+        // Two `>` that close generics mean the same together.
+        let is_one_token = pair != (">", ">") && OPERATORS.iter().any(is_operator);
+        !self[at].is_joint && (is_one_token || matches!(pair, ("/", "/" | "*")))
             || self[at].kind == TokenKind::Number && pair.0.ends_with('.') && pair.1 == "."
     }
 
