@@ -149,3 +149,15 @@ fn marks_that_were_apart_do_not_become_an_operator() {
         assert_eq!(format(&text).as_ref(), Some(&text));
     }
 }
+
+#[test]
+fn a_qualified_path_is_spaced_as_rustfmt_would() {
+    for ty in [
+        "<T as Add>::Output",
+        "Vec<<T as Add>::Output>",
+        "(u8, &<T>::Item)",
+    ] {
+        let text = format!("machine M {{\n    let x: {ty} = <T as Default>::default();\n}}\n");
+        assert_eq!(format(&text).as_ref(), Some(&text));
+    }
+}

@@ -58,7 +58,12 @@ impl Tokens {
         let mut at = run.start;
         while at < run.end {
             let closes_angle = open_angles > 0 && self.text(at) == ">";
-            let end = if closes_angle {
+            // As in `Vec<<T as Trait>::Item>`.
+            let opens_two = self.is_pair(at, "<<")
+                && at > run.start
+                && self.takes_generics(at - 1)
+                && self.nth(Run::new(at, run.end), 3) == "as";
+            let end = if closes_angle || opens_two {
                 at + 1
             } else {
                 self.operator_end(at, run.end)
@@ -81,9 +86,9 @@ impl Tokens {
                 ("!", "") => (!after_value, false, false),
                 ("#" | "'" | "$", _) => (true, false, false),
                 ("&", "" | "&") | ("*" | "-", "") if !after_value => (true, false, false),
-                ("<", "") if at == run.start || self.takes_generics(at - 1) => {
+                ("<", "") if !after_value || self.takes_generics(at - 1) => {
                     open_angles += 1;
-                    (false, false, false)
+                    (!after_value, false, false)
                 }
                 _ if closes_angle => {
                     open_angles -= 1;
