@@ -67,8 +67,6 @@ pub struct Pattern {
     pub text: String,
     /// Whether its spelling shows that it matches anything.
     pub is_irrefutable: bool,
-    /// Every alternative of a transition binds the same names.
-    pub bindings: Vec<Name>,
     /// Whether one is bound by `ref mut`.
     pub borrows_mutably: bool,
 }

@@ -1,8 +1,8 @@
 //! Picks out the parts of states and transitions that later stages ask for.
 
 use super::{
-    Action, Chart, Datum, Effect, Guard, Init, Mention, Mentions, StateId, Targets, Time,
-    Transition, TransitionId, Trigger, Variable,
+    Action, Alternative, Chart, Datum, Effect, Guard, Init, Mention, Mentions, StateId, Targets,
+    Time, Transition, TransitionId, Trigger, Variable,
 };
 use crate::lean::Container;
 
@@ -65,6 +65,13 @@ impl Chart {
             count += 1;
         }
         data[..count].iter()
+    }
+}
+
+impl Alternative {
+    /// Whether some payload might not match.
+    pub fn can_fail(&self) -> bool {
+        matches!(&self.pattern, Some(pattern) if !pattern.is_irrefutable)
     }
 }
 

@@ -3,7 +3,7 @@
 use super::patterns::{Mode, modes, moved};
 use super::values::Site;
 use super::{Writer, separated};
-use crate::chart::{Alternative, Mention, Mentions, Passing, TransitionId};
+use crate::chart::{Mention, Mentions, Passing, TransitionId};
 use crate::lean::{Container, Gather};
 use crate::plan::{Arm, Cond, Family};
 use proc_macro2::TokenStream;
@@ -88,12 +88,7 @@ impl Writer<'_> {
         if consumes {
             uses.add_all(self.chart[transition].payload_uses());
         }
-        let can_fail = |one: &&Alternative| {
-            one.pattern
-                .as_ref()
-                .is_some_and(|pattern| !pattern.is_irrefutable)
-        };
-        if uses.is_empty() && !alternatives.iter().any(can_fail) {
+        if uses.is_empty() && !alternatives.iter().any(|one| one.can_fail()) {
             return Head {
                 pattern: plain,
                 guard: guard(site),

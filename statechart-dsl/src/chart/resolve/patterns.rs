@@ -164,10 +164,9 @@ impl Resolver<'_> {
             scope.is_doubtful = true;
             return (None, Vec::new());
         }
-        let (mut bound, mut names) = (Vec::new(), Vec::new());
+        let mut bound = Vec::new();
         for (ident, known) in &found {
             let name = self.binding_name(ident, brackets);
-            names.push(name.clone());
             bound.push((name, known.clone()));
         }
         let is_irrefutable = match (parts, signal, &fields) {
@@ -184,7 +183,6 @@ impl Resolver<'_> {
             borrows_mutably: self.tokens.any(brackets, &is_ref_mut),
             text: self.tokens.spell(brackets),
             is_irrefutable,
-            bindings: names,
         });
         (alternative_of(signal, pattern), bound)
     }

@@ -142,7 +142,5 @@ fn has_patterns(trigger: &Trigger) -> bool {
     let Trigger::On(alternatives) = trigger else {
         return false;
     };
-    alternatives
-        .iter()
-        .any(|one| matches!(&one.pattern, Some(pattern) if !pattern.is_irrefutable))
+    alternatives.iter().any(|one| one.can_fail())
 }

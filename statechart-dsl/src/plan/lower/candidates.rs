@@ -134,10 +134,9 @@ fn takes_any_payload(chart: &Chart, transition: TransitionId, signal: Signal) ->
     let Trigger::On(alternatives) = &chart[transition].trigger else {
         return true;
     };
-    alternatives.iter().any(|alternative| {
-        let can_fail = matches!(&alternative.pattern, Some(pattern) if !pattern.is_irrefutable);
-        alternative.signal == signal && !can_fail
-    })
+    alternatives
+        .iter()
+        .any(|one| one.signal == signal && !one.can_fail())
 }
 
 impl Lowerer<'_> {

@@ -157,12 +157,7 @@ fn in_transition(transition: &Transition, found: &mut Vec<Finding>) {
                 "have the host send an event instead",
             ));
         }
-        Trigger::On(alternatives)
-            if alternatives
-                .iter()
-                .flat_map(|each| &each.pattern)
-                .any(|pattern| !pattern.is_irrefutable) =>
-        {
+        Trigger::On(alternatives) if alternatives.iter().any(|one| one.can_fail()) => {
             found.push(fatal(
                 transition.span,
                 "payload patterns",
