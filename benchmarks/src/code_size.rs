@@ -1,6 +1,6 @@
 //! Weighs the machine code of the nested chart, optimised for size.
 
-use std::process::Command;
+use crate::tool::output;
 
 pub fn report() {
     let [by_hand, ours] = ["size_of_hand_written", "size_of_ours"].map(weigh);
@@ -66,18 +66,4 @@ fn weigh(example: &str) -> u64 {
             .unwrap()
     })
     .sum()
-}
-
-fn output(program: &str, args: &[&str]) -> String {
-    let output = Command::new(program)
-        .args(args)
-        .current_dir(env!("CARGO_MANIFEST_DIR"))
-        .output();
-    let output = output.unwrap_or_else(|error| panic!("cannot run {program}: {error}"));
-    assert!(
-        output.status.success(),
-        "{program}: {}",
-        String::from_utf8_lossy(&output.stderr)
-    );
-    String::from_utf8(output.stdout).unwrap()
 }

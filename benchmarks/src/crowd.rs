@@ -1,7 +1,7 @@
 //! 100,000 ghosts, advanced a tick at a time. The stream says what happens to each one first.
 
-use crate::measure::{Contender, Work, pass};
 use crate::tally::Tally;
+use crate::work::{Contender, Work, pass};
 
 statechart_runtime::include_chart!("ghost");
 

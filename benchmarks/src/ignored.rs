@@ -1,7 +1,7 @@
 //! Events that a machine ignores, in a chart of ten states and at the bottom of one of a thousand.
 
-use crate::measure::{Contender, Work, pass};
 use crate::tally::Tally;
+use crate::work::{Contender, Work, pass};
 
 macro_rules! contender {
     ($module:ident, $file:literal) => {

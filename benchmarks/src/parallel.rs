@@ -1,7 +1,7 @@
 //! A hero in four regions, with `in()` guards, events that two regions take, and a raised event.
 
-use crate::measure::{Contender, Work, pass};
 use crate::tally::Tally;
+use crate::work::{Contender, Work, pass};
 
 statechart_runtime::statechart! {
     machine Hero {

@@ -1,6 +1,6 @@
 //! A recogniser of number literals: states and transitions with no actions at all.
 
-use crate::measure::{Contender, Work, pass};
+use crate::work::{Contender, Work, pass};
 
 statechart_runtime::statechart! {
     machine Number {

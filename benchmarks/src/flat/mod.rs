@@ -2,8 +2,8 @@
 
 mod peers;
 
-use crate::measure::{Contender, Work, pass};
 use crate::tally::Tally;
+use crate::work::{Contender, Work, pass};
 
 statechart_runtime::statechart! {
     machine Player {

@@ -1,6 +1,6 @@
 //! The CD player in each of the other libraries.
 
-use crate::measure::{Contender, pass};
+use crate::work::{Contender, pass};
 
 pub fn contenders() -> [Contender; 4] {
     [

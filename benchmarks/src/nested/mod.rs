@@ -4,8 +4,8 @@ mod hand_written;
 mod ours;
 mod with_statig;
 
-use crate::measure::{Contender, Work, pass};
 use crate::tally::Tally;
+use crate::work::{Contender, Work, pass};
 use hand_written::Event;
 use ours::RobotEvent;
 

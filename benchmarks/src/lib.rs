@@ -1,0 +1,29 @@
+//! The works, and the ways to measure them.
+//!
+//! They are a library so that `contest` can be linked many times without being compiled again.
+
+pub mod build_time;
+pub mod code_size;
+pub mod contest;
+mod crowd;
+mod flat;
+mod ignored;
+mod large_chart;
+mod nested;
+mod parallel;
+pub mod speed;
+mod table;
+mod tally;
+mod tool;
+mod work;
+
+fn works() -> [work::Work; 6] {
+    [
+        flat::work(),
+        table::work(),
+        nested::work(),
+        parallel::work(),
+        crowd::work(),
+        ignored::work(),
+    ]
+}
