@@ -16,6 +16,7 @@ mod expand;
 mod finding;
 mod interpret;
 mod lean;
+mod lifetimes;
 mod limits;
 mod naming;
 mod passes;

@@ -3,53 +3,10 @@
 use super::Writer;
 use super::subset::{Mentioned, subset};
 use crate::lean::Container;
-use proc_macro2::{Group, Ident, TokenStream, TokenTree};
+use crate::lifetimes;
+use proc_macro2::{Ident, TokenStream};
 use quote::{ToTokens, quote};
 use syn::{GenericParam, Generics};
-
-pub fn rename_lifetimes(
-    tokens: TokenStream,
-    rename: &mut dyn FnMut(&Ident) -> Option<Ident>,
-) -> TokenStream {
-    let (mut renamed, mut follows_quote) = (TokenStream::new(), false);
-    for tree in tokens {
-        let tree = match tree {
-            TokenTree::Ident(name) if follows_quote => rename(&name).unwrap_or(name).into(),
-            TokenTree::Group(group) => {
-                Group::new(group.delimiter(), rename_lifetimes(group.stream(), rename)).into()
-            }
-            other => other,
-        };
-        follows_quote = matches!(&tree, TokenTree::Punct(punct) if punct.as_char() == '\'');
-        renamed.add(tree);
-    }
-    renamed
-}
-
-/// The type with `&'_` for each `&` that has no lifetime, but for those of a function's signature.
-pub fn without_bare_references(ty: TokenStream) -> TokenStream {
-    let (mut trees, mut spelt) = (ty.into_iter().peekable(), TokenStream::new());
-    while let Some(tree) = trees.next() {
-        match (&tree, trees.peek()) {
-            (TokenTree::Ident(word), Some(TokenTree::Group(_)))
-                if word != "mut" && word != "const" =>
-            {
-                spelt.add(tree);
-                spelt.add_all(trees.by_ref());
-            }
-            (TokenTree::Punct(_), Some(TokenTree::Punct(next))) if next.as_char() == '\'' => {
-                spelt.add(tree)
-            }
-            (TokenTree::Punct(mark), _) if mark.as_char() == '&' => spelt.add(quote!(&'_)),
-            (TokenTree::Group(group), _) => {
-                let inside = without_bare_references(group.stream());
-                spelt.add(TokenTree::Group(Group::new(group.delimiter(), inside)));
-            }
-            _ => spelt.add(tree),
-        }
-    }
-    spelt
-}
 
 fn declares(generics: &Generics, lifetime: &Ident) -> bool {
     generics
@@ -148,7 +105,7 @@ impl Writer<'_> {
     /// For a type inside a method that does not declare the events' lifetimes.
     pub(super) fn with_elided_event_lifetimes(&self, ty: TokenStream) -> TokenStream {
         let own = self.event_lifetimes();
-        rename_lifetimes(ty, &mut |name| {
+        lifetimes::rename(ty, &mut |name| {
             declares(&own, name).then(|| Ident::new("_", name.span()))
         })
     }

@@ -1,10 +1,11 @@
 //! The traits that the user implements, and the type of the context that does.
 
 use super::docs::{code, doc, docs};
-use super::generics::{applied, rename_lifetimes, without_bare_references};
+use super::generics::applied;
 use super::{Writer, commas, token_if};
 use crate::chart::{Function, Role};
 use crate::lean::Container;
+use crate::lifetimes;
 use proc_macro2::{Ident, TokenStream};
 use quote::{ToTokens, quote, quote_spanned};
 
@@ -154,8 +155,8 @@ impl Writer<'_> {
             && !self.trait_is_optional()
         {
             let mut lifetimes = Vec::new();
-            let ty = without_bare_references(context.ty.to_token_stream());
-            let ty = rename_lifetimes(ty, &mut |name| {
+            let ty = lifetimes::without_bare_references(context.ty.to_token_stream());
+            let ty = lifetimes::rename(ty, &mut |name| {
                 let fresh = (name == "_")
                     .then(|| self.scope.taken.free(&format!("frame_{}", lifetimes.len())))?;
                 lifetimes.push(

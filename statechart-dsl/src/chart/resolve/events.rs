@@ -4,11 +4,10 @@ use super::attributes::Owner;
 use super::{Resolver, twice};
 use crate::chart::{Event, EventId, EventsItem, StateId, Symbol};
 use crate::finding::Finding;
-use crate::lean::Container;
 use crate::syntax::tree::Item;
 use crate::syntax::{Run, TokenKind};
-use crate::{limits, suggest};
-use proc_macro2::{Group, Ident, TokenStream, TokenTree};
+use crate::{lifetimes, limits, suggest};
+use proc_macro2::{Ident, TokenStream};
 use quote::ToTokens;
 use std::collections::HashMap;
 use syn::parse::{Parse, ParseStream};
@@ -227,7 +226,7 @@ impl Resolver<'_> {
             return ty;
         }
         let tokens = ty.to_token_stream();
-        if has_signature(tokens.clone()) {
+        if lifetimes::has_signature(tokens.clone()) {
             return ty;
         }
         syn::parse2(self.elide(tokens, &mut false)).unwrap_or(ty)
@@ -241,29 +240,12 @@ impl Resolver<'_> {
     }
 
     fn elide(&self, stream: TokenStream, found: &mut bool) -> TokenStream {
-        let lifetimes = self.declared_lifetimes();
-        let mut out = TokenStream::new();
-        let mut after_quote = false;
-        for tree in stream {
-            let is_quote = matches!(&tree, TokenTree::Punct(punct) if punct.as_char() == '\'');
-            let is_lifetime = std::mem::replace(&mut after_quote, is_quote);
-            out.add(match tree {
-                TokenTree::Ident(name)
-                    if is_lifetime && lifetimes.iter().any(|own| own.lifetime.ident == name) =>
-                {
-                    *found = true;
-                    Ident::new("_", name.span()).into()
-                }
-                TokenTree::Group(group) => {
-                    let mut elided =
-                        Group::new(group.delimiter(), self.elide(group.stream(), found));
-                    elided.set_span(group.span());
-                    elided.into()
-                }
-                tree => tree,
-            });
-        }
-        out
+        let declared = self.declared_lifetimes();
+        lifetimes::rename(stream, &mut |name| {
+            let is_declared = declared.iter().any(|own| own.lifetime.ident == *name);
+            *found |= is_declared;
+            is_declared.then(|| Ident::new("_", name.span()))
+        })
     }
 }
 
@@ -275,19 +257,6 @@ pub fn field_names(fields: &syn::Fields) -> Vec<String> {
         }
     }
     names
-}
-
-fn has_signature(ty: TokenStream) -> bool {
-    let mut follows_word = false;
-    for tree in ty {
-        if let TokenTree::Group(group) = &tree
-            && (follows_word || has_signature(group.stream()))
-        {
-            return true;
-        }
-        follows_word = matches!(&tree, TokenTree::Ident(word) if word == "fn" || word.to_string().contains("Fn"));
-    }
-    false
 }
 
 fn parse_fields(input: ParseStream<'_>) -> syn::Result<syn::Fields> {
