@@ -1,4 +1,4 @@
-//! Compiles random charts and the charts of the recorded traces, each with a harness round it.
+//! Compiles random charts, wide ones and those of the recorded traces, each with a harness round it.
 //!
 //! `STATECHART_SEEDS=100..400` picks other random charts.
 
@@ -7,7 +7,7 @@ use statechart_dsl::__private::chart::{Chart, Function, Role};
 use statechart_dsl::__private::naming::snake;
 use statechart_dsl::__private::passes::{self, Goal};
 use statechart_tests::random::{self, Features};
-use statechart_tests::traces;
+use statechart_tests::{traces, wide};
 use std::fmt::Write;
 use std::path::PathBuf;
 
@@ -29,11 +29,20 @@ fn main() {
         .into_iter()
         .enumerate()
         .map(|(at, trace)| (format!("trace_{at}"), trace.chart));
+    let wide = [4, 5, 6, 7, 8, 9, 13, 16, 17]
+        .into_iter()
+        .flat_map(|count| {
+            [
+                (format!("states_{count}"), wide::states(count)),
+                (format!("events_{count}"), wide::events(count)),
+            ]
+        });
 
     let out = PathBuf::from(std::env::var_os("OUT_DIR").unwrap());
     let mut index = String::new();
     for (list, charts) in [
         ("RANDOM", random.collect::<Vec<_>>()),
+        ("WIDE", wide.collect()),
         ("RECORDED", recorded.collect()),
     ] {
         for (name, text) in &charts {

@@ -5,6 +5,7 @@ pub mod large;
 pub mod mutation;
 pub mod random;
 pub mod traces;
+pub mod wide;
 
 use statechart_dsl::__private::chart::{self, Chart};
 use statechart_dsl::__private::plan::{self, Plan};

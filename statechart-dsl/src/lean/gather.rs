@@ -55,8 +55,12 @@ impl Container<String> for String {
 }
 
 impl Container<TokenStream> for TokenStream {
+    #[expect(
+        clippy::disallowed_methods,
+        reason = "`quote!` brings this one anyway, but clones first"
+    )]
     fn add(&mut self, item: TokenStream) {
-        quote::ToTokens::to_tokens(&item, self);
+        self.extend(std::iter::once(item));
     }
 }
 

@@ -78,8 +78,8 @@ impl Writer<'_> {
             self.event_type(),
         );
         let (let_id, step) = (self.let_event_id(), &self.scope.step);
-        let offered = self
-            .with_tables(|core| self.invoke(self.plan.entries.event, vec![quote!(#event)], core));
+        let offered =
+            self.with_tables(|core| self.invoke(self.plan.entries.event, &[quote!(#event)], core));
         let is_running = self.plan.layout.ended(self.chart).negated();
         let is_running = self.unless_always(&is_running).map(|test| quote!(&& #test));
         let (ignored, deferred) = (
@@ -116,11 +116,11 @@ impl Writer<'_> {
             signals.add(quote!(#some(#private::Signal::Event(#event)) => #offer,));
         }
         if let Some(proc) = plan.entries.done {
-            let call = self.invoke(proc, vec![quote!(#done)], &core);
+            let call = self.invoke(proc, &[quote!(#done)], &core);
             signals.add(quote!(#some(#private::Signal::Done(#done)) => #call,));
         }
         if let Some(proc) = plan.entries.error {
-            let call = self.invoke(proc, vec![quote!(#error)], &core);
+            let call = self.invoke(proc, &[quote!(#error)], &core);
             signals.add(quote!(#some(#private::Signal::Error(#error)) => #call,));
         }
         let next = match (plan.raised_capacity, plan.kept_capacity) {
@@ -138,7 +138,7 @@ impl Writer<'_> {
         };
         let step = match plan.entries.eventless {
             Some(proc) => {
-                let eventless = self.invoke(proc, Vec::new(), &core);
+                let eventless = self.invoke(proc, &[], &core);
                 quote!(if #eventless != #outcome::Handled { #next })
             }
             None => next,

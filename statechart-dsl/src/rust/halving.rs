@@ -1,20 +1,26 @@
-//! Chooses among a few states or events by comparisons, where rustc would make a jump table.
+//! Chooses among a few states or events by testing bits, where rustc would make a jump table.
 //!
-//! Two or three comparisons are quicker than an indirect jump, predicted or not, and steadier: the
-//! jump's cost was seen to double with nothing but its address.
+//! A few tests are quicker than an indirect jump, predicted or not. Testing bits also did better than
+//! halving by `<`, on flat charts.
 
 use super::values::Site;
-use super::{Writer, in_turn};
+use super::{Writer, number};
 use crate::chart::Signal;
-use crate::plan::{Arm, Family, Op, VarId};
+use crate::plan::{Arm, Family, Lifespan, Op, VarId};
 use proc_macro2::TokenStream;
 use quote::quote;
 
-/// Fewer make no table, and more need too many comparisons.
-const FEW: std::ops::RangeInclusive<usize> = 4..=8;
+/// Fewer make no table, and more need too many tests.
+const FEW: std::ops::RangeInclusive<usize> = 4..=16;
 
-/// A variant, and the verdict for it. A list has all of an enum's, in order.
-type Case<'a> = (TokenStream, &'a Op);
+struct Choice<'a> {
+    /// A value of an enum.
+    subject: TokenStream,
+    /// One for each variant, in order.
+    verdicts: Vec<&'a Op>,
+    /// Lets the last test name a state. One that named an event would be made a jump table again.
+    var: Option<VarId>,
+}
 
 impl Writer<'_> {
     /// A switch that only passes the event on to each state's procedure.
@@ -22,22 +28,32 @@ impl Writer<'_> {
         &self,
         var: VarId,
         arms: &[(Vec<u32>, Vec<Op>)],
+        otherwise: &Op,
         site: &Site,
     ) -> Option<TokenStream> {
-        let count = self.plan.layout[var].labels.len();
-        if site.family != Some(Family::Event) || !FEW.contains(&count) || arms.len() != count {
+        let described = &self.plan.layout[var];
+        if site.family != Some(Family::Event)
+            || described.lifespan() != Lifespan::Machine
+            || !FEW.contains(&described.labels.len())
+            || !FEW.contains(&arms.len())
+        {
             return None;
         }
-        let mut cases = Vec::new();
+        let mut verdicts = vec![otherwise; described.labels.len()];
         for (values, body) in arms {
-            match (&values[..], &body[..]) {
-                (&[value], [verdict @ Op::Forward(_)]) if value as usize == cases.len() => {
-                    cases.push((self.constant(var, value), verdict));
-                }
-                _ => return None,
+            let [verdict @ Op::Forward(_)] = &body[..] else {
+                return None;
+            };
+            for &value in values {
+                verdicts[value as usize] = verdict;
             }
         }
-        Some(self.halve(&self.read(var, &site.core), &cases, site))
+        let choice = Choice {
+            subject: self.read(var, &site.core),
+            verdicts,
+            var: Some(var),
+        };
+        Some(self.halve(&choice, 0, 1, site))
     }
 
     /// Arms that only pass each event on to its procedure, as in a parallel state.
@@ -56,43 +72,49 @@ impl Writer<'_> {
         {
             return None;
         }
-        let (id, event_id) = (&self.scope.id, &self.scope.event_id);
-        let mut cases = Vec::new();
+        let mut verdicts = Vec::new();
         for event in self.chart.event_ids() {
             let hears = |arm: &&Arm| {
                 arm.signals
                     .as_ref()
                     .is_none_or(|all| all.contains(&Signal::Event(event)))
             };
-            let (name, arm) = (self.chart[event].name.ident(), arms.iter().find(hears));
-            cases.push((
-                quote!(#event_id::#name),
-                arm.map_or(otherwise, |arm| &arm.body[0]),
-            ));
+            let arm = arms.iter().find(hears);
+            verdicts.push(arm.map_or(otherwise, |arm| &arm.body[0]));
         }
-        let (let_id, choice) = (self.let_event_id(), self.halve(&quote!(#id), &cases, site));
-        Some(quote!(#let_id #choice))
+        let (id, let_id) = (&self.scope.id, self.let_event_id());
+        let choice = Choice {
+            subject: quote!(#id),
+            verdicts,
+            var: None,
+        };
+        let tests = self.halve(&choice, 0, 1, site);
+        Some(quote!(#let_id #tests))
     }
 
-    fn halve(&self, subject: &TokenStream, cases: &[Case], site: &Site) -> TokenStream {
-        if cases.len() >= *FEW.start() {
-            let (low, high) = cases.split_at(cases.len() / 2);
-            let middle = &high[0].0;
-            let (low, high) = (
-                self.halve(subject, low, site),
-                self.halve(subject, high, site),
-            );
-            return quote!(if (#subject as u8) < #middle as u8 { #low } else { #high });
+    /// Chooses among the variants whose bits below `bit` are those of `first`.
+    fn halve(&self, choice: &Choice, first: usize, bit: usize, site: &Site) -> TokenStream {
+        let (subject, count) = (&choice.subject, choice.verdicts.len());
+        if first + bit >= count {
+            return self.verdict(choice.verdicts[first], site);
         }
-        let mut arms = Vec::new();
-        for (variant, verdict) in cases {
-            let verdict = self.verdict(verdict, site);
-            arms.push(match arms.len() + 1 < cases.len() {
-                true => quote!(#variant => #verdict,),
-                false => quote!(_ => #verdict,),
-            });
-        }
-        let arms = in_turn(&arms);
-        quote!(match #subject { #arms })
+        let test = match choice.var {
+            Some(var) if first + 2 * bit >= count => {
+                self.test(var, &[first as u32], true, &site.core)
+            }
+            _ => {
+                let mask = number(bit);
+                quote!(#subject as u8 & #mask == 0)
+            }
+        };
+        let (clear, set) = (
+            self.halve(choice, first, 2 * bit, site),
+            self.halve(choice, first + bit, 2 * bit, site),
+        );
+        let set = match first + 3 * bit < count {
+            true => set,
+            false => quote!({ #set }),
+        };
+        quote!(if #test { #clear } else #set)
     }
 }

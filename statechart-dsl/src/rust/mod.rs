@@ -70,7 +70,7 @@ pub fn generate(chart: &Chart, plan: &Plan, runtime: &TokenStream, dot: &str) ->
         attributes: attributes::Sorted::new(&chart.attributes),
         vars: packing::Vars::new(chart, plan, &names, &mut scope),
         cells: cells::names(chart, plan, &names),
-        procs: procs::names(plan),
+        methods: procs::methods(plan, &scope),
         run: run::RunShape::new(chart, plan),
         borrows_payload_mutably: patterns::any_borrows_mutably(chart),
         names,
@@ -89,7 +89,7 @@ struct Writer<'a> {
     attributes: attributes::Sorted,
     vars: packing::Vars,
     cells: Vec<cells::CellNames>,
-    procs: Vec<proc_macro2::Ident>,
+    methods: Vec<procs::Method>,
     run: run::RunShape,
     /// Whether some pattern has a `ref mut`.
     borrows_payload_mutably: bool,

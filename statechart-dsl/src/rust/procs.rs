@@ -1,21 +1,52 @@
 //! Prints the plan's procedures as methods of the machine's core.
 
-use super::scope::Taken;
+use super::scope::{Scope, Taken};
 use super::values::Site;
-use super::{Writer, commas, driver, separated, token_if};
-use crate::lean::{Container, Gather, SortedSet};
-use crate::plan::{Arm, Family, Giver, Input, Op, Plan, ProcId, Step, VarId, Verdict, visit};
+use super::{Writer, driver, separated, token_if};
+use crate::lean::{Container, SortedSet};
+use crate::plan::{
+    Arm, Family, Giver, Input, Needs, Op, Plan, ProcId, Step, VarId, Verdict, visit,
+};
 use proc_macro2::{Ident, TokenStream};
-use quote::quote;
+use quote::{ToTokens, quote};
 
 const LONGEST_ELSE_IF: usize = 16;
 
-pub fn names(plan: &Plan) -> Vec<Ident> {
-    let mut taken = Taken::of(driver::METHODS);
-    plan.procs
-        .iter()
-        .map(|proc| taken.claim(&proc.name))
-        .gather()
+/// The method that a procedure becomes.
+pub struct Method {
+    name: Ident,
+    /// `.name(cx);`, if it has no input. A large chart is mostly such calls, so each is spelt once.
+    plain_call: Option<TokenStream>,
+}
+
+pub fn methods(plan: &Plan, scope: &Scope) -> Vec<Method> {
+    let (mut taken, mut methods) = (Taken::of(driver::METHODS), Vec::new());
+    for proc in &plan.procs {
+        let name = taken.claim(&proc.name);
+        let plain_call = matches!(proc.input, Input::Nothing).then(|| {
+            let mut call = method_call(&name, proc.needs, &[], scope);
+            call.add(quote!(;));
+            call
+        });
+        methods.push(Method { name, plain_call });
+    }
+    methods
+}
+
+/// All of a call but its receiver.
+fn method_call(name: &Ident, needs: Needs, input: &[TokenStream], scope: &Scope) -> TokenStream {
+    let mut args: Vec<&dyn ToTokens> = Vec::new();
+    for argument in input {
+        args.push(argument);
+    }
+    if needs.context {
+        args.push(&scope.cx);
+    }
+    if needs.run {
+        args.push(&scope.run);
+    }
+    let awaits = needs.awaits.then(|| quote!(.await));
+    quote!(.#name(#(#args),*) #awaits)
 }
 
 /// Statements, and whether they end in a verdict on every path.
@@ -87,7 +118,7 @@ impl Writer<'_> {
         });
         let id_of_event = needs_id.then(|| self.let_event_id());
         let body = self.block_of(&proc.body, &site, proc.gives_verdict).tokens;
-        let name = &self.procs[id.index()];
+        let name = &self.methods[id.index()].name;
         let (generics, asyncness) = (
             self.method_generics(&params),
             token_if(proc.needs.awaits, "async"),
@@ -117,23 +148,12 @@ impl Writer<'_> {
     pub(super) fn invoke(
         &self,
         id: ProcId,
-        mut input: Vec<TokenStream>,
+        input: &[TokenStream],
         core: &TokenStream,
     ) -> TokenStream {
-        let (name, needs, cx, run) = (
-            &self.procs[id.index()],
-            self.plan[id].needs,
-            &self.scope.cx,
-            &self.scope.run,
-        );
-        if needs.context {
-            input.push(quote!(#cx));
-        }
-        if needs.run {
-            input.push(quote!(#run));
-        }
-        let (args, awaits) = (commas(&input), needs.awaits.then(|| quote!(.await)));
-        quote!(#core.#name(#args) #awaits)
+        let name = &self.methods[id.index()].name;
+        let call = method_call(name, self.plan[id].needs, input, &self.scope);
+        quote!(#core #call)
     }
 
     pub(super) fn call_proc(&self, proc: ProcId, giver: Option<Giver>, site: &Site) -> TokenStream {
@@ -160,7 +180,7 @@ impl Writer<'_> {
                 }
             }
         }
-        self.invoke(proc, input, &site.core)
+        self.invoke(proc, &input, &site.core)
     }
 
     pub(super) fn statements(&self, ops: &[Op], site: &Site) -> TokenStream {
@@ -172,6 +192,13 @@ impl Writer<'_> {
         let mut site = std::borrow::Cow::Borrowed(site);
         let mut tokens = TokenStream::new();
         for (at, op) in ops.iter().enumerate() {
+            if let Op::Call(proc, _) = op
+                && let Some(call) = &self.methods[proc.index()].plain_call
+            {
+                site.core.to_tokens(&mut tokens);
+                call.to_tokens(&mut tokens);
+                continue;
+            }
             // A choice among verdicts that is followed only by one more becomes one expression.
             let fallback = match &ops[at + 1..] {
                 [last @ (Op::Return(_) | Op::Forward(_))]
@@ -293,7 +320,9 @@ impl Writer<'_> {
         fallback: Option<&Op>,
         site: &Site,
     ) -> Printed {
-        if let Some(tokens) = fallback.and_then(|_| self.halve_states(var, arms, site)) {
+        if let Some(tokens) =
+            fallback.and_then(|otherwise| self.halve_states(var, arms, otherwise, site))
+        {
             return Printed { tokens, ends: true };
         }
         if let ([(values, body)], None) = (arms, fallback) {

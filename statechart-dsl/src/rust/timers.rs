@@ -46,7 +46,7 @@ impl Writer<'_> {
                 Some(_) => quote!(self.timers[#slot] -= #passing;),
                 None => quote!(if #runs { self.timers[#slot] -= #passing; }),
             });
-            let call = self.invoke(self.plan.entries.fire[at], Vec::new(), &core);
+            let call = self.invoke(self.plan.entries.fire[at], &[], &core);
             arms.add(if at == last {
                 quote!(_ => #call,)
             } else {
@@ -54,7 +54,7 @@ impl Writer<'_> {
             });
         }
         let fire = if last == 0 {
-            self.invoke(self.plan.entries.fire[0], Vec::new(), &core)
+            self.invoke(self.plan.entries.fire[0], &[], &core)
         } else {
             quote!(match slot { #arms })
         };
