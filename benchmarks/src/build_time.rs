@@ -7,6 +7,8 @@ use std::process::Command;
 use std::time::Instant;
 
 const ROOT: &str = env!("CARGO_MANIFEST_DIR");
+/// Each figure is the best of this many.
+const ROUNDS: usize = 5;
 
 pub fn report() {
     let ours = format!("statechart-runtime = {{ path = '{ROOT}/../statechart-runtime' }}");
@@ -37,7 +39,9 @@ pub fn report() {
             .cargo(&["build", "--config", "build.incremental=false"])
             .0
     };
-    let rounds: Vec<[f64; 2]> = (0..3).map(|_| [&statig, &ours].map(clean_build)).collect();
+    let rounds: Vec<[f64; 2]> = (0..ROUNDS)
+        .map(|_| [&statig, &ours].map(clean_build))
+        .collect();
     let [theirs, own] = [0, 1].map(|at| {
         rounds
             .iter()
@@ -74,7 +78,7 @@ pub fn report() {
                 });
                 seconds(ours.cargo(args))
             };
-            (0..3).map(edit).fold(f64::MAX, f64::min)
+            (0..ROUNDS).map(edit).fold(f64::MAX, f64::min)
         };
         let expanded = ours.0.join("expanded.rs");
         let options = [

@@ -5,8 +5,7 @@ use std::hint::black_box;
 use std::time::{Duration, Instant};
 
 /// Each contender takes about this many steps in all.
-const STEPS: usize = 6_000_000;
-const FEWEST_ROUNDS: usize = 3;
+const STEPS: usize = 1_500_000;
 
 /// Prints the seconds that each contender takes for a pass, a line each.
 pub fn time_all(work: &str, stream: &str) {
@@ -24,7 +23,7 @@ pub fn time_all(work: &str, stream: &str) {
     }
     // Taking turns, and keeping the best, leaves out what else the machine was doing.
     let mut best = vec![Duration::MAX; passes.len()];
-    for _ in 0..FEWEST_ROUNDS.max(STEPS / work.steps()) {
+    for _ in 0..STEPS.div_ceil(work.steps()) {
         for (pass, best) in passes.iter().zip(&mut best) {
             let start = Instant::now();
             black_box(pass());

@@ -3,6 +3,10 @@
 use statechart_benchmarks::{build_time, code_size, speed};
 
 fn main() {
+    if cfg!(debug_assertions) {
+        eprintln!("error: these would be the times of unoptimised code; add `--release`");
+        std::process::exit(2);
+    }
     let args: Vec<String> = std::env::args().skip(1).collect();
     let is_wanted = |name: &str| args.is_empty() || args.iter().any(|arg| arg == name);
     speed::report(is_wanted);

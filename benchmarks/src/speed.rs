@@ -8,13 +8,15 @@ use crate::work::{STREAMS, Work};
 use std::process::Command;
 
 const PLACEMENTS: usize = 48;
+/// The machine can be slow for seconds on end, so each placement keeps the best of visits far apart.
+const VISITS: usize = 4;
 
 /// One work on one stream.
 struct Race<'a> {
     work: &'a Work,
     stream: &'static str,
     /// For each contender, the seconds of a pass at each placement.
-    times: Vec<Vec<f64>>,
+    times: Vec<[f64; PLACEMENTS]>,
 }
 
 pub fn report(is_wanted: impl Fn(&str) -> bool) {
@@ -25,29 +27,42 @@ pub fn report(is_wanted: impl Fn(&str) -> bool) {
     if races.is_empty() {
         return;
     }
-    let contest = std::env::current_exe().unwrap().with_file_name("contest");
-    let contest = contest.to_str().unwrap();
-    for seed in 1..=PLACEMENTS {
-        link_contest(seed);
-        for race in &mut races {
-            race.run(contest);
+    let contests = link_contests();
+    for _ in 0..VISITS {
+        for (placement, contest) in contests.iter().enumerate() {
+            for race in &mut races {
+                race.run(placement, contest);
+            }
         }
     }
     for race in &races {
-        race.print(contest);
+        race.print(&contests[0]);
     }
 }
 
-/// Shuffling is an option of lld, which Rust links with on x86-64 Linux.
-fn link_contest(seed: usize) {
-    let shuffle = format!("-Clink-arg=-Wl,--shuffle-sections=.text*={seed}");
-    let args = ["rustc", "--release", "--bin", "contest", "--", &shuffle];
-    tool::output(env!("CARGO"), &args);
+/// Gives the path of each. Shuffling is an option of lld, which Rust links with on x86-64 Linux.
+fn link_contests() -> Vec<String> {
+    let build = ["rustc", "--release", "--bin", "contest", "--"];
+    let linked = std::env::current_exe().unwrap().with_file_name("contest");
+    let linked = linked.to_str().unwrap();
+    let shuffled = |seed| {
+        let shuffle = format!("-Clink-arg=-Wl,--shuffle-sections=.text*={seed}");
+        tool::try_output(env!("CARGO"), &[&build[..], &[&shuffle]].concat()).ok()?;
+        let kept = format!("{linked}-{seed}");
+        std::fs::copy(linked, &kept).unwrap();
+        Some(kept)
+    };
+    let all: Option<_> = (1..=PLACEMENTS).map(shuffled).collect();
+    all.unwrap_or_else(|| {
+        tool::output(env!("CARGO"), &build);
+        println!("This linker cannot shuffle, so the times are those of one placement.");
+        vec![linked.to_owned(); PLACEMENTS]
+    })
 }
 
 impl<'a> Race<'a> {
     fn new(work: &'a Work, stream: &'static str) -> Self {
-        let times = vec![Vec::new(); work.contenders.len()];
+        let times = vec![[f64::MAX; PLACEMENTS]; work.contenders.len()];
         Self {
             work,
             stream,
@@ -55,10 +70,10 @@ impl<'a> Race<'a> {
         }
     }
 
-    fn run(&mut self, contest: &str) {
+    fn run(&mut self, placement: usize, contest: &str) {
         let printed = tool::output(contest, &[self.work.name, self.stream]);
         for (times, line) in self.times.iter_mut().zip(printed.lines()) {
-            times.push(line.parse().unwrap());
+            times[placement] = times[placement].min(line.parse().unwrap());
         }
     }
 
