@@ -1,14 +1,17 @@
 //! Times cargo on small crates that it writes under `target/`.
 
 use crate::large_chart;
+use crate::statistics::{mean, ratio_of_means};
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::Instant;
 
 const ROOT: &str = env!("CARGO_MANIFEST_DIR");
-/// Each figure is the best of this many.
-const ROUNDS: usize = 5;
+/// The mean is taken, since the best would favour the build that is short enough for a quiet spell.
+const CLEAN_BUILDS: usize = 12;
+/// The best is taken.
+const EDITS: usize = 5;
 
 pub fn report() {
     let ours = format!("statechart-runtime = {{ path = '{ROOT}/../statechart-runtime' }}");
@@ -39,26 +42,17 @@ pub fn report() {
             .cargo(&["build", "--config", "build.incremental=false"])
             .0
     };
-    let rounds: Vec<[f64; 2]> = (0..ROUNDS)
-        .map(|_| [&statig, &ours].map(clean_build))
-        .collect();
-    let [theirs, own] = [0, 1].map(|at| {
-        rounds
-            .iter()
-            .map(|round| round[at])
-            .fold(f64::MAX, f64::min)
-    });
+    let (theirs, own): (Vec<f64>, Vec<f64>) = (0..CLEAN_BUILDS)
+        .map(|_| (clean_build(&statig), clean_build(&ours)))
+        .unzip();
     println!(
-        "\n{:<28}{:>9}{:>8}",
-        "clean debug build", "seconds", "ratio"
+        "\n{:<28}{:>9}{:>8}{:>9}",
+        "clean debug build", "seconds", "ratio", "± 95%"
     );
-    println!(
-        "  {:<26}{theirs:>9.1}{:>8.2}\n  {:<26}{own:>9.1}{:>8.2}",
-        "statig",
-        1.0,
-        "statechart",
-        own / theirs
-    );
+    for (name, times) in [("statig", &theirs), ("statechart", &own)] {
+        let (ratio, margin) = ratio_of_means(times, &theirs);
+        println!("  {name:<26}{:>9.1}{ratio:>8.2}{margin:>9.2}", mean(times));
+    }
 
     println!(
         "\n{:<28}{:>9}{:>9}{:>9}{:>10}",
@@ -78,7 +72,7 @@ pub fn report() {
                 });
                 seconds(ours.cargo(args))
             };
-            (0..ROUNDS).map(edit).fold(f64::MAX, f64::min)
+            (0..EDITS).map(edit).fold(f64::MAX, f64::min)
         };
         let expanded = ours.0.join("expanded.rs");
         let options = [

@@ -12,12 +12,14 @@ mod large_chart;
 mod nested;
 mod parallel;
 pub mod speed;
+mod statistics;
 mod table;
 mod tally;
 mod tool;
+mod unused;
 mod work;
 
-fn works() -> [work::Work; 6] {
+fn works() -> [work::Work; 7] {
     [
         flat::work(),
         table::work(),
@@ -25,5 +27,6 @@ fn works() -> [work::Work; 6] {
         parallel::work(),
         crowd::work(),
         ignored::work(),
+        unused::work(),
     ]
 }

@@ -3,6 +3,7 @@
 //! A step takes a few cycles, and the same loop can take twice as long at another address. So
 //! `contest` is linked many times with its functions in another order, and a time is the mean.
 
+use crate::statistics::{mean, ratio_of_means};
 use crate::tool;
 use crate::work::{STREAMS, Work};
 use std::process::Command;
@@ -129,18 +130,4 @@ impl<'a> Race<'a> {
             .parse()
             .ok()
     }
-}
-
-fn mean(values: &[f64]) -> f64 {
-    values.iter().sum::<f64>() / values.len() as f64
-}
-
-/// The ratio, and twice its standard error. The lists are of times taken in pairs.
-fn ratio_of_means(times: &[f64], base: &[f64]) -> (f64, f64) {
-    let ratio = mean(times) / mean(base);
-    let squares: Vec<f64> = (times.iter().zip(base))
-        .map(|(time, base)| (time - ratio * base).powi(2))
-        .collect();
-    let error = (mean(&squares) / (squares.len() - 1) as f64).sqrt() / mean(base);
-    (ratio, 2.0 * error)
 }
