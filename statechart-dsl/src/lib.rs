@@ -33,6 +33,7 @@ mod scxml;
 mod source;
 mod suggest;
 mod syntax;
+mod trees;
 mod units;
 
 pub use build_script::{Error, compile};

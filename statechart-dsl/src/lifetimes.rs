@@ -1,7 +1,8 @@
 //! Rewrites the lifetimes in a user's type.
 
 use crate::lean::Container;
-use proc_macro2::{Delimiter, Group, Ident, TokenStream, TokenTree};
+use crate::trees::{is_mark, refilled};
+use proc_macro2::{Delimiter, Ident, TokenStream, TokenTree};
 use quote::quote;
 
 /// `new_name` is asked of each lifetime, without its `'`.
@@ -63,16 +64,6 @@ pub fn has_signature(ty: TokenStream) -> bool {
 fn starts_signature(tree: &TokenTree, next: Option<&TokenTree>) -> bool {
     matches!(next, Some(TokenTree::Group(group)) if group.delimiter() == Delimiter::Parenthesis)
         && matches!(tree, TokenTree::Ident(word) if word == "fn" || word.to_string().contains("Fn"))
-}
-
-fn is_mark(tree: Option<&TokenTree>, mark: char) -> bool {
-    matches!(tree, Some(TokenTree::Punct(punct)) if punct.as_char() == mark)
-}
-
-fn refilled(group: &Group, inside: TokenStream) -> TokenTree {
-    let mut refilled = Group::new(group.delimiter(), inside);
-    refilled.set_span(group.span());
-    refilled.into()
 }
 
 #[cfg(test)]

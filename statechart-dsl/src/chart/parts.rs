@@ -1,10 +1,10 @@
 //! Picks out the parts of states and transitions that later stages ask for.
 
 use super::{
-    Action, Alternative, Chart, Datum, Effect, Guard, Init, Mention, Mentions, StateId, Targets,
-    Time, Transition, TransitionId, Trigger, Variable,
+    Action, Alternative, Chart, Datum, Effect, EventId, Guard, Init, Mention, Mentions, Signal,
+    StateId, Targets, Time, Transition, TransitionId, Trigger, Variable, Written,
 };
-use crate::lean::Container;
+use crate::lean::{Container, SortedSet};
 
 impl Chart {
     /// A state's `after` and `every` transitions, as written.
@@ -57,6 +57,26 @@ impl Chart {
         self.states.iter().any(|state| !state.defers.is_empty())
     }
 
+    /// The events that some state defers.
+    pub fn deferrable(&self) -> SortedSet<EventId> {
+        let mut events = SortedSet::new();
+        for state in &self.states {
+            for &(event, _) in &state.defers {
+                events.insert(event);
+            }
+        }
+        events
+    }
+
+    /// The signal of each event, in order.
+    pub fn event_signals(&self) -> Vec<Signal> {
+        let mut signals = Vec::new();
+        for event in self.event_ids() {
+            signals.push(Signal::Event(event));
+        }
+        signals
+    }
+
     /// The data that is handed to a state.
     pub fn params(&self, state: StateId) -> std::slice::Iter<'_, Datum> {
         let data = &self[state].data;
@@ -65,6 +85,24 @@ impl Chart {
             count += 1;
         }
         data[..count].iter()
+    }
+}
+
+impl Written {
+    /// `on Go if is_ready => Next`
+    pub fn line(&self) -> String {
+        let parts = [
+            ("", &self.trigger),
+            ("if ", &self.guard),
+            ("=> ", &self.target),
+        ];
+        let mut words = Vec::new();
+        for (word, text) in &parts {
+            if !text.is_empty() {
+                words.push(format!("{word}{text}"));
+            }
+        }
+        words.join(" ")
     }
 }
 

@@ -48,7 +48,7 @@ impl Chart {
     }
 
     /// A history's parent; any other state itself.
-    pub(super) fn extent(&self, state: StateId) -> StateId {
+    pub fn extent(&self, state: StateId) -> StateId {
         match self[state].parent {
             Some(parent) if self.is_history(state) => parent,
             _ => state,

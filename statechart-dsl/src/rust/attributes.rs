@@ -2,7 +2,8 @@
 
 use super::commas;
 use crate::lean::{Container, Gather};
-use proc_macro2::{TokenStream, TokenTree};
+use crate::trees::is_mark;
+use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
 use syn::parse::Parser;
 use syn::punctuated::Punctuated;
@@ -86,7 +87,7 @@ impl Sorted {
         if is_conditional {
             let mut predicate = TokenStream::new();
             while let Some(tree) = tokens.next()
-                && !matches!(&tree, TokenTree::Punct(it) if it.as_char() == ',')
+                && !is_mark(Some(&tree), ',')
             {
                 predicate.add(tree);
             }

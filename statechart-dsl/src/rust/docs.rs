@@ -62,14 +62,7 @@ pub fn code(text: &str) -> String {
 }
 
 fn spelt(transition: &Transition) -> String {
-    let written = &transition.written;
-    let mut text = written.trigger.clone();
-    if !written.guard.is_empty() {
-        text += &format!(" if {}", written.guard);
-    }
-    if !written.target.is_empty() {
-        text += &format!(" => {}", written.target);
-    }
+    let mut text = transition.written.line();
     let mut before = " do ";
     for action in &transition.actions {
         text += before;
@@ -90,11 +83,7 @@ pub fn of_states(chart: &Chart) -> Vec<TokenStream> {
             continue;
         };
         for &target in &targets.states {
-            let shown = match chart[target].parent {
-                Some(parent) if chart.is_history(target) => parent,
-                _ => target,
-            };
-            ways_in[shown.index()] += &format!("\n- from {source}: {text}");
+            ways_in[chart.extent(target).index()] += &format!("\n- from {source}: {text}");
         }
     }
     let mut all = Vec::new();

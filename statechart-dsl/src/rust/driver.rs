@@ -179,7 +179,7 @@ impl Writer<'_> {
             &scope.none,
         );
         let mut events = TokenStream::new();
-        for &kept in &self.deferrable() {
+        for &kept in &self.chart.deferrable() {
             let (kept, event) = (
                 self.kept_event(kept),
                 self.event_with(kept, &self.field_names(kept)),
@@ -213,7 +213,7 @@ impl Writer<'_> {
             self.event_type(),
         );
         let mut events = TokenStream::new();
-        for &kept in &self.deferrable() {
+        for &kept in &self.chart.deferrable() {
             let (kept, event) = (
                 self.kept_event(kept),
                 self.event_with(kept, &self.field_names(kept)),

@@ -5,7 +5,7 @@ use super::cells::generic_variant;
 use super::docs::{code, doc, docs};
 use super::{Writer, commas};
 use crate::chart::EventId;
-use crate::lean::{Container, SortedSet};
+use crate::lean::Container;
 use proc_macro2::TokenStream;
 use quote::{format_ident, quote};
 use syn::Fields;
@@ -149,16 +149,6 @@ impl Writer<'_> {
         }
     }
 
-    pub(super) fn deferrable(&self) -> SortedSet<EventId> {
-        let mut events = SortedSet::new();
-        for state in &self.chart.states {
-            for &(event, _) in &state.defers {
-                events.insert(event);
-            }
-        }
-        events
-    }
-
     /// A name for each of an event's fields.
     pub(super) fn field_names(&self, event: EventId) -> Vec<TokenStream> {
         let mut names = Vec::new();
@@ -182,7 +172,7 @@ impl Writer<'_> {
     /// The machine cannot hold the event enum itself, whose other variants may borrow.
     pub(super) fn kept_type(&self) -> TokenStream {
         let (mut parameters, mut variants) = (Vec::new(), TokenStream::new());
-        for &event in &self.deferrable() {
+        for &event in &self.chart.deferrable() {
             let event = &self.chart[event];
             variants.add(generic_variant(
                 &event.name.ident(),
@@ -205,7 +195,7 @@ impl Writer<'_> {
             return None;
         }
         let mut types = Vec::new();
-        for &event in &self.deferrable() {
+        for &event in &self.chart.deferrable() {
             for syn::Field { ty, .. } in &self.chart[event].fields {
                 types.push(quote!(#ty));
             }

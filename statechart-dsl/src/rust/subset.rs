@@ -1,6 +1,7 @@
 //! Takes the machine's generics and some of the user's types, and gives the generics that those need.
 
 use crate::lean::{Container, Gather, SortedSet};
+use crate::trees::is_mark;
 use proc_macro2::{Ident, TokenStream, TokenTree};
 use quote::{ToTokens, quote};
 use syn::{GenericArgument, GenericParam, Generics, PathArguments, TypeParamBound, WherePredicate};
@@ -31,7 +32,7 @@ impl Mentioned {
 
     fn add(&mut self, tokens: TokenStream) {
         let trees: Vec<TokenTree> = tokens.into_iter().gather();
-        let is = |at: usize, mark| matches!(trees.get(at), Some(TokenTree::Punct(it)) if it.as_char() == mark);
+        let is = |at: usize, mark| is_mark(trees.get(at), mark);
         for (at, tree) in trees.iter().enumerate() {
             match tree {
                 TokenTree::Group(group) => self.add(group.stream()),

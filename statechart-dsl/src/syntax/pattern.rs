@@ -2,7 +2,8 @@
 //!
 //! syn reads patterns only with its feature `full`, which more than doubles the time to build it.
 
-use proc_macro2::{Delimiter, Group, Ident, Span, TokenStream, TokenTree};
+use crate::trees::group;
+use proc_macro2::{Delimiter, Ident, Span, TokenStream, TokenTree};
 use quote::{ToTokens, quote};
 use syn::parse::{Parse, ParseStream};
 use syn::{Token, token};
@@ -264,12 +265,6 @@ fn field(input: ParseStream<'_>) -> syn::Result<Part> {
     };
     let member = Some(member);
     Ok(Part { member, pat })
-}
-
-fn group(delimiter: Delimiter, span: Span, inside: TokenStream) -> Group {
-    let mut group = Group::new(delimiter, inside);
-    group.set_span(span);
-    group
 }
 
 impl ToTokens for Pat {

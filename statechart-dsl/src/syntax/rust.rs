@@ -5,6 +5,7 @@ use super::{Run, TokenKind, Tokens};
 use crate::finding::Finding;
 use crate::lean::{Container, Gather};
 use crate::limits;
+use crate::trees::refilled;
 use proc_macro2::{Delimiter, Group, TokenStream, TokenTree};
 use quote::quote;
 use syn::parse::{ParseStream, Parser};
@@ -183,9 +184,7 @@ fn with_constants_hidden(stream: TokenStream, runtime: &TokenStream) -> TokenStr
                     Delimiter::Brace if "<,=".contains(before) => hidden(group.stream()),
                     _ => with_constants_hidden(group.stream(), runtime),
                 };
-                let mut copy = Group::new(group.delimiter(), inside);
-                copy.set_span(group.span());
-                rewritten.add(TokenTree::Group(copy));
+                rewritten.add(refilled(group, inside));
             }
             _ => rewritten.add(tree),
         }

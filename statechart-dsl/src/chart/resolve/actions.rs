@@ -9,7 +9,8 @@ use crate::finding::Finding;
 use crate::limits::FALLIBLE_ACTIONS;
 use crate::syntax::Run;
 use crate::syntax::tree::{Work, WorkKind};
-use proc_macro2::{Delimiter, Group};
+use crate::trees;
+use proc_macro2::Delimiter;
 use syn::Fields;
 
 /// What follows a call or a block.
@@ -53,8 +54,8 @@ impl Resolver<'_> {
                 let mut block = self.block(run, scope)?;
                 if suffixes.is_async {
                     let inner = &block.tokens;
-                    let mut awaited = Group::new(Delimiter::Brace, quote::quote!(#inner.await));
-                    awaited.set_span(inner.span());
+                    let awaited =
+                        trees::group(Delimiter::Brace, inner.span(), quote::quote!(#inner.await));
                     (block.tokens, block.awaits) = (awaited, true);
                 }
                 suffixes.is_async = block.awaits;

@@ -4,6 +4,7 @@ use super::Resolver;
 use super::values::Scope;
 use crate::chart::{Block, Name, Variable};
 use crate::syntax::{Run, TokenKind};
+use crate::trees;
 use proc_macro2::{Delimiter, Group, TokenTree};
 use std::collections::HashSet;
 
@@ -44,9 +45,11 @@ impl Resolver<'_> {
         let mut group = self.reported(self.tokens.block(run))?;
         // Rust takes an inner attribute on a block only where that ends another.
         if self.tokens.nth(run, 1) == "#" && self.tokens.nth(run, 2) == "!" {
-            let span = group.span();
-            group = Group::new(Delimiter::Brace, TokenTree::Group(group).into());
-            group.set_span(span);
+            group = trees::group(
+                Delimiter::Brace,
+                group.span(),
+                TokenTree::Group(group).into(),
+            );
         }
         if self.refuses_self(run) {
             return None;

@@ -5,8 +5,9 @@ use super::types::Known;
 use crate::chart::{DatumId, HookId, Name, Param, Passing, StateId, Value, ValueKind, Variable};
 use crate::finding::Finding;
 use crate::syntax::{Run, TokenKind};
+use crate::trees;
 use crate::{naming, suggest};
-use proc_macro2::{Delimiter, Group};
+use proc_macro2::Delimiter;
 
 /// What a piece of a chart can see, and may do.
 #[derive(Clone)]
@@ -202,8 +203,7 @@ impl Resolver<'_> {
             return Some((ValueKind::Rust(expr), known));
         }
         // `Some(x)` means the same in a block, where the binding is handed to it.
-        let mut group = Group::new(Delimiter::Brace, expr);
-        group.set_span(tokens.rust_span(run.start));
+        let group = trees::group(Delimiter::Brace, tokens.rust_span(run.start), expr);
         Some((
             ValueKind::Block(self.block_of(group, run, scope)),
             Known::Nothing,

@@ -235,19 +235,7 @@ fn listed(names: &[String]) -> String {
 
 /// A transition as it is written, less its actions.
 pub fn spell(chart: &Chart, transition: TransitionId) -> String {
-    let written = &chart[transition].written;
-    let parts = [
-        ("", &written.trigger),
-        ("if ", &written.guard),
-        ("=> ", &written.target),
-    ];
-    let mut words = Vec::new();
-    for (word, text) in &parts {
-        if !text.is_empty() {
-            words.push(format!("{word}{text}"));
-        }
-    }
-    words.join(" ")
+    chart[transition].written.line()
 }
 
 pub fn signal_name(chart: &Chart, signal: Signal) -> String {

@@ -40,10 +40,7 @@ pub fn verdict_value(verdict: Verdict) -> u32 {
 
 impl<'a> Slicer<'a> {
     pub fn run(chart: &'a Chart, plan: &'a Plan, options: Options) -> Self {
-        let mut signals = Vec::new();
-        for event in chart.event_ids() {
-            signals.push(Signal::Event(event));
-        }
+        let mut signals = chart.event_signals();
         for &state in &plan.done_signals {
             signals.push(Signal::Done(state));
         }

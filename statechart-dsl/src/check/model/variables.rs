@@ -5,7 +5,7 @@
 use super::{Test, Values, Var, ranges};
 use crate::chart::{Chart, Effect, EventId, Guard, Signal, StateId, TransitionId, Trigger};
 use crate::interpret::Machine;
-use crate::lean::{Order, SortedSet};
+use crate::lean::Order;
 use crate::plan::{self, Cond, Lifespan, Plan, Role, VarId};
 
 /// The values of [`Variables::phase`]. Zero is before `start`.
@@ -74,13 +74,7 @@ impl Variables {
         }
 
         // These come last so that a search can finish with one region before it looks at the next.
-        let mut deferred = SortedSet::new();
-        for state in &chart.states {
-            for (event, _) in &state.defers {
-                deferred.insert(*event);
-            }
-        }
-        for &event in &deferred {
+        for &event in &chart.deferrable() {
             let var = vars.add((MANY + DUE + 1) as usize);
             vars.kept.push((event, var));
         }

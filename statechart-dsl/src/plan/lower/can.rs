@@ -1,7 +1,7 @@
 //! Answers "would this event be taken?" without taking it.
 
 use super::candidates::candidates;
-use super::{Lowerer, event_signals, split};
+use super::{Lowerer, split};
 use crate::chart::{Kind, Signal, StateId, Trigger};
 use crate::lean::SortedMap;
 use crate::plan::{Arm, Cond, Family};
@@ -100,7 +100,7 @@ impl Lowerer<'_> {
             {
                 return vec![(None, Cond::TRUE)];
             }
-            None => event_signals(chart),
+            None => chart.event_signals(),
         };
         let mut asked = Vec::new();
         for signal in &signals {

@@ -6,7 +6,7 @@
 //! [`together`]: super::together
 
 use super::candidates::{Candidate, candidates, conflict, joined};
-use super::{Job, Lowerer, event_signals, family_input, family_verb, split, split_after, then};
+use super::{Job, Lowerer, family_input, family_verb, split, split_after, then};
 use crate::chart::{Chart, Kind, Signal, StateId};
 use crate::lean::{Container, Gather, SortedMap, SortedSet};
 use crate::naming;
@@ -213,7 +213,7 @@ impl Lowerer<'_> {
         outside: &[Candidate],
     ) -> SortedMap<Vec<usize>, Vec<Signal>> {
         let every: Vec<Signal> = match family {
-            Family::Event => event_signals(self.chart),
+            Family::Event => self.chart.event_signals(),
             Family::Done => {
                 let mut signals = Vec::new();
                 for &state in &self.done_signals {

@@ -21,7 +21,7 @@ pub use transition::{domain, left_data};
 use super::{
     Cond, Entries, Family, Input, Label, Layout, Needs, Op, Ops, Plan, Proc, ProcId, Role, VarId,
 };
-use crate::chart::{Chart, HookId, Kind, Signal, StateId};
+use crate::chart::{Chart, HookId, Kind, StateId};
 use crate::finding::Finding;
 use crate::lean::{Container, Gather, Order, SortedMap, SortedSet};
 use crate::naming;
@@ -161,14 +161,6 @@ fn family_input(family: Family) -> Input {
         Family::Eventless => Input::Nothing,
         _ => Input::Signal(family),
     }
-}
-
-fn event_signals(chart: &Chart) -> Vec<Signal> {
-    let mut signals = Vec::new();
-    for event in chart.event_ids() {
-        signals.push(Signal::Event(event));
-    }
-    signals
 }
 
 impl Lowerer<'_> {

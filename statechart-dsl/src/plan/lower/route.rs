@@ -106,8 +106,7 @@ impl Lowerer<'_> {
         }
         let target = match chart[transition].effect.targets() {
             Some(targets) => match targets.states[..] {
-                [first, ..] if chart.is_history(first) => chart[first].parent,
-                [first, ..] => Some(first),
+                [first, ..] => Some(chart.extent(first)),
                 [] => None,
             },
             None => None,

@@ -119,6 +119,7 @@ impl Writer<'_> {
         );
         let kept = self.kept_queue_type().unwrap_or_else(|| quote!(()));
         let events = self
+            .chart
             .deferrable()
             .into_iter()
             .enumerate()

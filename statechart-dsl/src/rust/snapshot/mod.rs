@@ -72,6 +72,7 @@ impl Writer<'_> {
     fn bounded(&self, mut generics: Generics, bound: &TokenStream) -> Generics {
         if !self.chart.generics.params.is_empty() {
             let payloads = self
+                .chart
                 .deferrable()
                 .into_iter()
                 .flat_map(|event| &self.chart[event].fields)

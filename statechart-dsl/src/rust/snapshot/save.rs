@@ -41,6 +41,7 @@ impl Writer<'_> {
             }
         });
         let events = self
+            .chart
             .deferrable()
             .into_iter()
             .enumerate()

@@ -119,6 +119,7 @@ impl Writer<'_> {
             quote!(#snapshot::Timer { state: #state, trigger: #trigger, live_slot: #live, frozen_slot: #frozen })
         });
         let deferrable = self
+            .chart
             .deferrable()
             .into_iter()
             .map(|event| &chart[event].label);
