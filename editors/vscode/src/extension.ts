@@ -16,7 +16,6 @@ export async function activate(): Promise<void> {
         { language: "statechart", scheme: "file" },
         { language: "statechart", scheme: "untitled" },
       ],
-      synchronize: { fileEvents: workspace.createFileSystemWatcher("**/*.sc") },
     },
   );
   try {

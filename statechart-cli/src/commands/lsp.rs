@@ -2,7 +2,6 @@
 
 use crate::io::failure::Failure;
 use crate::io::output;
-use lsp_server::Connection;
 
 /// Run the language server for `.sc` files, on standard input and output
 #[derive(clap::Args)]
@@ -13,13 +12,7 @@ pub struct Args {
 }
 
 pub fn run(_: &Args) -> Result<(), Failure> {
-    let (connection, threads) = Connection::stdio();
-    let result = crate::lsp::serve(&connection);
-    if result.is_ok() {
-        drop(connection);
-        threads.join()?;
-    }
-    result.map_err(|fault| {
+    crate::lsp::serve().map_err(|fault| {
         output::to_stderr(&format!("error: {fault}\n"));
         Failure::Reported
     })

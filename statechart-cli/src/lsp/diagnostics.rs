@@ -2,6 +2,7 @@
 
 use super::places;
 use super::workspace::Workspace;
+use crate::io::watch::Watch;
 use lsp_types::{
     Diagnostic, DiagnosticRelatedInformation, DiagnosticSeverity, DiagnosticTag, NumberOrString,
     PublishDiagnosticsParams, Uri,
@@ -15,7 +16,8 @@ use std::path::{Path, PathBuf};
 
 #[derive(Default)]
 pub struct Board {
-    stale: BTreeSet<PathBuf>,
+    /// Every file that a report has read, or tried to.
+    watch: Watch,
     /// By open file.
     reports: BTreeMap<PathBuf, Report>,
 }
@@ -29,12 +31,17 @@ struct Report {
 }
 
 impl Board {
-    pub fn mark_stale(&mut self, path: PathBuf) {
-        self.stale.insert(path);
-    }
-
-    pub fn refresh(&mut self, workspace: &Workspace) -> Vec<PublishDiagnosticsParams> {
-        let stale = std::mem::take(&mut self.stale);
+    pub fn refresh(
+        &mut self,
+        workspace: &Workspace,
+        mut stale: BTreeSet<PathBuf>,
+    ) -> Vec<PublishDiagnosticsParams> {
+        let on_disk = self
+            .watch
+            .changed()
+            .into_iter()
+            .map(|it| places::canonical(&it));
+        stale.extend(on_disk.filter(|path| workspace.version(path).is_none()));
         if stale.is_empty() {
             return Vec::new();
         }
@@ -58,7 +65,9 @@ impl Board {
         });
         for path in workspace.open_paths() {
             if !self.reports.contains_key(path)
-                && let Ok(Some(report)) = catch_unwind(AssertUnwindSafe(|| report(workspace, path)))
+                && let Ok(Some(report)) = catch_unwind(AssertUnwindSafe(|| {
+                    report(workspace, path, &mut self.watch)
+                }))
             {
                 touch(&report);
                 self.reports.insert(path.clone(), report);
@@ -83,8 +92,10 @@ impl Board {
     }
 }
 
-fn report(workspace: &Workspace, path: &Path) -> Option<Report> {
-    let compilation = passes::run(workspace.syntax(path)?, &Goal::Check, None);
+fn report(workspace: &Workspace, path: &Path, watch: &mut Watch) -> Option<Report> {
+    let syntax = workspace.syntax(path)?;
+    watch.add_files(&syntax);
+    let compilation = passes::run(syntax, &Goal::Check, None);
     let sources = &compilation.syntax.sources;
     let lacks_imports = compilation
         .syntax

@@ -144,13 +144,14 @@ fn doers(chart: &Chart, is_wanted: impl Fn(&Action) -> bool) -> impl Iterator<It
     lines.into_iter()
 }
 
-/// Those that some run takes, if the checker can tell.
+/// Those that some run takes, if the checker can tell quickly.
 fn ways(chart: &Chart, state: StateId) -> Option<Vec<String>> {
     let (plan, faults) = plan::build(chart);
     if !faults.is_empty() || chart.is_history(state) {
         return None;
     }
-    let explanation = Some(check::explain(chart, &plan, state)).filter(|it| it.is_complete)?;
+    let explanation =
+        Some(check::explain_at_a_glance(chart, &plan, state)).filter(|it| it.is_complete)?;
     let lines = |passages: [Passage; 2]| {
         let ways = explanation
             .ways

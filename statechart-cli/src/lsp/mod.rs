@@ -1,7 +1,9 @@
 //! The language server: takes an editor's messages, and answers them.
 //!
 //! Only the texts are kept. Each answer comes from compiling them again, so none is ever stale.
+//! What needs the checker, findings and hover, has a thread each, and holds up nothing else.
 
+mod client;
 mod complete;
 mod diagnostics;
 mod hover;
@@ -9,203 +11,228 @@ mod names;
 mod outline;
 mod places;
 mod rename;
+mod requests;
+mod wire;
 mod workspace;
 
-use crate::formatter;
 use crate::io::output;
-use lsp_server::{Connection, ErrorCode, Message, Notification, Request, Response};
-use lsp_types::notification::{self, Notification as _};
-use lsp_types::request;
-use lsp_types::{self as lsp, OneOf};
+use client::Client;
+use lsp_server::{ErrorCode, Message, Notification, Request, Response};
+use lsp_types::notification::{Exit, Initialized, Notification as _, PublishDiagnostics};
+use lsp_types::request::{HoverRequest, Initialize, Request as _, Shutdown};
+use lsp_types::{PublishDiagnosticsParams, Uri};
 use serde_json::{Value, json};
-use std::panic::{AssertUnwindSafe, catch_unwind};
+use statechart_dsl::__private::passes;
+use std::collections::{BTreeMap, BTreeSet};
+use std::io;
+use std::path::PathBuf;
+use std::sync::mpsc::{self, Sender};
+use std::time::Duration;
 use workspace::Workspace;
 
-pub fn serve(connection: &Connection) -> Result<(), Box<dyn std::error::Error>> {
-    let (id, params) = connection.initialize_start()?;
-    let info = json!({ "name": "statechart", "version": env!("CARGO_PKG_VERSION") });
-    connection.initialize_finish(
-        id,
-        json!({ "capabilities": capabilities(), "serverInfo": info }),
-    )?;
+/// How often imported files are looked at, since not every editor tells of changes to them all.
+const WATCH_INTERVAL: Duration = Duration::from_millis(500);
 
-    let mut workspace = Workspace::new(&params);
-    let mut board = diagnostics::Board::default();
-    for message in &connection.receiver {
-        match message {
-            Message::Request(request) if connection.handle_shutdown(&request)? => return Ok(()),
-            Message::Request(request) => {
-                connection.sender.send(answer(&workspace, request).into())?
-            }
-            Message::Notification(note) if note.method == notification::Exit::METHOD => break,
-            Message::Notification(note) => match take_note(&mut workspace, note) {
-                Ok(changed) => changed
-                    .iter()
-                    .for_each(|uri| board.mark_stale(places::path(uri))),
-                Err(fault) => output::to_stderr(&format!("a notification was ignored: {fault}\n")),
-            },
-            Message::Response(_) => {}
-        }
-        // A burst of edits is checked once.
-        if connection.receiver.is_empty() {
-            for params in board.refresh(&workspace) {
-                let method = notification::PublishDiagnostics::METHOD.to_owned();
-                connection
-                    .sender
-                    .send(Notification::new(method, params).into())?;
-            }
-        }
-    }
-    Err("the editor left without asking for a shutdown".into())
+enum Event {
+    Read(Value),
+    /// A message that is not JSON, with why.
+    Garbled(String),
+    Closed(io::Result<()>),
+    Checked(Vec<PublishDiagnosticsParams>),
+    Hovered(Response),
 }
 
-fn capabilities() -> lsp::ServerCapabilities {
-    let sync = lsp::TextDocumentSyncOptions {
-        open_close: Some(true),
-        change: Some(lsp::TextDocumentSyncKind::FULL),
-        ..Default::default()
-    };
-    lsp::ServerCapabilities {
-        text_document_sync: Some(sync.into()),
-        definition_provider: Some(OneOf::Left(true)),
-        references_provider: Some(OneOf::Left(true)),
-        rename_provider: Some(OneOf::Right(lsp::RenameOptions {
-            prepare_provider: Some(true),
-            work_done_progress_options: Default::default(),
-        })),
-        completion_provider: Some(lsp::CompletionOptions {
-            trigger_characters: Some(vec![".".to_owned()]),
-            ..Default::default()
-        }),
-        document_symbol_provider: Some(OneOf::Left(true)),
-        document_formatting_provider: Some(OneOf::Left(true)),
-        hover_provider: Some(true.into()),
-        ..Default::default()
-    }
+#[derive(PartialEq)]
+enum Phase {
+    New,
+    Serving,
+    /// This `shutdown` is answered once all that was asked before it has been.
+    Finishing(lsp_server::RequestId),
+    ShutDown,
 }
 
-/// Gives the files that changed.
-fn take_note(workspace: &mut Workspace, note: Notification) -> serde_json::Result<Vec<lsp::Uri>> {
-    use serde_json::from_value;
-    Ok(match &*note.method {
-        notification::DidOpenTextDocument::METHOD => {
-            let document = from_value::<lsp::DidOpenTextDocumentParams>(note.params)?.text_document;
-            workspace.set(&document.uri, document.version, &document.text);
-            vec![document.uri]
+struct Server {
+    phase: Phase,
+    client: Client,
+    workspace: Workspace,
+    wire: wire::Wire,
+    /// The files that changed since the last check began.
+    stale: BTreeSet<PathBuf>,
+    /// Findings wait here while an edit may have outdated them.
+    unsent: BTreeMap<Uri, PublishDiagnosticsParams>,
+    checks: Sender<(Workspace, BTreeSet<PathBuf>)>,
+    is_checking: bool,
+    hovers: Sender<(Workspace, Client, Request)>,
+    hovers_under_way: usize,
+}
+
+/// On standard input and output, until the editor leaves.
+pub fn serve() -> io::Result<()> {
+    let (events, inbox) = mpsc::channel();
+    let mut server = Server::new(&events);
+    std::thread::spawn(move || wire::listen(&mut io::stdin().lock(), &events));
+    let mut has_left = false;
+    loop {
+        let first = inbox.recv_timeout(WATCH_INTERVAL).ok();
+        let is_quiet = first.is_none();
+        // All that has come is taken first, so that a burst of edits is checked once.
+        for event in first.into_iter().chain(inbox.try_iter()) {
+            match event {
+                Event::Read(message) if message["method"] == Exit::METHOD => has_left = true,
+                Event::Read(message) => server.take(message)?,
+                Event::Garbled(cause) => server.wire.refuse(None, ErrorCode::ParseError, &cause)?,
+                Event::Closed(result) => has_left = result.map(|()| true)?,
+                Event::Checked(found) => {
+                    server.is_checking = false;
+                    let found = found.into_iter().map(|it| (it.uri.clone(), it));
+                    server.unsent.extend(found);
+                }
+                Event::Hovered(response) => {
+                    server.hovers_under_way -= 1;
+                    server.wire.send(response)?;
+                }
+            }
         }
-        notification::DidChangeTextDocument::METHOD => {
-            let params: lsp::DidChangeTextDocumentParams = from_value(note.params)?;
-            if params
-                .content_changes
-                .iter()
-                .any(|change| change.range.is_some())
-            {
-                return Err(serde::de::Error::custom(
-                    "a change must hold the whole text",
+        server.catch_up(is_quiet)?;
+        match (&server.phase, has_left) {
+            (Phase::Finishing(_), _) | (_, false) => {}
+            (Phase::ShutDown, _) => return Ok(()),
+            _ => {
+                return Err(io::Error::other(
+                    "the editor left without asking for a shutdown",
                 ));
             }
-            let document = params.text_document;
-            if let Some(change) = params.content_changes.last() {
-                workspace.set(&document.uri, document.version, &change.text);
-            }
-            vec![document.uri]
         }
-        notification::DidCloseTextDocument::METHOD => {
-            let document =
-                from_value::<lsp::DidCloseTextDocumentParams>(note.params)?.text_document;
-            workspace.close(&document.uri);
-            vec![document.uri]
-        }
-        notification::DidChangeWatchedFiles::METHOD => {
-            let changes = from_value::<lsp::DidChangeWatchedFilesParams>(note.params)?.changes;
-            changes.into_iter().map(|change| change.uri).collect()
-        }
-        _ => Vec::new(),
-    })
+    }
 }
 
-type Refusal = (ErrorCode, String);
-
-fn answer(workspace: &Workspace, request: Request) -> Response {
-    // A fault of ours costs one answer, not the editor's session.
-    let result = catch_unwind(AssertUnwindSafe(|| {
-        dispatch(workspace, &request.method, request.params)
-    }));
-    let panicked = || {
-        Err((
-            ErrorCode::InternalError,
-            "the server met a fault of its own".to_owned(),
-        ))
+/// A thread that does one job at a time.
+fn worker<Job: Send + 'static>(
+    events: &Sender<Event>,
+    work: impl FnMut(Job) -> Event + Send + 'static,
+) -> Sender<Job> {
+    let (events, (jobs, queue)) = (events.clone(), mpsc::channel());
+    let run = move || {
+        queue
+            .into_iter()
+            .map(work)
+            .all(|it| events.send(it).is_ok())
     };
-    match result.unwrap_or_else(|_| panicked()) {
-        Ok(value) => Response::new_ok(request.id, value),
-        Err((code, message)) => Response::new_err(request.id, code as i32, message),
-    }
+    std::thread::spawn(|| passes::with_deep_stack(run));
+    jobs
 }
 
-fn dispatch(workspace: &Workspace, method: &str, params: Value) -> Result<Value, Refusal> {
-    use request::*;
-    match method {
-        GotoDefinition::METHOD => call::<GotoDefinition>(params, |it| {
-            let locations = names::definitions(workspace, &it.text_document_position_params);
-            Ok(locations.map(Into::into))
-        }),
-        References::METHOD => call::<References>(params, |it| {
-            let with_declarations = it.context.include_declaration;
-            Ok(names::references(
-                workspace,
-                &it.text_document_position,
-                with_declarations,
-            ))
-        }),
-        PrepareRenameRequest::METHOD => call::<PrepareRenameRequest>(params, |at| {
-            Ok(rename::prepare(workspace, &at).map(lsp::PrepareRenameResponse::Range))
-        }),
-        Rename::METHOD => call::<Rename>(params, |it| {
-            rename::rename(workspace, &it.text_document_position, &it.new_name).map(Some)
-        }),
-        Completion::METHOD => call::<Completion>(params, |it| {
-            Ok(complete::complete(workspace, &it.text_document_position).map(Into::into))
-        }),
-        HoverRequest::METHOD => call::<HoverRequest>(params, |it| {
-            Ok(hover::hover(workspace, &it.text_document_position_params))
-        }),
-        DocumentSymbolRequest::METHOD => call::<DocumentSymbolRequest>(params, |it| {
-            Ok(outline::outline(workspace, &it.text_document.uri).map(Into::into))
-        }),
-        Formatting::METHOD => {
-            call::<Formatting>(params, |it| Ok(format(workspace, &it.text_document.uri)))
+impl Server {
+    fn new(events: &Sender<Event>) -> Self {
+        let mut board = diagnostics::Board::default();
+        Self {
+            phase: Phase::New,
+            client: Client::default(),
+            workspace: Workspace::new(&Value::Null),
+            wire: wire::Wire::default(),
+            stale: BTreeSet::new(),
+            unsent: BTreeMap::new(),
+            checks: worker(events, move |(workspace, stale)| {
+                Event::Checked(board.refresh(&workspace, stale))
+            }),
+            is_checking: false,
+            hovers: worker(events, |(workspace, client, request)| {
+                Event::Hovered(requests::answer(&workspace, client, request))
+            }),
+            hovers_under_way: 0,
         }
-        _ => Err((
-            ErrorCode::MethodNotFound,
-            format!("`{method}` is not supported"),
-        )),
     }
-}
 
-fn call<R: request::Request>(
-    params: Value,
-    handle: impl FnOnce(R::Params) -> Result<R::Result, String>,
-) -> Result<Value, Refusal> {
-    let params = serde_json::from_value(params)
-        .map_err(|fault| (ErrorCode::InvalidParams, fault.to_string()))?;
-    let result = handle(params).map_err(|reason| (ErrorCode::RequestFailed, reason))?;
-    Ok(json!(result))
-}
-
-/// Nothing for a file with a syntax error, which is already underlined.
-fn format(workspace: &Workspace, uri: &lsp::Uri) -> Option<Vec<lsp::TextEdit>> {
-    let path = places::path(uri);
-    let old = workspace.text(&path)?;
-    let mut new = formatter::format(&path, old.as_bytes()).ok()?;
-    if old
-        .split_once('\n')
-        .is_some_and(|(first, _)| first.ends_with('\r'))
-    {
-        new = new.replace('\n', "\r\n");
+    fn take(&mut self, mut message: Value) -> io::Result<()> {
+        self.wire.escape_uris(&mut message);
+        let id = message.get("id").cloned();
+        match serde_json::from_value(message) {
+            Ok(Message::Request(request)) => self.take_request(request),
+            Ok(Message::Notification(note)) if self.phase == Phase::Serving => self.take_note(note),
+            Ok(_) => Ok(()),
+            Err(_) => {
+                self.wire
+                    .refuse(id, ErrorCode::InvalidRequest, "this is no JSON-RPC message")
+            }
+        }
     }
-    let is_changed = new != *old;
-    Some(Vec::from_iter(
-        is_changed.then(|| lsp::TextEdit::new(places::whole(&old), new)),
-    ))
+
+    fn take_request(&mut self, request: Request) -> io::Result<()> {
+        let (code, reason) = match (&self.phase, &*request.method) {
+            (Phase::New, Initialize::METHOD) => {
+                self.phase = Phase::Serving;
+                self.client = Client::new(&request.params["capabilities"]);
+                self.workspace = Workspace::new(&request.params);
+                let info = json!({ "name": "statechart", "version": env!("CARGO_PKG_VERSION") });
+                let result = json!({ "capabilities": self.client.offer(), "serverInfo": info });
+                return self.wire.send(Response::new_ok(request.id, result));
+            }
+            (Phase::New, _) => (ErrorCode::ServerNotInitialized, "`initialize` comes first"),
+            (Phase::Serving, Initialize::METHOD) => {
+                (ErrorCode::InvalidRequest, "`initialize` comes only once")
+            }
+            (Phase::Serving, Shutdown::METHOD) => {
+                self.phase = Phase::Finishing(request.id);
+                return Ok(());
+            }
+            (Phase::Serving, HoverRequest::METHOD) => {
+                self.hovers_under_way += 1;
+                let job = (self.workspace.clone(), self.client, request);
+                return self
+                    .hovers
+                    .send(job)
+                    .map_err(|_| io::Error::other("a thread has stopped"));
+            }
+            (Phase::Serving, _) => {
+                return self
+                    .wire
+                    .send(requests::answer(&self.workspace, self.client, request));
+            }
+            (Phase::Finishing(_) | Phase::ShutDown, _) => {
+                (ErrorCode::InvalidRequest, "the server has been shut down")
+            }
+        };
+        self.wire.refuse(Some(json!(request.id)), code, reason)
+    }
+
+    fn take_note(&mut self, note: Notification) -> io::Result<()> {
+        if note.method == Initialized::METHOD {
+            return self
+                .client
+                .watch_request()
+                .map_or(Ok(()), |it| self.wire.send(it));
+        }
+        match requests::take_note(&mut self.workspace, note) {
+            Ok(changed) => self.stale.extend(changed.iter().map(places::path)),
+            Err(fault) => output::to_stderr(&format!("a notification was ignored: {fault}\n")),
+        }
+        Ok(())
+    }
+
+    /// Shows the findings that are up to date, and starts the check that is due.
+    fn catch_up(&mut self, looks_at_files: bool) -> io::Result<()> {
+        if self.is_checking {
+            return Ok(());
+        }
+        for (_, params) in std::mem::take(&mut self.unsent) {
+            if self.stale.contains(&places::path(&params.uri)) {
+                self.unsent.insert(params.uri.clone(), params);
+            } else {
+                let method = PublishDiagnostics::METHOD.to_owned();
+                self.wire
+                    .send(Notification::new(method, self.client.findings(params)))?;
+            }
+        }
+        if !self.stale.is_empty() || looks_at_files && self.phase == Phase::Serving {
+            self.is_checking = true;
+            let job = (self.workspace.clone(), std::mem::take(&mut self.stale));
+            self.checks
+                .send(job)
+                .map_err(|_| io::Error::other("a thread has stopped"))?;
+        } else if let (Phase::Finishing(id), 0) = (&self.phase, self.hovers_under_way) {
+            self.wire.send(Response::new_ok(id.clone(), ()))?;
+            self.phase = Phase::ShutDown;
+        }
+        Ok(())
+    }
 }

@@ -5,8 +5,12 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_perc
 use statechart_dsl::__private::source::{Sources, Span};
 use std::path::{Path, PathBuf};
 
-/// A document that is no file, such as `untitled:1`, has its URI for a path.
 pub fn path(uri: &Uri) -> PathBuf {
+    canonical(&spelt_path(uri))
+}
+
+/// With its links. A document that is no file, such as `untitled:1`, has its URI for a path.
+pub fn spelt_path(uri: &Uri) -> PathBuf {
     let Some(rest) = uri.as_str().strip_prefix("file:") else {
         return uri.as_str().into();
     };
@@ -14,16 +18,20 @@ pub fn path(uri: &Uri) -> PathBuf {
     let local = ["///", "//localhost/"]
         .iter()
         .find_map(|host| rest.strip_prefix(host));
-    canonical(Path::new(&match local {
+    PathBuf::from(match local {
         Some(path) if cfg!(windows) => path.to_owned(),
         Some(path) => format!("/{path}"),
         None => rest.into_owned(),
-    }))
+    })
 }
 
-/// One path for a file, however it was reached.
+/// One path for a file, however it was reached, and whether or not it has been saved yet.
 pub fn canonical(path: &Path) -> PathBuf {
-    path.canonicalize().unwrap_or_else(|_| path.to_owned())
+    let known = path.ancestors().find_map(|start| {
+        let rest = path.strip_prefix(start).ok()?;
+        Some(start.canonicalize().ok()?.iter().chain(rest).collect())
+    });
+    known.unwrap_or_else(|| path.to_owned())
 }
 
 pub fn uri(path: &Path) -> Uri {

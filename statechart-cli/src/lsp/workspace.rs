@@ -13,6 +13,7 @@ use std::sync::Arc;
 
 #[derive(Clone)]
 pub struct Workspace {
+    /// As the editor spells them.
     folders: Vec<PathBuf>,
     /// Each open file's URI as the editor spells it, and its version.
     open: BTreeMap<PathBuf, (Uri, i32)>,
@@ -37,7 +38,7 @@ impl Workspace {
             .map(|folder| &folder["uri"])
             .chain([&params["rootUri"]]);
         let uris = uris.filter_map(|uri| uri.as_str()?.parse().ok());
-        let folders: BTreeSet<_> = uris.map(|uri| places::path(&uri)).collect();
+        let folders: BTreeSet<_> = uris.map(|uri| places::spelt_path(&uri)).collect();
         Self {
             folders: folders.into_iter().collect(),
             open: BTreeMap::new(),
@@ -79,10 +80,22 @@ impl Workspace {
         Some(self.open.get(path)?.1)
     }
 
+    /// Through the same links as the workspace, or else as an open file near it.
     pub fn uri(&self, path: &Path) -> Uri {
-        self.open
-            .get(path)
-            .map_or_else(|| places::uri(path), |(uri, _)| uri.clone())
+        if let Some((uri, _)) = self.open.get(path) {
+            return uri.clone();
+        }
+        let open: Vec<_> = self
+            .open
+            .values()
+            .map(|it| places::spelt_path(&it.0))
+            .collect();
+        let folders = self.folders.iter().map(PathBuf::as_path);
+        let mut folders = folders.chain(open.iter().flat_map(|file| file.ancestors().skip(1)));
+        let spelt = folders.find_map(|folder| {
+            Some(folder.join(path.strip_prefix(folder.canonicalize().ok()?).ok()?))
+        });
+        places::uri(spelt.as_deref().unwrap_or(path))
     }
 
     pub fn location(&self, sources: &Sources, span: Span) -> Location {

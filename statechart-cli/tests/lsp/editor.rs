@@ -11,15 +11,42 @@ use tempfile::TempDir;
 pub struct Editor {
     pub folder: TempDir,
     server: Child,
-    input: ChildStdin,
+    pub input: ChildStdin,
     output: Receiver<Message>,
     /// Published findings that nobody has looked at yet.
-    published: Vec<Value>,
+    pub published: Vec<Value>,
     count: i32,
+    /// What the server has asked of the editor.
+    pub asked: Vec<Request>,
+    /// The result of `initialize`.
+    pub offer: Value,
 }
 
 impl Editor {
     pub fn start() -> Self {
+        let kinds = json!({ "valueSet": Vec::from_iter(1..=25) });
+        let capabilities = json!({
+            "workspace": { "didChangeWatchedFiles": { "dynamicRegistration": true } },
+            "textDocument": {
+                "rename": { "prepareSupport": true },
+                "completion": { "completionItemKind": kinds },
+                "documentSymbol": { "hierarchicalDocumentSymbolSupport": true, "symbolKind": kinds },
+                "publishDiagnostics": { "relatedInformation": true, "tagSupport": { "valueSet": [1] } },
+            },
+        });
+        let mut editor = Self::spawn();
+        editor.initialize(capabilities, "");
+        editor
+    }
+
+    /// With the workspace at `root` in the folder.
+    pub fn initialize(&mut self, capabilities: Value, root: &str) {
+        let params = json!({ "capabilities": capabilities, "rootUri": self.uri(root) });
+        self.offer = self.request("initialize", params).unwrap();
+        self.notify("initialized", json!({}));
+    }
+
+    pub fn spawn() -> Self {
         let mut command = Command::new(env!("CARGO_BIN_EXE_statechart"));
         let mut server = command
             .arg("lsp")
@@ -30,23 +57,22 @@ impl Editor {
         let mut pipe = BufReader::new(server.stdout.take().unwrap());
         let (sender, output) = mpsc::channel();
         std::thread::spawn(move || {
-            while let Ok(Some(message)) = Message::read(&mut pipe) {
-                let _ = sender.send(message);
+            // A refusal with no id is no `Message`, and is passed over.
+            while let Some(read) = Message::read(&mut pipe).transpose() {
+                let _ = read.map(|message| sender.send(message).is_ok());
             }
         });
         let (folder, input) = (TempDir::new().unwrap(), server.stdin.take().unwrap());
-        let mut editor = Self {
+        Self {
             folder,
             server,
             input,
             output,
             published: Vec::new(),
             count: 0,
-        };
-        let params = json!({ "capabilities": {}, "rootUri": editor.uri("") });
-        editor.request("initialize", params).unwrap();
-        editor.notify("initialized", json!({}));
-        editor
+            asked: Vec::new(),
+            offer: Value::Null,
+        }
     }
 
     pub fn uri(&self, name: &str) -> String {
@@ -70,7 +96,7 @@ impl Editor {
             .unwrap();
     }
 
-    /// Gives the result, or the error's message.
+    /// Gives the result, or the error's message and code.
     pub fn request(&mut self, method: &str, params: Value) -> Result<Value, String> {
         self.count += 1;
         let request = Request::new(self.count.into(), method.to_owned(), params);
@@ -85,10 +111,14 @@ impl Editor {
     fn receive(&mut self) -> Option<Result<Value, String>> {
         match self.output.recv_timeout(Duration::from_secs(120)).unwrap() {
             Message::Response(response) => {
-                return Some(response.response_result.map_err(|it| it.message));
+                return Some(
+                    response
+                        .response_result
+                        .map_err(|it| format!("{} ({})", it.message, it.code)),
+                );
             }
             Message::Notification(note) => self.published.push(note.params),
-            Message::Request(request) => panic!("the server asked {request:?}"),
+            Message::Request(request) => self.asked.push(request),
         }
         None
     }

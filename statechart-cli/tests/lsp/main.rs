@@ -1,6 +1,7 @@
 //! The language server, through the real protocol. In a chart here, `$` marks the cursor.
 
 mod editor;
+mod protocol;
 
 use editor::Editor;
 use serde_json::{Value, json};

@@ -49,6 +49,9 @@ impl<'a> Importer<'a> {
             <syn::LitStr as syn::parse::Parse>::parse,
         )?;
         let (path, span) = (folder.join(name.value()), tokens[token].span);
+        if !path.is_file() {
+            self.syntax.missing.push(path.clone());
+        }
         let error =
             |message: String, help: &str| Box::new(Finding::invalid(span, message).help(help));
         let unreadable = |cause: std::io::Error| {
