@@ -57,7 +57,7 @@ pub mod __private {
     pub mod check {
         pub use crate::check::{Answer, Engine, Liveness, run, run_on, spell};
         #[cfg(feature = "tools")]
-        pub use crate::check::{Explanation, Passage, Way, cover, explain};
+        pub use crate::check::{Explanation, Passage, Way, cover, explain, explain_at_a_glance};
     }
     pub mod picture {
         pub use crate::picture::{
@@ -69,7 +69,7 @@ pub mod __private {
         pub use crate::scxml::export;
     }
     pub mod passes {
-        pub use crate::passes::build_script::Build;
+        pub use crate::passes::build_script::{Build, files_in};
         pub use crate::passes::expand::expand;
         pub use crate::passes::{
             Compilation, Goal, Machine, extension, read, run, with_deep_stack,

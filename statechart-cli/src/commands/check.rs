@@ -13,8 +13,8 @@ use std::path::{Path, PathBuf};
 /// Report errors, and states and transitions that cannot work as written
 #[derive(clap::Args)]
 pub struct Args {
-    /// .sc, .scxml or .xml files, or .rs files with `statechart!` in them
-    #[arg(required = true, value_name = "FILE", value_hint = clap::ValueHint::FilePath)]
+    /// .sc, .scxml or .xml files, .rs files with `statechart!` in them, or folders
+    #[arg(required = true, value_name = "FILE", value_hint = clap::ValueHint::AnyPath)]
     files: Vec<PathBuf>,
     /// Check only the machine of this name
     #[arg(long, value_name = "NAME")]
@@ -107,9 +107,15 @@ pub fn run(args: &Args) -> Result<(), Failure> {
     let mut failures = Vec::new();
     let (mut entries, mut fragments) = (Vec::new(), Vec::new());
     let mut missing_machine = args.machine.as_deref();
-    for file in &args.files {
-        let mut compilation = match input::compile(file, &Goal::Check, args.machine.as_deref()) {
-            Ok(compilation) => compilation,
+    for file in input::files(&args.files, &["sc", "scxml"]) {
+        let compile = |file: PathBuf| {
+            Ok((
+                input::compile(&file, &Goal::Check, args.machine.as_deref())?,
+                file,
+            ))
+        };
+        let (mut compilation, file) = match file.and_then(compile) {
+            Ok(compiled) => compiled,
             Err(failure) => {
                 failures.push(failure);
                 continue;
@@ -138,7 +144,7 @@ pub fn run(args: &Args) -> Result<(), Failure> {
             compilation
                 .machines
                 .iter()
-                .filter_map(|it| Fragment::new(&it.chart, file)),
+                .filter_map(|it| Fragment::new(&it.chart, &file)),
         );
         entries.extend(
             compilation

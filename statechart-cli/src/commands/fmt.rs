@@ -1,18 +1,18 @@
-//! `statechart fmt`: lays out `.sc` files in the standard way.
+//! `statechart fmt`: lays out charts in the standard way.
 
 use crate::formatter;
 use crate::io::failure::Failure;
-use crate::io::{output, save};
+use crate::io::{input, output, save};
 use statechart_dsl::__private::passes;
 use statechart_dsl::__private::source::{self, limits};
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-/// Lay out .sc files in the standard way
+/// Lay out .sc files, and each `statechart!` in .rs files, in the standard way
 #[derive(clap::Args)]
 pub struct Args {
-    /// The files to rewrite; `-` formats standard input to standard output
-    #[arg(required = true, value_name = "FILE", value_hint = clap::ValueHint::FilePath)]
+    /// The files or folders to rewrite; `-` formats standard input to standard output
+    #[arg(required = true, value_name = "FILE", value_hint = clap::ValueHint::AnyPath)]
     files: Vec<PathBuf>,
     /// Change nothing: print what would change, and fail if anything would
     #[arg(long)]
@@ -20,17 +20,16 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<(), Failure> {
-    let failures = args
-        .files
-        .iter()
-        .filter_map(|file| format_file(file, args.check).err());
+    let failures = input::files(&args.files, &["sc"])
+        .into_iter()
+        .filter_map(|file| file.and_then(|file| format_file(&file, args.check)).err());
     failures.reduce(Failure::and).map_or(Ok(()), Err)
 }
 
 fn format_file(file: &Path, only_check: bool) -> Result<(), Failure> {
-    if matches!(&*passes::extension(file), "rs" | "scxml" | "xml") {
+    if matches!(&*passes::extension(file), "scxml" | "xml") {
         return Err(Failure::Usage(format!(
-            "`fmt` takes `.sc` files, not `{}`",
+            "`fmt` takes `.sc` and `.rs` files, not `{}`",
             file.display()
         )));
     }
@@ -43,17 +42,15 @@ fn format_file(file: &Path, only_check: bool) -> Result<(), Failure> {
     } else {
         old = source::read(file).map_err(Failure::file("read", file))?;
     }
-    let mut new = formatter::format(file, &old).map_err(|syntax| {
+    let old_text = source::decode(&old).unwrap_or_default();
+    let new = match &*passes::extension(file) {
+        "rs" => formatter::format_macro_calls(file, &old),
+        _ => formatter::format(file, &old).map(|new| formatter::with_line_ends_of(&old_text, new)),
+    };
+    let new = new.map_err(|syntax| {
         output::findings(&syntax.findings, &syntax.sources);
         Failure::Reported
     })?;
-    let old_text = source::decode(&old).unwrap_or_default();
-    if old_text
-        .split_once('\n')
-        .is_some_and(|(first_line, _)| first_line.ends_with('\r'))
-    {
-        new = new.replace('\n', "\r\n");
-    }
     match (only_check, new.as_bytes() == old) {
         (true, false) => {
             let name = file.display().to_string();

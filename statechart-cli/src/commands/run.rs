@@ -4,9 +4,9 @@ use crate::io::failure::Failure;
 use crate::io::input::Input;
 use crate::io::output;
 use statechart_dsl::__private::chart::{Chart, Var};
-use statechart_dsl::__private::interpret::{Report, ScriptError, Session};
+use statechart_dsl::__private::interpret::{Report, ScriptError, Session, time_name};
 use statechart_dsl::__private::passes::{Goal, Machine};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::io::{self, BufRead, IsTerminal, Read, Write};
 
 const LONGEST_LINE: u64 = 64 * 1024;
@@ -54,6 +54,10 @@ pub fn run(args: &Args) -> Result<(), Failure> {
     }
     show(chart, None, &start, &session.vars(chart, plan), args.json)?;
     warn("at the start", &start);
+    let mut told = BTreeSet::new();
+    if is_prompt {
+        tell_of_waits("at the start", chart, &session, &mut told);
+    }
 
     for number in 1_u64.. {
         if is_prompt {
@@ -75,7 +79,12 @@ pub fn run(args: &Args) -> Result<(), Failure> {
                         &session.vars(chart, plan),
                         args.json,
                     )?;
-                    warn(&format!("line {number} of the script"), &report);
+                    let place = format!("line {number} of the script");
+                    warn(&place, &report);
+                    // A script may be about to set it, so only time that passes in vain counts.
+                    if is_prompt || step.split_whitespace().next() == Some("advance") {
+                        tell_of_waits(&place, chart, &session, &mut told);
+                    }
                 }
                 Ok((_, None)) => {}
                 Err(ScriptError { message, help }) if is_prompt => {
@@ -96,6 +105,26 @@ pub fn run(args: &Args) -> Result<(), Failure> {
 fn warn(place: &str, report: &Report) {
     for warning in &report.warnings {
         output::to_stderr(&format!("warning: {place}: {warning}\n"));
+    }
+}
+
+/// Once for each computed time, since a timer without one looks as if it were broken.
+fn tell_of_waits<'a>(
+    place: &str,
+    chart: &'a Chart,
+    session: &Session,
+    told: &mut BTreeSet<&'a str>,
+) {
+    let waiting = session.machine.timers.iter().filter(|it| it.left.is_none());
+    for timer in waiting.filter_map(|countdown| Some(&chart[countdown.timer?])) {
+        if let Some(name) = timer.trigger.time().and_then(time_name)
+            && told.insert(name)
+        {
+            let (trigger, state) = (&timer.written.trigger, &chart[timer.source].label);
+            output::to_stderr(&format!(
+                "note: {place}: `{trigger}` in `{state}` waits for its time, as in `set {name} 1s`\n"
+            ));
+        }
     }
 }
 

@@ -4,7 +4,10 @@
 //! meaning cannot change, and nothing is lost.
 
 mod items;
+mod macro_calls;
 mod page;
+
+pub use macro_calls::format_macro_calls;
 
 use statechart_dsl::__private::syntax::Syntax;
 use std::path::Path;
@@ -19,6 +22,14 @@ pub fn format(path: &Path, bytes: &[u8]) -> Result<String, Box<Syntax>> {
     let mut page = page::Page::new(&syntax.sources.files()[0], &syntax.tokens);
     page.items(&syntax.documents[0].items, 0);
     Ok(page.finish())
+}
+
+/// `new`, with CRLF line endings if the first line of `old` has one.
+pub fn with_line_ends_of(old: &str, new: String) -> String {
+    match old.split_once('\n') {
+        Some((first, _)) if first.ends_with('\r') => new.replace('\n', "\r\n"),
+        _ => new,
+    }
 }
 
 #[cfg(test)]

@@ -20,6 +20,8 @@ pub struct Page<'a> {
     source: &'a SourceFile,
     pub tokens: &'a Tokens,
     text: String,
+    /// What every line but the first begins with.
+    margin: &'a str,
     /// How far the source has been copied.
     copied: usize,
     /// The characters on the last line.
@@ -33,11 +35,22 @@ struct Comment<'a>(usize, &'a str);
 
 impl<'a> Page<'a> {
     pub fn new(source: &'a SourceFile, tokens: &'a Tokens) -> Self {
+        Self::within(source, tokens, 0, "")
+    }
+
+    /// For the part of the source from `start` on.
+    pub fn within(
+        source: &'a SourceFile,
+        tokens: &'a Tokens,
+        start: usize,
+        margin: &'a str,
+    ) -> Self {
         Self {
             source,
             tokens,
             text: String::new(),
-            copied: 0,
+            margin,
+            copied: start,
             column: 0,
             is_line_full: false,
         }
@@ -48,6 +61,10 @@ impl<'a> Page<'a> {
         if !self.text.is_empty() {
             self.text.push('\n');
         }
+        self.text
+    }
+
+    pub fn into_text(self) -> String {
         self.text
     }
 
@@ -92,6 +109,7 @@ impl<'a> Page<'a> {
         if !self.text.is_empty() {
             self.push(if is_after_blank { "\n\n" } else { "\n" });
         }
+        self.push(self.margin);
         self.push(&INDENT.repeat(depth));
         self.is_line_full = false;
     }

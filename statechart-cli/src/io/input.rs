@@ -6,6 +6,7 @@ use statechart_dsl::__private::chart::{Chart, StateId};
 use statechart_dsl::__private::finding::Code;
 use statechart_dsl::__private::passes::{self, Compilation, Goal, Machine};
 use statechart_dsl::__private::source;
+use statechart_dsl::__private::syntax::Syntax;
 use std::path::{Path, PathBuf};
 
 #[derive(clap::Args)]
@@ -22,6 +23,32 @@ pub struct Input {
 pub fn compile(file: &Path, goal: &Goal, machine: Option<&str>) -> Result<Compilation, Failure> {
     let bytes = source::read(file).map_err(Failure::file("read", file))?;
     Ok(passes::run(passes::read(file, &bytes), goal, machine))
+}
+
+/// The paths, each folder replaced by the files under it that have one of the `extensions`, and its
+/// Rust files that call `statechart!`. What Cargo and npm keep there is left out.
+pub fn files(paths: &[PathBuf], extensions: &[&str]) -> Vec<Result<PathBuf, Failure>> {
+    let is_ours =
+        |folder: &Path| !folder.join("CACHEDIR.TAG").exists() && !folder.ends_with("node_modules");
+    let is_chart = |file: &PathBuf| match &*passes::extension(file) {
+        "rs" => source::read(file).is_ok_and(|bytes| Syntax::has_macro_call(file, &bytes)),
+        other => extensions.contains(&other),
+    };
+    let expand = |path: &PathBuf| {
+        if !path.is_dir() {
+            return vec![Ok(path.clone())];
+        }
+        let files = match passes::files_in(path, &is_ours) {
+            Ok(files) => files,
+            Err(fault) => return vec![Err(Failure::Usage(fault.to_string()))],
+        };
+        let charts: Vec<_> = files.into_iter().filter(is_chart).map(Ok).collect();
+        if charts.is_empty() {
+            output::to_stderr(&format!("warning: `{}` holds no chart\n", path.display()));
+        }
+        charts
+    };
+    paths.iter().flat_map(expand).collect()
 }
 
 impl Input {

@@ -1,5 +1,6 @@
 //! The commands that read and write chart files: `check`, `gen`, `fmt` and `convert`.
 
+mod folders;
 #[cfg(unix)]
 mod writing;
 
@@ -24,7 +25,9 @@ impl Folder {
     fn new(files: &[(&str, &str)]) -> Self {
         let folder = Self(tempfile::tempdir().unwrap());
         for (name, text) in files {
-            fs::write(folder.0.path().join(name), text).unwrap();
+            let path = folder.0.path().join(name);
+            fs::create_dir_all(path.parent().unwrap()).unwrap();
+            fs::write(path, text).unwrap();
         }
         folder
     }

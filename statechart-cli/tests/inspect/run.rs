@@ -1,7 +1,7 @@
 use crate::Scratch;
 use std::process::Output;
 
-fn run(scratch: &Scratch, options: &str, script: impl AsRef<[u8]>) -> Output {
+pub fn run(scratch: &Scratch, options: &str, script: impl AsRef<[u8]>) -> Output {
     std::fs::write(scratch.path("script"), script).unwrap();
     let script = std::fs::File::open(scratch.path("script")).unwrap();
     scratch.command(options).stdin(script).output().unwrap()
@@ -36,6 +36,20 @@ fn a_computed_time_is_never_due_until_it_is_set() {
     {"outcome":"ignored","actions":[],"active":["Scatter"]}
     {"outcome":"handled","actions":["reverse"],"active":["Chase"]}
     "#);
+}
+
+#[test]
+fn a_timer_that_waits_for_a_set_is_pointed_out_once() {
+    let chart = "machine M { state A { after pause() => B; on Go => B; } state B { after rest() => A; on Go => A; } }";
+    let notes =
+        |script| String::from_utf8(run(&Scratch::new(chart), "run", script).stderr).unwrap();
+    let first = "note: line 1 of the script: `after pause()` in `A` waits for its time, as in `set pause 1s`\n";
+    let second = "note: line 3 of the script: `after rest()` in `B` waits for its time, as in `set rest 1s`\n";
+    assert_eq!(
+        notes("advance 1h\nGo\nadvance 1s\nGo\nadvance 1s"),
+        format!("{first}{second}")
+    );
+    assert_eq!(notes("set pause 1s\nGo\nset rest 2s\nadvance 1h"), "");
 }
 
 #[test]

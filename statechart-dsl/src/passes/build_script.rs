@@ -89,7 +89,8 @@ impl Build<'_> {
         self.watch(path);
         let mut charts = Vec::new();
         let base = if path.is_dir() {
-            find_charts(path, &mut BTreeSet::new(), &mut charts)?;
+            charts = files_in(path, &|_| true)?;
+            charts.retain(|file| matches!(&*passes::extension(file), "sc" | "scxml"));
             path
         } else {
             charts.push(path.to_owned());
@@ -183,11 +184,19 @@ impl Build<'_> {
     }
 }
 
+/// Every file under `folder` that is not hidden, in order, less those in folders that it may not `enter`.
+pub fn files_in(folder: &Path, enter: &dyn Fn(&Path) -> bool) -> Result<Vec<PathBuf>, Error> {
+    let mut files = Vec::new();
+    walk(folder, enter, &mut BTreeSet::new(), &mut files)?;
+    Ok(files)
+}
+
 /// A folder is walked once, however many links lead to it.
-fn find_charts(
+fn walk(
     folder: &Path,
+    enter: &dyn Fn(&Path) -> bool,
     seen: &mut BTreeSet<PathBuf>,
-    charts: &mut Vec<PathBuf>,
+    files: &mut Vec<PathBuf>,
 ) -> Result<(), Error> {
     if !seen.insert(folder.canonicalize().map_err(Error::io("read", folder))?) {
         return Ok(());
@@ -201,10 +210,10 @@ fn find_charts(
         }
     }
     for path in paths {
-        if path.is_dir() {
-            find_charts(&path, seen, charts)?;
-        } else if matches!(&*passes::extension(&path), "sc" | "scxml") {
-            charts.push(path);
+        if !path.is_dir() {
+            files.push(path);
+        } else if enter(&path) {
+            walk(&path, enter, seen, files)?;
         }
     }
     Ok(())

@@ -45,6 +45,8 @@ pub struct Syntax {
     pub findings: Vec<Finding>,
     /// For SCXML, the `.sc` text that it became, unformatted.
     pub translation: Option<String>,
+    /// The files that it names and that are not there.
+    pub missing: Vec<PathBuf>,
     unsaved: Unsaved,
 }
 
@@ -118,6 +120,29 @@ impl Syntax {
             has_all_imports: false,
         });
         syntax
+    }
+
+    /// The `statechart!` calls in the Rust file at `path` by themselves, each with the brackets
+    /// around its input. There may be none.
+    pub fn calls_without_imports(path: &Path, bytes: &[u8]) -> (Self, Vec<(Run, Vec<Item>)>) {
+        let mut syntax = Self::default();
+        let (run, is_sound) = syntax.lex_bytes(path, bytes);
+        let calls = macro_calls(&syntax.tokens, run).into_iter();
+        let calls = calls.map(|it| {
+            (
+                Run::new(it.start - 1, it.end + 1),
+                syntax.parse(it, is_sound),
+            )
+        });
+        let calls = calls.collect();
+        (syntax, calls)
+    }
+
+    /// Whether the Rust file has a `statechart!` that can be read in place.
+    pub fn has_macro_call(path: &Path, bytes: &[u8]) -> bool {
+        let mut syntax = Self::default();
+        let (run, _) = syntax.lex_bytes(path, bytes);
+        !macro_calls(&syntax.tokens, run).is_empty()
     }
 
     /// Reads `text`, which was made from the one file added so far. Each of `origins` is an offset
