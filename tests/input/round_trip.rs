@@ -5,7 +5,7 @@ use statechart_tests::random::{self, Features};
 use statechart_tests::{mutation, traces};
 
 /// `None` if SCXML cannot say it.
-fn exported_and_imported(chart: &Chart) -> Option<(Chart, String)> {
+pub fn exported_and_imported(chart: &Chart) -> Option<(Chart, String)> {
     let (xml, losses) = scxml::export(chart);
     if losses.iter().any(|loss| loss.is_error()) {
         return None;
@@ -34,7 +34,7 @@ fn exported_and_imported(chart: &Chart) -> Option<(Chart, String)> {
 }
 
 /// SCXML declares no events, so the script leaves out any that the machine does nothing with.
-fn assert_alike<'a>(
+pub fn assert_alike<'a>(
     original: &Chart,
     again: &Chart,
     script: impl Iterator<Item = &'a str>,
@@ -65,6 +65,26 @@ fn recorded_traces_are_the_same_after_export_and_import() {
         let original = chart::from_text(&case.chart).0.remove(0);
         let (again, xml) = exported_and_imported(&original).unwrap();
         assert_alike(&original, &again, case.script.lines(), &xml);
+    }
+}
+
+#[test]
+fn named_timers_behave_the_same_after_export_and_import() {
+    let text = "machine M {
+        state A {
+            timer idle after 500ms => B;
+            timer beat every 300ms do tick;
+            on Key do restart idle;
+            on Hold do stop idle, stop beat;
+            state Inner { on Resume do restart beat; }
+        }
+        state B { on Key => A; }
+    }";
+    let original = chart::from_text(text).0.remove(0);
+    let (again, xml) = exported_and_imported(&original).unwrap();
+    for seed in mutation::seeds(20) {
+        let script = random_script(&original, seed);
+        assert_alike(&original, &again, script.iter().map(String::as_str), &xml);
     }
 }
 

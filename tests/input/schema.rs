@@ -1,10 +1,12 @@
-//! Exported SCXML keeps to what the standard allows each element to have.
+//! Exported SCXML keeps to the rules of the W3C's schema, and to those of the standard's text that a
+//! schema cannot say. They are restated here, since no package that CI can install has the schema.
 
 use roxmltree::{Document, Node};
 use statechart_dsl::__private::{chart, scxml};
 use statechart_tests::mutation::seeds;
 use statechart_tests::random::{self, Features};
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
+use std::process::Command;
 
 const NAMESPACE: &str = "http://www.w3.org/2005/07/scxml";
 
@@ -36,7 +38,66 @@ fn allowed(element: &str) -> (&'static str, &'static str) {
     }
 }
 
-fn conforms(node: Node<'_, '_>, ids: &BTreeSet<&str>) -> bool {
+/// `xsd:ID`, for the letters that these charts use.
+fn is_id(text: &str) -> bool {
+    text.starts_with(|it: char| it.is_alphabetic() || it == '_')
+        && text
+            .chars()
+            .all(|it| it.is_alphanumeric() || "_-.".contains(it))
+}
+
+fn is_event(text: &str) -> bool {
+    text.split('.').all(|part| {
+        !part.is_empty()
+            && part
+                .chars()
+                .all(|it| it.is_alphanumeric() || "_-:".contains(it))
+    })
+}
+
+fn has_its_type(element: &str, attribute: &str, value: &str) -> bool {
+    match (element, attribute) {
+        (_, "id") => is_id(value),
+        ("scxml", "name") => is_id(&format!("_{value}")),
+        ("history", "type") => matches!(value, "shallow" | "deep"),
+        ("transition", "type") => matches!(value, "internal" | "external"),
+        ("transition", "event") => value == "*" || value.split(' ').all(is_event),
+        (_, "event") => is_event(value),
+        _ => true,
+    }
+}
+
+/// Targets are states, in different regions if there are several. Those of a default lie inside
+/// its state, and those of a shallow history's are children.
+fn has_legal_targets(node: Node<'_, '_>, ids: &BTreeMap<&str, Node<'_, '_>>) -> bool {
+    let list = node.attribute("target").or(node.attribute("initial"));
+    let targets: Vec<_> = list
+        .into_iter()
+        .flat_map(|it| it.split(' '))
+        .map(|id| ids[id])
+        .collect();
+    let owner = node.parent().unwrap();
+    let is_in_place = |target: &Node<'_, '_>| match owner.tag_name().name() {
+        "history" if owner.attribute("type") != Some("deep") => target.parent() == owner.parent(),
+        "history" | "initial" => target
+            .ancestors()
+            .skip(1)
+            .any(|it| Some(it) == owner.parent()),
+        _ => matches!(
+            target.tag_name().name(),
+            "state" | "parallel" | "final" | "history"
+        ),
+    };
+    let are_apart = |pair: &[Node<'_, '_>]| {
+        let common = pair[0]
+            .ancestors()
+            .find(|&it| pair[1].ancestors().any(|other| other == it));
+        common.is_some_and(|it| it.has_tag_name("parallel") && !pair.contains(&it))
+    };
+    targets.iter().all(is_in_place) && targets.windows(2).all(are_apart)
+}
+
+fn conforms(node: Node<'_, '_>, ids: &BTreeMap<&str, Node<'_, '_>>) -> bool {
     let name = node.tag_name().name();
     let (attributes, elements) = allowed(name);
     let is_among = |list: &str, word| list.split(' ').any(|it| it == word);
@@ -54,6 +115,13 @@ fn conforms(node: Node<'_, '_>, ids: &BTreeSet<&str>) -> bool {
         "transition" => ["event", "cond", "target"]
             .iter()
             .any(|&it| node.has_attribute(it)),
+        "state" => ["initial", "datamodel"]
+            .iter()
+            .all(|&once| children.iter().filter(|it| it.has_tag_name(once)).count() <= 1),
+        "data" => node.has_attribute("id"),
+        "raise" => node.has_attribute("event"),
+        "cancel" => node.has_attribute("sendid"),
+        "assign" => node.has_attribute("location"),
         "send" => node.attribute("delay").is_some_and(is_time) != node.has_attribute("delayexpr"),
         _ => true,
     };
@@ -63,9 +131,72 @@ fn conforms(node: Node<'_, '_>, ids: &BTreeSet<&str>) -> bool {
         .flat_map(|list| list.split(' '));
     keeps_its_own_rule
         && node.tag_name().namespace() == Some(NAMESPACE)
-        && named.all(|id| ids.contains(id))
+        && named.all(|id| ids.contains_key(id))
+        && node.attribute("id").is_none_or(|id| ids[id] == node)
+        && has_legal_targets(node, ids)
+        && (node.attributes())
+            .all(|it| it.namespace().is_some() || has_its_type(name, it.name(), it.value()))
         && (node.attributes()).all(|it| it.namespace().is_some() || is_among(attributes, it.name()))
         && (children.iter()).all(|it| is_among(elements, it.tag_name().name()))
+}
+
+fn assert_conforms(xml: &str) {
+    let document = Document::parse(xml).unwrap();
+    let elements = || document.descendants().filter(Node::is_element);
+    let ids = elements()
+        .filter_map(|it| Some((it.attribute("id")?, it)))
+        .collect();
+    for element in elements() {
+        assert!(conforms(element, &ids), "{element:?} in {xml}");
+    }
+}
+
+#[test]
+fn a_shallow_history_reaches_a_grandchild_through_a_deep_one() {
+    for default in ["history H => Two do note;", "history H; initial Two;"] {
+        let text = format!(
+            "machine M {{ state Off {{ on Go => H; }}
+            state On {{ {default} state Inner {{ state One; state Two; }} on Stop => Off; }} }}"
+        );
+        let original = chart::from_text(&text).0.remove(0);
+        let (again, xml) = crate::round_trip::exported_and_imported(&original).unwrap();
+        assert_conforms(&xml);
+        crate::round_trip::assert_alike(&original, &again, ["Go", "Stop", "Go"].into_iter(), &xml);
+    }
+}
+
+#[test]
+fn scripts_are_ecmascript_whatever_the_charts_names() {
+    let text = "machine M { var new: 0..=3; state A { var this: bool;
+        after default() if r#typeof && !this do delete, class(), new = r#try(), new += 1, function; } }";
+    let (charts, findings) = chart::from_text(text);
+    assert_eq!(findings, []);
+    let xml = scxml::export(&charts[0]).0;
+    let document = Document::parse(&xml).unwrap();
+    let mut program = "'use strict';".to_owned();
+    for node in document.descendants() {
+        let expressions = ["cond", "expr", "delayexpr"].map(|it| node.attribute(it));
+        let script = node.text().filter(|_| node.has_tag_name("script"));
+        program.extend(
+            expressions
+                .into_iter()
+                .chain([script])
+                .flatten()
+                .map(|it| format!("() => ({it});")),
+        );
+        program.extend(
+            node.attribute("location")
+                .map(|it| format!("{{ let {it}; }}")),
+        );
+    }
+    assert!(
+        program.contains("(delete_())") && program.contains("let new_;"),
+        "{program}"
+    );
+    match Command::new("node").args(["-e", &program]).output() {
+        Ok(output) => assert!(output.status.success(), "{output:?}"),
+        Err(_) => statechart_tests::skip("`node` is not installed"),
+    }
 }
 
 #[test]
@@ -84,12 +215,7 @@ fn exported_charts_have_only_what_scxml_allows() {
         if losses.iter().any(|loss| loss.is_error()) {
             continue;
         }
-        let document = Document::parse(&xml).unwrap();
-        let elements = || document.descendants().filter(Node::is_element);
-        let ids = elements().filter_map(|it| it.attribute("id")).collect();
-        for element in elements() {
-            assert!(conforms(element, &ids), "{element:?} in {xml}");
-        }
+        assert_conforms(&xml);
         checked += 1;
     }
     assert!(checked > 50, "only {checked} charts could be exported");

@@ -16,23 +16,30 @@ pub fn decode(bytes: &[u8]) -> Result<String, Undecodable> {
         [b'<', 0, ..] => Some(encoding_rs::UTF_16LE),
         [0, b'<', ..] => Some(encoding_rs::UTF_16BE),
         // A declaration that could be read as ASCII is wrong if it says UTF-16.
-        _ => declared_encoding(bytes).filter(|encoding| encoding.is_ascii_compatible()),
+        _ => declared_encoding(bytes)
+            .and_then(|label| encoding_rs::Encoding::for_label_no_replacement(label.as_bytes()))
+            .filter(|encoding| encoding.output_encoding() == *encoding),
     };
     let decoded = encoding
         .and_then(|encoding| encoding.decode_without_bom_handling_and_without_replacement(bytes));
     match decoded {
         Some(text) => Ok(text.into_owned()),
-        None => source::decode(bytes).map_err(|fault| match fault.before.is_empty() {
-            true => fault,
-            false => Undecodable { help: "save it as UTF-8, or declare its encoding: `<?xml version=\"1.0\" encoding=\"ISO-8859-1\"?>`", ..fault },
+        None => source::decode(bytes).map_err(|fault| match declared_encoding(bytes) {
+            _ if fault.before.is_empty() => fault,
+            Some(label) if encoding_rs::Encoding::for_label_no_replacement(label.as_bytes()).is_none() => Undecodable {
+                message: format!("the encoding \"{}\" cannot be read", label.escape_debug()),
+                help: "save the file as UTF-8, and declare that",
+                ..fault
+            },
+            _ => Undecodable { help: "save it as UTF-8, or declare its encoding: `<?xml version=\"1.0\" encoding=\"ISO-8859-1\"?>`", ..fault },
         }),
     }
 }
 
-fn declared_encoding(bytes: &[u8]) -> Option<&'static encoding_rs::Encoding> {
+fn declared_encoding(bytes: &[u8]) -> Option<String> {
     let text = String::from_utf8_lossy(bytes);
     let (_, after) = text[declaration(&text)?].split_once("encoding")?;
-    encoding_rs::Encoding::for_label(after.split(['"', '\'']).nth(1)?.as_bytes())
+    Some(after.split(['"', '\'']).nth(1)?.to_owned())
 }
 
 /// Where `<?xml … ?>` is, if only comments and space come before it.

@@ -1,6 +1,7 @@
 use crate::encodings::utf16;
 use crate::{labels, messages, read};
 use statechart_dsl::__private::chart::{Chart, Written};
+use statechart_dsl::__private::passes;
 
 fn import(body: &str) -> (Chart, Vec<String>) {
     let (mut charts, findings) = read("m.scxml", format!("<scxml>{body}</scxml>"));
@@ -162,6 +163,128 @@ fn a_timeout_that_another_state_takes_stays_an_action() {
         .map(|function| &function.name.text)
         .collect();
     assert_eq!(names, ["send_late", "cancel_t"]);
+}
+
+/// The chart that the file becomes, on one line and without its events and signatures.
+fn translated(body: &str) -> String {
+    let xml = format!("<scxml>{body}</scxml>");
+    import(body);
+    let text = passes::read("m.scxml".as_ref(), xml.as_bytes())
+        .translation
+        .unwrap();
+    let states = text.split("\n\n").nth(1).unwrap();
+    states.split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
+#[test]
+fn a_cancel_while_the_state_stays_active_stops_or_restarts_its_timer() {
+    const CANCEL: &str = r#"<cancel sendid="t"/>"#;
+    const SEND: &str = r#"<send id="t" event="late" delay="1.5s"/>"#;
+    let on_key = |content: &str| format!(r#"<transition event="key">{content}</transition>"#);
+    let cases = [
+        (on_key(CANCEL), "on key do stop late;"),
+        (
+            on_key(r#"<cancel sendidexpr="'t'"/>"#),
+            "on key do stop late;",
+        ),
+        (on_key(&[CANCEL, SEND].concat()), "on key do restart late;"),
+        (
+            on_key(&[CANCEL, SEND, CANCEL].concat()),
+            "on key do stop late;",
+        ),
+        (
+            on_key(&[CANCEL, &SEND.replace(r#"id="t""#, "")].concat()),
+            "on key do restart late;",
+        ),
+        (
+            format!("<onentry>{CANCEL}</onentry>"),
+            "enter do stop late;",
+        ),
+        (
+            format!("<state id='in'><onexit>{CANCEL}{SEND}</onexit></state>"),
+            "state r#in { exit do restart late; }",
+        ),
+    ];
+    for (written, expected) in cases {
+        assert_eq!(
+            translated(&format!(
+                r#"<state id="a">{TIMEOUT}<transition event="late" target="b"/>{written}</state><final id="b"/>"#
+            )),
+            format!("state a {{ timer late after 1.5s => b; {expected} }} final b; }}"),
+        );
+    }
+    let two_takers =
+        r#"<transition event="late" cond="In('a')" target="a"/><transition event="late"/>"#;
+    assert_eq!(
+        translated(&format!(
+            r#"<state id="a">{TIMEOUT}{two_takers}{}</state>"#,
+            on_key(CANCEL)
+        )),
+        "state a { timer late after 1.5s if in(a) => a; timer late_2 after 1.5s; on key do stop late, stop late_2; } }"
+    );
+    let repeating = format!(
+        r#"<transition event="late">{SEND}</transition>{}"#,
+        on_key(CANCEL)
+    );
+    assert_eq!(
+        translated(&format!(r#"<state id="a">{TIMEOUT}{repeating}</state>"#)),
+        "state a { timer late every 1.5s; on key do stop late; } }"
+    );
+}
+
+#[test]
+fn a_timeout_that_is_cancelled_where_no_action_can_name_it_stays_an_action() {
+    let state = |more: &str| {
+        format!(r#"<state id="a">{TIMEOUT}<transition event="late" target="a"/>{more}</state>"#)
+    };
+    let key = r#"<transition event="key"><cancel sendid="t"/></transition>"#;
+    for body in [
+        format!("<state id='outer'>{key}{}</state>", state("")),
+        format!(
+            "<parallel id='p'>{}<state id='b'>{key}</state></parallel>",
+            state("")
+        ),
+        state(r#"<transition event="key"><if cond="x"><cancel sendid="t"/></if></transition>"#),
+        state(r#"<transition event="key"><cancel sendidexpr="which"/></transition>"#),
+    ] {
+        let text = translated(&body);
+        assert!(
+            text.contains("enter do send_late; exit do cancel_t; on late => a;"),
+            "{text}"
+        );
+    }
+    let harmless = translated(&format!("{}<state id='b'>{key}</state>", state("")));
+    assert!(harmless.contains("after 1.5s => a;"), "{harmless}");
+}
+
+#[test]
+fn a_delay_is_any_time_of_css() {
+    for (delay, time) in [("500MS", "500ms"), ("+2s", "2s"), ("+.5S", "0.5s")] {
+        let timeout = TIMEOUT.replace("1.5s", delay);
+        let (chart, _) = import(&format!(
+            r#"<state id="a">{timeout}<transition event="late"/></state>"#
+        ));
+        assert_eq!(transitions(&chart), [format!("after {time} [] ")]);
+    }
+}
+
+#[test]
+fn a_declared_encoding_is_read_or_named() {
+    let file = |encoding: &str, id: &[u8]| {
+        let head = format!("<?xml version='1.0' encoding='{encoding}'?><scxml><state id='");
+        read("m.scxml", [head.as_bytes(), id, b"'/></scxml>"].concat())
+    };
+    for (encoding, bytes, id) in [
+        ("KOI8-R", &b"\xc4\xc1"[..], "да"),
+        ("Shift_JIS", b"\x82\xa0", "あ"),
+        ("ISO-2022-JP", b"\x1b$B$\"\x1b(B", "あ"),
+    ] {
+        assert_eq!(labels(&file(encoding, bytes).0[0]), [id]);
+    }
+    assert_eq!(
+        messages(&file("IBM437", b"\x81").1),
+        ["the encoding \"IBM437\" cannot be read"]
+    );
 }
 
 #[test]

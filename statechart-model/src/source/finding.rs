@@ -20,6 +20,8 @@ pub enum Code {
     DistantState,
     AmbiguousGuard,
     ScxmlImport,
+    ScxmlExport,
+    DiagramImport,
     NotProven,
     Livelock,
     Assertion,
@@ -27,7 +29,7 @@ pub enum Code {
 }
 
 impl Code {
-    pub const ALL: [Self; 19] = [
+    pub const ALL: [Self; 21] = [
         Self::UnreachableState,
         Self::DeadTransition,
         Self::DeadEnd,
@@ -43,6 +45,8 @@ impl Code {
         Self::DistantState,
         Self::AmbiguousGuard,
         Self::ScxmlImport,
+        Self::ScxmlExport,
+        Self::DiagramImport,
         Self::NotProven,
         Self::Livelock,
         Self::Assertion,
@@ -67,6 +71,8 @@ impl Code {
             Self::DistantState => "distant_state",
             Self::AmbiguousGuard => "ambiguous_guard",
             Self::ScxmlImport => "scxml_import",
+            Self::ScxmlExport => "scxml_export",
+            Self::DiagramImport => "diagram_import",
             Self::NotProven => "not_proven",
             Self::Livelock => "livelock",
             Self::Assertion => "assertion",

@@ -1,7 +1,7 @@
-//! Gives each state of a chart an id that XML allows.
+//! Gives each state of a chart an id that XML allows, and each function a name that ECMAScript does.
 
 use super::losses::warning;
-use crate::chart::{Chart, Kind, Signal, Trigger};
+use crate::chart::{Chart, Kind, Signal, StateId, Trigger};
 use crate::scxml::prefixes;
 use crate::source::finding::Finding;
 use std::collections::HashSet;
@@ -37,37 +37,80 @@ pub fn state_ids(chart: &Chart) -> (Vec<String>, Vec<Finding>) {
     };
     let mut ids = vec![fresh(&chart.name.text)];
     let mut findings = Vec::new();
-    for state in &chart.states[1..] {
+    for (id, state) in chart.state_ids().zip(&chart.states).skip(1) {
         let label = &state.label;
         let is_valid = label.starts_with(is_name_start)
             && label.chars().all(is_name_letter)
             && !label.split('.').any(str::is_empty);
         // `done.state.A` would also take the `done.state.A.B` of another state.
-        let can_be_done = state.kind == Kind::Parallel
-            || state
-                .children
-                .iter()
-                .any(|&child| chart[child].kind == Kind::Final);
-        let is_mistakable = can_be_done
+        let is_mistakable = can_be_done(chart, id)
             && prefixes(label).any(|prefix| prefix != label && awaited.contains(prefix));
         if is_valid && !is_mistakable {
             ids.push(label.clone());
         } else {
-            let id = fresh(label);
+            let other = fresh(label);
             let message = format!(
-                "\"{}\" cannot be this state's id in SCXML, so it is `{id}`",
+                "\"{}\" cannot be this state's id in SCXML, so it is `{other}`",
                 label.escape_debug()
             );
-            findings.push(warning(
-                state.name.span,
-                message,
-                "choose another with `#[name]`",
-            ));
-            ids.push(id);
+            let finding = warning(state.name.span, message, "choose another with `#[name]`");
+            findings.extend(chart.judge(finding, id, &[]));
+            ids.push(other);
         }
     }
     ids.push(fresh("end"));
     (ids, findings)
+}
+
+pub fn can_be_done(chart: &Chart, state: StateId) -> bool {
+    let mut children = chart[state].children.iter();
+    match chart[state].kind {
+        Kind::Parallel => children.all(|&region| can_be_done(chart, region)),
+        _ => children.any(|&child| chart[child].kind == Kind::Final),
+    }
+}
+
+pub fn event_name(chart: &Chart, ids: &[String], signal: Signal) -> Option<String> {
+    match signal {
+        Signal::Event(event) => Some(chart[event].label.clone()),
+        Signal::Done(StateId::ROOT) | Signal::Error => None,
+        Signal::Done(state) => Some(format!("done.state.{}", ids[state.index()])),
+    }
+}
+
+/// ECMAScript's reserved words and constants, SCXML's own names, and those that export uses.
+pub const RESERVED: &str = "arguments await break case catch class const continue debugger default \
+    delete do else enum eval export extends false finally for function if implements import in \
+    instanceof interface let new null package private protected public return static super switch \
+    this throw true try typeof var void while with yield undefined NaN Infinity \
+    In _event _sessionid _name _ioprocessors _x Date Math";
+
+/// For each function, its name in a script.
+pub fn function_names(chart: &Chart, findings: &mut Vec<Finding>) -> Vec<String> {
+    let has_match = chart.states.iter().any(|state| state.subject.is_some());
+    let reserved: HashSet<_> = RESERVED
+        .split(' ')
+        .chain(has_match.then_some("matches"))
+        .collect();
+    let mut taken: HashSet<_> = chart
+        .functions
+        .iter()
+        .map(|it| it.name.text.clone())
+        .collect();
+    let names = chart.functions.iter().map(|function| {
+        let (own, mut name) = (&function.name.text, function.name.text.clone());
+        if reserved.contains(&**own) {
+            while !taken.insert(name.clone()) {
+                name.push('_');
+            }
+            let message =
+                format!("`{own}` means something else in SCXML's ECMAScript, so it is `{name}`");
+            let finding = warning(function.name.span, message, "define it by that name there");
+            findings.extend(chart.judge(finding, StateId::ROOT, &[]));
+        }
+        name
+    });
+    names.collect()
 }
 
 fn is_name_start(letter: char) -> bool {

@@ -2,9 +2,11 @@
 //!
 //! What would change which states are entered is an error; the rest is a warning.
 
-use super::ids::is_name_letter;
-use crate::chart::{ActionKind, Chart, Guard, Kind, Signal, State, Time, Transition, Trigger};
-use crate::scxml::prefixes;
+use super::ids::{can_be_done, event_name, is_name_letter};
+use crate::chart::{
+    ActionKind, Chart, Event, Guard, Kind, Signal, State, StateId, Time, Transition, Trigger,
+};
+use crate::scxml::{is_prefix, prefixes};
 use crate::source::Span;
 use crate::source::finding::{Code, Finding};
 use std::collections::{HashMap, HashSet};
@@ -13,7 +15,7 @@ const LEFT_OUT: &str = "it is left out";
 const AS_TEXT: &str = "its Rust is copied as it is; rewrite it in the data model's language";
 
 pub fn warning(span: Span, message: impl Into<String>, help: &str) -> Finding {
-    Finding::new(Code::ScxmlImport, span, message).help(help)
+    Finding::new(Code::ScxmlExport, span, message).help(help)
 }
 
 fn lost(span: Span, what: &str, help: &str) -> Finding {
@@ -24,7 +26,7 @@ fn fatal(span: Span, what: &str, help: &str) -> Finding {
     Finding::invalid(span, format!("SCXML has no {what}")).help(help)
 }
 
-pub fn losses(chart: &Chart) -> Vec<Finding> {
+pub fn losses(chart: &Chart, ids: &[String]) -> Vec<Finding> {
     let mut found = Vec::new();
     let machine = [
         (
@@ -62,40 +64,6 @@ pub fn losses(chart: &Chart) -> Vec<Finding> {
             "this one is left out, with its `during` actions",
         )
     }));
-    found.extend(
-        chart
-            .assertions
-            .iter()
-            .map(|assertion| lost(assertion.span, "assertions", LEFT_OUT)),
-    );
-    let internal = chart.events.iter().filter(|event| event.is_internal);
-    found.extend(internal.map(|event| {
-        lost(
-            event.name.span,
-            "internal events",
-            "this one can also be sent from outside",
-        )
-    }));
-    found.extend(chart.vars.iter().map(|var| match var.range() {
-        Some(_) => lost(
-            var.name.span,
-            "`var` with a range",
-            "it becomes a number in the data model, which an import does not follow",
-        ),
-        None => lost(
-            var.name.span,
-            "`stopwatch`",
-            "it becomes the `Date.now()` of entry, in the data model",
-        ),
-    }));
-    let with_payload = chart.events.iter().filter(|event| !event.fields.is_empty());
-    found.extend(with_payload.map(|event| {
-        lost(
-            event.name.span,
-            "typed payloads",
-            "only the event's name is kept",
-        )
-    }));
     let with_arguments = chart
         .functions
         .iter()
@@ -107,16 +75,71 @@ pub fn losses(chart: &Chart) -> Vec<Finding> {
             "they are copied as text into each call",
         )
     }));
-    chart
-        .states
-        .iter()
-        .for_each(|state| in_state(state, &mut found));
-    chart
-        .transitions
-        .iter()
-        .for_each(|transition| in_transition(transition, &mut found));
     event_names(chart, &mut found);
-    found
+    overreaches(chart, ids, &mut found);
+
+    let mut judged = Vec::new();
+    let mut judge = |found: &mut Vec<Finding>, state, own| {
+        judged.extend(found.drain(..).filter_map(|it| chart.judge(it, state, own)));
+    };
+    judge(&mut found, StateId::ROOT, &[]);
+    for assertion in &chart.assertions {
+        found.push(lost(assertion.span, "assertions", LEFT_OUT));
+        judge(&mut found, assertion.state, &assertion.lints);
+    }
+    for event in &chart.events {
+        in_event(chart, event, &mut found);
+        judge(&mut found, StateId::ROOT, &event.lints);
+    }
+    for var in &chart.vars {
+        let (what, help) = match var.range() {
+            Some(_) => (
+                "`var` with a range",
+                "it becomes a number in the data model, which an import does not follow",
+            ),
+            None => (
+                "`stopwatch`",
+                "it becomes the `Date.now()` of entry, in the data model",
+            ),
+        };
+        found.push(lost(var.name.span, what, help));
+        judge(&mut found, var.state, &var.lints);
+    }
+    for state in chart.state_ids() {
+        in_state(&chart[state], &mut found);
+        judge(&mut found, state, &[]);
+    }
+    for transition in &chart.transitions {
+        in_transition(transition, &mut found);
+        judge(&mut found, transition.source, &transition.lints);
+    }
+    judged
+}
+
+fn in_event(chart: &Chart, event: &Event, found: &mut Vec<Finding>) {
+    let span = event.name.span;
+    if event.is_internal {
+        found.push(lost(
+            span,
+            "internal events",
+            "this one can also be sent from outside",
+        ));
+    }
+    if !event.fields.is_empty() {
+        found.push(lost(
+            span,
+            "typed payloads",
+            "only the event's name is kept",
+        ));
+    }
+    let mut faults = ["error.execution", "error.communication", "error.platform"].into_iter();
+    if !chart.matches_event_prefixes && faults.any(|fault| is_prefix(&event.label, fault)) {
+        let message = format!(
+            "in SCXML, a transition on \"{}\" also takes the processor's own errors",
+            event.label
+        );
+        found.push(warning(span, message, "give the event another `#[name]`"));
+    }
 }
 
 fn in_state(state: &State, found: &mut Vec<Finding>) {
@@ -232,13 +255,8 @@ fn in_guard(guard: &Guard, found: &mut Vec<Finding>) {
 }
 
 fn event_names(chart: &Chart, found: &mut Vec<Finding>) {
-    // The events that each name would take too, as a descriptor.
-    let mut longer: HashMap<&str, Vec<_>> = HashMap::new();
     for id in chart.event_ids() {
         let label = &*chart[id].label;
-        prefixes(label)
-            .filter(|&prefix| prefix != label)
-            .for_each(|prefix| longer.entry(prefix).or_default().push(id));
         let is_token = |part: &str| {
             !part.is_empty()
                 && part
@@ -265,25 +283,34 @@ fn event_names(chart: &Chart, found: &mut Vec<Finding>) {
             ));
         }
     }
+}
+
+/// A descriptor takes every event whose name begins with it, those that say a state is done too.
+fn overreaches(chart: &Chart, ids: &[String], found: &mut Vec<Finding>) {
+    let name = |signal| event_name(chart, ids, signal);
+    let done = chart
+        .state_ids()
+        .filter(|&it| can_be_done(chart, it))
+        .map(Signal::Done);
+    let signals = chart.event_ids().map(Signal::Event).chain(done);
+    let names: Vec<_> = signals.filter_map(|it| Some((it, name(it)?))).collect();
+    let mut taken_by: HashMap<&str, Vec<_>> = HashMap::new();
+    for named in &names {
+        prefixes(&named.1).for_each(|prefix| taken_by.entry(prefix).or_default().push(named));
+    }
     for transition in &chart.transitions {
         let Trigger::On(alternatives) = &transition.trigger else {
             continue;
         };
-        let taken: HashSet<_> = alternatives
-            .iter()
-            .map(|alternative| alternative.signal)
-            .collect();
+        let taken: HashSet<_> = alternatives.iter().map(|it| it.signal).collect();
         let overreach = alternatives.iter().find_map(|alternative| {
-            let Signal::Event(event) = alternative.signal else {
-                return None;
-            };
-            let label = &*chart[event].label;
-            let mut others = longer.get(label).into_iter().flatten();
-            let other = others.find(|&&other| !taken.contains(&Signal::Event(other)));
-            other
-                .map(|&other| &*chart[other].label)
-                .or((label == "*").then_some("any event"))
-                .map(|other| (label, other))
+            let label = name(alternative.signal)?;
+            let mut others = taken_by.get(&*label).into_iter().flatten();
+            let other = others
+                .find(|other| !taken.contains(&other.0))
+                .map(|it| &*it.1);
+            let other = other.or((label == "*").then_some("any event"))?;
+            Some((label, other))
         });
         if let Some((label, other)) = overreach {
             let message =

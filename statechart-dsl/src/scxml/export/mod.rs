@@ -8,7 +8,7 @@ mod vars;
 
 use super::{NAMESPACE, OWN_NAMESPACE, prefixes};
 use crate::chart::{
-    ActionKind, ActionList, Chart, Effect, Guard, Initial, Kind, Signal, StateId, Transition,
+    ActionKind, ActionList, Call, Chart, Effect, Guard, Initial, Kind, Signal, StateId, Transition,
     TransitionId, Trigger,
 };
 use crate::source::finding::Finding;
@@ -19,7 +19,8 @@ use timers::{LOST, TAKEN, time};
 /// The findings name what SCXML cannot say. If one is an error, the text is another machine's.
 pub fn export(chart: &Chart) -> (String, Vec<Finding>) {
     let (ids, mut findings) = ids::state_ids(chart);
-    findings.extend(losses::losses(chart));
+    let functions = ids::function_names(chart, &mut findings);
+    findings.extend(losses::losses(chart, &ids));
     findings.sort_by_key(|finding| finding.span);
     let labels = chart
         .events
@@ -38,7 +39,8 @@ pub fn export(chart: &Chart) -> (String, Vec<Finding>) {
     let mut writer = Writer {
         chart,
         ids: &ids,
-        data_ids: &vars::data_ids(chart, &ids),
+        data_ids: &vars::data_ids(chart, &ids, &functions),
+        functions: &functions,
         restarts: HashMap::new(),
         timer_stem: stem,
         has_timers,
@@ -55,6 +57,7 @@ struct Writer<'a> {
     ids: &'a [String],
     /// One for each var, and then one for the result of a `match`.
     data_ids: &'a [String],
+    functions: &'a [String],
     /// How many `restart`s of each timer have been written.
     restarts: HashMap<TransitionId, usize>,
     /// What the events of timers begin with. No event of the chart does.
@@ -169,14 +172,11 @@ impl Writer<'_> {
         } else {
             &state.label
         };
-        self.element(
-            name,
-            &[("id", xml_id), kind, ("sc:name", label)],
-            |this| match state.kind {
-                Kind::History { .. } => this.history_default(id),
-                _ => this.body(id),
-            },
-        );
+        let attributes = [("id", &**xml_id), kind, ("sc:name", label)];
+        match state.kind {
+            Kind::History { deep } => self.history(id, deep, &attributes),
+            _ => self.element(name, &attributes, |this| this.body(id)),
+        }
     }
 
     /// Whether it is written with nothing but branches, the last of which has no condition.
@@ -189,23 +189,35 @@ impl Writer<'_> {
                 .is_some_and(|&last| self.condition(&chart[last]).is_empty())
     }
 
-    /// SCXML requires one, so a history without gets the target that it would fall back on.
-    fn history_default(&mut self, history: StateId) {
-        let chart = self.chart;
-        if let Some(default) = &chart[history].initial {
-            return self.way_in(default);
-        }
-        let parent = &chart[chart[history].parent.unwrap_or(StateId::ROOT)];
-        let targets = match parent
+    /// SCXML requires a default, so a history without gets the target that it would fall back on.
+    fn history(&mut self, history: StateId, is_deep: bool, attributes: &[(&str, &str)]) {
+        let (chart, own) = (self.chart, &self.chart[history]);
+        let parent = &chart[own.parent.unwrap_or(StateId::ROOT)];
+        let inherited = parent
             .initial
             .as_ref()
-            .filter(|initial| initial.targets.states != [history])
-        {
+            .filter(|it| it.targets.states != [history]);
+        let targets = match own.initial.as_ref().or(inherited) {
             Some(initial) => &initial.targets.states[..],
             None if parent.kind == Kind::Parallel => &parent.children,
             None => &parent.children[..1],
         };
-        self.element("transition", &[("target", &self.list(targets))], |_| {});
+        let default = |this: &mut Self| match &own.initial {
+            Some(default) => this.way_in(default),
+            None => this.element("transition", &[("target", &this.list(targets))], |_| {}),
+        };
+        if is_deep || targets.iter().all(|&it| chart[it].parent == own.parent) {
+            return self.element("history", attributes, default);
+        }
+        // A shallow history's default must be a child. A deep one beside it has no record either.
+        let mut helper = self.ids[history.index()].clone() + "_default";
+        while self.ids.contains(&helper) || self.data_ids.contains(&helper) {
+            helper.push('_');
+        }
+        self.element("history", attributes, |this| {
+            this.element("transition", &[("target", &helper)], |_| {});
+        });
+        self.element("history", &[("id", &helper), ("type", "deep")], default);
     }
 
     fn way_in(&mut self, initial: &Initial) {
@@ -382,11 +394,7 @@ impl Writer<'_> {
     }
 
     fn event_name(&self, signal: Signal) -> Option<String> {
-        match signal {
-            Signal::Event(event) => Some(self.chart[event].label.clone()),
-            Signal::Done(StateId::ROOT) | Signal::Error => None,
-            Signal::Done(state) => Some(format!("done.state.{}", self.ids[state.index()])),
-        }
+        ids::event_name(self.chart, self.ids, signal)
     }
 
     fn operand(&self, guard: &Guard) -> String {
@@ -401,7 +409,7 @@ impl Writer<'_> {
     fn guard(&self, guard: &Guard) -> String {
         let operand = |guard| self.operand(guard);
         match guard {
-            Guard::Call(call) => script(&call.text),
+            Guard::Call(call) => self.call(call),
             Guard::Block(block) if block.text == "{ false }" => "false".to_owned(),
             Guard::Block(block) => block.text.clone(),
             Guard::Compare(comparison) => self.comparison(comparison),
@@ -411,6 +419,12 @@ impl Writer<'_> {
             Guard::All(parts) => parts.iter().map(operand).collect::<Vec<_>>().join(" && "),
             Guard::Any(parts) => parts.iter().map(operand).collect::<Vec<_>>().join(" || "),
         }
+    }
+
+    /// Always with parentheses.
+    fn call(&self, call: &Call) -> String {
+        let arguments = call.text.find('(').map_or("()", |at| &call.text[at..]);
+        format!("{}{arguments}", self.functions[call.function.index()])
     }
 
     fn script(&mut self, text: &str) {
@@ -423,22 +437,12 @@ impl Writer<'_> {
                 ActionKind::Raise(event, _) => {
                     self.element("raise", &[("event", &self.chart[*event].label)], |_| {})
                 }
-                ActionKind::Call(call) => self.script(&script(&call.text)),
+                ActionKind::Call(call) => self.script(&self.call(call)),
                 ActionKind::Block(block) => self.script(&block.text),
                 ActionKind::Restart(timer) => self.restart_timer(*timer),
                 ActionKind::Stop(timer) => self.cancel_timer(*timer),
                 ActionKind::Assign(var, assigned) => self.assign(*var, assigned),
             }
         }
-    }
-}
-
-/// A call, always with parentheses.
-fn script(call: &str) -> String {
-    let call = call.trim_start_matches("r#");
-    if call.ends_with(')') {
-        call.to_owned()
-    } else {
-        format!("{call}()")
     }
 }

@@ -1,6 +1,6 @@
 //! Writes `after` and `every` as delayed `<send>`s.
 
-use super::{Writer, kind, script};
+use super::{Writer, kind};
 use crate::chart::{ActionKind, Effect, Kind, Time, Transition, TransitionId, Trigger};
 
 pub const TAKEN: &str = ".taken";
@@ -102,7 +102,7 @@ impl Writer<'_> {
                     u128::from(ticks) * 1_000_000_000 / u128::from(self.chart.clock.unwrap_or(1));
                 ("delay", delay(nanos), ticks.to_string())
             }
-            Some(Time::Call(call)) => ("delayexpr", script(&call.text), String::new()),
+            Some(Time::Call(call)) => ("delayexpr", self.call(call), String::new()),
             Some(Time::Value(value)) => ("delayexpr", value.text.clone(), String::new()),
             None => return,
         };

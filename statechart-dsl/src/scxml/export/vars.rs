@@ -1,15 +1,16 @@
 //! Writes vars, stopwatches and the results that choices match as ECMAScript data.
 
-use super::{Writer, script};
+use super::Writer;
+use super::ids::RESERVED;
 use crate::chart::{
     Action, ActionKind, Assigned, Chart, Comparison, Relation, StateId, Sum, Transition, VarId,
 };
 use std::collections::HashSet;
 
 /// For each var its own name, which the calls that take it use, unless something else has that.
-pub fn data_ids(chart: &Chart, state_ids: &[String]) -> Vec<String> {
-    let functions = chart.functions.iter().map(|it| it.name.text.clone());
-    let mut taken: HashSet<_> = functions.chain(state_ids.iter().cloned()).collect();
+pub fn data_ids(chart: &Chart, state_ids: &[String], functions: &[String]) -> Vec<String> {
+    let reserved = RESERVED.split(' ').chain(["matches"]).map(str::to_owned);
+    let mut taken: HashSet<_> = reserved.chain([state_ids, functions].concat()).collect();
     let names = chart.vars.iter().map(|var| &*var.name.text);
     let ids = names.chain(["result"]).map(|name| {
         let mut id = name.to_owned();
@@ -56,7 +57,7 @@ impl Writer<'_> {
             }) = &state.subject
             {
                 let result = this.result().to_owned();
-                this.store(&result, &script(&call.text));
+                this.store(&result, &this.call(call));
             }
         });
     }
@@ -64,7 +65,7 @@ impl Writer<'_> {
     pub(super) fn assign(&mut self, var: VarId, assigned: &Assigned) {
         let value = match assigned {
             Assigned::Sum(sum) => self.sum(sum),
-            Assigned::Call(call) => script(&call.text),
+            Assigned::Call(call) => self.call(call),
             Assigned::Value(value) => value.text.clone(),
         };
         let Some((min, max)) = self.chart[var].range().map(|it| it.into_inner()) else {

@@ -1,5 +1,6 @@
 //! Takes an SCXML file, and gives the same machine in the chart language.
 
+mod cancels;
 mod conditions;
 mod events;
 mod functions;

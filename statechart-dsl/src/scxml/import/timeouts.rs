@@ -1,8 +1,10 @@
 //! Finds the delayed `send`s that are a state's own timers, and so become `after` or `every`.
 
+use super::cancels::{Cancels, Change, Edits};
 use super::events::{WILDCARD, descriptors};
+use super::names::Names;
 use super::outline::Outline;
-use super::{Findings, attribute, children, tag, tag_span};
+use super::{Findings, attribute, attribute_span, children, tag, tag_span};
 use crate::scxml::{is_prefix, prefixes};
 use crate::source::limits;
 use roxmltree::{Node, NodeId};
@@ -16,6 +18,10 @@ pub struct Timeouts<'a, 'x> {
     absorbed: HashSet<NodeId>,
     /// Events that now exist only as timers.
     replaced: HashSet<&'a str>,
+    /// By transition and `send`, the names of the timers that something stops or restarts.
+    names: HashMap<(NodeId, NodeId), String>,
+    /// The `stop`s and `restart`s that stand for each `cancel` or `send`.
+    actions: HashMap<NodeId, Vec<String>>,
 }
 
 #[derive(Clone, Copy)]
@@ -25,14 +31,14 @@ pub struct Timer<'a, 'x> {
 }
 
 /// What one state does with the event that it sends itself.
-struct Timeout<'a, 'x> {
-    state: usize,
-    timer: Timer<'a, 'x>,
-    takers: Vec<Node<'a, 'x>>,
+pub struct Timeout<'a, 'x> {
+    pub state: usize,
+    pub timer: Timer<'a, 'x>,
+    pub takers: Vec<Node<'a, 'x>>,
     /// Whether some transition takes it whatever the guards say.
     is_always_taken: bool,
     /// The `send`s in takers that start the next period, and a taker that does nothing else.
-    repeaters: Vec<Node<'a, 'x>>,
+    pub repeaters: Vec<Node<'a, 'x>>,
 }
 
 impl<'a, 'x> Timeouts<'a, 'x> {
@@ -65,6 +71,10 @@ impl<'a, 'x> Timeouts<'a, 'x> {
             .flat_map(|&name| prefixes(name).filter(move |&prefix| prefix != name))
             .collect();
         let mut found = Self::default();
+        let (cancels, mut names) = (
+            Cancels::new(outline),
+            Names::new("timer_", &["after", "every"]),
+        );
         for (event, sends) in senders {
             let timeouts: Option<Vec<_>> = sends
                 .iter()
@@ -78,13 +88,12 @@ impl<'a, 'x> Timeouts<'a, 'x> {
             else {
                 continue;
             };
-            let own_sends = timeouts.iter().map(|timeout| {
-                1 + timeout
-                    .repeaters
-                    .iter()
-                    .filter(|&&node| tag(node) == "send")
-                    .count()
-            });
+            let edits: Option<Vec<_>> = timeouts
+                .iter()
+                .map(|it| cancels.edits(outline, it))
+                .collect();
+            let Some(edits) = edits else { continue };
+            let own_sends = edits.iter().map(|edits| edits.sends.len());
             let is_only_ours = listeners
                 .get(event)
                 .into_iter()
@@ -96,10 +105,12 @@ impl<'a, 'x> Timeouts<'a, 'x> {
             {
                 found.replaced.insert(event);
             }
-            for timeout in timeouts {
-                found.adopt(outline, &timeout, listeners.get(WILDCARD), findings);
+            for (timeout, edits) in timeouts.iter().zip(&edits) {
+                found.adopt(outline, timeout, edits, listeners.get(WILDCARD), findings);
+                found.name(timeout, edits, &mut names);
             }
         }
+        found.keep_shared_cancels(outline);
         found
     }
 
@@ -107,28 +118,21 @@ impl<'a, 'x> Timeouts<'a, 'x> {
         &mut self,
         outline: &Outline<'a, 'x>,
         timeout: &Timeout<'a, 'x>,
+        edits: &Edits<'a, 'x>,
         wildcards: Option<&BTreeSet<usize>>,
         findings: &mut Findings,
     ) {
         let send = timeout.timer.send;
         let event = attribute(send, "event").unwrap_or("");
-        let sends = timeout
-            .repeaters
-            .iter()
-            .copied()
-            .filter(|&node| tag(node) == "send")
-            .chain([send]);
-        let ids: Vec<_> = sends.map(|send| attribute(send, "id")).collect();
-        let on_exit = children(outline.states[timeout.state].node, "onexit")
-            .flat_map(|block| children(block, "cancel"));
-        let cancels: Vec<_> = on_exit
-            .filter(|&cancel| attribute(cancel, "sendid").is_some_and(|id| ids.contains(&Some(id))))
-            .collect();
-        if !ids.iter().all(|&id| {
-            cancels
-                .iter()
-                .any(|&cancel| attribute(cancel, "sendid") == id)
-        }) {
+        if let Some(cancel) = edits.partial_cancel {
+            let message =
+                format!("`{event}` becomes one timer, so this now cancels each `<send>` of it");
+            findings.warn(
+                attribute_span(cancel, "sendid"),
+                message,
+                "if that is meant, give each of them this `id`",
+            );
+        } else if !edits.is_cancelled_on_exit {
             let message = format!("`{event}` becomes a timer, so leaving the state now cancels it");
             findings.warn(
                 tag_span(send),
@@ -161,19 +165,61 @@ impl<'a, 'x> Timeouts<'a, 'x> {
                 "if that state should take it, name the event there",
             );
         }
-        self.absorbed.extend(
-            cancels
-                .iter()
-                .chain(&timeout.repeaters)
-                .chain([&send])
-                .map(Node::id),
-        );
+        let absorbed = [&edits.sends, &edits.cancels, &timeout.repeaters]
+            .into_iter()
+            .flatten();
+        self.absorbed.extend(absorbed.map(Node::id));
         for taker in &timeout.takers {
             self.by_transition
                 .entry(taker.id())
                 .or_default()
                 .push(timeout.timer);
         }
+    }
+
+    /// Each transition that takes the event has a timer of its own, and all are moved together.
+    fn name(&mut self, timeout: &Timeout<'a, 'x>, edits: &Edits<'a, 'x>, names: &mut Names) {
+        let send = timeout.timer.send;
+        for taker in timeout.takers.iter().filter(|_| !edits.changes.is_empty()) {
+            let name = names.claim(attribute(send, "event").unwrap_or(""));
+            for &(node, change) in &edits.changes {
+                let verb = if change == Change::Stop {
+                    "stop"
+                } else {
+                    "restart"
+                };
+                self.actions
+                    .entry(node.id())
+                    .or_default()
+                    .push(format!("{verb} {name}"));
+            }
+            self.names.insert((taker.id(), send.id()), name);
+        }
+    }
+
+    /// A `cancel` stays an action too if a `send` that is one has its id.
+    fn keep_shared_cancels(&mut self, outline: &Outline<'a, 'x>) {
+        let all = |name| {
+            outline
+                .scxml
+                .descendants()
+                .filter(move |&it| tag(it) == name)
+        };
+        let sends = all("send").filter(|&send| !self.absorbs(send));
+        let ids: HashSet<_> = sends.filter_map(|send| attribute(send, "id")).collect();
+        for cancel in
+            all("cancel").filter(|&it| attribute(it, "sendid").is_some_and(|id| ids.contains(id)))
+        {
+            self.absorbed.remove(&cancel.id());
+        }
+    }
+
+    pub fn timer_name(&self, transition: Node<'_, '_>, timer: Timer<'_, '_>) -> Option<&String> {
+        self.names.get(&(transition.id(), timer.send.id()))
+    }
+
+    pub fn timer_actions(&self, node: Node<'_, '_>) -> &[String] {
+        self.actions.get(&node.id()).map_or(&[], Vec::as_slice)
     }
 
     pub fn absorbs(&self, node: Node<'_, '_>) -> bool {
@@ -193,7 +239,7 @@ impl<'a, 'x> Timeouts<'a, 'x> {
 }
 
 /// The event of a `send` that does nothing but deliver it to this machine later.
-fn delayed_event<'a>(send: Node<'a, '_>) -> Option<&'a str> {
+pub fn delayed_event<'a>(send: Node<'a, '_>) -> Option<&'a str> {
     let is_plain = |attribute: roxmltree::Attribute<'_, '_>| match attribute.name() {
         "event" | "delay" | "delayexpr" | "id" => true,
         "type"
@@ -219,10 +265,11 @@ pub enum Delay<'a> {
 
 pub fn delay<'a>(send: Node<'a, '_>) -> Option<Delay<'a>> {
     let fixed = |text: &'a str| {
+        let text = text.strip_prefix('+').unwrap_or(text);
         let (number, unit) = text.split_at(text.find(char::is_alphabetic)?);
         let unit = [("ms", "ms"), ("s", "s"), ("m", "min"), ("h", "h")]
             .into_iter()
-            .find(|known| known.0 == unit)?
+            .find(|known| unit.eq_ignore_ascii_case(known.0))?
             .1;
         let digits = number.trim().replacen('.', "", 1);
         (!digits.is_empty() && digits.bytes().all(|digit| digit.is_ascii_digit()))

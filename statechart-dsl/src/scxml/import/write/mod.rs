@@ -284,7 +284,9 @@ impl<'a, 'x> Writer<'_, 'a, 'x> {
     }
 
     fn content(&self, block: Node<'a, 'x>) -> impl Iterator<Item = Node<'a, 'x>> {
-        parts(block).filter(|&node| !functions::is_layout(node) && !self.timeouts.absorbs(node))
+        let is_gone =
+            |node| self.timeouts.absorbs(node) && self.timeouts.timer_actions(node).is_empty();
+        parts(block).filter(move |&node| !functions::is_layout(node) && !is_gone(node))
     }
 
     fn actions(&mut self, block: Node<'a, 'x>) {
@@ -294,10 +296,13 @@ impl<'a, 'x> Writer<'_, 'a, 'x> {
             .into_iter()
             .enumerate()
         {
-            let action = match raised(node) {
-                Some(event) => format!("raise {}", self.events.name(event)),
-                None => self.functions.element(Purpose::Action, node, self.findings),
-            };
+            let mut actions = self.timeouts.timer_actions(node).to_vec();
+            actions.extend(match raised(node) {
+                _ if self.timeouts.absorbs(node) => None,
+                Some(event) => Some(format!("raise {}", self.events.name(event))),
+                None => Some(self.functions.element(Purpose::Action, node, self.findings)),
+            });
+            let action = actions.join(", ");
             self.out.put(
                 tag_span(node),
                 &format!("{}{action}", if index == 0 { " do " } else { ", " }),

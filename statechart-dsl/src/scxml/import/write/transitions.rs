@@ -16,7 +16,13 @@ impl<'a, 'x> Writer<'_, 'a, 'x> {
             .timers(node)
             .to_vec()
             .into_iter()
-            .map(|timer| self.timer(timer))
+            .map(|timer| {
+                let name = self
+                    .timeouts
+                    .timer_name(node, timer)
+                    .map(|name| format!("timer {name} "));
+                name.unwrap_or_default() + &self.timer(timer)
+            })
             .collect();
         let descriptors: Vec<_> = self.timeouts.other_descriptors(node).collect();
         if !descriptors.is_empty() {
