@@ -73,3 +73,72 @@ pub fn counting(states: usize, most: u32) -> String {
     }
     text + "}\n"
 }
+
+/// One state with a transition to each of the others.
+pub fn hub(spokes: usize) -> String {
+    let arrows: String = (0..spokes)
+        .map(|n| format!("on Go{n} => S{n};\n"))
+        .collect();
+    let states: String = (0..spokes)
+        .map(|n| format!("state S{n} {{ on Back => Hub; }}\n"))
+        .collect();
+    format!("machine M {{ state Hub {{ {arrows} }} {states} }}")
+}
+
+/// A ring of states, each entered by its history.
+pub fn histories(count: usize) -> String {
+    let state = |n| {
+        let next = (n + 1) % count;
+        format!(
+            "state G{n} {{ history H{n}; on Next => H{next}; state A{n} {{ on Flip => B{n}; }} state B{n} {{ on Flip => A{n}; }} }}\n"
+        )
+    };
+    format!(
+        "machine M {{ {} }}",
+        (0..count).map(state).collect::<String>()
+    )
+}
+
+/// States inside one another, each entered by its deep history.
+pub fn deep_histories(depth: usize) -> String {
+    let level = |n: usize| {
+        let inward = if n + 1 < depth {
+            format!("H{}", n + 1)
+        } else {
+            "Core".to_owned()
+        };
+        let outward = n
+            .checked_sub(1)
+            .map_or("Off".to_owned(), |n| format!("A{n}"));
+        format!(
+            "state L{n} {{ deep history H{n}; on Out{n} => {outward}; state A{n} {{ on In => {inward}; }}\n"
+        )
+    };
+    let levels: String = (0..depth).map(level).collect();
+    format!(
+        "machine M {{ state Off {{ on In => H0; }} {levels} state Core; {} }}",
+        "}".repeat(depth)
+    )
+}
+
+/// A ring of boxes, in which each state has arrows to `arrows` others picked at random.
+pub fn tangles(boxes: usize, states: usize, arrows: usize) -> String {
+    let mut rng = fastrand::Rng::with_seed(1);
+    let mut text = String::from("machine Tangles {\n");
+    for own in 0..boxes {
+        let _ = writeln!(text, "state B{own} {{ on Next => B{};", (own + 1) % boxes);
+        for state in 0..states {
+            let _ = write!(
+                text,
+                "state S{state} {{ on E0 => S{};",
+                (state + 1) % states
+            );
+            for arrow in 1..arrows {
+                let _ = write!(text, " on E{arrow} => S{};", rng.usize(..states));
+            }
+            text += " }\n";
+        }
+        text += "}\n";
+    }
+    text + "}\n"
+}

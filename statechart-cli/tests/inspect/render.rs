@@ -146,19 +146,9 @@ fn a_pop_points_at_the_layer_beneath_only_if_there_is_just_one() {
 }
 
 #[test]
-fn a_box_too_crowded_to_lay_out_is_refused() {
-    let states: String = (0..1300).map(|n| format!("state S{n};")).collect();
-    let scratch = Scratch::new(&format!("machine M {{ {states} }}"));
-    assert!(scratch.usage_error("render -o m.svg").contains("--focus"));
-}
-
-struct KilledOnDrop(Child);
-
-impl Drop for KilledOnDrop {
-    fn drop(&mut self) {
-        let _ = self.0.kill();
-        let _ = self.0.wait();
-    }
+fn a_box_of_a_thousand_states_is_drawn() {
+    let svg = Scratch::new(&statechart_tests::large::hub(1_000)).text("render --format svg");
+    assert_eq!(svg.matches("data-state=\"S").count(), 1_000);
 }
 
 #[test]
@@ -168,14 +158,15 @@ fn watching_redraws_and_keeps_the_last_good_picture() {
         std::fs::write(scratch.path("draft"), text).unwrap();
         std::fs::rename(scratch.path("draft"), scratch.path("part.sc")).unwrap();
     };
-    save("fragment Part { final First; }");
     let mut command = scratch.command("render -o m.dot --watch");
     let mut child = KilledOnDrop(command.stderr(Stdio::piped()).spawn().unwrap());
     let mut lines = BufReader::new(child.0.stderr.take().unwrap()).lines();
     let mut picture_after = |word: &str| {
         assert!(lines.any(|line| line.unwrap().starts_with(word)));
-        std::fs::read_to_string(scratch.path("m.dot")).unwrap()
+        std::fs::read_to_string(scratch.path("m.dot")).unwrap_or_default()
     };
+    assert_eq!(picture_after("error"), "");
+    save("fragment Part { final First; }");
     assert!(picture_after("drew").contains("First"));
     save("fragment Part { final }");
     assert!(picture_after("error").contains("First"));

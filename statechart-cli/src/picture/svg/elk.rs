@@ -1,51 +1,39 @@
-//! The layout engine. Takes a flat graph whose links all point down, and gives the places of its
-//! nodes, links and labels. Nothing else knows that the engine is `elkrs`.
+//! The layout engine. Takes a graph, and gives the places of its nodes, links and labels in rows.
+//! Nothing else knows that the engine is `elkrs`.
 
-use super::geometry::{Point, Rect, Side, Size, point, size};
+use super::geometry::{Point, Rect, Side, point, size};
+use super::graph::{Arranged, Graph, Link, Node, Row};
 use serde_json::{Value, json};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-#[derive(Default)]
-pub struct Graph {
-    pub nodes: Vec<Node>,
-    pub ports: Vec<Port>,
-    pub links: Vec<Link>,
-}
+/// In seconds. Past this the fit does not hold.
+const MOST_FOR_FINE: f64 = 0.7;
+/// What a box of two or three states costs.
+const ALWAYS_AFFORDED: f64 = 2e-3;
 
-pub struct Node {
-    pub size: Size,
-    pub row: Row,
-    /// Whether the engine may choose where on their sides the ports go.
-    pub has_loose_ports: bool,
-}
-
+/// How hard the engine tries.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Row {
-    Any,
-    /// In a row of their own, above or below everything else.
-    Outermost(Side),
+pub enum Effort {
+    /// Its time grows with the square of the graph's points, or faster.
+    Fine,
+    Quick,
 }
 
-pub struct Port {
-    pub node: usize,
-    pub side: Side,
-    pub x: f64,
-}
-
-/// From a port on a bottom side to one on a top side.
-pub struct Link {
-    pub upper: usize,
-    pub lower: usize,
-    pub label: Option<Size>,
-}
-
-pub struct Arranged {
-    pub nodes: Vec<Rect>,
-    /// Each port's distance from the left of its node.
-    pub ports: Vec<f64>,
-    /// From the upper end to the lower.
-    pub links: Vec<Vec<Point>>,
-    pub labels: Vec<Option<Rect>>,
+impl Effort {
+    /// The most that `allowance` pays for, if any. The seconds are reckoned from a fit to measured
+    /// times, not read from a clock, so that a picture is the same on every machine.
+    pub fn within(allowance: &mut f64, graph: &Graph) -> Option<Self> {
+        let (points, links) = (graph.points() as f64, graph.links.len() as f64);
+        let quick = 5e-4 + 5e-5 * points + 3e-7 * links * links;
+        let fine = quick + 1.5e-6 * points * points;
+        let (effort, cost) = match *allowance {
+            left if fine <= left.min(MOST_FOR_FINE) => (Self::Fine, fine),
+            left if quick <= left.max(ALWAYS_AFFORDED) => (Self::Quick, quick),
+            _ => return None,
+        };
+        *allowance = (*allowance - cost).max(0.0);
+        Some(effort)
+    }
 }
 
 pub struct Engine(elkrs::core::Elk);
@@ -55,8 +43,8 @@ impl Engine {
         Self(elkrs::create_elk())
     }
 
-    pub fn arrange(&self, graph: &Graph) -> Result<Arranged, String> {
-        let request = request(graph).to_string();
+    pub fn arrange(&self, graph: &Graph, effort: Effort) -> Result<Arranged, String> {
+        let request = request(graph, effort).to_string();
         // It panics wherever the Java it was ported from throws.
         let answer = catch_unwind(AssertUnwindSafe(|| self.0.layout_json(&request)));
         let answer = answer.map_err(|_| "it crashed".to_owned())??;
@@ -64,7 +52,7 @@ impl Engine {
     }
 }
 
-fn request(graph: &Graph) -> Value {
+fn request(graph: &Graph, effort: Effort) -> Value {
     let mut ports = vec![Vec::new(); graph.nodes.len()];
     for (id, port) in graph.ports.iter().enumerate() {
         let (side, y) = match port.side {
@@ -103,7 +91,7 @@ fn request(graph: &Graph) -> Value {
             "labels": label.as_slice(),
         })
     };
-    let is_small = graph.links.len() <= 150;
+    let is_fine = effort == Effort::Fine;
     json!({
         "id": "level",
         "layoutOptions": {
@@ -119,8 +107,8 @@ fn request(graph: &Graph) -> Value {
             "elk.layered.spacing.nodeNodeBetweenLayers": "18",
             "elk.layered.spacing.edgeNodeBetweenLayers": "15",
             "elk.layered.spacing.edgeEdgeBetweenLayers": "8",
-            "elk.layered.nodePlacement.strategy": if is_small { "NETWORK_SIMPLEX" } else { "BRANDES_KOEPF" },
-            "elk.layered.thoroughness": if is_small { "12" } else { "2" },
+            "elk.layered.nodePlacement.strategy": if is_fine { "NETWORK_SIMPLEX" } else { "BRANDES_KOEPF" },
+            "elk.layered.thoroughness": if is_fine { "12" } else { "2" },
         },
         "children": graph.nodes.iter().zip(ports).enumerate().map(node).collect::<Vec<_>>(),
         "edges": graph.links.iter().enumerate().map(link).collect::<Vec<_>>(),

@@ -23,7 +23,7 @@ pub struct Rect {
 }
 
 /// Edges run down or up, so they meet a box on one of two sides.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Side {
     Top,
     Bottom,

@@ -11,8 +11,10 @@ use super::{Error, legs};
 use statechart_dsl::__private::picture::{Edge, NodeId, Picture, Shape};
 
 const MARGIN: f64 = 10.0;
-/// The engine's time grows much faster than the number of things in one box.
-pub const MOST_IN_ONE_BOX: usize = 1200;
+/// What the engine may spend on one picture, in the seconds that [`Effort`](super::elk::Effort) reckons.
+const ALLOWANCE: f64 = 1.4;
+/// A picture with more nodes gets more, in proportion.
+const USUAL_NODES: f64 = 1_500.0;
 
 pub struct Layout {
     pub size: Size,
@@ -47,18 +49,21 @@ pub fn corner_radius(shape: Shape, rect: Rect) -> f64 {
 
 impl Layout {
     pub fn new(picture: &Picture) -> Result<Self, Error> {
-        let legs = legs::cut(picture);
-        for (node, legs) in picture.nodes.iter().zip(&legs.within) {
-            let count = node.children.len() + legs.len();
-            if count > MOST_IN_ONE_BOX {
-                let state = node.title.clone();
-                return Err(Error::Crowded { state, count });
-            }
-        }
-        let engine = Engine::new();
+        let scale = (picture.nodes.len() as f64 / USUAL_NODES).max(1.0);
+        Self::within(picture, ALLOWANCE * scale)
+    }
+
+    /// Each box gets a share by its number of legs, and what it does not use goes to the rest.
+    pub fn within(picture: &Picture, mut allowance: f64) -> Result<Self, Error> {
+        let (legs, engine) = (legs::cut(picture), Engine::new());
+        let mut legs_left: usize = legs.within.iter().map(Vec::len).sum();
         let mut blocks: Vec<Block> = picture.node_ids().map(|_| Block::default()).collect();
         for id in picture.node_ids().rev() {
-            let level = Level::new(&engine, picture, &blocks, id, &legs.within[id.index()]);
+            let own = &legs.within[id.index()];
+            let mut share = allowance * own.len() as f64 / legs_left.max(1) as f64;
+            (allowance, legs_left) = (allowance - share, legs_left - own.len());
+            let level = Level::new(&engine, picture, &blocks, id, own, &mut share);
+            allowance += share;
             blocks[id.index()] = Block::new(picture, &legs, id, level.map_err(Error::Engine)?);
         }
         Ok(Self::assemble(picture, &blocks))
@@ -74,7 +79,13 @@ impl Layout {
         for (at, block) in blocks.iter().enumerate() {
             let origin = boxes[at].rect.origin();
             boxes[at].header = block.header.moved(origin);
-            let inside = origin + block.contents_at;
+            // A region may have been widened. Edges that cross its border hold its contents in place.
+            let spare = if block.crossings.is_empty() {
+                boxes[at].rect.width - block.size.width
+            } else {
+                0.0
+            };
+            let inside = origin + block.contents_at + point((spare / 2.0).round(), 0.0);
             for (child, rect) in &block.contents.children {
                 boxes[child.index()].rect = rect.moved(inside);
             }

@@ -19,7 +19,7 @@ pub struct Leg {
     pub is_main: bool,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum End {
     /// A side of one of the box's children.
     Child(NodeId, Side),

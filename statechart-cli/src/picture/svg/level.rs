@@ -2,17 +2,15 @@
 //! gives their places.
 
 use super::block::{Block, PITCH};
-use super::elk::{Arranged, Engine, Graph, Link, Node, Port, Row};
+use super::elk::{Effort, Engine};
 use super::geometry::{Point, Rect, Side, Size, point, size};
+use super::graph::{Arranged, Graph, Link, Node, Port, Row};
 use super::legs::{End, Leg};
-use super::measure;
 use super::ports::{self, Slot};
+use super::regions::{self, Region};
+use super::{ladder, measure};
 use statechart_dsl::__private::picture::{EdgeId, NodeId, Picture, Role, Shape};
-use std::collections::BTreeMap;
-
-const REGION_GAP: f64 = 12.0;
-/// Regions that no edge joins go on in a new row past this width.
-const WIDEST_ROW: f64 = 1400.0;
+use std::collections::{BTreeMap, HashSet};
 
 /// Places in it are measured from its top left corner.
 #[derive(Default)]
@@ -44,6 +42,7 @@ impl Level {
         blocks: &[Block],
         around: NodeId,
         legs: &[Leg],
+        allowance: &mut f64,
     ) -> Result<Self, String> {
         if picture[around].children.is_empty() {
             return Ok(Self::default());
@@ -57,7 +56,7 @@ impl Level {
         };
         builder.add_children(around, legs);
         let wires: Vec<Wire> = legs.iter().map(|leg| builder.add_leg(leg)).collect();
-        let arranged = builder.arrange(engine)?;
+        let arranged = builder.arrange(engine, allowance)?;
 
         let mut level = Self::default();
         for (&child, &(node, rect)) in &builder.members {
@@ -137,41 +136,39 @@ impl Builder<'_> {
         let is_region = |child: &NodeId| picture[*child].role == Role::Region;
         let children = picture[around].children.iter().copied();
         let (regions, others): (Vec<NodeId>, Vec<NodeId>) = children.partition(is_region);
-        let mut ends = legs.iter().flat_map(|leg| [leg.from, leg.to]);
-        let are_joined = ends.any(|end| matches!(end, End::Child(child, _) if is_region(&child)));
-        if !regions.is_empty() {
-            self.add_group(&regions, if are_joined { f64::MAX } else { WIDEST_ROW });
-        }
-        for child in others {
-            self.add_group(&[child], f64::MAX);
-        }
-    }
-
-    /// Adds one node that holds the children side by side, those of a row at one height.
-    fn add_group(&mut self, children: &[NodeId], widest: f64) {
-        let node = self.graph.nodes.len();
+        let ends: HashSet<End> = legs.iter().flat_map(|leg| [leg.from, leg.to]).collect();
         let blocks = self.blocks;
-        let mut whole = size(0.0, -REGION_GAP);
-        let mut children = children.iter().copied().peekable();
-        while children.peek().is_some() {
-            let (mut x, y) = (0.0, whole.height + REGION_GAP);
-            let mut row = Vec::new();
-            while let Some(child) =
-                children.next_if(|it| x == 0.0 || x + blocks[it.index()].full_width <= widest)
-            {
-                row.push((child, x));
-                x += blocks[child.index()].full_width + REGION_GAP;
-            }
-            let heights = row.iter().map(|(it, _)| blocks[it.index()].size.height);
-            let height = heights.fold(0.0, f64::max);
-            for (child, x) in row {
-                let own = size(blocks[child.index()].size.width, height);
-                let rect = Rect::new(point(x, y), own);
+        let outer = |child: NodeId| {
+            size(
+                blocks[child.index()].full_width,
+                blocks[child.index()].size.height,
+            )
+        };
+        if !regions.is_empty() {
+            let region = |&child: &NodeId| Region {
+                size: outer(child),
+                is_met_above: ends.contains(&End::Child(child, Side::Top)),
+                is_met_below: ends.contains(&End::Child(child, Side::Bottom)),
+            };
+            let (whole, rects) = regions::pack(&Vec::from_iter(regions.iter().map(region)));
+            let node = self.add_node(whole, Row::Any);
+            for (child, mut rect) in regions.into_iter().zip(rects) {
+                if !blocks[child.index()].loops.is_empty() {
+                    rect.width = blocks[child.index()].size.width;
+                }
                 self.members.insert(child, (node, rect));
             }
-            whole = size(whole.width.max(x - REGION_GAP), y + height);
         }
-        self.add_node(whole, Row::Any);
+        for child in others {
+            let node = self.add_node(outer(child), Row::Any);
+            self.members.insert(
+                child,
+                (
+                    node,
+                    Rect::new(Point::default(), blocks[child.index()].size),
+                ),
+            );
+        }
     }
 
     fn add_node(&mut self, size: Size, row: Row) -> usize {
@@ -240,7 +237,7 @@ impl Builder<'_> {
 
     /// The engine can order a node's ports only if none is fixed, and only over its whole width.
     /// So it is asked first for the order it would like, and again once each port has a place.
-    fn arrange(&mut self, engine: &Engine) -> Result<Arranged, String> {
+    fn arrange(&mut self, engine: &Engine, allowance: &mut f64) -> Result<Arranged, String> {
         self.slots
             .sort_by_key(|(child, it)| (*child, it.side == Side::Top));
         let sides = self
@@ -252,20 +249,23 @@ impl Builder<'_> {
 
         let unordered: Vec<f64> = (0..self.graph.ports.len()).map(|it| it as f64).collect();
         self.place_ports(&sides, &unordered);
+        let Some(effort) = Effort::within(allowance, &self.graph) else {
+            return Ok(ladder::arrange(&self.graph));
+        };
         for (child, slots) in &sides {
             if slots.len() > 1 && slots.iter().any(|slot| slot.fixed.is_none()) {
                 self.graph.nodes[self.members[child].0].has_loose_ports = true;
             }
         }
         if self.graph.nodes.iter().any(|node| node.has_loose_ports) {
-            let wished = engine.arrange(&self.graph)?.ports;
+            let wished = engine.arrange(&self.graph, effort)?.ports;
             self.place_ports(&sides, &wished);
             for node in &mut self.graph.nodes {
                 node.has_loose_ports = false;
             }
         }
 
-        let mut arranged = engine.arrange(&self.graph)?;
+        let mut arranged = engine.arrange(&self.graph, effort)?;
         let mut spans = vec![None; self.graph.ports.len()];
         for (child, slot) in &self.slots {
             let (node, rect) = self.members[child];

@@ -5,17 +5,20 @@ mod draw;
 mod elk;
 mod font;
 mod geometry;
+mod graph;
+mod ladder;
 mod layout;
 mod legs;
 mod level;
 mod measure;
 mod png;
 mod ports;
+mod regions;
 mod style;
 #[cfg(test)]
 mod tests;
 
-use layout::{Layout, MOST_IN_ONE_BOX};
+use layout::Layout;
 use statechart_dsl::__private::picture::Picture;
 use std::fmt;
 pub use style::sheet as style_sheet;
@@ -41,7 +44,6 @@ pub fn to_png(picture: &Picture) -> Result<Vec<u8>, Error> {
 
 #[derive(Debug)]
 pub enum Error {
-    Crowded { state: String, count: usize },
     TooLargeForPng,
     Engine(String),
     Png(String),
@@ -51,11 +53,6 @@ impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         const LESS: &str = "show less with `--focus STATE` or `--depth N`";
         match self {
-            Self::Crowded { state, count } => write!(
-                f,
-                "`{state}` directly holds {count} states and arrows, and at most \
-                 {MOST_IN_ONE_BOX} can be laid out; {LESS}, or write DOT"
-            ),
             Self::TooLargeForPng => {
                 write!(
                     f,

@@ -1,8 +1,8 @@
 //! Chooses where on a box's side each edge meets it.
 
 use super::block::PITCH;
-use super::elk::{Arranged, Graph};
 use super::geometry::{Point, Side};
+use super::graph::{Arranged, Graph};
 use std::ops::RangeInclusive;
 
 #[derive(Clone, Copy)]

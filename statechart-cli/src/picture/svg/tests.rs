@@ -133,11 +133,13 @@ fn edge_faults(picture: &Picture, layout: &Layout, faults: &mut Vec<String>) {
 
 fn assert_tidy(name: &str, chart: &Chart, view: &View) {
     let picture = Picture::new(chart, view);
-    let layout = Layout::new(&picture).unwrap();
-    let mut faults = Vec::new();
-    box_faults(&picture, &layout, &mut faults);
-    edge_faults(&picture, &layout, &mut faults);
-    assert!(faults.is_empty(), "{name} with {view:?}: {faults:#?}");
+    // With no allowance, all but the smallest boxes are ladders.
+    for layout in [Layout::new(&picture), Layout::within(&picture, 0.0)] {
+        let (layout, mut faults) = (layout.unwrap(), Vec::new());
+        box_faults(&picture, &layout, &mut faults);
+        edge_faults(&picture, &layout, &mut faults);
+        assert!(faults.is_empty(), "{name} with {view:?}: {faults:#?}");
+    }
 }
 
 #[test]
@@ -197,4 +199,33 @@ fn regions_stand_level_and_in_order_with_their_first_states_on_top() {
     assert_eq!((left.y, left.height), (right.y, right.height));
     assert!(left.right() < right.x);
     assert!(rect("B").bottom() < rect("A").y);
+}
+
+#[test]
+fn a_box_too_tangled_for_the_engine_is_still_tidy() {
+    let text = statechart_tests::large::tangles(1, 120, 6);
+    assert_tidy("tangle", &chart(&text), &View::default());
+}
+
+#[test]
+fn small_regions_share_a_column_beside_a_tall_one_and_fill_it() {
+    let steps: String = (0..8)
+        .map(|n| {
+            format!(
+                "state T{n} {{ on AStepWithALongName => T{}; }}",
+                (n + 1) % 8
+            )
+        })
+        .collect();
+    let chart = chart(&format!(
+        "machine M {{ parallel P {{ state Tall {{ {steps} }} state A {{ state X; }} state B {{ state Y; }} state C {{ state Z; }} }} }}"
+    ));
+    let picture = Picture::new(&chart, &View::default());
+    let layout = Layout::new(&picture).unwrap();
+    let [tall, a, b, c] = ["Tall", "A", "B", "C"].map(|title| {
+        let at = picture.nodes.iter().position(|node| node.title == title);
+        layout.boxes[at.unwrap()].rect
+    });
+    assert!(tall.right() < a.x && a.x == b.x && b.x == c.x && a.y < b.y && b.y < c.y);
+    assert!(a.y == tall.y && (c.bottom() - tall.bottom()).abs() < SLACK);
 }
