@@ -24,6 +24,13 @@ pub fn finish(mut translator: Translator) -> Model {
     moves.extend(stages);
     for by in &mut moves {
         by.code.extend(translator.report_hidings());
+        by.code
+            .extend(translator.variables.stale.iter().map(|(is_stale, record)| {
+                when(
+                    is_stale.clone(),
+                    record.iter().map(|&var| Instr::Set(var, 0)).collect(),
+                )
+            }));
     }
     Model {
         variables: translator.variables,

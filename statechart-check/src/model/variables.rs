@@ -8,8 +8,8 @@ use super::numbers::{self, Numbers};
 use super::{Options, Queue, Test, Values, Var, ranges};
 use crate::chart::{Chart, Effect, Guard, Question, Signal, StateId, TransitionId, Trigger};
 use crate::interpret::Machine;
-use crate::plan::{self, Cond, Lifespan, Plan, Role, VarId};
-use std::collections::HashMap;
+use crate::plan::{self, Cond, Lifespan, Plan, Record, Role, VarId};
+use std::collections::{HashMap, HashSet};
 
 /// The values of [`Variables::phase`]. Zero is before `start`.
 pub const SETTLED: u32 = 1;
@@ -42,6 +42,8 @@ pub struct Variables {
     pub(super) is_released: Var,
     /// Indexed by state: its region's variable, or the last one before that.
     pub(super) near: Vec<Option<Var>>,
+    /// Records that are kept at zero where the test holds. See [`stale_records`].
+    pub(super) stale: Vec<(Test, Vec<Var>)>,
 }
 
 impl Variables {
@@ -142,6 +144,11 @@ impl Variables {
             if layout[var].lifespan() == Lifespan::Local && !layout[var].is_route() {
                 vars.of_plan[var.index()] = Some(vars.add(layout[var].labels.len()));
             }
+        }
+        for (parent, record) in stale_records(chart, plan) {
+            let record = record.iter().filter_map(|it| vars.of_plan[it.index()]);
+            let is_active = vars.test(&layout.active(chart, parent));
+            vars.stale.push((is_active, record.collect()));
         }
         (vars, clocks)
     }
@@ -292,6 +299,11 @@ impl Variables {
             let band = number.band_of(machine.numbers[var.index()]);
             numbers::write(&number.bits, band, &mut values);
         }
+        for (is_stale, record) in &self.stale {
+            if is_stale.holds(&values) {
+                record.iter().for_each(|&var| values[var] = 0);
+            }
+        }
         values[self.phase] = SETTLED;
         values
     }
@@ -357,6 +369,31 @@ fn stored_in_order(chart: &Chart, plan: &Plan) -> Vec<(VarId, VarId)> {
     let mut placed: Vec<(VarId, VarId)> = placed.collect();
     placed.sort();
     placed
+}
+
+/// The deep records that nothing reads while their history's parent is active, with that parent.
+/// Its exit writes them anew, and nested ones would multiply the states in between for nothing.
+fn stale_records(chart: &Chart, plan: &Plan) -> Vec<(StateId, Vec<VarId>)> {
+    let mut read_from_inside = HashSet::new();
+    for transition in &chart.transitions {
+        let targets = transition
+            .effect
+            .targets()
+            .into_iter()
+            .flat_map(|it| &it.states);
+        let parents = targets
+            .filter(|&&it| chart.is_history(it))
+            .filter_map(|&it| chart[it].parent);
+        read_from_inside.extend(parents.filter(|&parent| chart.holds(parent, transition.source)));
+    }
+    let stale = plan.layout.records.iter().filter_map(|(&history, record)| {
+        let (Record::Deep { recorded, copies }, parent) = (record, chart[history].parent?) else {
+            return None;
+        };
+        let vars = copies.values().chain([recorded]).copied();
+        (!read_from_inside.contains(&parent)).then(|| (parent, vars.collect()))
+    });
+    stale.collect()
 }
 
 /// Whether it can be stopped, or is an `after` that can fire and leave its state active.

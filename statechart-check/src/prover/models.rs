@@ -93,6 +93,12 @@ impl<'a> Prover<'a> {
         prover
     }
 
+    /// On all searches but the first.
+    #[cfg(feature = "tools")]
+    pub fn spend_at_most(&mut self, budget: u64) {
+        self.spare = self.spare.min(budget);
+    }
+
     pub fn rough(&mut self) -> Option<&mut Search<'a>> {
         self.search(ROUGH)
     }

@@ -95,12 +95,22 @@ pub fn best_step(
         Some(by) => steps(model, by, &hop.from, None, meter),
         None => all_steps(model, &hop.from, meter),
     };
-    let fitting = all.into_iter().filter(|step| {
-        let has_marks = match hop.by {
-            Some(_) => hop.marks == step.marks,
-            None => hop.marks.iter().all(|it| step.marks.contains(it)),
-        };
-        has_marks && hop.to.as_ref().is_none_or(|to| step.to == *to)
+    let fitting = all
+        .into_iter()
+        .filter(|step| hop.to.as_ref().is_none_or(|to| step.to == *to));
+    easiest(model, hop, wished, fitting)
+}
+
+/// The same, of some steps that begin and end where the hop does.
+pub fn easiest(
+    model: &Model,
+    hop: &Hop,
+    wished: &[(usize, u32)],
+    steps: impl Iterator<Item = Step>,
+) -> Option<Step> {
+    let fitting = steps.filter(|step| match hop.by {
+        Some(by) => step.by == by && hop.marks == step.marks,
+        None => hop.marks.iter().all(|it| step.marks.contains(it)),
     });
     fitting.min_by_key(|step| {
         let against = step
@@ -122,6 +132,17 @@ fn patterns_matched(model: &Model, inputs: &[(usize, u32)]) -> usize {
     let is_match =
         |it: &&(usize, u32)| it.1 == 1 && matches!(model.inputs[it.0].kind, InputKind::Pattern(_));
     inputs.iter().filter(is_match).count()
+}
+
+fn is_for_other_signals(test: &Test, signal: u32) -> bool {
+    match test {
+        Test::Input(SIGNAL, ranges) => !is_among(ranges, signal),
+        Test::All(parts) => parts
+            .first()
+            .is_some_and(|it| is_for_other_signals(it, signal)),
+        Test::Any(parts) => parts.iter().all(|it| is_for_other_signals(it, signal)),
+        _ => false,
+    }
 }
 
 struct Runner<'a> {
@@ -195,6 +216,12 @@ impl Runner<'_> {
         for branch in branches {
             if runs.is_empty() {
                 break;
+            }
+            if self
+                .given
+                .is_some_and(|given| is_for_other_signals(&branch.test, given[SIGNAL]))
+            {
+                continue;
             }
             let mut taken = self.take(&branch.test, runs);
             if let Some((permit, mark)) = &branch.permit {

@@ -1,10 +1,11 @@
 //! A space as a graph, with a node for each state and an edge for each step.
 
 use super::{Goal, Hop, Meter, Set, Space, Step, Steps, concrete};
-use crate::model::{Cause, Mark, Model, Test, Values};
+use crate::model::{Mark, Model, Test, Values};
 use petgraph::Direction::Incoming;
 use petgraph::graph::{DiGraph, EdgeIndex, NodeIndex as Node};
 use petgraph::visit::{Dfs, EdgeFiltered, EdgeRef, Reversed, Walker};
+use std::cell::OnceCell;
 use std::collections::{BTreeSet, HashMap};
 use std::rc::Rc;
 
@@ -13,10 +14,13 @@ const EDGE_COST: u64 = 10;
 
 pub struct Graph {
     model: Rc<Model>,
-    graph: DiGraph<Values, (Cause, Vec<Mark>)>,
+    /// A step's `to` is left empty, since its edge says that.
+    graph: DiGraph<Values, Step>,
     nodes: HashMap<Values, Node>,
     /// The edges that have each mark.
     marked: HashMap<Mark, Vec<EdgeIndex>>,
+    /// By node, once asked for: the marks of its edges.
+    marks_from: Vec<OnceCell<BTreeSet<Mark>>>,
     /// What a [`Set`] indexes. Each is sorted.
     sets: Vec<Vec<Node>>,
     /// Questions take linear time, and only the sets that they make are counted.
@@ -32,19 +36,19 @@ impl Graph {
         nodes.insert(model.unstarted(), from);
         while from.index() < graph.node_count() {
             let mut edges = Vec::new();
-            for step in concrete::all_steps(&model, &graph[from], meter) {
+            for mut step in concrete::all_steps(&model, &graph[from], meter) {
                 meter.used += EDGE_COST;
                 let to = *nodes
-                    .entry(step.to)
+                    .entry(std::mem::take(&mut step.to))
                     .or_insert_with_key(|it| graph.add_node(it.clone()));
                 if to != from || !step.marks.is_empty() {
-                    edges.push((to, (model.moves[step.by].cause, step.marks)));
+                    edges.push((to, step));
                 }
             }
             // The graph lists a node's newest edge first.
             for (to, step) in edges.into_iter().rev() {
                 let edge = graph.add_edge(from, to, step);
-                for &mark in &graph[edge].1 {
+                for &mark in &graph[edge].marks {
                     marked.entry(mark).or_default().push(edge);
                 }
             }
@@ -59,6 +63,7 @@ impl Graph {
         let sets = vec![Vec::new(), graph.node_indices().collect()];
         Some(Self {
             model,
+            marks_from: vec![OnceCell::new(); graph.node_count()],
             graph,
             nodes,
             marked,
@@ -92,7 +97,8 @@ impl Graph {
     }
 
     fn admits(&self, steps: &Steps, edge: EdgeIndex) -> bool {
-        steps.admit(self.graph[edge].0, &self.graph[edge].1)
+        let step = &self.graph[edge];
+        steps.admit(self.model.moves[step.by].cause, &step.marks)
     }
 
     /// The two ends of each of the steps.
@@ -109,8 +115,22 @@ impl Graph {
 
     /// The first of `marks` that a step from `node` has.
     fn mark_at(&self, node: Node, marks: &BTreeSet<Mark>) -> Option<Mark> {
-        let made = self.graph.edges(node).flat_map(|edge| &edge.weight().1);
-        made.filter(|mark| marks.contains(mark)).min().copied()
+        let made = self.marks_from[node.index()].get_or_init(|| {
+            let edges = self.graph.edges(node);
+            edges
+                .flat_map(|edge| &edge.weight().marks)
+                .copied()
+                .collect()
+        });
+        // Both may be long, so each skips ahead to the other.
+        let mut wanted = marks.first()?;
+        loop {
+            let next = made.range(wanted..).next()?;
+            wanted = marks.range(next..).next()?;
+            if wanted == next {
+                return Some(*next);
+            }
+        }
     }
 
     fn is_at(&self, node: Node, goal: Goal) -> bool {
@@ -246,6 +266,30 @@ impl Space for Graph {
     }
 
     fn step(&mut self, hop: &Hop, wished: &[(usize, u32)]) -> Option<Step> {
-        concrete::best_step(&self.model, hop, wished, &mut { Meter::UNLIMITED })
+        let node = |state: &Values| self.nodes.get(state).copied();
+        let to = hop.to.as_ref().and_then(node);
+        let (from, edges): (_, Vec<_>) = match (node(&hop.from), hop.marks.first(), to) {
+            (Some(from), Some(mark), _) => {
+                (from, self.marked.get(mark)?.iter().rev().copied().collect())
+            }
+            (Some(from), None, Some(to)) if to != from => (
+                from,
+                self.graph
+                    .edges_connecting(from, to)
+                    .map(|it| it.id())
+                    .collect(),
+            ),
+            // A step that does nothing has no edge.
+            _ => return concrete::best_step(&self.model, hop, wished, &mut { Meter::UNLIMITED }),
+        };
+        let steps = edges.into_iter().filter_map(|edge| {
+            let (source, target) = self.graph.edge_endpoints(edge)?;
+            let to = &self.graph[target];
+            (source == from && hop.to.as_ref().is_none_or(|it| it == to)).then(|| Step {
+                to: to.clone(),
+                ..self.graph[edge].clone()
+            })
+        });
+        concrete::easiest(&self.model, hop, wished, steps)
     }
 }

@@ -23,7 +23,7 @@ const DEFAULT_BUDGET: u64 = 20_000_000;
 const BUDGET_PER_ITEM: u64 = 1_000;
 
 /// For a picture, which should come quickly and loses only some grey if the search is cut short.
-const GLANCE_BUDGET: u64 = 2_000_000;
+pub const GLANCE_BUDGET: u64 = 2_000_000;
 
 pub fn budget(chart: &Chart) -> u64 {
     budget_or(chart, DEFAULT_BUDGET)
@@ -39,8 +39,13 @@ pub fn model_cost(chart: &Chart) -> u64 {
 }
 
 fn budget_or(chart: &Chart, default: u64) -> u64 {
+    chart.budget.unwrap_or(sized(chart, default))
+}
+
+/// `budget`, or more for a large chart.
+pub fn sized(chart: &Chart, budget: u64) -> u64 {
     let items = (chart.states.len() + chart.transitions.len()) as u64;
-    chart.budget.unwrap_or(default.max(items * BUDGET_PER_ITEM))
+    budget.max(items * BUDGET_PER_ITEM)
 }
 
 pub struct Search<'a> {

@@ -8,6 +8,9 @@ use crate::search::{self, Engine, Goal, Search};
 use crate::witnesses::Replay;
 use std::collections::BTreeSet;
 
+/// How many transitions a tour looks for at once, as long as it can reach one of those.
+const MOST_AIMS: usize = 256;
+
 #[derive(Default)]
 pub struct Cover {
     /// Each is run from the start.
@@ -64,48 +67,50 @@ pub fn cover(chart: &Chart, plan: &Plan) -> Cover {
 }
 
 impl Search<'_> {
-    /// What cannot be forced even from the start is no longer `worth_trying`.
+    fn nearest(&mut self, replay: &Replay, aims: &BTreeSet<Mark>) -> Option<Mark> {
+        self.reserve = search::budget(self.chart);
+        self.ask_aside(|search| {
+            let calls = search.calls_to(&search.position(replay), Goal::Marks(aims), usize::MAX)?;
+            let marks = &calls.last()?.steps.last()?.marks;
+            marks.iter().copied().find(|it| aims.contains(it))
+        })
+    }
+
+    /// What cannot be forced even from the start is no longer `wanted`.
     fn tour(
         &mut self,
         mut replay: Replay,
         missing: &mut BTreeSet<Mark>,
-        worth_trying: &mut BTreeSet<Mark>,
+        wanted: &mut BTreeSet<Mark>,
     ) -> Vec<String> {
-        let mut wanted: BTreeSet<Mark> = missing
-            .iter()
-            .copied()
-            .filter(|mark| worth_trying.contains(mark))
-            .collect();
-        let mut script = Vec::new();
+        let (mut script, mut put_off) = (Vec::new(), Vec::new());
         loop {
             script.append(&mut replay.lines);
             for mark in replay.seen.drain(..) {
                 missing.remove(&mark);
                 wanted.remove(&mark);
             }
-            self.reserve = search::budget(self.chart);
-            let nearest = self.ask_aside(|search| {
-                let calls =
-                    search.calls_to(&search.position(&replay), Goal::Marks(&wanted), usize::MAX)?;
-                calls
-                    .last()?
-                    .steps
-                    .last()?
-                    .marks
-                    .iter()
-                    .copied()
-                    .find(|it| wanted.contains(it))
-            });
+            // Aiming at them all costs time for each, at every step.
+            let some = (wanted.len() > MOST_AIMS)
+                .then(|| wanted.iter().copied().take(MOST_AIMS).collect());
+            let nearest = some
+                .iter()
+                .chain([&*wanted])
+                .find_map(|aims| self.nearest(&replay, aims));
             let Some(nearest) = nearest else {
+                wanted.extend(put_off.into_iter().filter(|it| missing.contains(it)));
                 return script;
             };
             wanted.remove(&nearest);
             match self
                 .ask_aside(|search| search.pursue(&replay, Goal::Marks(&BTreeSet::from([nearest]))))
             {
-                Some(further) => replay = further,
-                None if script.is_empty() => _ = worth_trying.remove(&nearest),
-                None => {}
+                Some(further) => {
+                    put_off.push(nearest);
+                    replay = further;
+                }
+                None if script.is_empty() => {}
+                None => put_off.push(nearest),
             }
         }
     }

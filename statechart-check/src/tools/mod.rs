@@ -4,4 +4,4 @@ mod cover;
 mod ways;
 
 pub use cover::cover;
-pub use ways::{Explanation, Passage, Way, explain};
+pub use ways::{Explanation, Passage, Way, explain, explain_at_a_glance};

@@ -36,7 +36,22 @@ pub enum Passage {
 }
 
 pub fn explain(chart: &Chart, plan: &Plan, state: StateId) -> Explanation {
-    let mut prover = Prover::new(chart, plan, Engine::Fitting, true, search::budget(chart));
+    explain_within(chart, plan, state, search::budget(chart))
+}
+
+/// With a small budget, whatever the chart sets, since someone waits for it at each hover.
+pub fn explain_at_a_glance(chart: &Chart, plan: &Plan, state: StateId) -> Explanation {
+    explain_within(
+        chart,
+        plan,
+        state,
+        search::sized(chart, search::GLANCE_BUDGET).min(search::budget(chart)),
+    )
+}
+
+fn explain_within(chart: &Chart, plan: &Plan, state: StateId, budget: u64) -> Explanation {
+    let mut prover = Prover::new(chart, plan, Engine::Fitting, true, budget);
+    prover.spend_at_most(budget);
     let is_reachable = prover.is_live(Mark::Enter(state));
     let at_start = |search: &mut Search| {
         search.way(

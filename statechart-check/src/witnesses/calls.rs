@@ -4,7 +4,7 @@ use crate::chart::Signal;
 use crate::interpret::Setting;
 use crate::model::{Cause, InputKind, Mark, SIGNAL, Values};
 use crate::search::{Goal, Hop, Search, Step};
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 /// The microsteps of one call. Those of a run's last may stop short of its end.
 pub struct Call {
@@ -63,9 +63,12 @@ impl Search<'_> {
         let mut steps = Vec::new();
         for hop in hops {
             let step = self.space.step(hop, &wished)?;
-            for input in step.inputs.iter().filter(|it| self.is_settable(it.0)) {
-                wished.extend(wished.iter().all(|it| it.0 != input.0).then_some(*input));
-            }
+            let known: HashSet<usize> = wished.iter().map(|it| it.0).collect();
+            wished.extend(
+                step.inputs
+                    .iter()
+                    .filter(|it| self.is_settable(it.0) && !known.contains(&it.0)),
+            );
             steps.push(step);
         }
         let cause = self.model.moves[steps.first()?.by].cause;

@@ -8,6 +8,7 @@ use statechart_dsl::__private::check::{self, Answer, Explanation, Passage, Way};
 use statechart_dsl::__private::interpret::Vocabulary;
 use statechart_dsl::__private::passes::{Goal, Machine};
 use statechart_dsl::__private::source::Sources;
+use std::collections::HashSet;
 
 /// List every way into and out of a state, and a shortest run that gets there
 #[derive(clap::Args)]
@@ -89,8 +90,9 @@ impl Page<'_> {
         }
         let spelt = |&id: &TransitionId| transition(chart, self.sources, id);
         let own = chart[self.state].transitions.iter();
-        let is_way = |id| explanation.ways.iter().any(|way| way.by == Some(id));
-        let staying = own.filter(|&&id| !is_way(id) && !explanation.dead.contains(&id));
+        let ways = explanation.ways.iter().filter_map(|way| way.by.as_ref());
+        let listed: HashSet<_> = ways.chain(&explanation.dead).collect();
+        let staying = own.filter(|id| !listed.contains(id));
         section("Taken without leaving it", staying.map(spelt).collect());
         section(
             "Hides",

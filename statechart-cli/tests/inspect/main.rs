@@ -6,6 +6,7 @@ mod generate;
 mod paths;
 mod render;
 mod run;
+mod scale;
 mod serve;
 mod tools;
 

@@ -2,7 +2,7 @@
 
 use super::Host;
 use super::execute::Run;
-use crate::chart::{Chart, HookId, Signal, StateId, Sum, Time, TransitionId, VarId, VarKind};
+use crate::chart::{Chart, HookId, Kind, Signal, StateId, Sum, Time, TransitionId, VarId, VarKind};
 use crate::plan::{Cond, Plan, SlotId, Verdict, longest_time};
 
 /// All that a machine remembers between calls. Times are in ticks under a clock, else nanoseconds.
@@ -250,14 +250,25 @@ impl Machine {
         let mut pending = vec![StateId::ROOT];
         while let Some(state) = pending.pop() {
             let before = pending.len();
-            pending.extend(
-                chart[state]
-                    .children
-                    .iter()
-                    .rev()
-                    .copied()
-                    .filter(|&child| self.is_in(chart, plan, child)),
-            );
+            let children = &chart[state].children;
+            // Children that exclude each other lie in order in one variable, and may be thousands.
+            let likely = children.partition_point(|&child| {
+                let place = plan.layout.place(child);
+                place.values.end <= self.values[place.region.index()]
+            });
+            match children.get(likely) {
+                Some(&child)
+                    if chart[state].kind == Kind::Plain && self.is_in(chart, plan, child) =>
+                {
+                    pending.push(child)
+                }
+                _ => pending.extend(
+                    children
+                        .iter()
+                        .rev()
+                        .filter(|&&child| self.is_in(chart, plan, child)),
+                ),
+            }
             if pending.len() == before && state != StateId::ROOT {
                 leaves.push(state);
             }

@@ -9,6 +9,7 @@ use crate::source::suggest::did_you_mean;
 use crate::syntax::units::{self, SECOND};
 use std::collections::{BTreeMap, BTreeSet};
 use std::mem::discriminant;
+use std::sync::Arc;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Command {
@@ -65,7 +66,8 @@ pub struct Vocabulary {
     pub values: BTreeMap<String, (Given, Option<String>)>,
     /// The names of the blocks and fields that have each text.
     texts: BTreeMap<String, BTreeSet<String>>,
-    events: BTreeMap<String, EventId>,
+    /// Shared, since a search copies a session at each step.
+    events: Arc<BTreeMap<String, EventId>>,
 }
 
 /// What a script calls a time that is not a literal.
@@ -190,7 +192,7 @@ impl Vocabulary {
             settings,
             values,
             texts,
-            events,
+            events: Arc::new(events),
         }
     }
 

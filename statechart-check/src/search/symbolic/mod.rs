@@ -13,6 +13,9 @@ use std::rc::Rc;
 /// Operations recurse once for each level, on the compiler's stack.
 const MOST_BITS: usize = 2_000;
 
+/// Rings cost far more than a closure, so after this many that tells whether the goal lies ahead.
+const RINGS_ON_TRUST: usize = 16;
+
 pub struct Symbolic {
     model: Rc<Model>,
     levels: Levels,
@@ -221,6 +224,7 @@ impl Symbolic {
 
     /// Goes outwards, finishing the calls under way before it begins more, until it meets `goal`.
     fn rings(&mut self, start: Bdd, goal: Bdd, mut calls_left: usize) -> Option<(Vec<Ring>, Bdd)> {
+        let may_be_in_vain = self.is_closed && start != self.point(&self.model.unstarted(), 0);
         let mut rings = Vec::new();
         let (mut seen, mut latest, mut resting) = (start, start, FALSE);
         loop {
@@ -235,11 +239,17 @@ impl Symbolic {
                 under_way if rings.is_empty() => (under_way, self.steps),
                 under_way => (under_way, self.sequels),
             };
-            if from == FALSE || self.dd.meter.is_spent() {
+            if from == FALSE || goal == FALSE || self.dd.meter.is_spent() {
                 return None;
             }
             if self.dd.meets(from, goal) == TRUE {
                 return Some((rings, self.dd.and(from, goal)));
+            }
+            if may_be_in_vain && rings.len() == RINGS_ON_TRUST {
+                let ahead = self.dd.closure(start, self.steps, Forward);
+                if self.dd.meets(ahead, goal) == FALSE {
+                    return None;
+                }
             }
             let next = self.dd.image(from, by, Forward);
             latest = self.dd.minus(next, seen);

@@ -7,6 +7,11 @@ use crate::plan::defaults::{Start, start_of};
 use crate::plan::{Label, Op, Ops, Record, VarId};
 use std::collections::BTreeMap;
 
+/// A child with more leaves is restored in an `else`, or each level would list all those below it.
+const LONGEST_ARM: usize = 16;
+/// How many levels of states one procedure restores, so that its lines do not run off the page.
+const MOST_LEVELS: usize = 6;
+
 impl Lowerer<'_> {
     /// Runs before anything inside the state is exited.
     pub(super) fn record(&mut self, state: StateId, known: StateId) -> Ops {
@@ -74,9 +79,10 @@ impl Lowerer<'_> {
                         (var, restored)
                     }
                     Record::Regions(recorded) => (recorded, lowerer.enter_children(parent, way)),
-                    Record::Deep { recorded, copies } => {
-                        (recorded, lowerer.restore_deep(parent, &copies, way))
-                    }
+                    Record::Deep { recorded, copies } => (
+                        recorded,
+                        lowerer.restore_deep(history, parent, &copies, way),
+                    ),
                 };
                 lowerer.restoring.push(history);
                 let unrecorded = lowerer.fall_back(history, parent, enters_parent, way);
@@ -102,17 +108,45 @@ impl Lowerer<'_> {
         ops
     }
 
-    fn restore_deep(&mut self, state: StateId, copies: &BTreeMap<VarId, VarId>, way: Way) -> Ops {
+    fn restore_deep(
+        &mut self,
+        history: StateId,
+        state: StateId,
+        copies: &BTreeMap<VarId, VarId>,
+        way: Way,
+    ) -> Ops {
         let children = &self.chart[state].children;
         let bodies = children.iter().map(|&child| {
             let mut ops = vec![self.enter_alone(child, way)];
-            ops.extend(self.restore_deep(child, copies, way));
+            let inside = |lowerer: &mut Self| lowerer.restore_deep(history, child, copies, way);
+            let levels = self.chart.lineage(child).count() - self.chart.lineage(history).count();
+            if (levels + 1).is_multiple_of(MOST_LEVELS) && !self.chart.is_leaf(child) {
+                ops.push(self.call(Job::RestoreInside(history), child, inside));
+            } else {
+                ops.extend(inside(self));
+            }
             (child, ops)
         });
-        let bodies: Vec<_> = bodies.collect();
+        let mut bodies: Vec<_> = bodies.collect();
         if self.chart[state].kind == Kind::Parallel || children.len() < 2 {
             return bodies.into_iter().flat_map(|(_, ops)| ops).collect();
         }
-        self.switch_in_region(copies[&self.layout.place(state).region], bodies)
+        let copy = copies[&self.layout.place(state).region];
+        let values = |state| self.layout.place(state).values.clone();
+        let is_long = |&(child, _): &(StateId, Ops)| {
+            values(child).len() > LONGEST_ARM.max(values(state).len() / 2)
+        };
+        let Some(long) = bodies.iter().position(is_long) else {
+            return self.switch_in_region(copy, bodies);
+        };
+        let (_, otherwise) = bodies.remove(long);
+        let is_other = self
+            .layout
+            .is(copy, bodies.iter().flat_map(|it| values(it.0)));
+        let others = match &mut bodies[..] {
+            [(_, only)] => std::mem::take(only),
+            _ => self.switch_in_region(copy, bodies),
+        };
+        either(is_other, others, otherwise)
     }
 }

@@ -107,6 +107,7 @@ enum Job {
     Enter,
     EnterInside,
     Restore { enters_parent: bool },
+    RestoreInside(StateId),
     Exit,
     ExitInside,
     ExitTop,
@@ -130,6 +131,12 @@ impl Job {
             Self::Enter => "enter",
             Self::EnterInside => "enter_inside",
             Self::Restore { .. } => "restore",
+            Self::RestoreInside(history) => {
+                return format!(
+                    "restore_{}_inside",
+                    naming::snake(&chart[history].name.text)
+                );
+            }
             Self::Exit => "exit",
             Self::ExitInside => "exit_inside",
             Self::ExitTop => "exit_top_of",
