@@ -151,6 +151,15 @@ fn a_box_of_a_thousand_states_is_drawn() {
     assert_eq!(svg.matches("data-state=\"S").count(), 1_000);
 }
 
+struct KilledOnDrop(Child);
+
+impl Drop for KilledOnDrop {
+    fn drop(&mut self) {
+        let _ = self.0.kill();
+        let _ = self.0.wait();
+    }
+}
+
 #[test]
 fn watching_redraws_and_keeps_the_last_good_picture() {
     let scratch = Scratch::new(r#"import "part.sc"; machine M { include Part; }"#);
