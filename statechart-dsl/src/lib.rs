@@ -51,13 +51,17 @@ pub mod __private {
     pub mod interpret {
         pub use crate::interpret::{
             Command, Failure, Given, Host, Machine, Message, Notice, Outcome, Reply, Report, Route,
-            ScriptError, Session, Setting, Vocabulary, action_name, format_time, time_name,
+            ScriptError, Session, Setting, Topic, Vocabulary, action_name, fingerprint,
+            fits_result, format_time, matches, pattern_name, time_name, traced_action, traced_time,
+            transition_names,
         };
     }
     pub mod check {
         pub use crate::check::{Answer, Engine, Liveness, run, run_on, spell};
         #[cfg(feature = "tools")]
-        pub use crate::check::{Explanation, Passage, Way, cover, explain, explain_at_a_glance};
+        pub use crate::check::{
+            Explanation, Guide, Passage, Script, Way, cover, explain, explain_at_a_glance,
+        };
     }
     pub mod picture {
         pub use crate::picture::{

@@ -101,7 +101,7 @@ impl Host for Oracle {
         self.answer_once(&block.text)
     }
 
-    fn matches(&mut self, pattern: &Pattern, _: &Message) -> bool {
+    fn matches(&mut self, _: TransitionId, pattern: &Pattern, _: &Message) -> bool {
         // These are the random charts' only patterns that say anything of each other.
         match &*pattern.text {
             "(n @ 1..=2)" => self.answer_once("is small") && self.answer_once("is between"),

@@ -194,6 +194,7 @@ fn attach(finding: &mut Finding, script: Script) {
     if let Some(obstacle) = script.obstacle {
         finding.message += &format!(" (a script cannot force the run: {obstacle})");
     }
+    finding.is_unforced = script.obstacle.is_some();
     finding.witness = script.lines;
 }
 

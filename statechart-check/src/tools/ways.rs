@@ -110,7 +110,7 @@ fn explain_within(chart: &Chart, plan: &Plan, state: StateId, budget: u64) -> Ex
 }
 
 /// A run that stays in the state if there is one, or else one that passes through it.
-fn run_into(chart: &Chart, prover: &mut Prover, state: StateId) -> Option<Script> {
+pub(super) fn run_into(chart: &Chart, prover: &mut Prover, state: StateId) -> Option<Script> {
     let staying = |search: &mut Search, _| {
         let at_rest = search.at_rest();
         search.space.filter(at_rest, &search.is_active(state))

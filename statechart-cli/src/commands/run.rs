@@ -18,6 +18,8 @@ poll                      look at the eventless transitions
 NAME                      call a hook or view
 set NAME VALUE            a guard (true, false), a computed time (3s, never) or a fallible action (fail, ok)
                           or what Rust gives to a var (2, true) or to a match (Ok(_))
+set NAME A then B         answers that are given in turn; the last one stays
+start over                start again, under the settings so far
 Ctrl-D                    leave
 ";
 

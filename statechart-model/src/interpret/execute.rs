@@ -122,6 +122,7 @@ impl<'a> Run<'a> {
             Op::ResetStopwatch(stopwatch) => self.machine.numbers[stopwatch.index()] = 0,
             Op::Choose { subject, arms } => {
                 self.host.act(subject, self.route);
+                self.host.choosing(subject);
                 // The call may have changed what the guards say.
                 self.host.begin_microstep();
                 let (_, arm) = arms.iter().enumerate().find(|&(at, arm)| {
@@ -221,9 +222,8 @@ impl<'a> Run<'a> {
             {
                 return false;
             }
-            if let Some(Trigger::On(alternatives)) = arm
-                .transition
-                .map(|transition| &self.chart[transition].trigger)
+            if let Some(transition) = arm.transition
+                && let Trigger::On(alternatives) = &self.chart[transition].trigger
             {
                 let own = alternatives
                     .iter()
@@ -235,7 +235,7 @@ impl<'a> Run<'a> {
                         .filter(|pattern| !pattern.is_irrefutable)
                 });
                 if !patterns.any(|pattern| {
-                    pattern.is_none_or(|pattern| self.host.matches(pattern, message))
+                    pattern.is_none_or(|pattern| self.host.matches(transition, pattern, message))
                 }) {
                     return false;
                 }

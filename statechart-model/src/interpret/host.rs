@@ -1,7 +1,9 @@
 //! What stands in for the user's Rust while a chart is interpreted.
 
 use super::Message;
-use crate::chart::{Action, Block, Call, EventId, Pattern, StateId, Time, Transition};
+use crate::chart::{
+    Action, Block, Call, EventId, Pattern, Signal, StateId, Time, Transition, TransitionId,
+};
 use crate::plan::Step;
 
 /// What `from` and `to` hold. They are up to date only where the chart reads them.
@@ -26,7 +28,7 @@ pub trait Host {
     fn inline_guard(&mut self, block: &Block) -> bool;
 
     /// Asked only of a pattern that could fail.
-    fn matches(&mut self, pattern: &Pattern, message: &Message) -> bool {
+    fn matches(&mut self, _of: TransitionId, pattern: &Pattern, message: &Message) -> bool {
         super::payload::matches(pattern, message) == Some(true)
     }
 
@@ -38,6 +40,9 @@ pub trait Host {
     fn assigned(&mut self, _action: &Action, _cause: Option<&Message>) -> i64 {
         0
     }
+
+    /// Told once `act` has made a choice's call, before its arms are tried.
+    fn choosing(&mut self, _subject: &Action) {}
 
     /// Whether the result of `subject`, for which `act` was just called, matches the pattern of
     /// `arm`. Not asked of the last arm.
@@ -52,6 +57,12 @@ pub trait Host {
 
     /// Told before each search for transitions. A guard may change only between two of them.
     fn begin_microstep(&mut self) {}
+
+    /// Told before a signal is offered, whether it was sent, raised or kept.
+    fn offering(&mut self, _signal: Signal) {}
+
+    /// Told when a timer has fired and its transition was not enabled.
+    fn lost(&mut self, _timer: TransitionId) {}
 
     fn observe(&mut self, _notice: Notice) {}
 

@@ -3,6 +3,7 @@
 //! A [`Machine`] does what generated code does, and asks a [`Host`] for everything that is the
 //! user's Rust. A [`Session`] is a machine whose host is driven by a script.
 
+mod answers;
 mod execute;
 mod host;
 mod literal;
@@ -12,12 +13,16 @@ mod script;
 mod session;
 mod settle;
 mod tabulate;
+mod traced;
 
+pub use answers::{Topic, pattern_name};
 pub use host::{Host, Notice, Route};
 pub use literal::{Literal, literal};
 pub use machine::{Failure, Machine, Message, Outcome, Reply};
+pub use payload::{fits_result, matches};
 pub use script::{
     Command, Given, ScriptError, Setting, Vocabulary, action_name, format_time, time_name,
 };
 pub use session::{Report, Session};
 pub use tabulate::tabulate;
+pub use traced::{fingerprint, traced_action, traced_time, transition_names};

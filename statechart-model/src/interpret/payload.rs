@@ -31,8 +31,15 @@ pub(super) fn parse(text: &str, fields: &Fields) -> Option<Vec<Option<Pat>>> {
 }
 
 /// `None` if only Rust can tell.
-pub(super) fn matches(pattern: &Pattern, message: &Message) -> Option<bool> {
+pub fn matches(pattern: &Pattern, message: &Message) -> Option<bool> {
     Bindings::default().payload(pattern, message)
+}
+
+/// Whether an arm of a choice surely fits the result that a script spells so.
+pub fn fits_result(arm: &Transition, text: &str) -> bool {
+    let fits =
+        |it: &Pattern| it.is_irrefutable || matches(it, &result(arm.source, text)) == Some(true);
+    arm.arm.as_ref().is_some_and(fits)
 }
 
 /// Whether `text` could be a value, or a pattern of values.

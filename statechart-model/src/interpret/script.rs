@@ -1,6 +1,6 @@
 //! Reads one line of a script as a command for one chart.
 
-use super::{Message, payload};
+use super::{Message, Topic, answers, payload};
 use crate::chart::{
     Action, ActionKind, Assigned, Block, Chart, EventId, Guard, HookId, Signal, Time, Value,
     ValueKind, VarKind,
@@ -8,7 +8,6 @@ use crate::chart::{
 use crate::source::suggest::did_you_mean;
 use crate::syntax::units::{self, SECOND};
 use std::collections::{BTreeMap, BTreeSet};
-use std::mem::discriminant;
 use std::sync::Arc;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -23,6 +22,12 @@ pub enum Command {
     Set(String, Setting),
     /// A `set` of what a call, a block or a name gives to a var or to a `match`.
     Give(String, String),
+    /// A `set` of whether a pattern matches, where only Rust could tell.
+    Match(String, bool),
+    /// Several `set`s of one name, each of which lasts for one question, but for the last.
+    InTurn(Vec<Command>),
+    /// Starts the machine again, under the current settings.
+    StartOver,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -33,7 +38,6 @@ pub enum Setting {
 }
 
 /// The kind of value that Rust gives to a var or to a `match`.
-
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Given {
     Number,
@@ -64,8 +68,12 @@ pub struct Vocabulary {
     pub settings: BTreeMap<String, Setting>,
     /// The values that `set` can give, each `None` until it does.
     pub values: BTreeMap<String, (Given, Option<String>)>,
+    /// The patterns that `set` can answer for, each `None` until it does.
+    pub patterns: BTreeMap<String, Option<bool>>,
+    /// The answers that follow the current ones, last first.
+    pub(super) to_come: BTreeMap<(Topic, String), Vec<Command>>,
     /// The names of the blocks and fields that have each text.
-    texts: BTreeMap<String, BTreeSet<String>>,
+    pub texts: BTreeMap<String, BTreeSet<String>>,
     /// Shared, since a search copies a session at each step.
     events: Arc<BTreeMap<String, EventId>>,
 }
@@ -191,19 +199,11 @@ impl Vocabulary {
         Self {
             settings,
             values,
+            patterns: answers::patterns(chart),
+            to_come: BTreeMap::new(),
             texts,
             events: Arc::new(events),
         }
-    }
-
-    /// How a script best names a setting: by its block's text, unless another block has that too.
-    pub fn spelling<'a>(&'a self, name: &'a str) -> &'a str {
-        let is_its_own =
-            |(_, names): &(&String, &BTreeSet<String>)| names.len() == 1 && names.contains(name);
-        self.texts
-            .iter()
-            .find(is_its_own)
-            .map_or(name, |(text, _)| text)
     }
 
     /// The same script, naming blocks and fields by their text wherever it gives all of one text
@@ -235,26 +235,6 @@ impl Vocabulary {
         script
     }
 
-    /// Carries out a `set`: for one name, or for every block of that text.
-    pub fn change(&mut self, command: &Command) {
-        let (Command::Set(name, _) | Command::Give(name, _)) = command else {
-            return;
-        };
-        for name in self.texts.get(name).into_iter().flatten().chain([name]) {
-            match (
-                command,
-                self.settings.get_mut(name),
-                self.values.get_mut(name),
-            ) {
-                (Command::Set(_, new), Some(old), _) if discriminant(old) == discriminant(new) => {
-                    *old = *new
-                }
-                (Command::Give(_, new), _, Some((_, old))) => *old = Some(new.clone()),
-                _ => {}
-            }
-        }
-    }
-
     /// `None` for a line with nothing but a comment.
     pub fn read(&self, chart: &Chart, line: &str) -> Result<Option<Command>, ScriptError> {
         let line = without_comment(line).trim();
@@ -267,6 +247,7 @@ impl Vocabulary {
             ("", _) => return Ok(None),
             (_, Some(hook)) => Command::Hook(hook),
             ("poll", _) if rest.is_empty() => Command::Poll,
+            ("start", _) if rest == "over" && !is_event => Command::StartOver,
             ("send" | "advance" | "set", _) if rest.is_empty() && !is_event => {
                 return error(
                     format!("`{word}` needs more"),
@@ -275,7 +256,7 @@ impl Vocabulary {
             }
             ("send", _) if !rest.is_empty() => self.send(chart, rest)?,
             ("advance", _) if !rest.is_empty() => Command::Advance(time(chart, rest)?),
-            ("set", _) if !rest.is_empty() => self.set(chart, rest)?,
+            ("set", _) if !rest.is_empty() => self.answers(chart, rest)?,
             _ => self.send(chart, line)?,
         };
         Ok(Some(command))
@@ -363,12 +344,13 @@ impl Vocabulary {
     }
 
     /// A name may have spaces in it, and a block's text is the same however it is spaced.
-    fn split_setting<'a>(&'a self, line: &'a str) -> (&'a str, &'a str) {
+    pub(super) fn split_setting<'a>(&'a self, line: &'a str) -> (&'a str, &'a str) {
         let names = self
             .texts
             .keys()
             .chain(self.settings.keys())
-            .chain(self.values.keys());
+            .chain(self.values.keys())
+            .chain(self.patterns.keys());
         let begins_line = |name: &&String| {
             line.strip_prefix(&**name)
                 .is_some_and(|rest| rest.starts_with(char::is_whitespace))
@@ -392,8 +374,12 @@ impl Vocabulary {
         )
     }
 
-    fn set(&self, chart: &Chart, text: &str) -> Result<Command, ScriptError> {
-        let (name, value) = self.split_setting(text);
+    pub(super) fn set(
+        &self,
+        chart: &Chart,
+        name: &str,
+        value: &str,
+    ) -> Result<Command, ScriptError> {
         let first_of_text = self.texts.get(name).and_then(BTreeSet::first);
         let name = if first_of_text.is_some() {
             name
@@ -434,6 +420,7 @@ impl Vocabulary {
                 self.settings
                     .keys()
                     .chain(self.values.keys())
+                    .chain(self.patterns.keys())
                     .map(|name| texts.get(name).copied().unwrap_or(name).as_str())
             };
             let help = did_you_mean(name, names()).unwrap_or_else(|| {

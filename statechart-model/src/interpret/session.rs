@@ -3,14 +3,16 @@
 use super::script::{action_name, error, format_time, time_name};
 use super::{
     Command, Failure, Host, Machine, Message, Notice, Outcome, Reply, Route, ScriptError, Setting,
-    Vocabulary, payload,
+    Topic, Vocabulary, pattern_name, payload,
 };
 use crate::chart::{
     Action, ActionKind, Assigned, Block, Call, Chart, Pattern, Signal, StateId, Time, Transition,
-    ValueKind, Var, VarKind, Variable,
+    TransitionId, ValueKind, Var, VarKind, Variable,
 };
 use crate::plan::Plan;
+use std::borrow::Cow;
 use std::collections::BTreeSet;
+use std::mem::take;
 
 /// One `advance` may fire this many timers, so that a slip such as `advance 9999h` cannot hang.
 const MOST_FIRINGS: usize = 1_000_000;
@@ -33,6 +35,8 @@ pub struct Report {
     pub notices: Vec<Notice>,
     /// Where the step may have gone otherwise than Rust's would.
     pub warnings: BTreeSet<String>,
+    /// The timers that fired while their transitions were not enabled.
+    pub lost: BTreeSet<TransitionId>,
     pub active: Vec<StateId>,
 }
 
@@ -85,6 +89,11 @@ impl Session {
         self.machine.can(chart, plan, &mut host, message)
     }
 
+    /// Whether a payload matches a pattern, under the current settings.
+    pub fn matches(&self, chart: &Chart, pattern: &Pattern, message: &Message) -> bool {
+        Scripted::new(chart, &self.vocabulary).judge(pattern, message)
+    }
+
     /// Each var and stopwatch that exists, with its value as a script would write it.
     pub fn vars<'a>(&self, chart: &'a Chart, plan: &Plan) -> Vec<(&'a Var, String)> {
         let shown = |id| {
@@ -135,8 +144,16 @@ impl Session {
                 }
             }),
             Command::Hook(hook) => machine.hook(chart, plan, &mut host, *hook),
-            Command::Set(..) | Command::Give(..) => {
+            Command::StartOver => {
+                let reply;
+                (machine, reply) = Machine::start(chart, plan, &mut host);
+                reply
+            }
+            Command::Set(..) | Command::Give(..) | Command::Match(..) | Command::InTurn(_) => {
                 self.machine.learn_times(chart, |time| host.time(time));
+                if let Cow::Owned(moved_on) = host.vocabulary {
+                    self.vocabulary = moved_on;
+                }
                 return Ok(None);
             }
         };
@@ -147,13 +164,21 @@ impl Session {
             );
         }
         self.machine = machine;
-        Ok(Some(host.report(reply, self.machine.active(chart, plan))))
+        let report = host.report(reply, self.machine.active(chart, plan));
+        if let Cow::Owned(moved_on) = host.vocabulary {
+            self.vocabulary = moved_on;
+        }
+        Ok(Some(report))
     }
 }
 
 struct Scripted<'a> {
     chart: &'a Chart,
-    vocabulary: &'a Vocabulary,
+    /// A copy, once an answer has given way to the next.
+    vocabulary: Cow<'a, Vocabulary>,
+    /// What the call of the latest choice gave.
+    result: Option<String>,
+    lost: BTreeSet<TransitionId>,
     actions: Vec<String>,
     notices: Vec<Notice>,
     warnings: BTreeSet<String>,
@@ -165,7 +190,9 @@ impl<'a> Scripted<'a> {
     fn new(chart: &'a Chart, vocabulary: &'a Vocabulary) -> Self {
         Self {
             chart,
-            vocabulary,
+            vocabulary: Cow::Borrowed(vocabulary),
+            result: None,
+            lost: BTreeSet::new(),
             actions: Vec::new(),
             notices: Vec::new(),
             warnings: BTreeSet::new(),
@@ -174,48 +201,40 @@ impl<'a> Scripted<'a> {
         }
     }
 
+    fn was_asked(&mut self, topic: Topic, name: &str) {
+        if !self.vocabulary.to_come.is_empty() {
+            self.vocabulary.to_mut().was_asked(topic, name);
+        }
+    }
+
+    fn setting(&mut self, topic: Topic, name: &str) -> Option<Setting> {
+        let setting = self.vocabulary.settings.get(name).copied();
+        self.was_asked(topic, name);
+        setting
+    }
+
     /// What the script says that `action` gives.
-    fn given(&self, action: &Action) -> Option<&'a str> {
-        self.vocabulary
-            .values
-            .get(action_name(action))?
-            .1
-            .as_deref()
+    fn given(&mut self, action: &Action) -> Option<String> {
+        let name = action_name(action);
+        let value = self.vocabulary.values.get(name)?.1.clone();
+        self.was_asked(Topic::Value, name);
+        value
     }
 
     fn result(&self, choice: StateId) -> Option<Message> {
-        Some(payload::result(
-            choice,
-            self.given(self.chart[choice].subject.as_ref()?)?,
-        ))
+        self.chart[choice].subject.as_ref()?;
+        Some(payload::result(choice, self.result.as_ref()?))
     }
 
-    fn is_set(&self, name: &str, setting: Setting) -> bool {
-        self.vocabulary.settings.get(name) == Some(&setting)
-    }
-
-    fn report(self, reply: Reply, active: Vec<StateId>) -> Report {
-        Report {
-            reply,
-            actions: self.actions,
-            notices: self.notices,
-            warnings: self.warnings,
-            active,
-        }
-    }
-}
-
-impl Host for Scripted<'_> {
-    fn guard(&mut self, call: &Call) -> bool {
-        self.is_set(&call.name.text, Setting::Guard(true))
-    }
-
-    fn inline_guard(&mut self, block: &Block) -> bool {
-        self.is_set(&block.position, Setting::Guard(true))
-    }
-
-    fn matches(&mut self, pattern: &Pattern, message: &Message) -> bool {
-        payload::matches(pattern, message).unwrap_or_else(|| {
+    /// By the payload's text, or else by what was set for the pattern.
+    fn judge(&mut self, pattern: &Pattern, message: &Message) -> bool {
+        let answer = payload::matches(pattern, message).or_else(|| {
+            let name = pattern_name(self.chart, message.signal, pattern);
+            let answer = *self.vocabulary.patterns.get(&name)?;
+            self.was_asked(Topic::Pattern, &name);
+            answer
+        });
+        answer.unwrap_or_else(|| {
             let value = match (message.signal, &*message.payload) {
                 (Signal::Error, action) => format!("the error of `{action}`"),
                 (_, "") => "a payload that is left out".to_owned(),
@@ -230,11 +249,41 @@ impl Host for Scripted<'_> {
         })
     }
 
+    fn report(&mut self, reply: Reply, active: Vec<StateId>) -> Report {
+        Report {
+            reply,
+            actions: take(&mut self.actions),
+            notices: take(&mut self.notices),
+            warnings: take(&mut self.warnings),
+            lost: take(&mut self.lost),
+            active,
+        }
+    }
+}
+
+impl Host for Scripted<'_> {
+    fn guard(&mut self, call: &Call) -> bool {
+        self.setting(Topic::Guard, &call.name.text) == Some(Setting::Guard(true))
+    }
+
+    fn inline_guard(&mut self, block: &Block) -> bool {
+        self.setting(Topic::Guard, &block.position) == Some(Setting::Guard(true))
+    }
+
+    fn matches(&mut self, _: TransitionId, pattern: &Pattern, message: &Message) -> bool {
+        self.judge(pattern, message)
+    }
+
     fn act(&mut self, action: &Action, route: Route) -> bool {
         if let ActionKind::Call(call) | ActionKind::Assign(_, Assigned::Call(call)) = &action.kind {
             self.initialise(call, route);
         }
-        !self.is_set(action_name(action), Setting::Fails(true))
+        !action.is_fallible
+            || self.setting(Topic::Failure, action_name(action)) != Some(Setting::Fails(true))
+    }
+
+    fn choosing(&mut self, subject: &Action) {
+        self.result = self.given(subject);
     }
 
     /// A binding has the value that the payload or the result shows. Anything else has the one that
@@ -258,16 +307,14 @@ impl Host for Scripted<'_> {
             }
             _ => None,
         };
-        shown
-            .or_else(|| payload::number(self.given(action)?))
-            .unwrap_or(0)
+        // It is asked for either way, so that answers in turn go by assignments.
+        let given = self.given(action);
+        shown.or_else(|| payload::number(&given?)).unwrap_or(0)
     }
 
     fn fits(&mut self, _: &Action, arm: &Transition) -> bool {
         match (&arm.arm, self.result(arm.source)) {
-            (Some(pattern), Some(result)) => {
-                pattern.is_irrefutable || self.matches(pattern, &result)
-            }
+            (Some(pattern), Some(result)) => pattern.is_irrefutable || self.judge(pattern, &result),
             _ => arm.guard.is_none(),
         }
     }
@@ -277,10 +324,14 @@ impl Host for Scripted<'_> {
     }
 
     fn time(&mut self, time: &Time) -> Option<u128> {
-        match self.vocabulary.settings.get(time_name(time)?)? {
-            Setting::Time(time) => *time,
+        match self.setting(Topic::Time, time_name(time)?)? {
+            Setting::Time(time) => time,
             _ => None,
         }
+    }
+
+    fn lost(&mut self, timer: TransitionId) {
+        self.lost.insert(timer);
     }
 
     fn observe(&mut self, notice: Notice) {

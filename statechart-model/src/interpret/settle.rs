@@ -31,6 +31,7 @@ impl Run<'_> {
     }
 
     pub(super) fn offer(&mut self, proc: ProcId, message: &Message) -> Verdict {
+        self.host.offering(message.signal);
         let verdict = self.step(proc, Some(message));
         let Signal::Event(event) = message.signal else {
             return verdict;
@@ -60,7 +61,11 @@ impl Run<'_> {
             self.halt = Some(Outcome::Livelock);
             return;
         }
-        self.step(self.plan.entries.fire[slot.index()], None);
+        let timer = self.machine.timers[slot.index()].timer;
+        let verdict = self.step(self.plan.entries.fire[slot.index()], None);
+        if let Some(timer) = timer.filter(|_| verdict == Verdict::Ignored) {
+            self.host.lost(timer);
+        }
         self.steps += 1;
         self.settle();
     }

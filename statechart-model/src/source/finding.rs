@@ -108,6 +108,8 @@ pub struct Finding {
     pub states: Vec<String>,
     /// The lines of a script that shows it.
     pub witness: Vec<String>,
+    /// Whether the witness only tells of the run, and does not bring it about.
+    pub is_unforced: bool,
 }
 
 impl Finding {
@@ -127,6 +129,7 @@ impl Finding {
             help: None,
             states: Vec::new(),
             witness: Vec::new(),
+            is_unforced: false,
         }
     }
 

@@ -92,6 +92,11 @@ impl Resolver<'_> {
                 "`#[name]` takes a string",
                 "write `#[name = \"door.open\"]`",
             ),
+            ("statechart", "(")
+                if owner == Owner::Machine && tokens.spell(meta) == "statechart(trace)" =>
+            {
+                sorted.others.extend(self.passed_on(run, owner));
+            }
             ("statechart", "(" | "=" | "") => sorted.budget = self.budget(meta, owner),
             ("cfg", _) if owner != Owner::Machine => self.refuse_cfg(run),
             ("cfg_attr", _) if owner != Owner::Machine && holds_cfg() => self.refuse_cfg(run),
