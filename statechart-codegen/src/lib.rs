@@ -5,7 +5,7 @@
 //! imported without touching the user's scope.
 //!
 //! Each folder imports only those before it: `names`, `user`, `storage`, `dispatch`, `types`,
-//! `methods`, `snapshot`.
+//! `trace`, `methods`, `snapshot`.
 //!
 //! A part of `statechart-dsl`, and not API: it changes in any release.
 
@@ -24,6 +24,7 @@ mod snapshot;
 #[path = "snapshot/absent.rs"]
 mod snapshot;
 mod storage;
+mod trace;
 mod types;
 mod user;
 
@@ -56,6 +57,19 @@ pub struct Extras {
 }
 
 pub fn generate(chart: &Chart, plan: &Plan, extras: &Extras, target: &Target) -> TokenStream {
+    trace::each_version(chart, |attributes, trace| {
+        version(chart, plan, extras, target, attributes, trace)
+    })
+}
+
+fn version(
+    chart: &Chart,
+    plan: &Plan,
+    extras: &Extras,
+    target: &Target,
+    attributes: user::attributes::Sorted,
+    trace: Option<trace::Names>,
+) -> TokenStream {
     let runtime = match target {
         Target::Macro { runtime } => runtime.clone(),
         // Without a leading `::`, so that a crate which renames the runtime can import it as this.
@@ -69,7 +83,8 @@ pub fn generate(chart: &Chart, plan: &Plan, extras: &Extras, target: &Target) ->
         extras,
         is_file: matches!(target, Target::File),
         runtime: &runtime,
-        attributes: user::attributes::Sorted::new(&chart.attributes),
+        attributes,
+        trace,
         vars: storage::layout::Vars::new(chart, plan, &names, &mut scope),
         cells: storage::data::names(chart, plan, &names),
         methods: dispatch::procedures::methods(plan, &scope),
@@ -92,6 +107,8 @@ struct Writer<'a> {
     scope: Scope,
     /// The machine's.
     attributes: user::attributes::Sorted,
+    /// `None` unless it is traced.
+    trace: Option<trace::Names>,
     vars: storage::layout::Vars,
     cells: Vec<storage::data::CellNames>,
     methods: Vec<dispatch::procedures::Method>,
@@ -132,6 +149,7 @@ impl Writer<'_> {
             self.core_impl(),
             data_impls,
             self.snapshot_impls(),
+            self.traced_impl(),
             self.mentions(),
         ];
         let run = self.run_alias(&impls);

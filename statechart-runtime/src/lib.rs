@@ -7,6 +7,7 @@
 //! |---|---|---|
 //! | `macros` | yes | [`statechart!`] |
 //! | `serde` | no | Snapshots, for a machine that derives `Serialize` and `Deserialize` |
+//! | `std`, `critical-section` | no | Somewhere for a [`trace`] to go, with `std` or without |
 
 #![no_std]
 
@@ -24,6 +25,7 @@ mod scoping;
 mod snapshot;
 mod step;
 mod timers;
+pub mod trace;
 
 pub use error::{Error, UnknownName};
 pub use outcome::Outcome;
@@ -95,6 +97,10 @@ pub mod __private {
     #[cfg(feature = "serde")]
     pub mod snapshot {
         pub use crate::snapshot::*;
+    }
+
+    pub mod trace {
+        pub use crate::trace::recorder::*;
     }
 
     /// Lets an included file name this crate whatever the user's manifest calls it.

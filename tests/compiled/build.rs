@@ -19,6 +19,12 @@ fn main() {
         .split_once("..")
         .expect("STATECHART_SEEDS is a range such as 0..60");
     let seeds = first.parse::<u64>().unwrap()..end.parse().unwrap();
+    let traced = seeds.clone().step_by(3).map(|seed| {
+        let chart = random::chart(seed, 5 + seed as usize % 14, Features::some(seed));
+        let chart = chart.replacen("\npub ", "\n#[statechart(trace)]\npub ", 1);
+        assert!(chart.contains("(trace)"));
+        (format!("traced_{seed}"), chart)
+    });
     let random = seeds.map(|seed| {
         (
             format!("seed_{seed}"),
@@ -43,6 +49,7 @@ fn main() {
     let mut index = String::new();
     for (list, charts) in [
         ("RANDOM", random.chain(rivalries).collect::<Vec<_>>()),
+        ("TRACED", traced.collect()),
         ("WIDE", wide.collect()),
         ("RECORDED", recorded.collect()),
     ] {

@@ -182,14 +182,15 @@ impl Writer<'_> {
         let Some((transition, alternatives)) =
             arm.transition.zip(self.spelt_by(arm, consumes, site))
         else {
-            return self.guarded(plain, &cond, site);
+            return self.traced_head(arm, self.guarded(plain, &cond, site), site);
         };
         let uses = self.bound_by(arm, consumes);
         let spell = |mode, is_read_only| {
             self.spell(transition, &alternatives, &modes(&uses, mode), is_read_only)
         };
         if consumes {
-            return self.guarded(Some(spell(moved as fn(_) -> _, false).pattern), &cond, site);
+            let head = self.guarded(Some(spell(moved as fn(_) -> _, false).pattern), &cond, site);
+            return self.traced_head(arm, head, site);
         }
         if uses.iter().any(|mention| mention.passing.is_none()) {
             // A block must see its bindings as written. Those are only moved once the guard has
@@ -197,7 +198,7 @@ impl Writer<'_> {
             let (private, pattern, guard) = (
                 &self.scope.private,
                 spell(moved, true).pattern,
-                self.cond(&cond, site),
+                self.traced_test(arm, self.test_of(&cond, site), site).alone,
             );
             let asked = quote!(#private::peek!(#subject, #pattern => #guard, false));
             let guard = Some(Test::of(asked));
@@ -217,14 +218,15 @@ impl Writer<'_> {
             },
             true,
         );
-        self.guarded(
+        let head = self.guarded(
             Some(spelt.pattern),
             &cond,
             &Site {
                 borrowed: spelt.borrowed,
                 ..site.clone()
             },
-        )
+        );
+        self.traced_head(arm, head, site)
     }
 
     /// Takes a transition's bindings from the shared payload, and notes which are references.

@@ -222,7 +222,7 @@ impl Writer<'_> {
         let case = |arm: &Arm| {
             (
                 self.head(arm, consumes, &subject, site),
-                self.block_of(&arm.body, site, position),
+                self.traced_body(arm, self.block_of(&arm.body, site, position), site),
             )
         };
         let mut cases: Vec<_> = self
@@ -284,7 +284,7 @@ impl Writer<'_> {
             );
             let cond = Cond::all([arm.permit.clone(), arm.guard.clone()]);
             Some((
-                self.guarded(pattern, &cond, site),
+                self.traced_head(arm, self.guarded(pattern, &cond, site), site),
                 self.block_of(&arm.body, site, position),
             ))
         });

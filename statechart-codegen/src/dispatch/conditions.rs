@@ -74,14 +74,16 @@ impl Writer<'_> {
                 quote!(#not #run.release.is_offering())
             }
             Cond::Call(call) => {
+                let name = &call.name.text;
                 let (before, mut call) = self.call_parts(call, site);
                 if !before.is_empty() {
                     call = self.guard_block(&before, &call);
                 }
+                let call = self.traced_guard(name, call, site);
                 quote!(#not #call)
             }
             Cond::Block(block) => {
-                let block = self.inline_guard(block, site);
+                let block = self.traced_guard(&block.text, self.inline_guard(block, site), site);
                 quote!(#not #block)
             }
         };

@@ -75,8 +75,10 @@ impl Writer<'_> {
             .map(|kind| self.observe(&quote!(#step::#kind(#id))));
         let deferred = (self.plan.kept_capacity > 0)
             .then(|| quote!(else if #result == #outcome::Deferred { #deferred }));
+        let noting = self.trace_offer();
         let body = quote! {
             #let_id
+            #noting
             let #result = #offered;
             if #result == #outcome::Ignored #(&& #is_running)* { #ignored } #deferred
             #result
@@ -148,7 +150,10 @@ impl Writer<'_> {
                     );
                     let call = match family {
                         Family::Event => offer.clone(),
-                        Family::Done | Family::Error | Family::Eventless => {
+                        Family::Error => {
+                            self.traced_error(self.invoke(proc, &[quote!(#signal)], &core))
+                        }
+                        Family::Done | Family::Eventless => {
                             self.invoke(proc, &[quote!(#signal)], &core)
                         }
                     };

@@ -46,9 +46,13 @@ impl Writer<'_> {
                 let (value, ty, given) = (
                     scope.local("value"),
                     self.number_type(*var),
-                    self.action(action, site),
+                    self.traced_action(action, site),
                 );
-                let assigning = self.assign_value(*var, &value, core);
+                let (noting, assigning) = (
+                    self.trace_value(*var, action, &value, site),
+                    self.assign_value(*var, &value, core),
+                );
+                let assigning = quote!(#noting #assigning);
                 if action.is_fallible {
                     let ([failed, rest], ok) = (
                         [failed, rest].map(|ops| self.statements(ops, site).tokens),
@@ -65,7 +69,7 @@ impl Writer<'_> {
                 failed,
                 rest,
             } => {
-                let action = self.action(action, site);
+                let action = self.traced_action(action, site);
                 let [failed, rest] = [failed, rest].map(|ops| self.statements(ops, site));
                 return Code::when_let(&quote!(#err(#error) = #action), &failed, &rest);
             }
@@ -88,7 +92,13 @@ impl Writer<'_> {
             Op::Raise(Signal::Error, _) => quote!(#run.raise_error(#error);),
             Op::ReportError => quote!(#run.report(#error);),
             Op::Reconfigured => quote!(#run.release.rewind();),
-            Op::Observe(step) => self.observe(&self.step(*step, site)),
+            Op::Observe(step) => {
+                let (noting, observing) = (
+                    self.trace_step(*step, site),
+                    self.observe(&self.step(*step, site)),
+                );
+                quote!(#noting #observing)
+            }
             Op::Hand(giver) => self.hand(*giver, site),
             Op::Salvage(transition) => self.salvage(*transition, site),
             Op::Make(state) => self.make(*state, site),
@@ -101,7 +111,7 @@ impl Writer<'_> {
                 let time = self.chart[*transition]
                     .trigger
                     .time()
-                    .map(|time| self.time(time, site));
+                    .map(|time| self.traced_time(time, site));
                 assign(timer(*slot), time.unwrap_or_default())
             }
             Op::ClearTimer(slot) => assign(timer(*slot), self.idle_time()),

@@ -14,7 +14,7 @@ const MOST_FILTER_WORDS: usize = 65_536;
 impl Writer<'_> {
     /// An expression for the outcome of offering the event, which `dispatch` gives the long way.
     pub fn with_tables(&self, dispatch: impl Fn(&TokenStream) -> TokenStream) -> TokenStream {
-        if let Some(table) = &self.extras.table {
+        if let Some(table) = self.extras.table.as_ref().filter(|_| self.trace.is_none()) {
             return self.look_up(table, &dispatch(&quote!(Self { ..*self })));
         }
         let leaf = self.plan.layout.place(StateId::ROOT).region;

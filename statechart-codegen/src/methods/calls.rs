@@ -4,6 +4,7 @@ use crate::chart::{ActionKind, HookId, Mentions, StateId, Variable};
 use crate::docs::{code, doc, docs};
 use crate::lints::Mutability;
 use crate::names::Scope;
+use crate::trace::Call;
 use crate::user::expressions::{Site, after};
 use crate::{Writer, number};
 use proc_macro2::{TokenStream, TokenTree};
@@ -45,7 +46,7 @@ impl Writer<'_> {
     /// `input` gives the parameters for a body, and `shortcut` may return early.
     fn public_call(
         &self,
-        name: &TokenStream,
+        (name, call): (&TokenStream, Call),
         input: impl Fn(&TokenStream) -> Vec<TokenStream>,
         shortcut: Option<TokenStream>,
         work: Work,
@@ -69,6 +70,7 @@ impl Writer<'_> {
                 quote!(#outcome)
             }
         };
+        let is_possible = !matches!(work, Work::Impossible(_));
         let body = match work {
             Work::Impossible(never) => never,
             Work::Statements(before, last) if self.can_be_poisoned() => {
@@ -92,6 +94,11 @@ impl Writer<'_> {
                 let work = self.with_run(quote!(#before #last));
                 quote!(#shortcut #work)
             }
+        };
+        let body = if is_possible {
+            self.traced_call(call, &output, body)
+        } else {
+            body
         };
         let input = input(&body);
         let input = quote!(#(#input,)*);
@@ -177,10 +184,9 @@ impl Writer<'_> {
         } else {
             Mutability::Perhaps
         };
-        let (allow_mut, rest) = (
-            mutability.allow(),
-            self.with_run(quote!(#entering #(#settling;)* #reply)),
-        );
+        let starting =
+            self.traced_start(&quote!(Start), &machine, quote!(#entering #(#settling;)*));
+        let (allow_mut, rest) = (mutability.allow(), self.with_run(quote!(#starting #reply)));
         let body = quote!(#allow_mut let mut #machine = Self { core: #core, #projections }; #rest);
         let (asyncness, bound, context) = (
             chart.is_async.then(|| quote!(async)),
@@ -225,7 +231,12 @@ impl Writer<'_> {
         } else {
             Work::Statements(quote!(#converted), offer)
         };
-        let method = self.public_call(&quote!(send), |_| vec![quote!(#event: #ty)], None, work);
+        let method = self.public_call(
+            (&quote!(send), Call::Send),
+            |_| vec![quote!(#event: #ty)],
+            None,
+            work,
+        );
         quote! {
             /// Offers an event to the active states, and runs whatever follows from it to completion.
             #method
@@ -281,7 +292,7 @@ impl Writer<'_> {
             let dt = self.param_name(&dt, body);
             vec![quote!(#dt: #time)]
         };
-        let method = self.public_call(&quote!(advance), input, shortcut, work);
+        let method = self.public_call((&quote!(advance), Call::Advance), input, shortcut, work);
         quote! {
             /// Moves time on, and fires the timers that fall due, in order.
             #method
@@ -298,7 +309,12 @@ impl Writer<'_> {
     }
 
     fn poll(&self) -> TokenStream {
-        let method = self.public_call(&quote!(poll), |_| Vec::new(), None, self.polled());
+        let method = self.public_call(
+            (&quote!(poll), Call::Poll),
+            |_| Vec::new(),
+            None,
+            self.polled(),
+        );
         quote! {
             /// Takes the eventless transitions whose guards have become true.
             #method
@@ -381,7 +397,7 @@ impl Writer<'_> {
         let ignored = self.plain_reply(&quote!(Ignored));
         let shortcut = can_end.then(|| quote!(if self.is_done() { return #ignored; }));
         let method = self.public_call(
-            &quote!(#name),
+            (&quote!(#name), Call::Hook(id)),
             input,
             shortcut,
             Work::Statements(actions, self.settled(&site.core)),

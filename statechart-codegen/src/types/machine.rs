@@ -73,6 +73,7 @@ impl Writer<'_> {
             self.data_type(StateId::ROOT).map(|ty| quote!(data: #ty)),
             self.can_be_poisoned()
                 .then(|| quote!(is_poisoned: ::core::primitive::bool)),
+            self.recorder_field(),
             self.marker_type().map(|ty| quote!(marker: #ty)),
             projections.clone(),
         ];
@@ -128,6 +129,7 @@ impl Writer<'_> {
                 .is_some()
                 .then(|| quote!(data: #data)),
             self.can_be_poisoned().then(|| quote!(is_poisoned: false)),
+            self.new_recorder(),
             self.marker_type()
                 .map(|_| quote!(marker: ::core::marker::PhantomData)),
             self.projections(),

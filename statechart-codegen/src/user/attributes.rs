@@ -24,7 +24,7 @@ pub const SERDE: &[&str] = &["Serialize", "Deserialize"];
 pub struct Condition(Vec<TokenStream>);
 
 impl Condition {
-    fn predicate(&self) -> Option<TokenStream> {
+    pub fn predicate(&self) -> Option<TokenStream> {
         match &self.0[..] {
             [] => None,
             [only] => Some(only.clone()),
@@ -60,6 +60,8 @@ pub struct Sorted {
     /// Each with its last segment.
     derives: Vec<(Condition, Path, String)>,
     others: Vec<(Condition, Meta)>,
+    /// When the machine is traced.
+    pub trace: Option<Condition>,
 }
 
 impl Sorted {
@@ -92,6 +94,10 @@ impl Sorted {
                 for meta in &metas {
                     self.add_derive(condition, meta.path());
                 }
+            }
+            _ if list.path.is_ident("statechart") && list.tokens.to_string() == "trace" => {
+                let before = self.trace.take();
+                self.trace = Some(before.map_or_else(|| condition.clone(), |it| it.or(condition)));
             }
             _ => self.others.push((condition.clone(), meta.clone())),
         }

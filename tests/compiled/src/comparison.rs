@@ -1,4 +1,4 @@
-use crate::charts::{RANDOM, RECORDED, WIDE};
+use crate::charts::{RANDOM, RECORDED, TRACED, WIDE};
 use crate::interpreted::Interpreted;
 use crate::subject::{Call, Case, Look};
 use crate::world::{ALIVE, World};
@@ -12,7 +12,7 @@ use std::collections::BTreeSet;
 #[test]
 fn generated_code_does_what_the_interpreter_does() {
     let mut seen = BTreeSet::new();
-    for case in RANDOM.iter().chain(WIDE) {
+    for case in RANDOM.iter().chain(WIDE).chain(TRACED) {
         let (chart, plan) = planned(case.text);
         for salt in 0..5 {
             compare(case, &chart, &plan, salt, &mut seen);
