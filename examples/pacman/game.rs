@@ -56,13 +56,12 @@ fn line_up(board: &mut Board) -> (Player, [(Ghost, Body); 4]) {
     (board.player, board.is_player_caught) = (Mover::at(START), false);
     let ghosts = [Name::Blinky, Name::Pinky, Name::Inky, Name::Clyde].map(|name| {
         let mut body = Body::new(name);
-        (
-            Ghost::start(&mut Haunt {
-                body: &mut body,
-                board,
-            }),
-            body,
-        )
+        let mut ghost = Ghost::start(&mut Haunt {
+            body: &mut body,
+            board,
+        });
+        statechart_runtime::trace::name(&mut ghost, format_args!("{name:?}"));
+        (ghost, body)
     });
     (Player::start(&mut board.player), ghosts)
 }

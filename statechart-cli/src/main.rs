@@ -6,6 +6,7 @@
 //! | `lsp`, `simulator` | The two servers |
 //! | `formatter`, `picture` | Charts as tidy text, and as images |
 //! | `io` | Reading charts, writing results, and failing |
+//! | `trace` | Reading what a program's machines recorded |
 
 mod commands;
 mod formatter;
@@ -13,6 +14,7 @@ mod io;
 mod lsp;
 mod picture;
 mod simulator;
+mod trace;
 
 use clap::Parser;
 use io::failure::Failure;

@@ -1,4 +1,5 @@
 /// A ghost. It reverses when the wave changes and on taking fright, but never on recovering.
+#[statechart(trace)]
 pub machine Ghost {
     clock 60hz;
     events { Energizer, Touch }

@@ -3,6 +3,7 @@
 mod check;
 mod completions;
 mod convert;
+mod coverage;
 mod explain;
 mod fmt;
 mod generate;
@@ -30,6 +31,7 @@ pub enum Command {
     Serve(serve::Args),
     Explain(explain::Args),
     Paths(paths::Args),
+    Coverage(coverage::Args),
     Lsp(lsp::Args),
     Completions(completions::Args),
 }
@@ -46,6 +48,7 @@ impl Command {
             Self::Serve(args) => serve::run(args),
             Self::Explain(args) => explain::run(args),
             Self::Paths(args) => paths::run(args),
+            Self::Coverage(args) => coverage::run(args),
             Self::Lsp(args) => lsp::run(args),
             Self::Completions(args) => completions::run(args),
         }

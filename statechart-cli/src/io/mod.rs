@@ -4,4 +4,5 @@ pub mod failure;
 pub mod input;
 pub mod output;
 pub mod save;
+pub mod traces;
 pub mod watch;

@@ -1,10 +1,11 @@
 //! Takes a chart, and gives what a person can do to it: events, hooks and settings.
 
+use crate::trace::send_line;
 use serde::Serialize;
-use statechart_dsl::__private::chart::{Chart, EventId, Guard, Signal, Transition, Trigger};
-use statechart_dsl::__private::interpret::{
-    Command, Given, Setting, Vocabulary, action_name, time_name,
+use statechart_dsl::__private::chart::{
+    Chart, EventId, Guard, Signal, StateId, Transition, Trigger,
 };
+use statechart_dsl::__private::interpret::{Given, Setting, Vocabulary, action_name, time_name};
 use std::collections::{BTreeMap, BTreeSet};
 
 #[derive(Serialize)]
@@ -46,11 +47,13 @@ struct Hook<'a> {
 #[derive(Serialize)]
 struct Switch<'a> {
     name: String,
-    /// What a script best calls it.
+    /// A block's text, which outlives an edit as its position does not.
     spelling: String,
     kind: &'static str,
     /// Inline Rust, whose name is only a position.
     code: Option<&'a str>,
+    /// The states that ask for it.
+    states: Vec<usize>,
 }
 
 /// What Rust gives to a var or to a `match`.
@@ -71,33 +74,41 @@ impl<'a> Controls<'a> {
             .map(|(id, patterns)| Event {
                 label: &chart[id].label,
                 docs: docs(&chart[id].docs),
-                line: line(chart, &vocabulary, id),
+                line: send_line(chart, &vocabulary, id),
                 payload: payload(chart, id, patterns),
             });
         let events: Vec<Event> = events.collect();
         let triggers = chart.transitions.iter().map(|transition| {
             let (event, pattern) =
                 triggering(transition).find(|&(event, _)| !chart[event].is_internal)?;
-            Some(line(chart, &vocabulary, event) + pattern.unwrap_or_default())
+            Some(send_line(chart, &vocabulary, event) + pattern.unwrap_or_default())
         });
         let hooks = chart.hooks.iter().map(|hook| Hook {
             name: &hook.name.text,
             docs: docs(&hook.docs),
         });
-        let code = code_by_name(chart);
+        let (uses, texts) = (uses(chart), texts(&vocabulary));
         let settings = vocabulary.settings.iter().map(|(name, setting)| Switch {
             name: name.clone(),
-            spelling: vocabulary.spelling(name).to_owned(),
+            spelling: (*texts.get(&**name).unwrap_or(&&**name)).to_owned(),
             kind: match setting {
                 Setting::Guard(_) => "guard",
                 Setting::Time(_) => "time",
                 Setting::Fails(_) => "failure",
             },
-            code: (code.get(&**name).copied())
-                .filter(|_| name.contains(':') && name.ends_with(char::is_numeric)),
+            code: uses
+                .get(&**name)
+                .map(|it| it.0)
+                .filter(|_| texts.contains_key(&**name)),
+            states: uses
+                .get(&**name)
+                .iter()
+                .flat_map(|it| &it.1)
+                .map(|it| it.index())
+                .collect(),
         });
         let values = vocabulary.values.iter().map(|(name, &(kind, _))| Value {
-            name: vocabulary.spelling(name).to_owned(),
+            name: (*texts.get(&**name).unwrap_or(&&**name)).to_owned(),
             choices: match kind {
                 Given::Bool => vec!["false", "true"],
                 Given::Number => Vec::new(),
@@ -154,21 +165,6 @@ fn triggering(transition: &Transition) -> impl Iterator<Item = (EventId, Option<
     })
 }
 
-/// By the event's label, unless a script cannot spell that.
-fn line(chart: &Chart, vocabulary: &Vocabulary, id: EventId) -> String {
-    let event = &chart[id];
-    let line = format!("send {}", event.label);
-    let is_read_back = matches!(
-        vocabulary.read(chart, &line),
-        Ok(Some(Command::Send(message))) if message.signal == Signal::Event(id)
-    );
-    if is_read_back && !line.contains(|it: char| it.is_control() || "({\"".contains(it)) {
-        line
-    } else {
-        format!("send {}", event.name.text)
-    }
-}
-
 fn payload<'a>(chart: &Chart, id: EventId, patterns: &BTreeSet<&'a str>) -> Option<Payload<'a>> {
     let fields = &chart[id].fields;
     let is_named = fields.iter().next()?.ident.is_some();
@@ -184,20 +180,40 @@ fn payload<'a>(chart: &Chart, id: EventId, patterns: &BTreeSet<&'a str>) -> Opti
     })
 }
 
-/// How the chart writes the things that a script can set.
-fn code_by_name(chart: &Chart) -> BTreeMap<&str, &str> {
-    let actions = chart.actions();
-    let mut code: BTreeMap<_, _> = actions.map(|it| (action_name(it), &*it.text)).collect();
-    for transition in &chart.transitions {
-        let time = transition.trigger.time().and_then(time_name);
-        code.extend(time.map(|name| (name, &*transition.written.trigger)));
-    }
-    for guard in chart.guard_atoms() {
-        if let Guard::Block(block) = guard {
-            code.insert(&block.position, &block.text);
+/// The text of the block at each position.
+pub fn texts(vocabulary: &Vocabulary) -> BTreeMap<&str, &str> {
+    let texts = vocabulary.texts.iter();
+    let pairs = texts.flat_map(|(text, names)| names.iter().map(move |name| (&**name, &**text)));
+    pairs.collect()
+}
+
+/// How the chart writes each thing that a script can set, and in which states.
+fn uses(chart: &Chart) -> BTreeMap<&str, (&str, BTreeSet<StateId>)> {
+    let mut uses = BTreeMap::new();
+    for id in chart.state_ids() {
+        let transitions = || chart[id].transitions.iter().map(|&it| &chart[it]);
+        let lists = chart[id]
+            .action_lists()
+            .chain(transitions().map(|it| &it.actions));
+        let actions = lists.flatten().map(|it| (action_name(it), &*it.text));
+        let times = transitions()
+            .filter_map(|it| Some((time_name(it.trigger.time()?)?, &*it.written.trigger)));
+        let atoms = transitions()
+            .flat_map(|it| &it.guard)
+            .flat_map(Guard::atoms);
+        let guards = atoms.filter_map(|guard| match guard {
+            Guard::Call(call) => Some((&*call.name.text, &*call.text)),
+            Guard::Block(block) => Some((&*block.position, &*block.text)),
+            _ => None,
+        });
+        for (name, code) in actions.chain(times).chain(guards) {
+            uses.entry(name)
+                .or_insert((code, BTreeSet::new()))
+                .1
+                .insert(id);
         }
     }
-    code
+    uses
 }
 
 fn docs(lines: &[String]) -> String {

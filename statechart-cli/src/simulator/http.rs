@@ -4,32 +4,38 @@
 use super::workbench::Question;
 use crate::io::failure::Failure;
 use crate::picture;
-use oxhttp::Server;
-use oxhttp::model::header::{CONTENT_TYPE, HOST, ORIGIN};
-use oxhttp::model::{Body, HeaderMap, Method, Request, Response, StatusCode};
-use std::io::{self, Read};
+use http_body_util::{BodyExt, Full};
+use hyper::body::{Bytes, Incoming};
+use hyper::header::{CONTENT_TYPE, HOST, ORIGIN};
+use hyper::server::conn::http1;
+use hyper::service::service_fn;
+use hyper::{HeaderMap, Method, Request, Response, StatusCode};
+use hyper_util::rt::TokioIo;
+use std::io;
 use std::net::{Ipv4Addr, SocketAddr, TcpListener};
-use std::sync::mpsc::{self, Sender};
+use std::sync::mpsc::Sender;
+use tokio::sync::oneshot;
 
 const USUAL_PORT: u16 = 7278;
-const LONGEST_BODY: u64 = 1 << 20;
+const LONGEST_BODY: usize = 1 << 20;
 
 const HTML: &str = "text/html; charset=utf-8";
 const CSS: &str = "text/css; charset=utf-8";
 const SCRIPT: &str = "text/javascript; charset=utf-8";
 
-const FILES: [(&str, &str, &str); 10] = [
-    ("/", HTML, include_str!("page/index.html")),
-    ("/icon.svg", "image/svg+xml", include_str!("page/icon.svg")),
-    ("/page.css", CSS, include_str!("page/page.css")),
-    ("/api.js", SCRIPT, include_str!("page/api.js")),
-    ("/controls.js", SCRIPT, include_str!("page/controls.js")),
-    ("/diagram.js", SCRIPT, include_str!("page/diagram.js")),
-    ("/dom.js", SCRIPT, include_str!("page/dom.js")),
-    ("/main.js", SCRIPT, include_str!("page/main.js")),
-    ("/reports.js", SCRIPT, include_str!("page/reports.js")),
-    ("/simulation.js", SCRIPT, include_str!("page/simulation.js")),
-];
+macro_rules! files {
+    ($($kind:expr => $($name:literal)+;)+) => {
+        &[$($((concat!("/", $name), $kind, include_str!(concat!("page/", $name))),)+)+]
+    };
+}
+
+const FILES: &[(&str, &str, &str)] = files! {
+    HTML => "index.html";
+    "image/svg+xml" => "icon.svg";
+    CSS => "page.css";
+    SCRIPT => "api.js" "clock.js" "controls.js" "diagram.js" "dom.js" "inspection.js" "main.js"
+        "reports.js" "runs.js" "simulation.js" "states.js" "timeline.js";
+};
 
 const HEADERS: [(&str, &str); 4] = [
     (
@@ -43,31 +49,58 @@ const HEADERS: [(&str, &str); 4] = [
 ];
 
 /// A question, and where its answer goes.
-pub type Call = (Question, Sender<serde_json::Value>);
+pub type Call = (Question, oneshot::Sender<serde_json::Value>);
 
-/// Serves from other threads, until the process ends.
+/// Serves from another thread, until the process ends.
 pub fn listen(port: Option<u16>, calls: Sender<Call>) -> Result<SocketAddr, Failure> {
-    let listen_on = |port| -> io::Result<SocketAddr> {
-        // The server does not tell which port it was given for 0, so that is found out first.
-        let address = TcpListener::bind((Ipv4Addr::LOCALHOST, port))?.local_addr()?;
-        let calls = calls.clone();
-        let server = Server::new(move |request| respond(request, &calls));
-        server.bind(address).spawn().map(|_| address)
-    };
-    let address = match port {
+    let listen_on = |port| TcpListener::bind((Ipv4Addr::LOCALHOST, port));
+    let listener = match port {
         Some(port @ 1..) => listen_on(port),
         _ => listen_on(port.unwrap_or(USUAL_PORT)).or_else(|_| listen_on(0)),
     };
-    address.map_err(|cause| {
+    let listener = listener.map_err(|cause| {
         let port = port.unwrap_or(USUAL_PORT);
         Failure::Usage(format!(
             "cannot listen on port {port}: {cause}; `--port 0` picks a free one"
         ))
-    })
+    })?;
+    Ok(spawn(listener, calls)?)
 }
 
-fn respond(request: &mut Request<Body>, calls: &Sender<Call>) -> Response<Body> {
-    let (status, kind, body) = match route(request, calls) {
+fn spawn(listener: TcpListener, calls: Sender<Call>) -> io::Result<SocketAddr> {
+    let address = listener.local_addr()?;
+    listener.set_nonblocking(true)?;
+    let runtime = tokio::runtime::Builder::new_current_thread()
+        .enable_io()
+        .build()?;
+    let listener = runtime.block_on(async { tokio::net::TcpListener::from_std(listener) })?;
+    let serve = async move {
+        loop {
+            let Ok((stream, _)) = listener.accept().await else {
+                // Those that end make room for more.
+                tokio::task::yield_now().await;
+                continue;
+            };
+            let _ = stream.set_nodelay(true);
+            let calls = calls.clone();
+            let service = service_fn(move |request| respond(request, calls.clone()));
+            let mut connection = http1::Builder::new();
+            tokio::spawn(
+                connection
+                    .half_close(true)
+                    .serve_connection(TokioIo::new(stream), service),
+            );
+        }
+    };
+    std::thread::Builder::new().spawn(move || runtime.block_on(serve))?;
+    Ok(address)
+}
+
+async fn respond(
+    request: Request<Incoming>,
+    calls: Sender<Call>,
+) -> hyper::http::Result<Response<Full<Bytes>>> {
+    let (status, kind, body) = match route(request, &calls).await {
         Ok((kind, body)) => (StatusCode::OK, kind, body),
         Err((status, why)) => (status, "text/plain; charset=utf-8", why),
     };
@@ -75,15 +108,14 @@ fn respond(request: &mut Request<Body>, calls: &Sender<Call>) -> Response<Body> 
     for (name, value) in HEADERS {
         response = response.header(name, value);
     }
-    let response = response.header(CONTENT_TYPE, kind).body(body.into());
-    response.expect("the headers are constants")
+    response.header(CONTENT_TYPE, kind).body(body.into())
 }
 
 type Refusal = (StatusCode, String);
 
 /// Gives a media type and a body.
-fn route(
-    request: &mut Request<Body>,
+async fn route(
+    request: Request<Incoming>,
     calls: &Sender<Call>,
 ) -> Result<(&'static str, String), Refusal> {
     if !is_from_our_page(request.headers()) {
@@ -92,9 +124,10 @@ fn route(
     }
     let not_found = || (StatusCode::NOT_FOUND, "there is no such page".to_owned());
     match (request.method(), request.uri().path()) {
-        (&Method::POST, "/ask") => Ok(("application/json", ask(request.body_mut(), calls)?)),
-        (&Method::GET, "/diagram.css") => Ok((CSS, picture::style_sheet())),
-        (&Method::GET, path) => {
+        (&Method::POST, "/ask") => Ok(("application/json", ask(request.into_body(), calls).await?)),
+        (&Method::GET | &Method::HEAD, "/diagram.css") => Ok((CSS, picture::style_sheet())),
+        (&Method::GET | &Method::HEAD, path) => {
+            let path = if path == "/" { "/index.html" } else { path };
             let file = FILES.iter().find(|file| file.0 == path);
             let &(_, kind, text) = file.ok_or_else(not_found)?;
             Ok((kind, text.to_owned()))
@@ -111,23 +144,33 @@ fn is_from_our_page(headers: &HeaderMap) -> bool {
     };
     let (name, port) = host.split_once(':').unwrap_or((host, "80"));
     let mut origins = headers.get_all(ORIGIN).iter();
-    matches!(name, "127.0.0.1" | "localhost")
+    (name == "127.0.0.1" || name.eq_ignore_ascii_case("localhost"))
         && port.parse::<u16>().is_ok()
-        && origins.all(|origin| *origin == format!("http://{host}"))
+        && origins.all(|origin| {
+            origin
+                .as_bytes()
+                .eq_ignore_ascii_case(format!("http://{host}").as_bytes())
+        })
 }
 
-fn ask(body: &mut Body, calls: &Sender<Call>) -> Result<String, Refusal> {
+async fn ask(mut body: Incoming, calls: &Sender<Call>) -> Result<String, Refusal> {
     let bad = |cause: &dyn std::error::Error| (StatusCode::BAD_REQUEST, cause.to_string());
     let mut bytes = Vec::new();
-    let read = body.take(LONGEST_BODY + 1).read_to_end(&mut bytes);
-    if read.map_err(|cause| bad(&cause))? as u64 > LONGEST_BODY {
+    // One that is too long is still read to its end, or the client would never see the refusal.
+    while let Some(frame) = body.frame().await {
+        let data = frame.map_err(|cause| bad(&cause))?.into_data();
+        if bytes.len() <= LONGEST_BODY {
+            bytes.extend_from_slice(&data.unwrap_or_default());
+        }
+    }
+    if bytes.len() > LONGEST_BODY {
         let why = "the run is longer than 1 MiB; use `statechart run` for a script that long";
         return Err((StatusCode::PAYLOAD_TOO_LARGE, why.to_owned()));
     }
     let question = serde_json::from_slice(&bytes).map_err(|cause| bad(&cause))?;
-    let (reply, answer) = mpsc::channel();
-    let sent = calls.send((question, reply)).ok();
-    let answer = sent.and_then(|()| answer.recv().ok());
-    let stopped = || (StatusCode::SERVICE_UNAVAILABLE, "stopped".to_owned());
-    Ok(answer.ok_or_else(stopped)?.to_string())
+    let (reply, answer) = oneshot::channel();
+    // If nobody listens, `reply` is dropped.
+    let _ = calls.send((question, reply));
+    let stopped = |_| (StatusCode::SERVICE_UNAVAILABLE, "stopped".to_owned());
+    Ok(answer.await.map_err(stopped)?.to_string())
 }

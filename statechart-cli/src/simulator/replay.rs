@@ -1,11 +1,12 @@
 //! Takes a script, and gives what each step did and where the machine then stands.
 
 use super::controls;
+use super::why::{self, Standing};
 use serde::Serialize;
 use serde_json::{Value, json};
 use statechart_dsl::__private::chart::{Chart, Signal, StateId, TransitionId};
 use statechart_dsl::__private::interpret::{
-    Command, Message, Notice, Report, ScriptError, Session, Setting, format_time,
+    Command, Message, Notice, Outcome, Report, ScriptError, Session, Setting, format_time,
 };
 use statechart_dsl::__private::passes::Machine;
 use statechart_dsl::__private::plan;
@@ -35,6 +36,8 @@ struct Step {
     moves: Vec<String>,
     actions: Vec<String>,
     warnings: Vec<String>,
+    /// Why nothing took the event, and which timers fired in vain.
+    why: Vec<String>,
     #[serde(skip)]
     taken: BTreeSet<TransitionId>,
 }
@@ -72,6 +75,7 @@ impl Replay {
             "fault": fault.map(|it| format!("{}; {}", it.message, it.help)),
             "taken": taken.map(|it| it.index()).collect::<Vec<_>>(),
             "now": self.now(machine),
+            "carried": self.carried(&machine.chart),
         })
     }
 
@@ -87,7 +91,7 @@ impl Replay {
 
     fn step(
         &mut self,
-        Machine { chart, plan, .. }: &Machine,
+        whole @ Machine { chart, plan, .. }: &Machine,
         line: &str,
     ) -> Result<(), ScriptError> {
         let before = (self.session.clone(), self.elapsed);
@@ -96,12 +100,51 @@ impl Replay {
             Some(command) => self.session.run(chart, plan, command)?,
             None => None,
         };
-        if let Some(Command::Advance(time)) = command {
-            self.elapsed += time;
+        let is_ignored = report
+            .as_ref()
+            .is_some_and(|it| it.reply == Ok(Outcome::Ignored));
+        let mut step = Step::new(chart, line, report);
+        match command {
+            Some(Command::Advance(time)) => self.elapsed += time,
+            Some(Command::StartOver) => self.elapsed = 0,
+            Some(Command::Send(message)) if is_ignored => {
+                step.why = shortened(why_ignored(whole, &before.0, &message).into_iter());
+            }
+            Some(Command::Discard) => step.why = vec!["the chart has no such event".to_owned()],
+            _ => {}
         }
-        self.steps.push(Step::new(chart, line, report));
+        self.steps.push(step);
         self.before_last = Some(before);
         Ok(())
+    }
+
+    /// The lines that give a new run the settings of this one.
+    fn carried(&self, chart: &Chart) -> Vec<String> {
+        let vocabulary = &self.session.vocabulary;
+        let is_as_at_first = |it| {
+            matches!(
+                it,
+                Setting::Guard(false) | Setting::Fails(false) | Setting::Time(None)
+            )
+        };
+        let settings = vocabulary
+            .settings
+            .iter()
+            .filter(|(_, it)| !is_as_at_first(**it));
+        let settings = settings.map(|(name, &it)| (name, spelt(chart, it)));
+        let values = vocabulary
+            .values
+            .iter()
+            .filter_map(|(name, it)| Some((name, it.1.clone()?)));
+        let patterns = vocabulary
+            .patterns
+            .iter()
+            .filter_map(|(name, it)| Some((name, it.as_ref()?.to_string())));
+        let lines = settings
+            .chain(values)
+            .chain(patterns)
+            .map(|(name, value)| format!("set {name} {value}"));
+        vocabulary.by_text(chart, &lines.collect::<Vec<_>>())
     }
 
     fn now(&self, Machine { chart, plan, .. }: &Machine) -> Value {
@@ -133,18 +176,15 @@ impl Replay {
                     self.session.can(chart, plan, &Message { signal, payload })
                 })
             });
-        let settings = vocabulary.settings.iter().map(|(name, setting)| {
-            let value = match *setting {
-                Setting::Guard(value) => value.to_string(),
-                Setting::Fails(fails) => if fails { "fail" } else { "ok" }.to_owned(),
-                Setting::Time(value) => value.map_or("never".to_owned(), time),
-            };
-            (name, value)
-        });
+        let settings = vocabulary
+            .settings
+            .iter()
+            .map(|(name, &it)| (name, spelt(chart, it)));
+        let texts = controls::texts(vocabulary);
         let given = vocabulary
             .values
             .iter()
-            .map(|(name, (_, value))| (vocabulary.spelling(name), value));
+            .map(|(name, (_, value))| (texts.get(&**name).copied().unwrap_or(name), value));
         let vars = self.session.vars(chart, plan).into_iter();
         let kept = machine.kept.iter().filter_map(|it| match it.signal {
             Signal::Event(event) => Some(format!("{}{}", chart[event].label, it.payload)),
@@ -161,7 +201,9 @@ impl Replay {
             "nextTimer": machine.next_timer(plan).map(|(left, _)| time(left)),
             "can": can.collect::<Vec<_>>(),
             "settings": settings.collect::<BTreeMap<_, _>>(),
-            "vars": vars.map(|(var, value)| (&var.label, value)).collect::<Vec<_>>(), "given": given.collect::<BTreeMap<_, _>>(), "deferred": kept.collect::<Vec<_>>(),
+            "vars": vars.map(|(var, value)| (&var.label, value)).collect::<Vec<_>>(),
+            "given": given.collect::<BTreeMap<_, _>>(),
+            "deferred": kept.collect::<Vec<_>>(),
         })
     }
 }
@@ -191,9 +233,39 @@ impl Step {
             moves: shortened(moves),
             actions: shortened(report.actions.into_iter()),
             warnings: shortened(report.warnings.into_iter()),
+            why: shortened(report.lost.iter().map(|&it| why::lost(chart, it))),
             taken: taken.iter().map(|&(transition, _)| transition).collect(),
         }
     }
+}
+
+fn spelt(chart: &Chart, setting: Setting) -> String {
+    match setting {
+        Setting::Guard(value) => value.to_string(),
+        Setting::Fails(fails) => if fails { "fail" } else { "ok" }.to_owned(),
+        Setting::Time(time) => time.map_or("never".to_owned(), |it| format_time(chart, it)),
+    }
+}
+
+fn why_ignored(
+    Machine { chart, plan, .. }: &Machine,
+    before: &Session,
+    message: &Message,
+) -> Vec<String> {
+    let Signal::Event(event) = message.signal else {
+        return Vec::new();
+    };
+    let leaves = before.machine.active(chart, plan).into_iter();
+    let is_suspended = |&state: &StateId| before.machine.is_suspended(chart, plan, state);
+    let standing = Standing {
+        chart,
+        active: leaves
+            .chain([StateId::ROOT])
+            .flat_map(|it| chart.lineage(it))
+            .collect(),
+        suspended: chart.named_states().filter(is_suspended).collect(),
+    };
+    standing.ignored(event, &|_, pattern| before.matches(chart, pattern, message))
 }
 
 fn shortened(mut items: impl Iterator<Item = String>) -> Vec<String> {

@@ -1,18 +1,19 @@
 //! Takes the page's questions, and answers them from the last version of the file that was valid.
 
-use super::controls::Controls;
+use super::description::{Entry, describe};
 use super::replay::Replay;
+use super::spelling;
+use super::timeline::{Place, Timeline};
 use crate::io::failure::Failure;
 use crate::io::input::{self, Input};
 use crate::io::watch::Watch;
-use crate::picture;
-use serde::{Deserialize, Serialize};
+use crate::trace::{Detail, Lexicon};
+use serde::Deserialize;
 use serde_json::{Value, json};
-use statechart_dsl::__private::check;
-use statechart_dsl::__private::finding::{self, Code, Finding};
+use statechart_dsl::__private::check::Guide;
+use statechart_dsl::__private::finding::Code;
+use statechart_dsl::__private::interpret::Vocabulary;
 use statechart_dsl::__private::passes::{Compilation, Goal, Machine};
-use statechart_dsl::__private::picture::View;
-use statechart_dsl::__private::source::Sources;
 use std::collections::BTreeMap;
 
 #[derive(Deserialize)]
@@ -27,6 +28,20 @@ pub enum Question {
         machine: String,
         script: Vec<String>,
     },
+    /// A script that ends in the state.
+    Way {
+        machine: String,
+        state: String,
+    },
+    Trace {
+        machine: String,
+        place: Place,
+    },
+    Export {
+        machine: String,
+        place: Place,
+        brief: bool,
+    },
 }
 
 pub struct Workbench<'a> {
@@ -38,53 +53,22 @@ pub struct Workbench<'a> {
     /// No file can be watched for an import that was never found.
     lacks_an_import: bool,
     good: Option<Version>,
+    timeline: Option<Timeline>,
 }
 
 /// A valid version of the file, with at least one machine.
 struct Version {
     compilation: Compilation,
+    /// One for each machine.
+    lexicons: Vec<Lexicon>,
     /// By the machine's place in the file, made when first asked for.
     descriptions: BTreeMap<usize, Value>,
     replays: BTreeMap<usize, Replay>,
 }
 
-#[derive(Default, PartialEq, Serialize)]
-struct Entry {
-    code: &'static str,
-    severity: &'static str,
-    message: String,
-    /// As `check` prints it, less the witness.
-    text: String,
-    witness: Vec<String>,
-}
-
-impl Entry {
-    fn new(mut finding: Finding, sources: &Sources) -> Self {
-        let witness = std::mem::take(&mut finding.witness);
-        let text = finding::render(std::slice::from_ref(&finding), sources, false);
-        Self {
-            code: finding.code.name(),
-            severity: finding.severity_name(),
-            message: finding.message,
-            text: text.trim_end().to_owned(),
-            witness,
-        }
-    }
-
-    fn of_the_file(message: String) -> Self {
-        Self {
-            code: Code::Invalid.name(),
-            severity: "error",
-            text: format!("error: {message}"),
-            message,
-            ..Self::default()
-        }
-    }
-}
-
 impl<'a> Workbench<'a> {
     /// The file may have errors, but it must be there.
-    pub fn open(input: &'a Input) -> Result<Self, Failure> {
+    pub fn open(input: &'a Input, timeline: Option<Timeline>) -> Result<Self, Failure> {
         let mut workbench = Self {
             input,
             watch: Watch::new(&input.file),
@@ -92,6 +76,7 @@ impl<'a> Workbench<'a> {
             errors: Vec::new(),
             lacks_an_import: false,
             good: None,
+            timeline,
         };
         workbench.load()?;
         if let (Some(name), Some(good)) = (&input.machine, &workbench.good)
@@ -103,7 +88,7 @@ impl<'a> Workbench<'a> {
     }
 
     fn load(&mut self) -> Result<(), Failure> {
-        let compilation = input::compile(&self.input.file, &Goal::Plan, None)?;
+        let mut compilation = input::compile(&self.input.file, &Goal::Plan, None)?;
         self.watch.add(&compilation);
         let syntax = &compilation.syntax;
         self.lacks_an_import = syntax.documents.iter().any(|it| !it.has_all_imports);
@@ -116,7 +101,15 @@ impl<'a> Workbench<'a> {
             if compilation.machines.is_empty() {
                 return Err(self.input.usage(&compilation, "has no machine"));
             }
+            let charts = compilation.machines.iter_mut().map(|it| &mut it.chart);
+            // A trace names a transition as it is written.
+            let lexicons = charts.map(|chart| {
+                let lexicon = Lexicon::new(chart);
+                spelling::use_labels(chart);
+                lexicon
+            });
             self.good = Some(Version {
+                lexicons: lexicons.collect(),
                 compilation,
                 descriptions: BTreeMap::new(),
                 replays: BTreeMap::new(),
@@ -150,8 +143,12 @@ impl<'a> Workbench<'a> {
                     let index = wanted.into_iter().find_map(|name| good.find(name));
                     good.describe(index.unwrap_or(0))
                 });
+                let file = &self.input.file;
                 json!({
-                    "file": self.input.file.display().to_string(),
+                    "file": file.display().to_string(),
+                    "path": std::path::absolute(file).unwrap_or_default().display().to_string(),
+                    "trace": self.timeline.as_ref().map(|it| it.path.display().to_string()),
+                    "isMachineGiven": self.input.machine.is_some(),
                     "errors": self.errors,
                     "machine": machine,
                 })
@@ -160,6 +157,46 @@ impl<'a> Workbench<'a> {
                 let good = self.good.as_mut();
                 json!(good.and_then(|good| good.run(&machine, &script)))
             }
+            Question::Way { machine, state } => {
+                json!(
+                    self.good
+                        .as_ref()
+                        .and_then(|good| good.way(&machine, &state))
+                )
+            }
+            Question::Trace { machine, place } => self
+                .of_trace(&machine, |timeline, machine, lexicon| {
+                    timeline.look(machine, lexicon, place)
+                }),
+            Question::Export {
+                machine,
+                place,
+                brief,
+            } => {
+                let detail = if brief {
+                    Detail::Brief
+                } else {
+                    Detail::EveryCall
+                };
+                self.of_trace(&machine, |timeline, machine, lexicon| {
+                    timeline.export(machine, lexicon, &place, detail)
+                })
+            }
+        }
+    }
+
+    /// Null if there is no trace, or no such machine.
+    fn of_trace(
+        &mut self,
+        name: &str,
+        answer: impl FnOnce(&mut Timeline, &Machine, &Lexicon) -> Value,
+    ) -> Value {
+        match (
+            &mut self.timeline,
+            self.good.as_ref().and_then(|it| it.machine(name)),
+        ) {
+            (Some(timeline), Some((machine, lexicon))) => answer(timeline, machine, lexicon),
+            _ => Value::Null,
         }
     }
 }
@@ -168,6 +205,30 @@ impl Version {
     fn find(&self, name: &str) -> Option<usize> {
         let mut machines = self.compilation.machines.iter();
         machines.position(|machine| machine.chart.name.text == name)
+    }
+
+    fn machine(&self, name: &str) -> Option<(&Machine, &Lexicon)> {
+        let index = self.find(name)?;
+        Some((&self.compilation.machines[index], &self.lexicons[index]))
+    }
+
+    fn way(&self, name: &str, label: &str) -> Option<Value> {
+        let (Machine { chart, plan, .. }, lexicon) = self.machine(name)?;
+        let (state, mut guide) = (*lexicon.states.get(label)?, Guide::new(chart, plan));
+        let caveat = match guide.to_state(state) {
+            Some(script) => match script.obstacle {
+                Some(obstacle) => {
+                    format!("A script cannot force a run into `{label}`: {obstacle}.")
+                }
+                None => {
+                    let script = Vocabulary::new(chart).by_text(chart, &script.lines);
+                    return Some(json!({"script": script, "caveat": null}));
+                }
+            },
+            None if guide.is_unreachable(state) => format!("No run enters `{label}`."),
+            None => format!("No run into `{label}` was found within the checker's budget."),
+        };
+        Some(json!({"script": null, "caveat": caveat}))
     }
 
     fn run(&mut self, name: &str, script: &[String]) -> Option<Value> {
@@ -183,28 +244,4 @@ impl Version {
         let description = description.or_insert_with(|| describe(&self.compilation, index));
         description.clone()
     }
-}
-
-fn describe(compilation: &Compilation, index: usize) -> Value {
-    let machine @ Machine { chart, plan, .. } = &compilation.machines[index];
-    let sources = &compilation.syntax.sources;
-    let mut findings = compilation.findings.clone();
-    findings.retain(|finding| finding.concerns(chart.id));
-    findings.extend(check::run(chart, plan));
-    findings.sort_by_key(|finding| finding.span);
-    let findings = findings.into_iter().map(|it| Entry::new(it, sources));
-
-    // The page's policy forbids inline styles, so it links to the sheet.
-    let sheet = format!("<style>\n{}</style>", picture::style_sheet());
-    let svg = picture::to_svg(&picture::of(machine, View::default()));
-    let svg = svg.map(|svg| svg.replacen(&sheet, "", 1));
-    let names = compilation.machines.iter().map(|it| &it.chart.name.text);
-    json!({
-        "name": chart.name.text,
-        "names": names.collect::<Vec<_>>(),
-        "svg": svg.as_ref().ok(),
-        "whyNoSvg": svg.as_ref().err().map(ToString::to_string),
-        "findings": findings.collect::<Vec<_>>(),
-        "controls": Controls::new(chart),
-    })
 }

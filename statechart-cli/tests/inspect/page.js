@@ -97,7 +97,7 @@ onPage("the controls make a run that `statechart run` repeats", GAME, async (pag
 
 onPage("the keyboard steps, goes back, moves the picture and changes the theme", GAME, async (page) => {
   await page.keyboard.type("/Paws\n");
-  await shown(page, "#fault", "has no event `Paws`");
+  await shown(page, "#fault", "has no event Paws");
   await page.keyboard.press("ControlOrMeta+a");
   await page.keyboard.type("Pause\n");
   await lit(page, "Paused");
@@ -135,7 +135,7 @@ onPage("the clock runs, in one line until something happens, and leaves a messag
   await page.keyboard.type("/Flop\n");
   await lit(page, "On");
   await click(page, "Pause");
-  await shown(page, "#fault", "has no event `Flop`");
+  await shown(page, "#fault", "has no event Flop");
   assert.match(await page.locator("#log li").nth(1).innerText(), /^advance \d\d+ ticks\s+Off → On$/);
 });
 
@@ -151,7 +151,7 @@ onPage("the run outlives edits, errors and a reload", GAME, async (page, file) =
   await page.reload();
   await lit(page, "Halted");
   writeFileSync(file, GAME.replace(/\bPause\b/g, "Halt"));
-  await shown(page, "#fault", "Line 1: `Game` has no event `Pause`");
+  await shown(page, "#fault", "Line 1: Game has no event Pause");
 });
 
 onPage("vars show their values, and a result is typed in", TILL, async (page) => {

@@ -1,13 +1,16 @@
 // Shows the picture, lights its states, and pans and zooms it.
 
-import { byId, make } from "./dom.js";
+import { byId, make, typed } from "./dom.js";
 
-/** @import { Machine, Run } from "./api.js" */
+/** @import { Lights, Machine } from "./api.js" */
 
 const MARGIN = 16;
 const LARGEST_FIT = 1.5;
 const LARGEST_SCALE = 8;
 const SMALLEST_SCALE = 0.02;
+/** Below this, names cannot be read. */
+const READABLE_SCALE = 0.55;
+const COMFORTABLE_SCALE = 0.9;
 /** A press that moves fewer pixels than this is a click. */
 const SHAKE = 4;
 /** @type {Record<string, [number, number] | undefined>} */
@@ -22,6 +25,10 @@ export class Diagram {
   #isFitted = true;
   /** @type {Machine | null} */
   #machine = null;
+  /** Whether the picture has yet to be lit for the first time. */
+  #isNew = true;
+  /** @type {Lights | null} */
+  #lights = null;
 
   /** @param {(line: string) => void} send Told of a click on a transition. */
   constructor(send) {
@@ -52,7 +59,9 @@ export class Diagram {
 
   /** @param {Machine} machine */
   show(machine) {
-    this.#isFitted ||= machine.name !== this.#machine?.name;
+    this.#isNew ||= machine.name !== this.#machine?.name;
+    this.#isFitted ||= this.#isNew;
+    this.#lights = null;
     this.#machine = machine;
     this.#frame.replaceChildren(
       machine.svg === null
@@ -66,11 +75,57 @@ export class Diagram {
     else this.#place();
   }
 
-  /** @param {Run} run */
-  light({ now, taken }) {
-    this.#mark("data-state-index", now.active, "active");
-    this.#mark("data-state-index", now.suspended, "suspended");
+  /** @param {Lights} lights */
+  light({ active, suspended, taken }) {
+    const before = this.#lights;
+    this.#lights = { active, suspended, taken };
+    if (JSON.stringify(before) === JSON.stringify(this.#lights)) return;
+    this.#mark("data-state-index", active, "active");
+    this.#mark("data-state-index", suspended, "suspended");
     this.#mark("data-transition", taken, "taken");
+
+    const wasActive = new Set(before?.active.map(String));
+    const leaves = [...this.#frame.querySelectorAll(".active:not(.sc-compound)")];
+    const entered = leaves.filter((leaf) => !wasActive.has(leaf.getAttribute("data-state-index") ?? ""));
+    const isFollowing = before && typed("follows-steps", HTMLInputElement).checked;
+    if (this.#isNew && this.#scale < READABLE_SCALE) this.#reveal(leaves);
+    else if (isFollowing && !this.#isFitted && !entered.every((leaf) => this.#isInView(leaf))) this.#centre(entered);
+    this.#isNew &&= leaves.length === 0;
+  }
+
+  /** @param {number} state */
+  goTo(state) {
+    this.#mark("data-state-index", [state], "chosen");
+    const parts = [...this.#frame.querySelectorAll(".chosen")];
+    if (this.#scale < READABLE_SCALE || !parts.every((part) => this.#isInView(part))) this.#reveal(parts);
+  }
+
+  /** @param {Element[]} parts */
+  #reveal(parts) {
+    if (parts.length && this.#scale < READABLE_SCALE) this.zoom(COMFORTABLE_SCALE / this.#scale);
+    this.#centre(parts);
+  }
+
+  /** @param {Element} part */
+  #isInView(part) {
+    const [frame, box] = [this.#frame, part].map((it) => it.getBoundingClientRect());
+    return box.left >= frame.left && box.right <= frame.right && box.top >= frame.top && box.bottom <= frame.bottom;
+  }
+
+  /**
+   * All of them if they fit, or else the first, or else the corner of it that has its name.
+   * @param {Element[]} parts
+   */
+  #centre(parts) {
+    const [frame, ...boxes] = [this.#frame, ...parts].map((it) => it.getBoundingClientRect());
+    if (boxes.length === 0) return;
+    const [left, top] = [Math.min(...boxes.map((it) => it.left)), Math.min(...boxes.map((it) => it.top))];
+    const [right, bottom] = [Math.max(...boxes.map((it) => it.right)), Math.max(...boxes.map((it) => it.bottom))];
+    const fits = right - left <= frame.width && bottom - top <= frame.height;
+    const box = fits ? new DOMRect(left, top, right - left, bottom - top) : boxes[0];
+    const x = frame.left + Math.max(MARGIN, (frame.width - box.width) / 2);
+    const y = frame.top + Math.max(MARGIN, (frame.height - box.height) / 2);
+    this.#pan(x - box.left, y - box.top);
   }
 
   fit() {

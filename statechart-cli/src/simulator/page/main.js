@@ -1,34 +1,58 @@
-// Joins the page's parts, and runs the clock and the keyboard.
+// Joins the page's parts, and reads the keyboard.
 
-import { buildControls } from "./controls.js";
+import { askWay, explain } from "./api.js";
+import { Clock } from "./clock.js";
+import { Panel, showVars } from "./controls.js";
 import { Diagram } from "./diagram.js";
-import { byId, instead, make, setText, typed } from "./dom.js";
-import { showErrors, showFindings, showLog } from "./reports.js";
+import { byId, download, instead, make, setProse, setText, sleep, typed } from "./dom.js";
+import { Inspection } from "./inspection.js";
+import { showEarlier, showErrors, showFindings, showLog } from "./reports.js";
 import { Simulation } from "./simulation.js";
+import { StateTree } from "./states.js";
+import { Timeline } from "./timeline.js";
 
-/** @import { Chart, Now, Run } from "./api.js" */
+/** @import { Chart, Lights, Run, Script, Trace } from "./api.js" */
 
 const WATCH_MILLIS = 300;
-const TICK_MILLIS = 50;
+const FOLLOW_MILLIS = 80;
 const ZOOM = 1.25;
 
-const simulation = new Simulation({ onChart, onRun, onFault: (message) => setText("fault", message) });
-/** @param {string} line */
-const send = (line) => simulation.add(line);
-const diagram = new Diagram(send);
+/** @param {string} message */
+const onFault = (message) => setProse(byId("fault"), message);
+const simulation = new Simulation({ onChart, onRun, onFault });
+const inspection = new Inspection({ onTrace, onFault });
+const clock = new Clock(simulation);
+const panel = new Panel((line) => simulation.add(line), send);
+const diagram = new Diagram((line) => isTracing() || send(line));
+const tree = new StateTree(({ index }) => diagram.goTo(index), takeMeThere);
+const timeline = new Timeline(inspection);
 const picker = typed("machine", HTMLSelectElement);
-/** @type {(now: Now) => void} */
-let updateControls = () => {};
-/**
- * Stands for the clock's current run.
- * @type {symbol | null}
- */
-let running = null;
+/** Until the user picks a machine, the page may turn to one that the trace has. */
+let isMachinePicked = false;
+
+const isTracing = () => document.body.dataset.mode === "trace";
+
+/** @param {string} mode */
+function showMode(mode) {
+  document.body.dataset.mode = mode;
+  for (const other of ["trace", "simulator"]) byId(`to-${other}`).ariaPressed = String(other === mode);
+}
+
+/** @param {"trace" | "simulator"} mode */
+function turnTo(mode) {
+  clock.pause();
+  showMode(mode);
+  if (simulation.chart?.trace) sessionStorage.setItem("mode", mode);
+  if (isTracing()) inspection.refresh();
+  else if (simulation.run) onRun(simulation.run, true);
+}
 
 /** @param {Chart} chart */
 function onChart(chart) {
-  const { file, machine } = chart;
-  setText("file", file);
+  const { file, trace, machine } = chart;
+  setText("file", trace === null ? file : `${file} and ${trace === "-" ? "standard input" : trace}`);
+  byId("modes").hidden = trace === null;
+  showMode(trace === null ? "simulator" : (sessionStorage.getItem("mode") ?? "trace"));
   showErrors(chart);
   if (!machine) return;
   document.title = `${machine.name} · statechart`;
@@ -37,65 +61,110 @@ function onChart(chart) {
   picker.value = machine.name;
   picker.hidden = picker.length < 2;
   diagram.show(machine);
+  tree.show(machine.states);
   showFindings(machine.findings, replay);
-  updateControls = buildControls(machine.controls, send);
+  inspection.machine = trace === null ? null : machine.name;
+  if (trace !== null) timeline.describe(machine);
 }
 
-/** @param {Run} run */
-function onRun(run) {
-  diagram.light(run);
-  updateControls(run.now);
-  showLog(run, simulation.script);
+/**
+ * @param {Lights} lights
+ * @param {[string, string][]} vars
+ * @param {string} status
+ */
+function light(lights, vars, status) {
+  diagram.light(lights);
+  tree.light(lights);
+  showVars(vars);
+  setText("status", status);
+}
+
+/**
+ * @param {Run} run
+ * @param {boolean} isByHand
+ */
+function onRun(run, isByHand) {
+  const [{ now, taken }, controls] = [run, simulation.chart?.machine?.controls];
+  if (isTracing() || !controls) return;
+  light({ ...now, taken }, now.vars, `${now.hasEnded ? "Ended in" : "Active"}: ${now.leaves.join(", ")}`);
+  panel.show(controls, now);
+  showLog(run, simulation.script, isByHand);
+  showEarlier(simulation.runs?.earlier ?? []);
   // Not `disabled`, which would drop the focus.
   byId("back").ariaDisabled = String(simulation.position === 0);
   byId("forward").ariaDisabled = String(simulation.position === simulation.script.length);
-  byId("next").ariaDisabled = String(run.now.nextTimer === null);
-  if (run.now.hasEnded || run.fault) pause();
+  byId("next").ariaDisabled = String(now.nextTimer === null);
+  if (now.hasEnded || run.fault) clock.pause();
 }
 
-/** @param {number} millis */
-const sleep = (millis) => new Promise((wake) => setTimeout(wake, millis));
-
-async function play() {
-  const thisRun = (running = Symbol());
-  setText("play", "Pause");
-  let last = performance.now();
-  let owed = 0;
-  for (await sleep(TICK_MILLIS); running === thisRun; await sleep(TICK_MILLIS)) {
-    const rate = simulation.chart?.machine?.controls.clock;
-    const now = performance.now();
-    const speed = Number(typed("speed", HTMLSelectElement).value);
-    owed += ((now - last) * speed * (rate ?? 1000)) / 1000;
-    last = now;
-    const whole = Math.floor(owed);
-    owed -= whole;
-    if (whole > 0 && !(await simulation.tick(whole, rate ? " ticks" : "ms"))) pause();
-  }
+/**
+ * @param {Trace} trace
+ * @param {boolean} isByHand
+ */
+function onTrace(trace, isByHand) {
+  if (!isTracing()) return;
+  const now = trace.view?.now;
+  light(now ?? { active: [], suspended: [], taken: [] }, now?.vars ?? [], now ? `Active: ${now.leaves.join(", ")}` : "");
+  timeline.show(trace, isByHand);
+  const traced = simulation.chart?.machine?.names.find((name) => trace.machines.includes(name));
+  if (!now && traced && !isMachinePicked && !simulation.chart?.isMachineGiven) pick(traced);
 }
 
-function pause() {
-  running = null;
-  setText("play", "Run");
+/** @param {string} name */
+function pick(name) {
+  isMachinePicked = true;
+  clock.pause();
+  simulation.choose(name);
+}
+
+/**
+ * Gives whether it could be run.
+ * @param {string | (() => string | null)} line
+ */
+async function send(line) {
+  const fault = await simulation.add(line);
+  if (fault) onFault(fault);
+  return !fault;
 }
 
 /** @param {(position: number) => number} move */
 function seek(move) {
-  pause();
+  clock.pause();
   simulation.seek(move);
 }
 
 /** @param {string[]} script */
 function replay(script) {
-  pause();
-  simulation.replace(script);
+  turnTo("simulator");
+  return simulation.replace(script);
 }
 
-function save() {
-  const lines = simulation.script.slice(0, simulation.position).map((line) => `${line}\n`);
-  const href = URL.createObjectURL(new Blob(lines, { type: "application/octet-stream" }));
-  make("a", { href, download: `${simulation.chart?.machine?.name ?? "run"}.script` }).click();
-  URL.revokeObjectURL(href);
+/**
+ * Uses a script from the server, and tells what it says of it.
+ * @param {Promise<Script | null>} asking
+ * @param {(script: string[]) => unknown} use
+ */
+async function withScript(asking, use) {
+  try {
+    const answer = await asking;
+    if (answer?.script) await use(answer.script);
+    if (answer?.caveat) onFault(answer.caveat);
+  } catch (error) {
+    onFault(explain(/** @type {Error} */ (error)));
+  }
 }
+
+/** @param {string} state */
+function takeMeThere(state) {
+  withScript(askWay(picker.value, state), async (script) => {
+    await replay(script);
+    const { index } = simulation.chart?.machine?.states.find(({ label }) => label === state) ?? {};
+    if (index !== undefined) diagram.goTo(index);
+  });
+}
+
+/** @param {string[]} script */
+const save = (script) => download(`${picker.value || "run"}.script`, script);
 
 function flipTheme() {
   const { dataset } = document.documentElement;
@@ -111,67 +180,79 @@ function nextTimer() {
 
 const scriptFile = typed("script-file", HTMLInputElement);
 const lineField = typed("line", HTMLInputElement);
+const earlier = typed("earlier", HTMLSelectElement);
 
 /** @type {Record<string, () => unknown>} */
 const buttons = {
-  restart: () => seek(() => 0),
+  "to-trace": () => turnTo("trace"),
+  "to-simulator": () => turnTo("simulator"),
+  restart: () => (clock.pause(), simulation.restart()),
   back: () => seek((position) => position - 1),
   forward: () => seek((position) => position + 1),
   open: () => scriptFile.click(),
-  save,
+  save: () => save(simulation.script.slice(0, simulation.position)),
+  "go-on": () => (timeline.pause(), withScript(inspection.export(true), replay)),
+  export: () => withScript(inspection.export(false), save),
   theme: flipTheme,
-  play: () => (running ? pause() : play()),
-  next: () => simulation.add(nextTimer),
+  play: () => clock.toggle(),
+  next: () => send(nextTimer),
   "zoom-in": () => diagram.zoom(ZOOM),
   "zoom-out": () => diagram.zoom(1 / ZOOM),
   fit: () => diagram.fit(),
 };
 for (const [id, action] of Object.entries(buttons)) byId(id).onclick = action;
 
-picker.onchange = () => {
-  pause();
-  simulation.choose(picker.value);
+picker.onchange = () => pick(picker.value);
+earlier.onchange = () => {
+  const run = simulation.runs?.earlier[earlier.selectedIndex - 1];
+  earlier.selectedIndex = 0;
+  if (run) replay(run.script);
 };
 scriptFile.onchange = async () => {
   const text = await scriptFile.files?.[0]?.text();
   if (text !== undefined) replay(text.trimEnd().split(/\r\n?|\n/));
   scriptFile.value = "";
 };
-byId("advance-form").onsubmit = instead(() => send(`advance ${typed("amount", HTMLInputElement).value}`));
 byId("line-form").onsubmit = instead(async () => {
   const line = lineField.value;
   if ((await send(line.trim())) && lineField.value === line) lineField.value = "";
 });
 // A running clock would replace the row between the press and the release.
 byId("log").onpointerdown = ({ target, pointerType }) => {
-  if (pointerType === "mouse" && target !== byId("log")) pause();
+  if (pointerType === "mouse" && target !== byId("log")) clock.pause();
 };
 byId("log").onclick = ({ target }) => {
   const row = target instanceof Element && target.closest("li");
   if (row && document.getSelection()?.isCollapsed !== false) seek(() => row.value);
 };
 
-/** @type {Map<string, HTMLElement>} */
-const shortcuts = new Map();
-for (const element of document.querySelectorAll("[aria-keyshortcuts]")) {
-  const keys = element.ariaKeyShortcuts?.split(" ") ?? [];
-  element.setAttribute("title", `Key: ${keys[0]}`);
-  for (const key of keys) shortcuts.set(key, byId(element.id));
-}
+const shortcuts = [...document.querySelectorAll("[aria-keyshortcuts]")].map(({ id }) => byId(id));
+const keysOf = (/** @type {HTMLElement} */ element) => element.getAttribute("aria-keyshortcuts")?.split(" ") ?? [];
+for (const element of shortcuts) element.title = `Key: ${keysOf(element)[0]}`;
 document.onkeydown = (event) => {
   const { target, key } = event;
   if (key === "Escape") byId("diagram").focus();
-  const isTyping = target instanceof HTMLSelectElement || (target instanceof HTMLInputElement && target.type === "text");
+  const isText = target instanceof HTMLInputElement && ["text", "search"].includes(target.type);
   const isChord = (event.ctrlKey || event.metaKey) && !event.getModifierState("AltGraph");
-  const element = shortcuts.get(key);
-  if (!element || isTyping || isChord) return;
+  const element = shortcuts.find((it) => keysOf(it).includes(key) && (it.closest("details") ?? it).checkVisibility());
+  if (!element || isText || target instanceof HTMLSelectElement || isChord) return;
   event.preventDefault();
-  if (element === lineField) element.focus();
+  element.closest("details")?.setAttribute("open", "");
+  if (element instanceof HTMLInputElement) element.focus();
   else element.click();
 };
 
-document.documentElement.dataset.theme = localStorage.getItem("theme") ?? "";
-for (;;) {
-  await simulation.refresh();
-  await sleep(WATCH_MILLIS);
+/**
+ * @param {number} millis
+ * @param {() => unknown} work
+ */
+async function every(millis, work) {
+  for (;;) {
+    await work();
+    await sleep(millis);
+  }
 }
+
+document.documentElement.dataset.theme = localStorage.getItem("theme") ?? "";
+every(WATCH_MILLIS, () => simulation.refresh());
+every(FOLLOW_MILLIS, () => isTracing() && inspection.refresh());

@@ -1,29 +1,28 @@
 // Holds the script and the place in it, and asks the server what running it gives.
 
-import { askChart, askRevision, askRun } from "./api.js";
+import { askChart, askRevision, askRun, explain } from "./api.js";
+import { Runs } from "./runs.js";
 
 /** @import { Chart, Run } from "./api.js" */
 
 /**
  * @typedef {object} Listener
  * @property {(chart: Chart) => void} onChart
- * @property {(run: Run) => void} onRun
+ * @property {(run: Run, isByHand: boolean) => void} onRun The clock and an edit are not by hand.
  * @property {(message: string) => void} onFault Also told, with "", that all is well.
  */
-
-const UNREACHABLE = "The simulator does not answer. Is `statechart serve` still running?";
 
 export class Simulation {
   /** @type {string[]} */
   script = [];
-  /** How many lines have been run. The rest were stepped back over. */
+  /** How many lines have been run. The rest were stepped back over, or follow one at fault. */
   position = 0;
   /** @type {Chart | null} */
   chart = null;
   /** @type {Run | null} */
   run = null;
-  /** @type {string | null} */
-  #name = null;
+  /** @type {Runs | null} */
+  runs = null;
   #revision = "";
   /** The time in the last line, if the running clock wrote it and nothing happened in it. */
   #idle = 0;
@@ -33,40 +32,38 @@ export class Simulation {
   /** @param {Listener} listener */
   constructor(listener) {
     this.#listener = listener;
-    const saved = sessionStorage.getItem("run");
-    if (saved) [this.#name, this.script, this.position] = JSON.parse(saved);
   }
 
   /** Loads the chart, if it has changed, and runs the script on it. */
   refresh() {
     return this.#inTurn(async () => {
       const revision = await askRevision();
-      if (revision !== this.#revision) await this.#load(this.#name);
+      if (revision !== this.#revision) await this.#reload();
       this.#revision = revision;
     });
   }
 
   /** @param {string} name */
   choose(name) {
-    return this.#inTurn(() => this.#load(name));
+    return this.#inTurn(async () => this.#turnTo(await askChart(name)));
   }
 
   /**
-   * Adds a step in place of any that were stepped back over, and gives whether it could be run.
+   * Adds a step in place of any ahead, and gives why it could not be run, or else "".
    * @param {string | (() => string | null)} line A function is asked once earlier steps have run.
    */
   async add(line) {
-    let isAdded = false;
+    let fault = "the step was not run";
     await this.#inTurn(async () => {
       const text = typeof line === "string" ? line : line();
-      if (text) isAdded = await this.#put(this.position, text);
-      if (isAdded) this.#listener.onFault("");
+      fault = text ? await this.#put(this.position, text, true) : "";
+      if (text && !fault) this.#listener.onFault("");
     });
-    return isAdded;
+    return fault;
   }
 
   /**
-   * Moves time on. Stretches in which nothing happens become one line.
+   * Moves time on, and gives whether it could. Stretches in which nothing happens become one line.
    * @param {number} amount
    * @param {string} unit
    */
@@ -74,8 +71,11 @@ export class Simulation {
     let isAdded = false;
     await this.#inTurn(async () => {
       const total = this.#idle + amount;
-      isAdded = await this.#put(this.position - (this.#idle ? 1 : 0), `advance ${total}${unit}`);
-      if (isAdded && this.run?.steps.at(-1)?.outcome === "ignored") this.#idle = total;
+      const fault = await this.#put(this.position - (this.#idle ? 1 : 0), `advance ${total}${unit}`, false);
+      if (fault) return this.#listener.onFault(fault);
+      const step = this.run?.steps.at(-1);
+      if (step?.outcome === "ignored" && step.why.length === 0) this.#idle = total;
+      isAdded = true;
     });
     return isAdded;
   }
@@ -84,66 +84,99 @@ export class Simulation {
   seek(move) {
     return this.#inTurn(() => {
       const position = Math.max(0, Math.min(move(this.position), this.script.length));
-      return this.#show(this.script, position);
+      return this.#show(this.script, position, true);
     });
   }
 
-  /** @param {string[]} script */
+  /** @param {string[] | (() => string[])} script A function is asked once earlier steps have run. */
   replace(script) {
-    return this.#inTurn(() => this.#show(script, script.length));
+    return this.#inTurn(() => {
+      const lines = Array.isArray(script) ? script : script();
+      this.runs?.makeWayFor(lines);
+      return this.#show(lines, lines.length, true);
+    });
   }
 
-  /** @param {string | null} name */
-  async #load(name) {
-    this.chart = await askChart(name);
-    this.#listener.onChart(this.chart);
-    if (!this.chart.machine) return;
-    const isSame = this.chart.machine.name === this.#name;
-    this.#name = this.chart.machine.name;
-    await (isSame ? this.#show(this.script, this.position) : this.#show([], 0));
+  /** Begins a new run, with the settings of this one. */
+  restart() {
+    return this.replace(() => {
+      const settings = this.run?.carried ?? [];
+      return settings.length ? [...settings, "start over"] : [];
+    });
+  }
+
+  async #reload() {
+    const [before, position] = [this.run, this.position];
+    let chart = await askChart(this.runs?.name ?? null);
+    if (chart.path !== this.chart?.path) this.runs = new Runs(chart.path);
+    const [name, names] = [chart.machine?.name, chart.machine?.names ?? []];
+    const kept = this.chart || !chart.isMachineGiven ? this.runs?.name : null;
+    const wanted = kept && (names.includes(kept) ? kept : this.runs?.renamedTo(names));
+    if (wanted && wanted !== name) chart = await askChart(wanted);
+    await this.#turnTo(chart);
+
+    const [was, is] = [before, this.run].map((run) => run?.now.leaves.join(", "));
+    if (before && wanted && was !== is && position === this.position && !this.run?.fault) {
+      this.#listener.onFault(`Since the edit, the run ends in \`${is}\`, not \`${was}\`.`);
+    }
+  }
+
+  /** @param {Chart} chart */
+  async #turnTo(chart) {
+    const isAnother = chart.machine?.name !== this.chart?.machine?.name;
+    this.chart = chart;
+    this.#listener.onChart(chart);
+    if (!chart.machine || !this.runs) return;
+    this.runs.turnTo(chart.machine);
+    const { script, position } = this.runs.current;
+    await this.#show(script, position, isAnother);
   }
 
   /**
    * Ends the script with `line`, after `count` of its own, unless the line is at fault.
    * @param {number} count
    * @param {string} line
+   * @param {boolean} isByHand
    */
-  async #put(count, line) {
+  async #put(count, line, isByHand) {
     const script = [...this.script.slice(0, count), line];
     const run = await this.#ask(script);
-    if (run?.fault) this.#listener.onFault(run.fault);
-    if (!run || run.fault) return false;
-    this.#accept(script, run);
-    return true;
+    if (!run || run.fault) return run?.fault ?? "the file has no such machine";
+    if (this.position < this.script.length) this.runs?.makeWayFor(script);
+    this.#accept(script, script.length, run, isByHand);
+    return "";
   }
 
   /**
    * @param {string[]} script
    * @param {number} position
+   * @param {boolean} isByHand
    */
-  async #show(script, position) {
+  async #show(script, position, isByHand) {
     const run = await this.#ask(script.slice(0, position));
     if (!run) return;
-    this.#accept(script, run);
+    this.#accept(script, position, run, isByHand);
     this.#listener.onFault(run.fault ? `Line ${this.position + 1}: ${run.fault}` : "");
   }
 
   /** @param {string[]} script */
   async #ask(script) {
-    return this.#name === null ? null : askRun(this.#name, script);
+    return this.runs?.name ? askRun(this.runs.name, script) : null;
   }
 
   /**
    * @param {string[]} script
+   * @param {number} wanted Where the run goes back to, once a line at fault works again.
    * @param {Run} run
+   * @param {boolean} isByHand
    */
-  #accept(script, run) {
+  #accept(script, wanted, run, isByHand) {
     this.script = script;
     this.position = run.first + run.steps.length - 1;
     this.run = run;
     this.#idle = 0;
-    this.#listener.onRun(run);
-    sessionStorage.setItem("run", JSON.stringify([this.#name, script, this.position]));
+    if (this.runs) this.runs.current = { script, position: wanted };
+    this.#listener.onRun(run, isByHand);
   }
 
   /**
@@ -152,10 +185,8 @@ export class Simulation {
    */
   #inTurn(work) {
     this.#queue = this.#queue.then(work).catch((/** @type {Error} */ error) => {
-      // That is how `fetch` fails.
-      const isUnreachable = error instanceof TypeError;
-      if (isUnreachable) this.#revision = "";
-      this.#listener.onFault(isUnreachable ? UNREACHABLE : error.message);
+      if (error instanceof TypeError) this.#revision = "";
+      this.#listener.onFault(explain(error));
     });
     return this.#queue;
   }

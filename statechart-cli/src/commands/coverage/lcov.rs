@@ -1,0 +1,79 @@
+//! Takes coverage, and gives lcov's text: a state is a function, and a transition is a branch.
+
+use super::{Coverage, Part};
+use std::collections::BTreeMap;
+use std::fmt::Write;
+
+#[derive(Default)]
+struct File<'a> {
+    states: Vec<(&'a str, &'a Part)>,
+    transitions: Vec<&'a Part>,
+}
+
+pub fn text(machines: &[Coverage]) -> String {
+    let mut files = BTreeMap::<&str, File>::new();
+    for coverage in machines {
+        for part in &coverage.states {
+            files
+                .entry(&part.file)
+                .or_default()
+                .states
+                .push((&coverage.machine, part));
+        }
+        for part in &coverage.transitions {
+            files.entry(&part.file).or_default().transitions.push(part);
+        }
+    }
+    files
+        .iter()
+        .map(|(path, file)| record(path, file))
+        .collect()
+}
+
+fn record(
+    path: &str,
+    File {
+        states,
+        transitions,
+    }: &File,
+) -> String {
+    let mut text = format!("TN:\nSF:{path}\n");
+    let name = |machine, part: &Part| {
+        format!(
+            "{machine}::{}",
+            part.name
+                .replace(|it: char| it.is_control() || it == ',', " ")
+        )
+    };
+    for (machine, part) in states {
+        let _ = writeln!(text, "FN:{},{}", part.line, name(machine, part));
+    }
+    for (machine, part) in states {
+        let _ = writeln!(text, "FNDA:{},{}", part.count, name(machine, part));
+    }
+    text += &totals("FN", states.iter().map(|(_, part)| part.count));
+
+    let mut branches = BTreeMap::new();
+    for Part { line, count, .. } in transitions {
+        let nth = branches.entry(line).and_modify(|it| *it += 1).or_insert(0);
+        let _ = writeln!(text, "BRDA:{line},0,{nth},{count}");
+    }
+    text += &totals("BR", transitions.iter().map(|part| part.count));
+
+    // A line has run as often as the rarest thing on it, so that whatever is missed shows.
+    let mut lines = BTreeMap::new();
+    for part in states.iter().map(|(_, part)| part).chain(transitions) {
+        let count = lines.entry(part.line).or_insert(part.count);
+        *count = part.count.min(*count);
+    }
+    for (line, count) in &lines {
+        let _ = writeln!(text, "DA:{line},{count}");
+    }
+    text + &totals("L", lines.values().copied()) + "end_of_record\n"
+}
+
+/// How many were found, and how many hit.
+fn totals(prefix: &str, counts: impl ExactSizeIterator<Item = u64>) -> String {
+    let (found, hit) = (counts.len(), counts.filter(|&it| it > 0).count());
+    format!("{prefix}F:{found}\n{prefix}H:{hit}\n")
+}

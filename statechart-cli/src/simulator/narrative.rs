@@ -1,0 +1,169 @@
+//! Takes one step of a trace, and words it for the page.
+
+use super::why::{self, Standing};
+use crate::trace::{Answer, Call, Fact, Happening, Instance, Kind, Lexicon};
+use serde_json::{Value, json};
+use statechart_dsl::__private::chart::{Chart, StateId, TransitionId};
+use std::collections::BTreeSet;
+use std::time::Duration;
+
+const MOST_FACTS: usize = 50;
+
+pub struct Narrator<'a> {
+    pub chart: &'a Chart,
+    pub lexicon: &'a Lexicon,
+}
+
+fn time(instance: &Instance, time: u64) -> String {
+    match (instance.clock, time) {
+        (Some(_), 1) => "1 tick".to_owned(),
+        (Some(_), _) => format!("{time} ticks"),
+        (None, 0) => "0s".to_owned(),
+        (None, _) => format!("{:?}", Duration::from_nanos(time)),
+    }
+}
+
+impl Narrator<'_> {
+    /// What to light after a step.
+    pub fn now(&self, instance: &Instance, index: usize) -> Value {
+        let (step, standing) = (&instance.steps[index], instance.standing(index));
+        let (active, suspended) = standing
+            .map(|it| self.standing(it))
+            .map(|it| (it.active, it.suspended))
+            .unwrap_or_default();
+        let indices = |states: BTreeSet<StateId>| {
+            let states = states.into_iter().filter(|&it| it != StateId::ROOT);
+            states.map(StateId::index).collect::<Vec<_>>()
+        };
+        let taken = self.transitions(&instance.steps[step.latest_move as usize].what, Kind::Take);
+        let vars = standing.iter().flat_map(|it| &it.vars);
+        json!({
+            "active": indices(active),
+            "suspended": indices(suspended),
+            "taken": taken.into_iter().map(TransitionId::index).collect::<Vec<_>>(),
+            "leaves": standing.map_or(&[][..], |it| &it.active),
+            "vars": vars.map(|(name, value)| (name, value.to_string())).collect::<Vec<_>>(),
+            "time": time(instance, step.time),
+        })
+    }
+
+    pub fn row(&self, instance: &Instance, index: usize) -> Value {
+        let (step, what) = (&instance.steps[index], &*instance.steps[index].what);
+        let line = match (what.call, what.name.as_deref()) {
+            (Call::Start, _) => "start".to_owned(),
+            (Call::StartIn, _) => "start in".to_owned(),
+            (Call::Send, name) => format!(
+                "send {}",
+                name.unwrap_or("an event that the chart does not list")
+            ),
+            (Call::Advance, _) => format!("advance {}", time(instance, step.by)),
+            (Call::Poll, _) => "poll".to_owned(),
+            (Call::Hook, name) => name.unwrap_or_default().to_owned(),
+        };
+        let mut facts = what.did.iter().filter_map(|it| self.fact(instance, it));
+        let mut shown: Vec<_> = facts.by_ref().take(MOST_FACTS).collect();
+        shown.extend(
+            Some(facts.count())
+                .filter(|&it| it > 0)
+                .map(|it| ("more", format!("and {it} more"))),
+        );
+        let gap = match index {
+            _ if step.follows_on || what.call == Call::StartIn => None,
+            0 => Some("the trace begins here, in mid-run"),
+            _ => Some("the trace has a gap before this step"),
+        };
+        // Another version may have had other reasons.
+        let is_explained = step.follows_on && instance.fingerprint == self.lexicon.fingerprint;
+        let before = index
+            .checked_sub(1)
+            .filter(|_| is_explained)
+            .map(|it| &*instance.steps[it].what);
+        let mut why = before
+            .and_then(|it| self.ignored(it, what))
+            .unwrap_or_default();
+        why.extend(
+            self.lost(what)
+                .into_iter()
+                .map(|it| why::lost(self.chart, it)),
+        );
+        json!({
+            "order": step.order, "number": step.number, "time": time(instance, step.time),
+            "line": line, "outcome": what.outcome, "facts": shown, "why": why, "gap": gap,
+        })
+    }
+
+    /// Its class in the page, and its text.
+    fn fact(
+        &self,
+        instance: &Instance,
+        Fact(kind, name, answer): &Fact,
+    ) -> Option<(&'static str, String)> {
+        let known = self.lexicon.transitions.get(name);
+        Some(match (kind, *answer) {
+            (Kind::Take, _) => match known {
+                Some(&id) => ("moves", why::spelt(self.chart, id)),
+                None => ("stranger", format!("{name} (not in this version)")),
+            },
+            (Kind::Offer, _) => ("answer", format!("{name} is offered")),
+            (Kind::Raise, _) => ("answer", "the error is offered".to_owned()),
+            (Kind::Action, Some(Answer::Flag(false))) => ("doubt", format!("{name} failed")),
+            (Kind::Time, Some(Answer::Number(amount))) => (
+                "answer",
+                format!("{name}: {}", time(instance, amount.unsigned_abs())),
+            ),
+            (Kind::Guard | Kind::Value, Some(answer)) => ("answer", format!("{name}: {answer}")),
+            _ => return None,
+        })
+    }
+
+    fn standing(&self, what: &Happening) -> Standing<'_> {
+        Standing {
+            chart: self.chart,
+            active: self.lexicon.configuration(self.chart, &what.active),
+            suspended: self.lexicon.states_called(&what.suspended).collect(),
+        }
+    }
+
+    fn transitions(&self, what: &Happening, kind: Kind) -> BTreeSet<TransitionId> {
+        let known = what
+            .names(kind)
+            .filter_map(|it| self.lexicon.transitions.get(it));
+        known.copied().collect()
+    }
+
+    fn ignored(&self, before: &Happening, what: &Happening) -> Option<Vec<String>> {
+        let name = what
+            .name
+            .as_ref()
+            .filter(|_| what.call == Call::Send && what.outcome == "ignored")?;
+        let (event, tried) = (
+            *self.lexicon.events.get(name)?,
+            self.transitions(what, Kind::Try),
+        );
+        Some(
+            self.standing(before)
+                .ignored(event, &|id, _| tried.contains(&id)),
+        )
+    }
+
+    /// The timers that were tried, and not taken next.
+    fn lost(&self, what: &Happening) -> BTreeSet<TransitionId> {
+        let turns: Vec<_> = what
+            .did
+            .iter()
+            .filter(|it| matches!(it.0, Kind::Try | Kind::Take))
+            .collect();
+        let lost = turns
+            .iter()
+            .enumerate()
+            .filter_map(|(at, Fact(kind, name, _))| {
+                let is_taken = turns
+                    .get(at + 1)
+                    .is_some_and(|it| it.0 == Kind::Take && it.1 == *name);
+                let id = *self.lexicon.transitions.get(name)?;
+                (*kind == Kind::Try && !is_taken && self.chart[id].trigger.time().is_some())
+                    .then_some(id)
+            });
+        lost.collect()
+    }
+}

@@ -1,0 +1,104 @@
+// Holds a place in the trace, and asks the server what is there.
+
+import { askExport, askTrace, explain } from "./api.js";
+
+/** @import { Filter, Place, Trace } from "./api.js" */
+
+/**
+ * @typedef {object} Listener
+ * @property {(trace: Trace, isByHand: boolean) => void} onTrace
+ * @property {(message: string) => void} onFault
+ */
+
+export class Inspection {
+  /** @type {string | null} */
+  machine = null;
+  /** @type {Trace | null} */
+  trace = null;
+  /** @type {Place} */
+  #place = { generation: 0, instance: null, known: 0, at: null, filter: { state: "", event: "", showsQuiet: false }, search: "" };
+  /**
+   * What the user has done since the last question was put. Scrubbing is faster than the answers.
+   * @type {((place: Place) => Partial<Place>)[]}
+   */
+  #changes = [];
+  /** @type {Promise<void> | null} */
+  #asking = null;
+  #listener;
+
+  /** @param {Listener} listener */
+  constructor(listener) {
+    this.#listener = listener;
+  }
+
+  get isCatchingUp() {
+    return this.#changes.length > 0;
+  }
+
+  refresh() {
+    return (this.#asking ??= this.#ask().finally(() => (this.#asking = null)));
+  }
+
+  /** @param {number} instance */
+  choose(instance) {
+    this.#change(() => ({ instance }));
+  }
+
+  /** @param {number | null} at A step's order, or null to follow. */
+  goTo(at) {
+    this.#change(() => ({ at, rank: undefined, shift: 0 }));
+  }
+
+  /** @param {number} rank */
+  scrub(rank) {
+    this.#change(() => ({ rank, shift: 0 }));
+  }
+
+  /** @param {number} steps */
+  step(steps) {
+    this.#change(({ rank, shift }) => (rank === undefined ? { shift: (shift ?? 0) + steps } : { rank: Math.max(0, rank + steps) }));
+  }
+
+  /**
+   * @param {Filter} filter
+   * @param {string} search
+   */
+  narrow(filter, search) {
+    this.#change(() => ({ filter, search }));
+  }
+
+  /**
+   * The run up to the step that is shown.
+   * @param {boolean} brief
+   */
+  async export(brief) {
+    if (this.isCatchingUp || this.#place.at !== null) await this.refresh();
+    const [machine, view] = [this.machine, this.trace?.view];
+    return machine && view ? askExport(machine, { ...this.#place, at: view.order }, brief) : null;
+  }
+
+  /** @param {(place: Place) => Partial<Place>} change */
+  #change(change) {
+    this.#changes.push(change);
+    this.refresh();
+  }
+
+  async #ask() {
+    try {
+      do {
+        const changes = this.#changes.splice(0);
+        const asked = changes.reduce((place, change) => ({ ...place, ...change(place) }), this.#place);
+        const machine = this.machine;
+        const trace = machine === null ? null : await askTrace(machine, asked);
+        if (!trace || machine !== this.machine) continue;
+        const { generation, known, view } = trace;
+        const { filter, search } = asked;
+        this.#place = { generation, known, instance: view?.instance ?? null, at: view?.at ?? null, filter, search };
+        this.trace = trace;
+        this.#listener.onTrace(trace, changes.length > 0);
+      } while (this.isCatchingUp);
+    } catch (error) {
+      this.#listener.onFault(explain(/** @type {Error} */ (error)));
+    }
+  }
+}

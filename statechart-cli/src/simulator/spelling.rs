@@ -1,0 +1,59 @@
+//! Rewrites a chart's text to call each event by its label, as buttons and scripts do.
+
+use statechart_dsl::__private::chart::{ActionKind, Chart, Trigger};
+
+pub fn use_labels(
+    Chart {
+        events,
+        states,
+        transitions,
+        ..
+    }: &mut Chart,
+) {
+    for transition in &mut *transitions {
+        let Trigger::On(alternatives) = &transition.trigger else {
+            continue;
+        };
+        let (text, mut from) = (&mut transition.written.trigger, 0);
+        for alternative in alternatives {
+            if let Some(event) = alternative.signal.event().map(|it| &events[it.index()]) {
+                from = replace_word(text, from, &event.name.text, &event.label);
+            }
+        }
+    }
+    let of_states = states.iter_mut().flat_map(|state| {
+        let moments = [
+            &mut state.enter,
+            &mut state.exit,
+            &mut state.suspend,
+            &mut state.resume,
+        ];
+        let during = state.during.iter_mut().map(|(_, list)| list);
+        let initial = state.initial.iter_mut().map(|it| &mut it.actions);
+        moments.into_iter().flatten().chain(during).chain(initial)
+    });
+    let lists = of_states.chain(transitions.iter_mut().map(|it| &mut it.actions));
+    for action in lists.flatten() {
+        if let ActionKind::Raise(event, _) = action.kind {
+            let event = &events[event.index()];
+            replace_word(&mut action.text, 0, &event.name.text, &event.label);
+        }
+    }
+}
+
+/// Replaces the first `word` after `from` that has a space before it, and gives where that ends.
+fn replace_word(text: &mut String, from: usize, word: &str, new: &str) -> usize {
+    let is_whole = |&at: &usize| {
+        let after = &text[at + word.len()..];
+        text[..at].ends_with(' ')
+            && !after.starts_with(|it: char| it.is_alphanumeric() || it == '_')
+    };
+    let found = text[from..]
+        .match_indices(word)
+        .map(|(at, _)| from + at)
+        .find(is_whole);
+    found.map_or(from, |at| {
+        text.replace_range(at..at + word.len(), new);
+        at + new.len()
+    })
+}
