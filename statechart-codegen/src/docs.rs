@@ -91,6 +91,18 @@ impl Uses {
         for state in &chart.states {
             uses.add_state(state);
         }
+        for task in &chart.tasks {
+            let (state, event) = (
+                code(&chart[task.state].label),
+                code(&chart[task.event].label),
+            );
+            uses.functions[task.call.function.index()]
+                .push(format!("Runs while {state} is active, and gives {event}"));
+            uses.events[task.event.index()].push(format!(
+                "Given by the task {} in {state}",
+                code(&task.call.text)
+            ));
+        }
         for transition in &chart.transitions {
             uses.add_transition(chart, transition);
         }

@@ -144,6 +144,7 @@ impl Writer<'_> {
         let impls = [
             self.machine_impl(),
             self.standard_traits(),
+            self.common_traits(),
             self.state_impls(),
             self.event_impls(),
             self.core_impl(),

@@ -268,12 +268,14 @@ impl Writer<'_> {
         let mut names = data()
             .map(|datum| &datum.name)
             .chain(hook_params().map(|param| &param.name));
-        let has_payloads = chart.events.iter().any(|event| !event.fields.is_empty());
+        let has_payloads = chart.existing_events().is_some()
+            || chart.events.iter().any(|event| !event.fields.is_empty());
         let takes_values = has_payloads || chart.error.is_some() || hook_params().next().is_some();
         let params = hook_params().chain(&chart.context).map(|param| &param.ty);
         let shown = params
             .chain(chart.params(StateId::ROOT).map(|datum| &datum.ty))
-            .chain(&chart.error);
+            .chain(&chart.error)
+            .chain(chart.existing_events());
         let mut lints = vec![
             ("deprecated", self.may_name_deprecated()),
             ("private_interfaces", self.may_be_private(shown)),
@@ -316,11 +318,14 @@ impl Writer<'_> {
         let repeats_event = |trigger: &Trigger| matches!(trigger, Trigger::On(all) if BTreeSet::from_iter(all.iter().map(|one| one.signal)).len() < all.len());
         lints.push((
             "clippy::unnested_or_patterns",
-            chart
-                .transitions
-                .iter()
-                .any(|it| repeats_event(&it.trigger)),
+            self.has_internal_events()
+                || chart
+                    .transitions
+                    .iter()
+                    .any(|it| repeats_event(&it.trigger)),
         ));
+        let takes_existing = chart.existing_events().is_some();
+        lints.push(("clippy::match_wildcard_for_single_variants", takes_existing));
         allow(lints)
     }
 

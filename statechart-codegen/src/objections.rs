@@ -20,7 +20,25 @@ pub fn objections(chart: &Chart) -> impl Iterator<Item = Finding> {
     packed
         .into_iter()
         .chain(borrowed_context(chart))
+        .chain(unloadable_events(chart))
         .map(|finding| finding.about(chart.id))
+}
+
+/// Loading makes each deferred event anew from its fields.
+fn unloadable_events(chart: &Chart) -> impl Iterator<Item = Finding> {
+    let loads = Sorted::new(&chart.attributes)
+        .derived("Deserialize")
+        .is_some();
+    let defers = chart.states.iter().flat_map(|state| &state.defers);
+    defers
+        .filter(move |(event, _)| loads && chart[*event].has_more_fields)
+        .map(|&(event, span)| {
+            let message = format!(
+                "`{}` has fields that the chart does not list, so a snapshot cannot hold it",
+                chart[event].name.text
+            );
+            Finding::invalid(span, message).help("list them all, or do not defer it")
+        })
 }
 
 /// A machine that holds only bytes can be packed, to no effect.

@@ -51,7 +51,7 @@ pub mod __private {
     pub mod interpret {
         pub use crate::interpret::{
             Command, Failure, Given, Host, Machine, Message, Notice, Outcome, Reply, Report, Route,
-            ScriptError, Session, Setting, Topic, Vocabulary, action_name, fingerprint,
+            ScriptError, Session, Setting, StartIn, Topic, Vocabulary, action_name, fingerprint,
             fits_result, format_time, matches, pattern_name, time_name, traced_action, traced_time,
             transition_names,
         };

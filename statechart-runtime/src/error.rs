@@ -59,3 +59,18 @@ impl fmt::Display for UnknownName {
 }
 
 impl core::error::Error for UnknownName {}
+
+/// The error of asking for the id of a variant that the machine's `events` do not list.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct UnlistedEvent;
+
+pub const UNLISTED: UnlistedEvent = UnlistedEvent;
+
+impl fmt::Display for UnlistedEvent {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str("the machine does not list this event")
+    }
+}
+
+impl core::error::Error for UnlistedEvent {}

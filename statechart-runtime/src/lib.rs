@@ -1,20 +1,25 @@
 //! Harel statecharts, compiled to typed, `no_std`, heap-free Rust.
 //!
 //! Write a chart in [`statechart!`], or in a `.sc` file that `statechart_dsl::compile` turns into
-//! code for [`include_chart!`]. This crate holds the few types that the generated code names.
+//! code for [`include_chart!`]. This crate holds the few types that the generated code names, the
+//! traits of every [`machine`], and an async [`driver`].
 //!
 //! | Feature | Default | Gives |
 //! |---|---|---|
 //! | `macros` | yes | [`statechart!`] |
 //! | `serde` | no | Snapshots, for a machine that derives `Serialize` and `Deserialize` |
 //! | `std`, `critical-section` | no | Somewhere for a [`trace`] to go, with `std` or without |
+//! | `tokio` | no | `driver::TokioClock` |
+//! | `embassy-time` | no | `driver::EmbassyClock` |
 
 #![no_std]
 
 mod debug;
+pub mod driver;
 mod error;
 mod ids;
 mod kept;
+pub mod machine;
 mod mention;
 mod numbers;
 mod outcome;
@@ -23,12 +28,14 @@ mod run;
 mod scoping;
 #[cfg(feature = "serde")]
 mod snapshot;
+mod start;
 mod step;
 mod timers;
 pub mod trace;
 
-pub use error::{Error, UnknownName};
+pub use error::{Error, UnknownName, UnlistedEvent};
 pub use outcome::Outcome;
+pub use start::StartError;
 pub use step::Step;
 
 /// Compiles the machines written inside it.
@@ -79,13 +86,20 @@ macro_rules! include_chart {
 #[doc(hidden)]
 pub mod __private {
     pub use crate::debug::{filter, table, those};
+    pub use crate::driver::host::GoOn;
+    pub use crate::driver::run::{Ended, drive};
+    pub use crate::driver::tasks::{Presence, Task, Visit};
+    pub use crate::error::UNLISTED;
     pub use crate::ids::{find_by_name, prefix_of};
     pub use crate::kept::Kept;
+    pub use crate::machine::call::{Call, Calls, Reply, apply, of_outcome, of_result};
+    pub use crate::machine::inspect::{Probe, view};
     pub use crate::mention::{Mention, any};
     pub use crate::numbers::{clamped, wide};
     pub use crate::outcome::{followed_by, is_halt, unless_halted};
     pub use crate::run::{Run, Signal};
-    pub use crate::scoping::eval;
+    pub use crate::scoping::{eval, type_of};
+    pub use crate::start::{Starts, started_in};
     pub use crate::step::{taken, taken_on};
     pub use crate::timers::{due, nearest, ticks_if, time_of};
     pub use core::convert::identity as typed;
@@ -109,7 +123,8 @@ pub mod __private {
     }
 
     pub use crate::{
-        __statechart_ids as ids, __statechart_locals as locals, __statechart_mention as mention,
+        __statechart_calls as calls, __statechart_ids as ids, __statechart_locals as locals,
+        __statechart_machine as machine, __statechart_mention as mention,
         __statechart_observe_if_able as observe_if_able, __statechart_peek as peek,
         __statechart_require_serde as require_serde, __statechart_state_ids as state_ids,
     };

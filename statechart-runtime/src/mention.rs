@@ -14,14 +14,16 @@ pub fn any<T>() -> T {
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __statechart_mention {
-    (api $machine:ty, $cx:ty, $event:ty, $any:ident as $actions:path) => {
-        $crate::__statechart_mention!(call <$machine>::send, _, _, $cx);
-        $crate::__statechart_mention!(call <$machine>::advance, _, _, $cx);
-        $crate::__statechart_mention!(call <$machine>::poll, _, $cx);
-        $crate::__statechart_mention!(call <$machine>::can, _, _, $cx);
+    (api $machine:ty, $($cx:ty)?, $($event:ty)?, $any:ident as $actions:path) => {
+        $(
+            $crate::__statechart_mention!(call <$machine>::send, _, _, $cx);
+            $crate::__statechart_mention!(call <$machine>::advance, _, _, $cx);
+            $crate::__statechart_mention!(call <$machine>::poll, _, $cx);
+            $crate::__statechart_mention!(call <$machine>::can, _, _, $cx);
+        )?
         let _ = (<$machine>::state, <$machine>::is_in, <$machine>::is_suspended, <$machine>::is_done);
         let _ = (<$machine>::is_poisoned, <$machine>::active, <$machine>::next_deadline, <$machine>::time_left);
-        let _ = (<$machine>::DOT, <$event>::from_name, <$any as $actions>::observe);
+        let _ = (<$machine>::DOT, $(<$event>::from_name,)? <$any as $actions>::observe);
     };
     (call $function:expr $(, $ty:ty)*) => {
         let _ = &$function($($crate::__private::any::<$ty>()),*);

@@ -53,3 +53,9 @@ macro_rules! __statechart_observe_if_able {
         __Probe($cx, ::core::marker::PhantomData::<$core>).observe($step);
     };
 }
+
+/// Lets generated code state a value's exact type, with no coercion on the way.
+#[inline]
+pub fn type_of<T>(_: &T) -> core::marker::PhantomData<T> {
+    core::marker::PhantomData
+}

@@ -28,7 +28,10 @@ fn main() {
     let random = seeds.map(|seed| {
         (
             format!("seed_{seed}"),
-            random::chart(seed, 5 + seed as usize % 14, Features::some(seed)),
+            with_other_api(
+                seed,
+                random::chart(seed, 5 + seed as usize % 14, Features::some(seed)),
+            ),
         )
     });
     let rivalries = (0..2).map(|seed| (format!("rivalry_{seed}"), random::rivalry(seed)));
@@ -63,7 +66,7 @@ fn main() {
         }
         let cases = charts.iter().map(|(name, text)| {
             format!(
-                "crate::subject::Case {{ name: {name:?}, text: {text:?}, start: {name}::start }},"
+                "crate::subject::Case {{ name: {name:?}, text: {text:?}, start: {name}::start, start_in: {name}::START_IN }},"
             )
         });
         writeln!(
@@ -74,6 +77,26 @@ fn main() {
         .unwrap();
     }
     std::fs::write(out.join("index.rs"), index).unwrap();
+}
+
+/// Some charts also start anywhere, and some take an enum of the harness's.
+fn with_other_api(seed: u64, mut text: String) -> String {
+    if seed.is_multiple_of(3) {
+        text.insert_str(0, "#[statechart(start_in)]\n");
+    }
+    if seed % 4 == 1 {
+        text = text.replacen("events {", "events: Input {", 1);
+    }
+    text
+}
+
+/// The enum of a chart that lists its events, with one variant more.
+fn input_enum(chart: &Chart) -> String {
+    let listed = chart.events.iter().filter(|event| !event.is_internal);
+    let variants: String = listed
+        .map(|event| format!("{}{}, ", event.name.text, event.fields.to_token_stream()))
+        .collect();
+    format!("#[allow(dead_code)] pub enum Input {{ Unlisted(String), {variants} }}")
 }
 
 fn module(text: &str) -> String {
@@ -120,10 +143,33 @@ fn harness(chart: &Chart, has_snapshots: bool) -> String {
     } else {
         "Some"
     };
-    let start = format!(
-        "{finish}({name}::start({}world))",
-        if is_generic { "7_u8, " } else { "" }
-    );
+    let limit = if is_generic { "7_u8, " } else { "" };
+    let start = format!("{finish}({name}::start({limit}world))");
+    let start_in = if chart.starts_anywhere {
+        format!("Some(|names, restores, world| {{
+            let ids: Vec<{name}StateId> = names.iter().map(|name| name.parse().unwrap()).collect();
+            let started = if restores {{ {finish}({name}::restore_in(&ids, {limit}world)) }} else {{ {finish}({name}::start_in(&ids, {limit}world)) }};
+            Ok(Box::new(started.unwrap().map_err(crate::subject::without_cause)?))
+        }})")
+    } else {
+        "None".to_owned()
+    };
+    let (input, plain_events) = match chart.existing_events() {
+        Some(_) => {
+            let plain = chart
+                .events
+                .iter()
+                .filter(|event| !event.is_internal && event.fields.is_empty());
+            let arms: String = plain
+                .map(|event| format!("{0:?} => Input::{0}, ", event.name.text))
+                .collect();
+            (input_enum(chart), format!("{arms} _ => unreachable!()"))
+        }
+        None => (
+            String::new(),
+            format!("_ => {name}Event::from_name(name).unwrap()"),
+        ),
+    };
     let start = if chart.error.is_some() {
         format!("{start}?.ok()?")
     } else {
@@ -188,9 +234,11 @@ mod harness {{
         Some(Box::new(machine))
     }}
 
+    pub const START_IN: Option<crate::subject::StartIn> = {start_in};
+
     fn event(name: &str, number: u8) -> {name}Event {{
         #[allow(clippy::match_single_binding)]
-        match name {{ {payloads} _ => {name}Event::from_name(name).unwrap() }}
+        match name {{ {payloads} {plain_events} }}
     }}
 
     impl Subject for {name}{generics} {{
@@ -226,7 +274,8 @@ mod harness {{
         fn reload(&mut self, as_text: bool) -> bool {{ {reload} }}
     }}
 }}
-pub use harness::start;
+pub use harness::{{START_IN, start}};
+{input}
 "#
     )
 }
@@ -271,6 +320,7 @@ fn method(chart: &Chart, function: &Function) -> String {
             "fn {name}(&self) -> {time} {{ Amount::of(self.time({name:?}, {})) }}\n",
             chart.clock.is_some()
         ),
+        Role::Task => unreachable!("random charts have no tasks"),
         Role::View => format!("fn {name}(&self{params}) {{ self.act({name:?}); }}\n"),
         Role::Action if name == "outcome" => format!(
             "fn outcome(&mut self) -> Result<Token, u8> {{ self.act({name:?}); World::outcome(self).map(|()| Token::new()) }}\n"

@@ -23,7 +23,7 @@ fn module(index: usize, file: &Path, events: &[String]) -> String {
         let rest = match function.role {
             Role::Guard => "(&self) -> bool { false }",
             Role::Time => "(&self) -> std::time::Duration { std::time::Duration::MAX }",
-            Role::Action | Role::View => "(&mut self) {}",
+            Role::Action | Role::Task | Role::View => "(&mut self) {}",
         };
         format!("fn {}{rest}\n", function.name.ident())
     });

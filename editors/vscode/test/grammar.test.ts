@@ -45,6 +45,7 @@ const cases: [string, string, string][] = [
   ["on Ack do $stop resend;", "stop", "keyword.control"],
   ["on Ack do $stop;", "stop", "entity.name.function"],
   ["$var tries: 0..=3;", "var", "storage.type"],
+  ["$task dial(address) => Dialled;", "task", "storage.type"],
   ["$stopwatch held;", "stopwatch", "storage.type"],
   ["on Go do $tries += 1;", "tries", "variable.other"],
   ["on Go if $seg.rst => A;", "seg", "variable.other"],

@@ -1,11 +1,11 @@
-//! Links the board's binary with `cortex-m-rt`'s script, which reads `memory.x`.
+//! Links the boards' binaries with `cortex-m-rt`'s script, which reads `memory.x`. It fits both.
 
 fn main() {
     println!("cargo::rerun-if-changed=memory.x");
-    println!(
-        "cargo::rustc-link-arg-bin=nrf52840=-L{}",
-        env!("CARGO_MANIFEST_DIR")
-    );
-    println!("cargo::rustc-link-arg-bin=nrf52840=-Tlink.x");
-    println!("cargo::rustc-link-arg-bin=nrf52840=--nmagic");
+    let folder = concat!("-L", env!("CARGO_MANIFEST_DIR"));
+    for board in ["mps2", "nrf52840"] {
+        for argument in [folder, "-Tlink.x", "--nmagic"] {
+            println!("cargo::rustc-link-arg-bin={board}={argument}");
+        }
+    }
 }

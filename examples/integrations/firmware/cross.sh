@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
-# Builds the device for Cortex-M and for WebAssembly, and prints the board binary's flash and RAM.
-# Needs `size` from binutils, and either rustup or micromamba.
+# Builds the device for Cortex-M and for WebAssembly, prints the board binary's flash and RAM, and
+# runs the rehearsal in an emulator. Needs `size` from binutils, qemu-system-arm, and either rustup or micromamba.
 set -euo pipefail
 cd "$(dirname "$0")"
 
@@ -23,6 +23,12 @@ fi
 # The library holds the chart, and its snapshots in postcard.
 "${build[@]}" --target "$wasm" --lib
 "${build[@]}" --target "$arm" --features nrf52840 --bin nrf52840
+"${build[@]}" --target "$arm" --features mps2 --bin mps2
 
 size "$CARGO_TARGET_DIR/$arm/firmware/nrf52840" |
     awk 'NR == 2 { printf "nrf52840: %d bytes of flash, %d bytes of static RAM\n", $1 + $2, $2 + $3 }'
+
+# Time follows the count of instructions, so a busy host changes nothing.
+timeout 60 qemu-system-arm -machine mps2-an386 -nographic -monitor none -serial none -nic none -icount shift=6,sleep=off \
+    -semihosting-config enable=on,target=native -kernel "$CARGO_TARGET_DIR/$arm/firmware/mps2" | diff - tests/emulated.txt
+echo "mps2-an386: the rehearsal went as recorded"

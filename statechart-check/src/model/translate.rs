@@ -209,7 +209,14 @@ impl<'a> Translator<'a> {
                 code.extend(self.runs(&subject.text));
                 code.push(self.choose_arm(arms));
             }
-            Op::ReportError | Op::Bind { .. } | Op::Hand(_) | Op::Salvage(_) | Op::Drop(_) => {}
+            // Proofs are about runs from `start`, which never steers.
+            Op::Steer { .. } => {}
+            Op::ReportError
+            | Op::Bind { .. }
+            | Op::Hand(_)
+            | Op::Salvage(_)
+            | Op::Drop(_)
+            | Op::BeginVisit(_) => {}
             Op::StartTimer(slot, timer) => code.extend(self.start_timer(*slot, *timer)),
             Op::ClearTimer(slot) => code.extend(self.clear_timer(*slot)),
             Op::CopyTimer { to, from } => code.extend(self.copy_timer(*to, *from)),

@@ -3,15 +3,17 @@
 use crate::io::failure::Failure;
 use crate::io::input::Input;
 use crate::io::output;
+use crate::io::script::Script;
 use statechart_dsl::__private::chart::{Chart, Var};
-use statechart_dsl::__private::interpret::{Report, ScriptError, Session, time_name};
+use statechart_dsl::__private::interpret::{Command, Report, ScriptError, Session, time_name};
 use statechart_dsl::__private::passes::{Goal, Machine};
+use statechart_dsl::__private::plan;
+use std::cell::LazyCell;
 use std::collections::{BTreeMap, BTreeSet};
-use std::io::{self, BufRead, IsTerminal, Read, Write};
-
-const LONGEST_LINE: u64 = 64 * 1024;
+use std::io::{self, Write};
 
 const HELP: &str = "\
+start in A & B            before any other step, start in these states; restore in skips their enter actions
 send NAME, or just NAME   send an event; a payload may follow, as in Press(Key::Enter)
 advance 7s                move time on; under a clock, also advance 150 ticks
 poll                      look at the eventless transitions
@@ -49,55 +51,70 @@ struct Line<'a> {
 pub fn run(args: &Args) -> Result<(), Failure> {
     let compilation = args.input.load(&Goal::Plan)?;
     let Machine { chart, plan, .. } = args.input.only_machine(&compilation)?;
-    let (mut session, start) = Session::start(chart, plan);
-    let is_prompt = io::stdin().is_terminal();
+    // A script can start any chart anywhere, as if it had the attribute.
+    let plan_for_anywhere = LazyCell::new(|| {
+        plan::build(&Chart {
+            starts_anywhere: true,
+            ..chart.clone()
+        })
+        .0
+    });
+    let (mut plan, (mut session, start)) = (plan, Session::start(chart, plan));
+    let vocabulary = session.vocabulary.clone();
+    let starts = |step: &str| matches!(vocabulary.read(chart, step), Ok(Some(Command::StartIn(_))));
+    let is_prelude = |step: &str| {
+        matches!(
+            vocabulary.read(chart, step),
+            Ok(None
+                | Some(
+                    Command::Set(..) | Command::Give(..) | Command::Match(..) | Command::InTurn(_)
+                ))
+        )
+    };
+    let mut script = Script::from_stdin();
+    let is_prompt = script.is_typed;
     if is_prompt {
         output::to_stderr(HELP);
     }
-    show(chart, None, &start, &session.vars(chart, plan), args.json)?;
-    warn("at the start", &start);
+    if !script.peek_past(is_prelude).is_some_and(starts) {
+        show(chart, None, &start, &session.vars(chart, plan), args.json)?;
+        warn("at the start", &start);
+    }
     let mut told = BTreeSet::new();
     if is_prompt {
         tell_of_waits("at the start", chart, &session, &mut told);
     }
 
-    for number in 1_u64.. {
-        if is_prompt {
-            output::to_stderr("> ");
-        }
-        let Some(line) = read_line()? else { break };
-        // A file from an old Mac ends its lines with a carriage return alone.
-        let steps = line.as_ref().map_or_else(
-            |error| vec![Err(error.clone())],
-            |line| line.split('\r').map(Ok).collect(),
-        );
-        for step in steps {
-            match step.and_then(|step| Ok((step, session.run_line(chart, plan, step)?))) {
-                Ok((step, Some(report))) => {
-                    show(
-                        chart,
-                        Some(step.trim()),
-                        &report,
-                        &session.vars(chart, plan),
-                        args.json,
-                    )?;
-                    let place = format!("line {number} of the script");
-                    warn(&place, &report);
-                    // A script may be about to set it, so only time that passes in vain counts.
-                    if is_prompt || step.split_whitespace().next() == Some("advance") {
-                        tell_of_waits(&place, chart, &session, &mut told);
-                    }
+    for next in script {
+        let (number, step) = next?;
+        let is_start = step.as_deref().is_ok_and(starts);
+        let wanted = if is_start { &*plan_for_anywhere } else { plan };
+        match step.and_then(|step| Ok((session.run_line(chart, wanted, &step)?, step))) {
+            Ok((Some(report), step)) => {
+                plan = wanted;
+                show(
+                    chart,
+                    (!is_start).then(|| step.trim()),
+                    &report,
+                    &session.vars(chart, plan),
+                    args.json,
+                )?;
+                let place = format!("line {number} of the script");
+                warn(&place, &report);
+                // A script may be about to set it, so only time that passes in vain counts.
+                if is_prompt || step.split_whitespace().next() == Some("advance") {
+                    tell_of_waits(&place, chart, &session, &mut told);
                 }
-                Ok((_, None)) => {}
-                Err(ScriptError { message, help }) if is_prompt => {
-                    output::to_stderr(&format!("error: {message}\n help: {help}\n"))
-                }
-                Err(ScriptError { message, help }) => {
-                    output::to_stderr(&format!(
-                        "error: line {number} of the script: {message}\n help: {help}\n"
-                    ));
-                    return Err(Failure::Reported);
-                }
+            }
+            Ok((None, _)) => {}
+            Err(ScriptError { message, help }) if is_prompt => {
+                output::to_stderr(&format!("error: {message}\n help: {help}\n"))
+            }
+            Err(ScriptError { message, help }) => {
+                output::to_stderr(&format!(
+                    "error: line {number} of the script: {message}\n help: {help}\n"
+                ));
+                return Err(Failure::Reported);
             }
         }
     }
@@ -128,27 +145,6 @@ fn tell_of_waits<'a>(
             ));
         }
     }
-}
-
-fn read_line() -> io::Result<Option<Result<String, ScriptError>>> {
-    let mut bytes = Vec::new();
-    let length = io::stdin()
-        .lock()
-        .take(LONGEST_LINE)
-        .read_until(b'\n', &mut bytes)?;
-    let error = |message: &str, help: &str| {
-        Err(ScriptError {
-            message: message.to_owned(),
-            help: help.to_owned(),
-        })
-    };
-    Ok((length > 0).then(|| match String::from_utf8(bytes) {
-        _ if length as u64 == LONGEST_LINE => {
-            error("the line is longer than 64 KiB", "write one step a line")
-        }
-        Ok(line) if !line.contains('\0') => Ok(line.trim_start_matches('\u{feff}').to_owned()),
-        _ => error("the script is not UTF-8 text", "save it as UTF-8"),
-    }))
 }
 
 /// `step` is `None` for the start.

@@ -4,5 +4,6 @@ pub mod failure;
 pub mod input;
 pub mod output;
 pub mod save;
+pub mod script;
 pub mod traces;
 pub mod watch;

@@ -202,6 +202,7 @@ fn wanted(tokens: &Tokens, at: usize) -> Option<Wanted<'_>> {
         (_, "on" | "raise" | "defer") => Wanted::Events,
         (_, "include") => Wanted::Fragments,
         (_, "initial" | "push" | "reset" | "reenter") | ("in" | "done", "(") => Wanted::States,
+        ("=", ">") if is_in_task(tokens, at) => Wanted::Events,
         ("=", ">") => Wanted::Target,
         (_, "restart" | "stop") => Wanted::Timers,
         (_, "if" | "do" | "never" | "reachable" | "recoverable") | ("|", "|") | ("&", "&") => {
@@ -219,6 +220,17 @@ fn wanted(tokens: &Tokens, at: usize) -> Option<Wanted<'_>> {
         (_, ".") => Wanted::ChildrenOf(tokens.word(at.checked_sub(1)?)),
         _ => return None,
     })
+}
+
+fn is_in_task(tokens: &Tokens, at: usize) -> bool {
+    let first = (0..at)
+        .rev()
+        .take_while(|&before| {
+            !matches!(tokens.text(before), ";" | "{" | "}" | "]")
+                && tokens[before].kind != TokenKind::Doc
+        })
+        .last();
+    first.is_some_and(|first| tokens.text(first) == "task")
 }
 
 fn is_in_guard_or_action(tokens: &Tokens, at: usize) -> bool {

@@ -303,3 +303,66 @@ fn a_witness_names_a_field_by_its_text_unless_two_of_that_text_must_differ() {
     let apart = "state A { on Two(s, _) if s.rst; on Two(_, s) if s.rst => Z; }";
     assert!(witness(apart).starts_with("set 1:"));
 }
+
+const SHOP: &str = "machine Shop {
+    state Shut { enter do lock; on Open => Trading; }
+    parallel Trading {
+        state Door { state Ajar { enter do chime; if is_windy => Slammed; } state Slammed; }
+        state Till { state Empty { on Pay => Full({ 1 }); } state Full(coins: u8); }
+    }
+}";
+
+#[test]
+fn start_in_takes_the_place_of_the_start() {
+    let scratch = Scratch::new(SHOP);
+    let lines =
+        |script: &str| String::from_utf8(run(&scratch, "run --json", script).stdout).unwrap();
+    assert_eq!(
+        lines("# late\nstart in Ajar & Trading.Till\nPay"),
+        "{\"actions\":[\"chime\"],\"active\":[\"Ajar\",\"Empty\"]}\n{\"outcome\":\"handled\",\"actions\":[],\"active\":[\"Ajar\",\"Full\"]}\n"
+    );
+    assert_eq!(
+        lines("set is_windy true\nrestore in Ajar"),
+        "{\"actions\":[],\"active\":[\"Slammed\",\"Empty\"]}\n"
+    );
+}
+
+#[test]
+fn start_in_says_why_it_cannot() {
+    let scratch = Scratch::new(SHOP);
+    for (script, message) in [
+        (
+            "start in Ajar & Shut",
+            "`Ajar` and `Shut` exclude each other",
+        ),
+        ("start in Full", "nothing hands `Full` its parameters"),
+        ("start in Ajr", "did you mean `Ajar`?"),
+        (
+            "Open\nstart in Shut",
+            "line 2 of the script: the machine has already taken a step",
+        ),
+    ] {
+        let errors = String::from_utf8(run(&scratch, "run", script).stderr).unwrap();
+        assert!(errors.contains(message), "{errors}");
+    }
+}
+
+#[test]
+fn a_program_at_the_other_end_of_a_pipe_gets_the_start_before_it_writes() {
+    use std::io::BufRead;
+    use std::process::Stdio;
+    let scratch = Scratch::new(SHOP);
+    let mut child = scratch
+        .command("run --json")
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .spawn()
+        .unwrap();
+    let first = std::io::BufReader::new(child.stdout.take().unwrap())
+        .lines()
+        .next()
+        .unwrap()
+        .unwrap();
+    assert_eq!(first, r#"{"actions":["lock"],"active":["Shut"]}"#);
+    assert!(child.wait().unwrap().success());
+}

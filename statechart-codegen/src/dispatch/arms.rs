@@ -141,13 +141,17 @@ impl Writer<'_> {
                 }
             }
         }
+        // Only rustc knows whether the user's own enum has more variants than are listed.
+        let may_have_more =
+            site.family == Some(Family::Event) && self.chart.existing_events().is_some();
         let pattern = match count - covered.len() {
+            _ if may_have_more => Some(quote!(_)),
             0 => None,
             1 if !open.is_empty() => self
                 .signals_of(site)
                 .into_iter()
                 .find(|signal| !covered.contains(signal))
-                .map(|only| self.signal_pattern(only)),
+                .map(|only| self.signal_pattern(only, site)),
             _ => Some(quote!(_)),
         };
         is_doubtful |= pattern.is_some() && perhaps.len() == count;
@@ -176,7 +180,9 @@ impl Writer<'_> {
             .as_ref()
             .filter(|_| site.family != Some(Family::Error))
             .map(|signals| {
-                let patterns = signals.iter().map(|&signal| self.signal_pattern(signal));
+                let patterns = signals
+                    .iter()
+                    .map(|&signal| self.signal_pattern(signal, site));
                 quote!(#(#patterns)|*)
             });
         let Some((transition, alternatives)) =
@@ -186,7 +192,13 @@ impl Writer<'_> {
         };
         let uses = self.bound_by(arm, consumes);
         let spell = |mode, is_read_only| {
-            self.spell(transition, &alternatives, &modes(&uses, mode), is_read_only)
+            self.spell(
+                transition,
+                &alternatives,
+                &modes(&uses, mode),
+                is_read_only,
+                site,
+            )
         };
         if consumes {
             let head = self.guarded(Some(spell(moved as fn(_) -> _, false).pattern), &cond, site);
@@ -237,8 +249,9 @@ impl Writer<'_> {
             self.subject(site.family),
         );
         let alternatives = self.alternatives(transition, site.family, None);
+        let outer = site.clone();
         let spell = |uses: &[Mention], mode: fn(_) -> _| {
-            self.spell(transition, &alternatives, &modes(uses, mode), false)
+            self.spell(transition, &alternatives, &modes(uses, mode), false, &outer)
         };
         let mut uses = self.chart[transition].payload_uses();
         if owns {

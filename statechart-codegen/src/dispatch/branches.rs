@@ -1,13 +1,13 @@
 //! Lists of instructions as blocks, and the instructions that choose among them.
 
 use super::code::{Code, Head, Rest};
-use crate::Writer;
-use crate::chart::{Action, ActionKind};
+use crate::chart::{Action, ActionKind, StateId};
 use crate::plan::{Arm, Cond, Ending, Giver, Op, VarId, Verdict, walk};
 use crate::user::expressions::Site;
 use crate::user::patterns::{modes, moved};
+use crate::{Writer, number};
 use proc_macro2::TokenStream;
-use quote::quote;
+use quote::{ToTokens, quote};
 use statechart_model::straight;
 use std::borrow::Cow;
 use std::collections::BTreeSet;
@@ -52,9 +52,12 @@ impl Writer<'_> {
                 self.signals_left(arms, *consumes, site).pattern.is_none()
             }
             Op::Choose { arms, .. } => arms.iter().all(|arm| arm.permit.is_always(true)),
-            Op::While(..) | Op::Try { .. } | Op::Receive { .. } | Op::Call(..) | straight!() => {
-                false
-            }
+            Op::While(..)
+            | Op::Try { .. }
+            | Op::Receive { .. }
+            | Op::Steer { .. }
+            | Op::Call(..)
+            | straight!() => false,
         };
         is_total && self.branches_end(op, site)
     }
@@ -72,6 +75,7 @@ impl Writer<'_> {
             | Op::Try { .. }
             | Op::Receive { .. }
             | Op::Call(..)
+            | Op::Steer { .. }
             | straight!() => false,
         }
     }
@@ -98,6 +102,7 @@ impl Writer<'_> {
                 Op::Switch(var, arms) => self.switch(*var, arms, after, &site, own),
                 Op::Match { arms, consumes } => self.matching(arms, *consumes, after, &site, own),
                 Op::Choose { subject, arms } => self.on_result(subject, arms, after, &site, own),
+                Op::Steer { state, ways, open } => self.steer(*state, ways, open, &site),
                 Op::Together(body) => self.together(body, &site, own),
                 Op::Return(verdict) => self.ending(Ending::Return(*verdict), &site, own),
                 Op::Forward(proc) => self.ending(Ending::Forward(*proc), &site, own),
@@ -309,6 +314,44 @@ impl Writer<'_> {
             .match_on(&subject, cases.collect(), &rest, otherwise)
             .tokens;
         quote!(let #result = #value; #matching).into()
+    }
+
+    /// A constructor's `ways` has a place for each state id, and then one for the root.
+    fn steer(
+        &self,
+        state: StateId,
+        ways: &[(Vec<StateId>, Vec<Op>)],
+        open: &[Op],
+        site: &Site,
+    ) -> Code {
+        let (some, [usize]) = (&self.scope.some, self.scope.imported(["usize"]));
+        let place = match state {
+            StateId::ROOT => number(self.chart.named_states().count()).into_token_stream(),
+            _ => {
+                let id = self.state_id(state);
+                quote!(#id as #usize)
+            }
+        };
+        let cases = ways.iter().map(|(children, body)| {
+            let children = children.iter().map(|&child| self.state_id(child));
+            (
+                Head::of(quote!(#some(#(#children)|*))),
+                self.statements(body, site),
+            )
+        });
+        let (ways, rest) = (
+            self.scope.local("ways"),
+            Rest {
+                pattern: Some(quote!(_)),
+                is_doubtful: false,
+            },
+        );
+        self.match_on(
+            &quote!(#ways[#place]),
+            cases.collect(),
+            &rest,
+            self.statements(open, site),
+        )
     }
 
     fn together(&self, body: &[Op], site: &Site, position: Position) -> Code {

@@ -153,13 +153,11 @@ impl Writer<'_> {
         body: &TokenStream,
         ty: impl Fn(usize) -> syn::Type,
     ) -> Vec<TokenStream> {
-        let lists = self
+        let uses: Vec<Mention> = self
             .chart
-            .states
-            .iter()
-            .flat_map(|state| &state.during)
-            .filter(|(other, _)| *other == hook);
-        let uses: Vec<Mention> = lists.flat_map(|(_, list)| list.mentions()).collect();
+            .during(hook)
+            .flat_map(|list| list.mentions())
+            .collect();
         let params = self.chart[hook]
             .params
             .iter()
@@ -191,14 +189,22 @@ impl Writer<'_> {
         params.collect()
     }
 
+    /// An event that the chart does not list is ignored here, unseen.
     pub fn let_event_id(&self) -> TokenStream {
-        let (id, event_id, event, [from]) = (
-            &self.scope.id,
-            &self.scope.event_id,
-            &self.scope.event,
-            self.scope.imported(["From"]),
-        );
-        quote!(let #id = <#event_id as #from<_>>::from(&#event);)
+        let Scope {
+            id,
+            event_id,
+            event,
+            outcome,
+            ok,
+            ..
+        } = &self.scope;
+        let [from, try_from] = self.scope.imported(["From", "TryFrom"]);
+        if self.chart.existing_events().is_some() {
+            quote!(let #ok(#id) = <#event_id as #try_from<_>>::try_from(&#event) else { return #outcome::Ignored; };)
+        } else {
+            quote!(let #id = <#event_id as #from<_>>::from(&#event);)
+        }
     }
 
     /// `input` are the arguments for the procedure's [`Input`].

@@ -166,11 +166,15 @@ impl Writer<'_> {
                 quote!(if let #some(#signal) = #run.next_signal() { match #signal { #(#arms)* #rest } })
             }
             Stage::Kept(_) => {
-                let events = self.chart.deferrable().into_iter().map(|id| {
-                    let (kept, event) = (
-                        self.kept_event(id),
-                        self.event_with(id, &self.field_names(id)),
-                    );
+                let events = self.kept_kinds().map(|id| {
+                    let (kept, event) = if self.is_kept_whole(id) {
+                        (self.kept_whole(event), self.offered(id, quote!(#event)))
+                    } else {
+                        (
+                            self.kept_event(id),
+                            self.event_with(id, &self.field_names(id)),
+                        )
+                    };
                     quote!(#kept => #event,)
                 });
                 quote! {
@@ -198,7 +202,11 @@ impl Writer<'_> {
             ty,
         ) = (&self.scope, self.offered_type());
         let keeping = self.for_deferrable(|id| {
-            let kept = self.kept_event(id);
+            let kept = if self.is_kept_whole(id) {
+                self.kept_whole(event)
+            } else {
+                self.kept_event(id)
+            };
             quote!(#run.release.keep(&mut self.kept, #kept))
         });
         let refusing = self.refuse_to_keep();
@@ -223,10 +231,7 @@ impl Writer<'_> {
             return quote!(#run.hand_back(#event););
         }
         self.for_deferrable(|id| match unkept(self.chart, id) {
-            Unkept::HandedBack => {
-                let event = self.with_fields(&self.public_path(id), id, &self.field_names(id));
-                quote!(#run.hand_back(#event))
-            }
+            Unkept::HandedBack => quote!(#run.hand_back(#event)),
             Unkept::Overflows => quote!(#run.has_overflowed = true),
         })
     }
@@ -235,15 +240,16 @@ impl Writer<'_> {
     fn for_deferrable(&self, statement: impl Fn(EventId) -> TokenStream) -> TokenStream {
         let (event, deferrable) = (&self.scope.event, self.chart.deferrable());
         let cases = deferrable.iter().map(|&id| {
-            let (statement, fields) = (statement(id), self.field_names(id));
-            let is_whole = fields
-                .first()
-                .is_none_or(|_| mentions(&statement, &self.scope.local("field_0")));
-            let pattern = if is_whole {
-                self.event_with(id, &fields)
-            } else {
-                self.any_payload(id)
-            };
+            let (statement, fields, any) =
+                (statement(id), self.field_names(id), self.any_payload(id));
+            let pattern =
+                if !fields.is_empty() && mentions(&statement, &self.scope.local("field_0")) {
+                    self.event_with(id, &fields)
+                } else if self.has_internal_events() && mentions(&statement, event) {
+                    self.offered(id, quote!(#event @ #any))
+                } else {
+                    self.offered(id, any)
+                };
             (Head::of(pattern), Code::statement(&statement))
         });
         let others: Vec<_> = self
@@ -251,14 +257,15 @@ impl Writer<'_> {
             .event_ids()
             .filter(|id| !deferrable.contains(id))
             .collect();
+        let is_doubtful = self.chart.existing_events().is_some();
         let pattern = match others[..] {
-            [] => None,
-            [only] => Some(self.any_payload(only)),
+            [] if !is_doubtful => None,
+            [only] if !is_doubtful => Some(self.offered(only, self.any_payload(only))),
             _ => Some(quote!(_)),
         };
         let rest = Rest {
             pattern,
-            is_doubtful: false,
+            is_doubtful,
         };
         self.match_on(&quote!(#event), cases.collect(), &rest, Code::default())
             .tokens

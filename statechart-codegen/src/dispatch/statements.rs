@@ -116,11 +116,16 @@ impl Writer<'_> {
             }
             Op::ClearTimer(slot) => assign(timer(*slot), self.idle_time()),
             Op::CopyTimer { to, from } => assign(timer(*to), timer(*from)),
+            Op::BeginVisit(task) => {
+                let (at, private) = (number(task.index()), &scope.private);
+                quote!(#core.visits[#at] = #private::Visit::NEW;)
+            }
             Op::Bind { transition, owns } => self.bind(*transition, *owns, site.to_mut()),
             Op::If(..)
             | Op::Switch(..)
             | Op::Match { .. }
             | Op::Choose { .. }
+            | Op::Steer { .. }
             | Op::Together(_)
             | Op::Forward(_)
             | Op::Return(_) => {

@@ -1,11 +1,10 @@
-//! The machine's public methods that make it run: `start`, `send`, `advance`, `poll` and hooks.
+//! The machine's public methods that make it run: `send`, `advance`, `poll` and hooks.
 
-use crate::chart::{ActionKind, HookId, Mentions, StateId, Variable};
+use crate::chart::{ActionKind, HookId, Mentions, Variable};
 use crate::docs::{code, doc, docs};
-use crate::lints::Mutability;
 use crate::names::Scope;
 use crate::trace::Call;
-use crate::user::expressions::{Site, after};
+use crate::user::expressions::Site;
 use crate::{Writer, number};
 use proc_macro2::{TokenStream, TokenTree};
 use quote::{ToTokens, quote};
@@ -27,10 +26,15 @@ impl Work {
 impl Writer<'_> {
     pub fn calls(&self) -> TokenStream {
         let hooks = self.chart.hook_ids().map(|hook| self.hook(hook));
-        [self.start(), self.send(), self.advance(), self.poll()]
-            .into_iter()
-            .chain(hooks)
-            .collect()
+        [
+            self.constructors(),
+            self.send(),
+            self.advance(),
+            self.poll(),
+        ]
+        .into_iter()
+        .chain(hooks)
+        .collect()
     }
 
     /// What a call gives when it ends early, with nothing to report.
@@ -129,7 +133,7 @@ impl Writer<'_> {
         quote!(#errors #allow #inline pub #asyncness fn #name #generics(&mut self, #input #cx: &mut #context) -> #output #bound { #body })
     }
 
-    fn settled(&self, core: &TokenStream) -> TokenStream {
+    pub(super) fn settled(&self, core: &TokenStream) -> TokenStream {
         let outcome = &self.scope.outcome;
         if self.run.settles {
             self.drive(core, &quote!(settle), &quote!(&mut 0))
@@ -138,98 +142,27 @@ impl Writer<'_> {
         }
     }
 
-    fn start(&self) -> TokenStream {
-        let (
-            chart,
-            root,
-            Scope {
-                cx, run, private, ..
-            },
-        ) = (self.chart, StateId::ROOT, &self.scope);
-        let (machine, ops) = (
-            self.scope.local("machine"),
-            &self.plan[self.plan.entries.start].body,
-        );
-        let site = Site::new(quote!(#machine.core));
-        let params = chart.params(root).map(|param| {
-            let (name, ty) = (param.name.ident(), &param.ty);
-            self.written_at(param.name.span, quote!(#name: #ty))
-        });
-        let (lets, data) = self.initialise(root, &site);
-        let core = after(
-            &lets,
-            self.new_core(
-                &|cell| self.empty_cell(cell),
-                &data,
-                &quote!(#private::Kept::new()),
-            ),
-        );
-        let (projections, entering) = (self.projections(), self.statements(ops, &site).tokens);
-        let settling = self
-            .run
-            .settles
-            .then(|| self.settled(&site.core))
-            .into_iter();
-        let [result] = self.scope.imported(["Result"]);
-        let (output, reply) = match &chart.error {
-            Some(error) => (
-                quote!(#result<Self, #error>),
-                quote!(#run.started(#machine)),
-            ),
-            None => (quote!(Self), quote!(#machine)),
-        };
-        let is_changed = self.run.settles || ops.iter().any(|op| op.callee().is_some());
-        let mutability = if is_changed {
-            Mutability::Yes
-        } else {
-            Mutability::Perhaps
-        };
-        let starting =
-            self.traced_start(&quote!(Start), &machine, quote!(#entering #(#settling;)*));
-        let (allow_mut, rest) = (mutability.allow(), self.with_run(quote!(#starting #reply)));
-        let body = quote!(#allow_mut let mut #machine = Self { core: #core, #projections }; #rest);
-        let (asyncness, bound, context) = (
-            chart.is_async.then(|| quote!(async)),
-            self.context_bound(),
-            self.context_type(false),
-        );
-        let (cx, allow, errors) = (
-            self.param_name(cx, &body),
-            self.allow_in(&body, true),
-            errors_doc(chart.error.is_some(), false),
-        );
-        quote! {
-            /// Makes the machine and enters its initial states.
-            #errors #allow
-            pub #asyncness fn start(#(#params,)* #cx: &mut #context) -> #output #bound { #body }
-        }
-    }
-
     fn send(&self) -> TokenStream {
         let (Scope { event, private, .. }, ty, core) =
             (&self.scope, self.event_type(), quote!(self.core));
-        let converted = self.has_internal_events().then(|| {
-            let arms = self.public_events().map(|id| {
-                let fields = self.field_names(id);
-                let (public, offered) = (
-                    self.with_fields(&self.public_path(id), id, &fields),
-                    self.event_with(id, &fields),
-                );
-                quote!(#public => #offered,)
-            });
-            quote!(let #event = match #event { #(#arms)* };)
-        });
-        let offer = self.drive(&core, &quote!(offer), &quote!(#event));
-        let work = if self.public_events().next().is_none() {
+        let first = self.public_events().next();
+        let sent = first
+            .map(|first| self.offered(first, quote!(#event)))
+            .unwrap_or_default();
+        let offer = self.drive(&core, &quote!(offer), &sent);
+        let work = if first.is_none() && self.chart.existing_events().is_some() {
+            let outcome = &self.scope.outcome;
+            Work::Statements(quote!(let _ = #event;), quote!(#outcome::Ignored))
+        } else if first.is_none() {
             Work::Impossible(quote!(match #event {}))
         } else if self.run.settles {
             let (offered, settled) = (self.scope.local("offered"), self.settled(&core));
             Work::Statements(
-                quote!(#converted let #offered = #offer;),
+                quote!(let #offered = #offer;),
                 quote!(#private::unless_halted(#offered, #settled)),
             )
         } else {
-            Work::Statements(quote!(#converted), offer)
+            Work::of(offer)
         };
         let method = self.public_call(
             (&quote!(send), Call::Send),
@@ -323,14 +256,10 @@ impl Writer<'_> {
 
     /// A reference that is raised in an event may come back in `Error::Full`, so it shares the events' lifetime.
     fn hook_param_type(&self, hook: HookId, param: usize) -> syn::Type {
-        let lists = self
+        let raises = self
             .chart
-            .states
-            .iter()
-            .flat_map(|state| &state.during)
-            .filter(|(other, _)| *other == hook);
-        let raises = lists
-            .flat_map(|(_, list)| list)
+            .during(hook)
+            .flatten()
             .filter(|action| matches!(action.kind, ActionKind::Raise(..)));
         let is_raised = raises
             .flat_map(Mentions::mentions)
@@ -406,7 +335,7 @@ impl Writer<'_> {
     }
 }
 
-fn errors_doc(of_actions: bool, of_queue: bool) -> Option<TokenStream> {
+pub(super) fn errors_doc(of_actions: bool, of_queue: bool) -> Option<TokenStream> {
     let causes = [
         (of_actions, "An action failed, and no state took the error."),
         (

@@ -22,22 +22,17 @@ impl Writer<'_> {
         let views = chart.hooks.iter().any(|hook| hook.is_view).then_some(views);
         let more = views.iter();
         let mut generics = self.generics_with(syn::parse_quote!(#any: #actions #(+ #more)*));
-        if let Some(bound) = self
-            .context_bound()
-            .and_then(|bound| syn::parse2::<syn::WhereClause>(bound).ok())
-        {
-            generics
-                .make_where_clause()
-                .predicates
-                .extend(bound.predicates);
-        }
+        self.add_context_bound(&mut generics);
         let (parameters, _, where_clause) = generics.split_for_impl();
         let context = if chart.context.is_some() {
             quote!(_)
         } else {
             quote!(&mut #any)
         };
-        let event = self.with_elided_event_lifetimes(self.event_type());
+        let event = chart
+            .existing_events()
+            .is_none()
+            .then(|| self.with_elided_event_lifetimes(self.event_type()));
 
         let mut calls = Vec::new();
         let mut call = |path: TokenStream,
@@ -45,7 +40,8 @@ impl Writer<'_> {
                         params: Vec<&syn::Type>,
                         last: Option<&TokenStream>| {
             // Nothing would say which type such a parameter has.
-            if !params.iter().any(|ty| Taken::in_tokens(ty).has("impl")) {
+            let has_opaque_context = last.is_some() && self.has_opaque_context();
+            if !has_opaque_context && !params.iter().any(|ty| Taken::in_tokens(ty).has("impl")) {
                 let types = first
                     .iter()
                     .cloned()
@@ -63,6 +59,17 @@ impl Writer<'_> {
             chart.params(StateId::ROOT).map(|param| &param.ty).collect(),
             Some(&context),
         );
+        for name in [quote!(start_in), quote!(restore_in)]
+            .iter()
+            .filter(|_| chart.starts_anywhere)
+        {
+            call(
+                quote!(<#machine>::#name),
+                &this,
+                chart.params(StateId::ROOT).map(|param| &param.ty).collect(),
+                Some(&context),
+            );
+        }
         for hook in &chart.hooks {
             let (name, view) = (hook.name.ident(), quote!(&#any));
             call(
@@ -109,6 +116,7 @@ impl Writer<'_> {
                 None,
             );
         }
+        let context = (!self.has_opaque_context()).then_some(context);
         let values = self.unused_values();
         let allow = self.allow_in(&quote!(#(#calls)* #values), false);
         quote! {
@@ -133,9 +141,9 @@ impl Writer<'_> {
         let members = |id: EventId| chart[id].fields.members().collect();
         let public = self
             .public_events()
-            .filter(|&id| !chart[id].fields.is_empty());
-        let private_ones = chart.event_ids().filter(|_| self.has_internal_events());
-        let payloads = (public.map(|id| made(event.clone(), self.public_path(id), members(id))))
+            .filter(|&id| !chart[id].fields.is_empty() && chart.existing_events().is_none());
+        let private_ones = chart.event_ids().filter(|&id| chart[id].is_internal);
+        let payloads = (public.map(|id| made(event.clone(), self.event_path(id), members(id))))
             .chain(private_ones.map(|id| made(offered.clone(), self.event_path(id), members(id))));
         let data = chart.state_ids().filter_map(|state| {
             let (ty, name) = (self.data_type(state)?, &self.names[state].data.as_ref()?.ty);

@@ -1,6 +1,8 @@
-//! The machine's public methods, and the standard traits that it implements.
+//! The machine's public methods, and the traits that it implements.
 
 mod calls;
+mod common_traits;
+mod constructors;
 mod mentions;
 mod queries;
 mod standard_traits;

@@ -10,6 +10,7 @@ use crate::names::shown_children;
 use crate::plan::{Cond, Family, Label, Layout, SlotId};
 use crate::syntax::naming::ident;
 use crate::user::expressions::Site;
+use crate::user::generics::parameter_names;
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
 use std::collections::{BTreeMap, BTreeSet, HashMap};
@@ -116,9 +117,7 @@ impl Writer<'_> {
             .named_states()
             .filter(is_leaf)
             .map(|state| self.state_id(state));
-        let lifetimes = chart.generics.lifetimes().map(|param| &param.lifetime);
-        let parameters = (chart.generics.type_params().map(|param| &param.ident))
-            .chain(chart.generics.const_params().map(|param| &param.ident));
+        let (lifetimes, parameters) = parameter_names(&chart.generics);
         let body = quote!(#private::filter(&[#(#leaves),*], move |#id| self.is_in(#id)));
         let (allow, [iterator, clone]) = (
             self.allow_in(&body, false),
@@ -285,12 +284,12 @@ impl Writer<'_> {
                 quote!(false),
             )
         };
-        let (public, offered) = (&self.names.event, &self.scope.offered);
         if self.can_be_poisoned() && !is_plain {
             body = quote!(if self.core.is_poisoned { return false; } #body);
         }
-        if self.has_internal_events() && body.to_string().contains(&offered.to_string()) {
-            body = quote!(use #public as #offered; #body);
+        if self.chart.existing_events().is_some() && open.iter().any(|arm| arm.signals.is_none()) {
+            let (event_id, [try_from]) = (&self.scope.event_id, self.scope.imported(["TryFrom"]));
+            body = quote!(if <#event_id as #try_from<_>>::try_from(#event).is_err() { return false; } #body);
         }
         let [event, cx] = [event, cx].map(|name| self.param_name(name, &body));
         let (generics, bound, allow, [boolean]) = (

@@ -26,6 +26,7 @@ const STANDARD: &[(&str, &[&str])] = &[
             "bool", "i8", "i16", "i32", "str", "u8", "u16", "u32", "usize",
         ],
     ),
+    ("::core::convert", &["TryFrom"]),
     ("::core::time", &["Duration"]),
     ("::core", &["fmt"]),
 ];
@@ -51,7 +52,7 @@ pub struct Scope {
     pub state_id: Ident,
     pub event_id: Ident,
     pub run_type: Ident,
-    /// The enum that dispatch goes by: the events, or if some are internal, a private one of all.
+    /// The enum that dispatch goes by: the events, or if some are internal, a private one of those and the rest.
     pub offered: Ident,
     /// The runtime's hidden module.
     pub private: Ident,
@@ -71,9 +72,10 @@ impl Scope {
             .iter()
             .map(|&(path, names)| (path.parse().expect("it is a path"), names));
         let (mut imported, mut imports) = (HashMap::new(), Vec::new());
-        for (module, wanted) in
-            modules.chain([(runtime.clone(), &["Error", "Outcome", "Step"][..])])
-        {
+        for (module, wanted) in modules.chain([(
+            runtime.clone(),
+            &["Error", "Outcome", "StartError", "Step"][..],
+        )]) {
             let is_free = |name: &&str| !taken.has(name) && !taken.has_opaque_macro;
             for &name in wanted {
                 let short = format_ident!("{name}");
@@ -218,6 +220,7 @@ fn users_names(chart: &Chart) -> Taken {
             | ActionKind::Stop(_) => {}
         }
     }
+    values.extend(chart.tasks.iter().flat_map(|task| &task.call.args));
     let data = || chart.states.iter().flat_map(|state| &state.data);
     for datum in data() {
         match &datum.init {
@@ -297,6 +300,7 @@ fn users_names(chart: &Chart) -> Taken {
         .chain(chart.events.iter().map(|event| &event.name));
     variants.for_each(|name| taken.add_text(&name.text));
     taken.add_all(&chart.error);
+    taken.add_all(&chart.existing_events());
     taken.add_all(&chart.generics);
     taken.add_all(&chart.generics.where_clause);
     taken

@@ -135,7 +135,7 @@ impl Writer<'_> {
             words.has("rename_all") || words.has("default")
         });
         let (path, needed) = (
-            self.path(state),
+            self.chart.path(state),
             self.chart[state]
                 .data
                 .iter()

@@ -191,7 +191,7 @@ impl Writer<'_> {
         );
         let projections = self.projections();
         let timers = self.loaded_timers(&core, &quote!(#from::Error));
-        let data = quote!(#(#indices => self.#fields = #some(#snapshot::data(#source, #needs)?),)*);
+        let data = quote!(#(#indices => self.#fields = #some(#snapshot::data(#source, #schema.former.forgotten, #needs)?),)*);
         let readers = [(quote!(data), data), (quote!(deferred), events.collect())].map(|(name, arms)| {
    let body = if arms.is_empty() { quote!(#ok(false)) } else { quote!(match #index { #arms _ => return #ok(false), } #ok(true)) };
    let ([index, source], allow) = ([&index, &source].map(|name| self.param_name(name, &body)), self.allow_in(&body, false));

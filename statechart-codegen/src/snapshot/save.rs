@@ -54,8 +54,11 @@ impl Writer<'_> {
                     (number(at), self.kept_event(event), self.payload(event));
                 quote!(#kept => { #out.put(#index, &#payload)?; })
             });
-        let deferred = (self.plan.kept_capacity > 0)
-            .then(|| quote!(for #event in self.core.kept.iter() { match #event { #(#events)* } }));
+        let has_whole = self.kept_kinds().any(|event| self.is_kept_whole(event));
+        let others = has_whole.then(|| quote!(#[allow(unreachable_patterns)] _ => {}));
+        let deferred = (self.plan.kept_capacity > 0).then(
+            || quote!(for #event in self.core.kept.iter() { match #event { #(#events)* #others } }),
+        );
         let indices = self.saved_vars().into_iter().map(|var| {
             let value = self.read(var, &quote!(self.core));
             match self.plan.layout[var].labels.len() {

@@ -1,6 +1,6 @@
 //! Describes a chart to the runtime's snapshot code, as tables.
 
-use crate::chart::{Kind, StateId, TransitionId, VarKind};
+use crate::chart::{Kind, StateId, TransitionId, VarKind, joined};
 use crate::plan::{Label, Lifespan, Role, VarId, fresh_targets};
 use crate::{Writer, number};
 use proc_macro2::TokenStream;
@@ -22,18 +22,6 @@ impl Writer<'_> {
             .collect()
     }
 
-    /// The names from the outermost state in. The root's is empty.
-    pub fn path(&self, state: StateId) -> String {
-        let mut names: Vec<&str> = self
-            .chart
-            .lineage(state)
-            .map(|outer| self.chart[outer].name.text.as_str())
-            .collect();
-        names.pop();
-        names.reverse();
-        names.join(".")
-    }
-
     /// `snapshot` is the path of the runtime's module.
     pub fn schema(&self, snapshot: &TokenStream) -> TokenStream {
         let (chart, layout, some, none) = (
@@ -52,9 +40,10 @@ impl Writer<'_> {
                 Kind::Choice => quote!(Choice),
                 Kind::History { .. } => quote!(History),
             };
-            let (path, parent, last) = (self.path(state), index(chart[state].parent.unwrap_or(state)), index(chart[state].last_descendant));
+            let (path, parent, last) = (chart.path(state), index(chart[state].parent.unwrap_or(state)), index(chart[state].last_descendant));
+            let has_data = !chart[state].data.is_empty();
             let initial = fresh_targets(chart, state).into_iter().map(index);
-            quote!(#snapshot::State { path: #path, kind: #snapshot::Kind::#kind, parent: #parent, last_descendant: #last, initial: &[#(#initial),*] })
+            quote!(#snapshot::State { path: #path, kind: #snapshot::Kind::#kind, parent: #parent, last_descendant: #last, has_data: #has_data, initial: &[#(#initial),*] })
         });
         let vars = self.saved_vars().into_iter().map(|var| {
             let (role, owners) = match layout[var].role {
@@ -93,9 +82,11 @@ impl Writer<'_> {
         });
         let timers = self.saved_timers().into_iter().map(|id| {
             let (transition, slots) = (&chart[id], layout.timers[&id]);
-            let (state, trigger) = (index(transition.source), transition.timer_name.as_ref().map_or(&transition.written.trigger, |name| &name.text));
+            let (state, trigger) = (index(transition.source), &transition.written.trigger);
+            let name = transition.timer_name.as_ref().map(|name| &name.text).map_or_else(|| none.clone(), |name| quote!(#some(#name)));
+            let was = chart.former.timers.iter().filter(|(_, timer)| *timer == id).map(|(text, _)| text);
             let (live, frozen) = (number(slots.live.index()), number(slots.frozen.unwrap_or(slots.live).index()));
-            quote!(#snapshot::Timer { state: #state, trigger: #trigger, live_slot: #live, frozen_slot: #frozen })
+            quote!(#snapshot::Timer { state: #state, name: #name, trigger: #trigger, was: &[#(#was),*], live_slot: #live, frozen_slot: #frozen })
         });
         let deferrable = self
             .chart
@@ -103,8 +94,7 @@ impl Writer<'_> {
             .into_iter()
             .map(|event| &chart[event].label);
         let owned = chart.vars.iter().map(|var| {
- let (state, path) = (index(var.state), self.path(var.state));
- let path = if path.is_empty() { var.name.text.clone() } else { format!("{path}.{}", var.name.text) };
+ let (state, path) = (index(var.state), joined(&chart.path(var.state), &var.name.text));
  let kind = match var.kind {
    VarKind::Bool => quote!(Flag),
    VarKind::Integer { min, max } => { let (min, max) = (self.integer(min), self.integer(max)); quote!(Number(#min, #max)) }
@@ -120,6 +110,7 @@ impl Writer<'_> {
                 .map(number)
                 .map_or_else(|| none.clone(), |rate| quote!(#some(#rate))),
         );
+        let former = self.former(snapshot);
         quote! {
             #snapshot::Schema {
                 machine: #machine,
@@ -129,6 +120,36 @@ impl Writer<'_> {
                 timers: &[#(#timers),*],
                 deferrable: &[#(#deferrable),*],
                 owned: &[#(#owned),*],
+                former: #former,
+            }
+        }
+    }
+
+    fn former(&self, snapshot: &TokenStream) -> TokenStream {
+        let (former, deferrable) = (&self.chart.former, self.chart.deferrable());
+        let entry = |name: &String, at: usize| {
+            let at = number(at);
+            quote!((#name, #at))
+        };
+        let states = former
+            .states
+            .iter()
+            .map(|(path, state)| entry(path, state.index()));
+        let owned = former
+            .vars
+            .iter()
+            .map(|(path, var)| entry(path, var.index()));
+        let events = former.events.iter().filter_map(|(name, event)| {
+            Some(entry(name, deferrable.iter().position(|it| it == event)?))
+        });
+        let (machine, forgotten) = (&former.machine, &former.forgotten);
+        quote! {
+            #snapshot::Former {
+                machine: &[#(#machine),*],
+                states: &[#(#states),*],
+                deferrable: &[#(#events),*],
+                owned: &[#(#owned),*],
+                forgotten: &[#(#forgotten),*],
             }
         }
     }

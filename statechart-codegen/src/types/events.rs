@@ -71,6 +71,8 @@ impl Writer<'_> {
         let about_each = chart.events.iter().zip(&uses.events).map(|(event, uses)| {
             let (kind, uses) = if event.is_internal {
                 ("internal event", &uses[..])
+            } else if chart.existing_events().is_some() {
+                ("event", &uses[..])
             } else {
                 ("event", &[][..])
             };
@@ -78,8 +80,9 @@ impl Writer<'_> {
                 format!("The {kind} {}.", code(&event.label))
             })
         });
+        let public = self.alias_of_events(&about).unwrap_or_else(|| quote!(#about #allow #derive #others #visibility enum #event #generics #where_clause { #(#variants,)* }));
         vec![
-            quote!(#about #allow #derive #others #visibility enum #event #generics #where_clause { #(#variants,)* }),
+            public,
             quote! {
                 #about_ids
                 #allow_in_ids
@@ -125,8 +128,14 @@ impl Writer<'_> {
         let (generics, ty) = (self.event_generics(), self.event_type());
         let (parameters, _, where_clause) = generics.split_for_impl();
 
-        let id_from = self.id_from(&self.names.event, &generics, self.public_events());
+        let ids = quote!(#private::ids!("an event", #event_id of #what; #count #(, #variants = #labels)*););
         let internal = self.has_internal_events().then(|| self.offered_enum());
+        if chart.existing_events().is_some() {
+            let id_from = self.id_of_listed();
+            return quote!(#ids #id_from #internal);
+        }
+        let arms = self.public_events().map(|id| self.arm_for_id(id));
+        let id_from = self.id_from(&self.names.event, &generics, &arms.collect());
         let plain = self
             .public_events()
             .filter(|&event| chart[event].fields.is_empty());
@@ -157,7 +166,7 @@ impl Writer<'_> {
             self.allow_in(&from_name, false),
         );
         quote! {
-            #private::ids!("an event", #event_id of #what; #count #(, #variants = #labels)*);
+            #ids
 
             impl #parameters #ty #where_clause {
                 /// The event of that name, if it has no payload.
@@ -171,26 +180,44 @@ impl Writer<'_> {
         }
     }
 
-    fn id_from(
+    /// What the conversion to an id gives for the event, which cannot fail unless the enum is the user's.
+    pub(super) fn found_id(&self, event: EventId) -> TokenStream {
+        let (ok, variant) = (&self.scope.ok, self.chart[event].name.ident());
+        match self.chart.existing_events() {
+            Some(_) => quote!(#ok(Self::#variant)),
+            None => quote!(Self::#variant),
+        }
+    }
+
+    fn arm_for_id(&self, event: EventId) -> TokenStream {
+        let (pattern, id) = (self.any_payload(event), self.found_id(event));
+        quote!(#pattern => #id,)
+    }
+
+    /// `arms` are those of a `match` on an event of the enum `name`.
+    pub(super) fn id_from(
         &self,
         name: &Ident,
         generics: &Generics,
-        events: impl Iterator<Item = EventId>,
+        arms: &TokenStream,
     ) -> TokenStream {
-        let (event, event_id, [from]) = (
-            &self.scope.event,
-            &self.names.event_id,
-            self.scope.imported(["From"]),
-        );
+        let (runtime, event, event_id) = (self.runtime, &self.scope.event, &self.names.event_id);
+        let [from, try_from, result] = self.scope.imported(["From", "TryFrom", "Result"]);
         let (ty, (parameters, _, where_clause)) =
             (applied(name, generics), generics.split_for_impl());
-        let arms = events.map(|id| {
-            let variant = self.chart[id].name.ident();
-            let pattern = self.with_any_fields(quote!(#name::#variant), id);
-            quote!(#pattern => Self::#variant,)
-        });
-        let body = quote!(match *#event { #(#arms)* });
+        let body = quote!(match *#event { #arms });
         let allow = self.allow_in(&body, false);
+        if self.chart.existing_events().is_some() {
+            return quote! {
+                impl #parameters #try_from<&#ty> for #event_id #where_clause {
+                    type Error = #runtime::UnlistedEvent;
+
+                    #allow
+                    #[inline]
+                    fn try_from(#event: &#ty) -> #result<Self, #runtime::UnlistedEvent> { #body }
+                }
+            };
+        }
         quote! {
             impl #parameters #from<&#ty> for #event_id #where_clause {
                 #allow
@@ -200,17 +227,19 @@ impl Writer<'_> {
         }
     }
 
-    /// The events that can be sent, and the internal ones.
+    /// The internal events, and one variant for all that can be sent.
     fn offered_enum(&self) -> TokenStream {
         let (chart, name, generics) = (self.chart, &self.scope.offered, self.offered_generics());
-        let names: Vec<Ident> = chart
-            .events
-            .iter()
-            .map(|event| event.name.ident())
+        let internal = || chart.event_ids().filter(|&event| chart[event].is_internal);
+        let has_sent = self.public_events().next().is_some();
+        let sent = has_sent.then(|| self.scope.free("Sent"));
+        let names: Vec<Ident> = internal()
+            .map(|event| chart[event].name.ident())
+            .chain(sent.clone())
             .collect();
-        let variants = chart.event_ids().map(|id| {
+        let variants = internal().map(|id| {
             let (event, mut fields) = (&chart[id], chart[id].fields.clone());
-            // Those are for the derives of the public enum.
+            // Those are for the derives of a public enum.
             fields.iter_mut().for_each(|field| field.attrs.clear());
             let name = event.name.ident();
             self.written_at(event.name.span, quote!(#name #fields))
@@ -222,12 +251,32 @@ impl Writer<'_> {
         ));
         lints.push((
             "clippy::large_enum_variant",
-            fields.any(|field| !lints::is_standard(&field.ty)),
+            chart.existing_events().is_some() || fields.any(|field| !lints::is_standard(&field.ty)),
         ));
         let (allow, where_clause) = (allow(lints), &generics.where_clause);
-        let is_plain = chart.events.iter().all(|event| event.fields.is_empty());
+        let is_plain = chart.existing_events().is_none()
+            && chart.events.iter().all(|event| event.fields.is_empty());
         let derive = is_plain.then(|| quote!(#[derive(Clone, Copy)]));
-        let id_from = self.id_from(name, &generics, chart.event_ids());
-        quote!(#allow #derive enum #name #generics #where_clause { #(#variants,)* } #id_from)
+        let (event, public, [from, try_from]) = (
+            &self.scope.event,
+            self.event_type(),
+            self.scope.imported(["From", "TryFrom"]),
+        );
+        let convert = match chart.existing_events() {
+            Some(_) => quote!(<Self as #try_from<_>>::try_from),
+            None => quote!(<Self as #from<_>>::from),
+        };
+        let of_sent = sent
+            .iter()
+            .map(|sent| quote!(#name::#sent(ref #event) => #convert(#event),));
+        let id_from = self.id_from(
+            name,
+            &generics,
+            &of_sent
+                .chain(internal().map(|id| self.arm_for_id(id)))
+                .collect(),
+        );
+        let sent = sent.iter();
+        quote!(#allow #derive enum #name #generics #where_clause { #(#sent(#public),)* #(#variants,)* } #id_from)
     }
 }

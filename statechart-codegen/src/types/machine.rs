@@ -69,6 +69,10 @@ impl Writer<'_> {
                 let count = number(self.stopwatches().count());
                 quote!(stopwatches: [#time; #count])
             }),
+            (!chart.tasks.is_empty()).then(|| {
+                let (runtime, count) = (self.runtime, number(chart.tasks.len()));
+                quote!(visits: [#runtime::__private::Visit; #count])
+            }),
             self.kept_queue_type().map(|ty| quote!(kept: #ty)),
             self.data_type(StateId::ROOT).map(|ty| quote!(data: #ty)),
             self.can_be_poisoned()
@@ -122,6 +126,10 @@ impl Writer<'_> {
             self.stopwatches().next().map(|_| {
                 let (zero, count) = (self.amount(0), number(self.stopwatches().count()));
                 quote!(stopwatches: [#zero; #count])
+            }),
+            (!self.chart.tasks.is_empty()).then(|| {
+                let (private, count) = (&self.scope.private, number(self.chart.tasks.len()));
+                quote!(visits: [#private::Visit::NEW; #count])
             }),
             (self.plan.kept_capacity > 0).then(|| quote!(kept: #kept)),
             self.names[StateId::ROOT]

@@ -2,6 +2,7 @@
 
 mod data;
 mod events;
+mod existing_events;
 mod machine;
 mod states;
 mod traits;

@@ -6,7 +6,7 @@ use crate::docs::{Uses, code, doc, docs};
 use crate::lints::{self, allow};
 use crate::names::{Scope, Taken};
 use crate::syntax::lifetimes;
-use crate::user::generics::applied;
+use crate::user::generics::{applied, parameter_names};
 use proc_macro2::{Ident, TokenStream};
 use quote::{ToTokens, quote};
 
@@ -115,6 +115,7 @@ impl Writer<'_> {
                 quote!(&self),
                 Some(quote!(::core::primitive::bool)),
             ),
+            Role::Task => ("A task", quote!(&mut self), Some(self.future_of(function))),
             Role::Time => ("A time", quote!(&self), Some(self.full_time_type())),
         };
         if let Some(error) = self.chart.error.as_ref().filter(|_| function.is_fallible) {
@@ -144,7 +145,14 @@ impl Writer<'_> {
         // So that rustc's "missing trait item" points at the name in the chart.
         let signature = quote::quote_spanned!(name.span()=> fn #name #generics(#receiver #(, #names: #types)*) #(-> #output)*;);
         let signature = self.written_at(function.name.span, signature);
-        quote!(#about #asyncness #signature)
+        let how = (function.role == Role::Task).then(|| doc(&how_to_write_a_task(function)));
+        quote!(#about #how #asyncness #signature)
+    }
+
+    /// It captures no lifetime of the method's, so it borrows neither the context nor an argument.
+    fn future_of(&self, task: &Function) -> TokenStream {
+        let (output, (lifetimes, others)) = (&task.returns, parameter_names(&self.chart.generics));
+        quote!(impl ::core::future::Future<Output = #output> + use<#(#lifetimes,)* Self #(, #others)*>)
     }
 
     pub fn time_type(&self) -> TokenStream {
@@ -186,6 +194,13 @@ impl Writer<'_> {
         }
     }
 
+    pub fn has_opaque_context(&self) -> bool {
+        self.chart
+            .context
+            .iter()
+            .any(|context| Taken::in_tokens(&context.ty).has("impl"))
+    }
+
     pub fn context_bound(&self) -> Option<TokenStream> {
         self.bound_with(TokenStream::new())
     }
@@ -198,18 +213,36 @@ impl Writer<'_> {
             && !generics.params.is_empty()
             && !self.trait_is_optional()
         {
-            let mut lifetimes = Vec::new();
-            let ty = lifetimes::without_bare_references(context.ty.to_token_stream());
-            let ty = lifetimes::rename(ty, &mut |name| {
-                let fresh = (name == "_")
-                    .then(|| self.scope.free(&format!("frame_{}", lifetimes.len())))?;
-                lifetimes.push(syn::Lifetime::new(&format!("'{fresh}"), fresh.span()));
-                Some(fresh)
-            });
+            let (lifetimes, ty) = self.with_named_lifetimes(&context.ty);
             let actions = applied(&self.names.actions, generics);
             predicates.extend(quote!(for<#(#lifetimes),*> #ty: #actions));
         }
         (!predicates.is_empty()).then(|| quote!(where #predicates))
+    }
+
+    pub fn add_context_bound(&self, generics: &mut syn::Generics) {
+        if let Some(bound) = self
+            .context_bound()
+            .and_then(|bound| syn::parse2::<syn::WhereClause>(bound).ok())
+        {
+            generics
+                .make_where_clause()
+                .predicates
+                .extend(bound.predicates);
+        }
+    }
+
+    /// The context's type with a name for each lifetime that it elides, and those names.
+    pub fn with_named_lifetimes(&self, ty: &syn::Type) -> (Vec<syn::Lifetime>, TokenStream) {
+        let mut lifetimes = Vec::new();
+        let ty = lifetimes::without_bare_references(ty.to_token_stream());
+        let ty = lifetimes::rename(ty, &mut |name| {
+            let fresh =
+                (name == "_").then(|| self.scope.free(&format!("frame_{}", lifetimes.len())))?;
+            lifetimes.push(syn::Lifetime::new(&format!("'{fresh}"), fresh.span()));
+            Some(fresh)
+        });
+        (lifetimes, ty)
     }
 
     /// Methods are called through their trait, so that the context's own cannot be mistaken for them.
@@ -278,4 +311,18 @@ impl Writer<'_> {
         let core = applied(&self.names.core, &self.chart.generics);
         quote!(<#core>)
     }
+}
+
+fn how_to_write_a_task(task: &Function) -> String {
+    let (name, params) = (
+        &task.name.text,
+        if task.params.is_empty() { "" } else { ", …" },
+    );
+    format!(
+        "\nIts future outlives the call, so it cannot be an `async fn`. Take what it needs first:\n\n```text\n\
+         fn {name}(&mut self{params}) -> impl Future<Output = …> + use<> {{\n    \
+             let address = self.address;\n    \
+             async move {{ … }}\n\
+         }}\n```"
+    )
 }

@@ -238,7 +238,7 @@ impl Writer<'_> {
         let (function, span) = (&self.chart[call.function], at(&call.name));
         // A block cannot read what another argument has already borrowed for writing.
         let hoists_blocks = call.args.iter().any(|arg| arg.passing == Passing::Mutable);
-        let access = if function.role == Role::Action {
+        let access = if matches!(function.role, Role::Action | Role::Task) {
             Access::Lends
         } else {
             Access::Reads

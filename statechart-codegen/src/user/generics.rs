@@ -14,6 +14,17 @@ pub fn applied(name: &Ident, generics: &Generics) -> TokenStream {
     quote!(#name #arguments)
 }
 
+/// What `use<…>` lists: the lifetimes, and then the rest.
+pub fn parameter_names(generics: &Generics) -> (Vec<&syn::Lifetime>, Vec<&Ident>) {
+    let types = generics.type_params().map(|param| &param.ident);
+    (
+        generics.lifetimes().map(|param| &param.lifetime).collect(),
+        types
+            .chain(generics.const_params().map(|param| &param.ident))
+            .collect(),
+    )
+}
+
 impl Writer<'_> {
     /// The lifetimes of `events<'a>` that are not also the machine's.
     fn event_lifetimes(&self) -> impl Iterator<Item = &syn::LifetimeParam> {
@@ -32,6 +43,22 @@ impl Writer<'_> {
 
     pub fn event_generics(&self) -> Generics {
         self.generics_of(self.public_events())
+    }
+
+    /// The machine's, after the lifetimes that only its events have.
+    pub fn machine_and_event_generics(&self) -> Generics {
+        let (mut all, of_events) = (self.chart.generics.clone(), self.event_generics());
+        let is_own = |param: &&syn::LifetimeParam| {
+            self.event_lifetimes()
+                .any(|own| own.lifetime == param.lifetime)
+        };
+        let own = of_events
+            .lifetimes()
+            .filter(is_own)
+            .cloned()
+            .map(GenericParam::Lifetime);
+        all.params = own.chain(all.params).collect();
+        all
     }
 
     pub fn offered_generics(&self) -> Generics {
@@ -66,6 +93,7 @@ impl Writer<'_> {
         let types = events
             .flat_map(|event| &self.chart[event].fields)
             .map(|field| &field.ty);
+        let types = types.chain(self.chart.existing_events());
         subset(&all, &quote!(#(#types,)*))
     }
 

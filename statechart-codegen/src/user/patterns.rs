@@ -3,6 +3,7 @@
 use crate::chart::{Alternative, Chart, EventId, Mention, Passing, Signal, TransitionId, Trigger};
 use crate::plan::Family;
 use crate::syntax::pattern;
+use crate::user::expressions::Site;
 use crate::{Writer, file};
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
@@ -102,27 +103,43 @@ impl Writer<'_> {
             true => quote!(#part),
             false => quote!(#name: #part),
         });
-        let all = named.chain(parts.iter().any(is_wild).then(|| quote!(..)));
+        let has_more = self.chart[event].has_more_fields || parts.iter().any(is_wild);
+        let all = named.chain(has_more.then(|| quote!(..)));
         quote!(#path { #(#all),* })
     }
 
+    /// In the enum that declares it.
     pub fn event_path(&self, event: EventId) -> TokenStream {
-        let (ty, name) = (&self.scope.offered, self.chart[event].name.ident());
+        let ty = if self.chart[event].is_internal {
+            &self.scope.offered
+        } else {
+            &self.names.event
+        };
+        let name = self.chart[event].name.ident();
         quote!(#ty::#name)
     }
 
-    /// In the public enum.
-    pub fn public_path(&self, event: EventId) -> TokenStream {
-        let (ty, name) = (&self.names.event, self.chart[event].name.ident());
-        quote!(#ty::#name)
+    /// An event of the public enum, as a value or a pattern of the enum that dispatch goes by.
+    pub fn offered(&self, event: EventId, public: TokenStream) -> TokenStream {
+        if !self.has_internal_events() || self.chart[event].is_internal {
+            return public;
+        }
+        let (ty, sent) = (&self.scope.offered, self.scope.free("Sent"));
+        quote!(#ty::#sent(#public))
     }
 
-    /// A pattern for the event, whatever it carries.
+    /// As [`Self::offered`], unless what is matched is of the public enum.
+    fn offered_at(&self, event: EventId, public: TokenStream, site: &Site) -> TokenStream {
+        if site.is_sent {
+            public
+        } else {
+            self.offered(event, public)
+        }
+    }
+
+    /// A pattern for the event in its own enum, whatever it carries.
     pub fn any_payload(&self, event: EventId) -> TokenStream {
-        self.with_any_fields(self.event_path(event), event)
-    }
-
-    pub fn with_any_fields(&self, path: TokenStream, event: EventId) -> TokenStream {
+        let path = self.event_path(event);
         match self.chart[event].fields {
             Fields::Unit => path,
             Fields::Unnamed(_) => quote!(#path(..)),
@@ -132,7 +149,10 @@ impl Writer<'_> {
 
     /// The event with these fields, as a value or a pattern.
     pub fn event_with(&self, event: EventId, fields: &[TokenStream]) -> TokenStream {
-        self.with_fields(&self.event_path(event), event, fields)
+        self.offered(
+            event,
+            self.with_fields(&self.event_path(event), event, fields),
+        )
     }
 
     pub fn with_fields(
@@ -156,14 +176,15 @@ impl Writer<'_> {
                         quote!(#name: #value)
                     }
                 });
-                quote!(#path { #(#named),* })
+                let all = named.chain(self.chart[event].has_more_fields.then(|| quote!(..)));
+                quote!(#path { #(#all),* })
             }
         }
     }
 
-    pub fn signal_pattern(&self, signal: Signal) -> TokenStream {
+    pub fn signal_pattern(&self, signal: Signal, site: &Site) -> TokenStream {
         match signal {
-            Signal::Event(event) => self.any_payload(event),
+            Signal::Event(event) => self.offered_at(event, self.any_payload(event), site),
             Signal::Done(state) => self.state_id(state),
             Signal::Error => quote!(_),
         }
@@ -194,6 +215,7 @@ impl Writer<'_> {
         alternatives: &[&Alternative],
         modes: &Modes,
         is_read_only: bool,
+        site: &Site,
     ) -> Spelt {
         let mut rewriter = Rewriter {
             modes,
@@ -211,13 +233,13 @@ impl Writer<'_> {
                     for (part, field) in parts.iter_mut().zip(&self.chart[event].fields) {
                         rewriter.field(part, Some(&field.ty));
                     }
-                    self.event_pattern(event, &parts)
+                    self.offered_at(event, self.event_pattern(event, &parts), site)
                 }
                 (Signal::Error, Some(mut parts)) => {
                     rewriter.field(&mut parts[0], self.chart.error.as_ref());
                     parts[0].to_token_stream()
                 }
-                (signal, _) => self.signal_pattern(signal),
+                (signal, _) => self.signal_pattern(signal, site),
             }
         });
         let pattern = self.written_at(self.chart[transition].span, quote!(#(#spelt)|*));

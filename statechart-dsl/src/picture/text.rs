@@ -80,6 +80,15 @@ pub fn state_lines(chart: &Chart, id: StateId) -> Vec<Line> {
         let during = format!("during {}", chart[*hook].name.text);
         add(&[during, actions(list)], None);
     }
+    for task in chart.tasks_of(id).map(|task| &chart[task]) {
+        add(
+            &[
+                format!("task {}", shown(&task.call.text)),
+                format!("=> {}", shown(&chart[task.event].label)),
+            ],
+            None,
+        );
+    }
     if !state.defers.is_empty() {
         let events = state.defers.iter().map(|&(event, _)| &*chart[event].label);
         let events = events.collect::<Vec<_>>().join(" | ");

@@ -48,6 +48,11 @@ fn vars() {
 }
 
 #[test]
+fn programs() {
+    insta::assert_snapshot!(show(include_str!("cases/programs.txt"), "chart.sc", false));
+}
+
+#[test]
 fn scxml_import() {
     insta::assert_snapshot!(show(include_str!("cases/import.txt"), "chart.scxml", false));
 }

@@ -1,7 +1,8 @@
 //! What a machine declares once: its events, functions, hooks and settings.
 
 use super::{
-    EventId, ExpansionId, Guard, State, StateId, Transition, TransitionId, Trigger, Var, VarId,
+    EventId, ExpansionId, Former, Guard, State, StateId, Task, Transition, TransitionId, Trigger,
+    Var, VarId,
 };
 use crate::source::Span;
 use crate::source::finding::{Code, MachineId};
@@ -24,6 +25,9 @@ pub struct Chart {
     pub queue: Option<usize>,
     /// How much work the checker may do.
     pub budget: Option<u64>,
+    /// Whether it has `start_in` and `restore_in`.
+    pub starts_anywhere: bool,
+    pub former: Former,
     /// In document order; the root comes first.
     pub states: Vec<State>,
     pub transitions: Vec<Transition>,
@@ -38,6 +42,8 @@ pub struct Chart {
     pub hooks: Vec<Hook>,
     /// Vars and stopwatches, in document order of their states.
     pub vars: Vec<Var>,
+    /// In document order of their states.
+    pub tasks: Vec<Task>,
     pub assertions: Vec<Assertion>,
     pub expansions: Vec<Expansion>,
     /// Only if this is a fragment, read by itself. No code can be made from such a chart.
@@ -118,6 +124,8 @@ pub struct EventsItem {
     pub docs: Vec<String>,
     pub attributes: Vec<syn::Attribute>,
     pub lifetimes: Vec<syn::LifetimeParam>,
+    /// The user's own enum, of which the events that can be sent are some variants.
+    pub existing: Option<syn::Type>,
 }
 
 #[derive(Clone)]
@@ -130,6 +138,8 @@ pub struct Event {
     pub docs: Vec<String>,
     pub attributes: Vec<syn::Attribute>,
     pub fields: syn::Fields,
+    /// Whether it is listed with `..`, so that the machine can never make one.
+    pub has_more_fields: bool,
     pub discriminant: Option<proc_macro2::TokenStream>,
     pub lints: Vec<Lint>,
 }
@@ -156,6 +166,8 @@ pub enum Role {
     Time,
     /// An action of a view: it belongs to the views' trait.
     View,
+    /// Takes `&mut self`, and gives a future of what it `returns`.
+    Task,
 }
 
 #[derive(Clone)]

@@ -4,6 +4,7 @@
 //! out, so that later stages never meet a fault and the macro can still emit the machine's types.
 
 mod behaviour;
+mod former;
 mod ids;
 mod lints;
 mod machine;
@@ -15,11 +16,13 @@ mod tree;
 mod vars;
 
 pub use behaviour::*;
+pub use former::*;
 pub use ids::*;
 pub use machine::*;
 pub use mentions::*;
 pub use resolve::{resolve, resolve_fragments};
 pub use state::*;
+pub use tree::joined;
 pub use vars::*;
 
 use crate::source::finding::Finding;

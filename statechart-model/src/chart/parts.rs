@@ -1,9 +1,9 @@
 //! Picks out the parts of states and transitions that later stages ask for.
 
 use super::{
-    Action, ActionList, Alternative, Chart, Datum, Effect, EventId, Guard, Init, Mention, Mentions,
-    Name, Signal, State, StateId, Symbol, Targets, Time, Transition, TransitionId, Trigger,
-    Variable, Written,
+    Action, ActionList, Alternative, Chart, Datum, Effect, EventId, Guard, HookId, Init, Mention,
+    Mentions, Name, Signal, State, StateId, Symbol, Targets, TaskId, Time, Transition,
+    TransitionId, Trigger, Variable, Written,
 };
 use std::collections::BTreeSet;
 
@@ -55,6 +55,23 @@ impl Chart {
             params.map(move |(index, (name, _))| (Symbol::Parameter(copy, index), name))
         });
         states.chain(events).chain(vars).chain(timers).chain(params)
+    }
+
+    /// The user's own enum, if the machine takes that for its events.
+    pub fn existing_events(&self) -> Option<&syn::Type> {
+        self.events_item.as_ref()?.existing.as_ref()
+    }
+
+    pub fn tasks_of(&self, state: StateId) -> impl Iterator<Item = TaskId> + use<> {
+        let first = self.tasks.partition_point(|task| task.state < state);
+        (first..self.tasks.partition_point(|task| task.state <= state)).map(TaskId::new)
+    }
+
+    /// Each `during` list of a hook, whatever its state.
+    pub fn during(&self, hook: HookId) -> impl Iterator<Item = &ActionList> {
+        let all = self.states.iter().flat_map(|state| &state.during);
+        all.filter(move |(other, _)| *other == hook)
+            .map(|(_, list)| list)
     }
 
     pub fn defers(&self) -> bool {

@@ -72,6 +72,16 @@ pub struct Initial {
     pub span: Span,
 }
 
+/// Work that goes on while its state is active.
+#[derive(Clone)]
+pub struct Task {
+    pub state: StateId,
+    pub call: Call,
+    /// Its output is this event's payload. It can be sent, and nothing defers it.
+    pub event: EventId,
+    pub span: Span,
+}
+
 #[derive(Clone)]
 pub struct Datum {
     pub name: Name,

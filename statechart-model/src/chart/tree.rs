@@ -62,7 +62,27 @@ impl Chart {
             .filter(|&state| !self.is_history(state))
     }
 
+    /// The names from the outermost state in, as snapshots have them. The root's is empty.
+    pub fn path(&self, state: StateId) -> String {
+        let mut names: Vec<&str> = self
+            .lineage(state)
+            .map(|outer| &*self[outer].name.text)
+            .collect();
+        names.pop();
+        names.reverse();
+        names.join(".")
+    }
+
     pub fn datum(&self, id: DatumId) -> &Datum {
         &self[id.state].data[id.field]
+    }
+}
+
+/// The path of something in the state at `outer`.
+pub fn joined(outer: &str, name: &str) -> String {
+    if outer.is_empty() {
+        name.to_owned()
+    } else {
+        format!("{outer}.{name}")
     }
 }

@@ -25,6 +25,8 @@ pub(super) struct Run<'a> {
     /// The first event that could not be deferred.
     pub unkept: Option<Message>,
     pub release: Release,
+    /// The states that a `start in` names.
+    pub asked: &'a [StateId],
     route: Route,
 }
 
@@ -48,6 +50,7 @@ impl<'a> Run<'a> {
             failed: None,
             unkept: None,
             release: Release::default(),
+            asked: &[],
             route: Route::default(),
         };
         run.begin_instant();
@@ -154,7 +157,15 @@ impl<'a> Run<'a> {
                 self.host.observe(Notice::Step(*step, event));
             }
             Op::Make(state) => self.make(*state),
-            Op::Bind { .. } | Op::Hand(_) | Op::Salvage(_) | Op::Drop(_) => {}
+            Op::Bind { .. } | Op::Hand(_) | Op::Salvage(_) | Op::Drop(_) | Op::BeginVisit(_) => {}
+            Op::Steer { ways, open, .. } => {
+                let is_asked =
+                    |child: &StateId| self.asked.iter().any(|&it| self.chart.holds(*child, it));
+                let way = ways
+                    .iter()
+                    .find(|(children, _)| children.iter().any(is_asked));
+                return self.ops(way.map_or(open, |(_, body)| body), message);
+            }
             Op::StartTimer(slot, timer) => {
                 let left = match self.chart[*timer].trigger.time()? {
                     Time::Ticks(ticks) => Some(u128::from(*ticks)),

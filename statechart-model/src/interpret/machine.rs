@@ -3,7 +3,7 @@
 use super::Host;
 use super::execute::Run;
 use crate::chart::{Chart, HookId, Kind, Signal, StateId, Sum, Time, TransitionId, VarId, VarKind};
-use crate::plan::{Cond, Plan, SlotId, Verdict, longest_time};
+use crate::plan::{Cond, Plan, ProcId, SlotId, Verdict, longest_time};
 
 /// All that a machine remembers between calls. Times are in ticks under a clock, else nanoseconds.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -64,10 +64,22 @@ impl Machine {
     }
 
     pub fn start(chart: &Chart, plan: &Plan, host: &mut dyn Host) -> (Self, Reply) {
+        Self::start_by(chart, plan, host, plan.entries.start, &[])
+    }
+
+    /// `entry` is the plan's start, or one that steers towards the states that are `asked` for.
+    pub(super) fn start_by(
+        chart: &Chart,
+        plan: &Plan,
+        host: &mut dyn Host,
+        entry: ProcId,
+        asked: &[StateId],
+    ) -> (Self, Reply) {
         let mut machine = Self::unstarted(chart, plan);
         let mut run = Run::new(&mut machine, chart, plan, host);
+        run.asked = asked;
         run.make(StateId::ROOT);
-        run.call(plan.entries.start, None);
+        run.call(entry, None);
         run.settle();
         let reply = run.reply(None);
         (machine, reply)

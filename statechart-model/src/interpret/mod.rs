@@ -12,6 +12,7 @@ mod payload;
 mod script;
 mod session;
 mod settle;
+mod start_in;
 mod tabulate;
 mod traced;
 
@@ -24,5 +25,6 @@ pub use script::{
     Command, Given, ScriptError, Setting, Vocabulary, action_name, format_time, time_name,
 };
 pub use session::{Report, Session};
+pub use start_in::StartIn;
 pub use tabulate::tabulate;
 pub use traced::{fingerprint, traced_action, traced_time, transition_names};

@@ -1,6 +1,6 @@
 //! Reads one line of a script as a command for one chart.
 
-use super::{Message, Topic, answers, payload};
+use super::{Message, StartIn, Topic, answers, payload};
 use crate::chart::{
     Action, ActionKind, Assigned, Block, Chart, EventId, Guard, HookId, Signal, Time, Value,
     ValueKind, VarKind,
@@ -19,6 +19,8 @@ pub enum Command {
     /// An event that a chart read from SCXML has no use for.
     Discard,
     Hook(HookId),
+    /// Starts the machine again, before any other step.
+    StartIn(StartIn),
     Set(String, Setting),
     /// A `set` of what a call, a block or a name gives to a var or to a `match`.
     Give(String, String),
@@ -243,6 +245,9 @@ impl Vocabulary {
             .map_or((line, ""), |(word, rest)| (word, rest.trim()));
         let hook = chart.hook_ids().find(|&hook| chart[hook].name.text == line);
         let is_event = self.events.contains_key(line);
+        if let Some(start) = StartIn::read(chart, line).filter(|_| !is_event) {
+            return Ok(Some(Command::StartIn(start?)));
+        }
         let command = match (word, hook) {
             ("", _) => return Ok(None),
             (_, Some(hook)) => Command::Hook(hook),

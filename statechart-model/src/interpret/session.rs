@@ -24,6 +24,7 @@ pub struct Session {
     pub vocabulary: Vocabulary,
     /// How many timers one `advance` may fire.
     pub most_firings: usize,
+    has_stepped: bool,
 }
 
 /// What one step did.
@@ -78,6 +79,7 @@ impl Session {
                 machine,
                 vocabulary,
                 most_firings: MOST_FIRINGS,
+                has_stepped: false,
             },
             report,
         )
@@ -149,6 +151,17 @@ impl Session {
                 (machine, reply) = Machine::start(chart, plan, &mut host);
                 reply
             }
+            Command::StartIn(_) if self.has_stepped => {
+                return error(
+                    "the machine has already taken a step",
+                    "put `start in` first; only `set` may come before it",
+                );
+            }
+            Command::StartIn(start) => {
+                let reply;
+                (machine, reply) = start.run(chart, plan, &mut host)?;
+                reply
+            }
             Command::Set(..) | Command::Give(..) | Command::Match(..) | Command::InTurn(_) => {
                 self.machine.learn_times(chart, |time| host.time(time));
                 if let Cow::Owned(moved_on) = host.vocabulary {
@@ -163,7 +176,7 @@ impl Session {
                 "advance in smaller steps",
             );
         }
-        self.machine = machine;
+        (self.machine, self.has_stepped) = (machine, true);
         let report = host.report(reply, self.machine.active(chart, plan));
         if let Cow::Owned(moved_on) = host.vocabulary {
             self.vocabulary = moved_on;

@@ -20,6 +20,7 @@ pub fn raised(chart: &Chart, plan: &Plan) -> usize {
     let entries = &plan.entries;
     let from_outside = [entries.start, entries.event]
         .into_iter()
+        .chain(entries.anywhere.iter().map(|anywhere| anywhere.start))
         .chain(entries.fire.iter().chain(&entries.hooks).copied());
     let from_inside = [entries.done, entries.error, entries.eventless]
         .into_iter()
@@ -100,8 +101,10 @@ impl<'a> Counter<'a> {
 
     /// The count from this instruction on, given the count `after` it.
     fn op(&mut self, op: &Op, signal: Option<Signal>, after: usize) -> usize {
+        if let Some(raised) = op.raised() {
+            return after.saturating_add(self.raise(raised));
+        }
         let blocks = match op {
-            Op::Raise(raised, _) => return after.saturating_add(self.raise(*raised)),
             Op::Call(proc, _) | Op::Forward(proc) => {
                 return after.saturating_add(self.proc(*proc, signal));
             }
@@ -129,26 +132,9 @@ impl<'a> Counter<'a> {
             | Op::Together(_)
             | Op::Try { .. }
             | Op::Receive { .. }
-            | Op::Choose { .. } => op.blocks(),
-            Op::Declare(_)
-            | Op::Set(..)
-            | Op::Copy { .. }
-            | Op::Cancel(..)
-            | Op::Return(_)
-            | Op::Act(_)
-            | Op::ReportError
-            | Op::Reconfigured
-            | Op::Observe(_)
-            | Op::Bind { .. }
-            | Op::Hand(_)
-            | Op::Salvage(_)
-            | Op::Make(_)
-            | Op::Drop(_)
-            | Op::StartTimer(..)
-            | Op::ClearTimer(_)
-            | Op::CopyTimer { .. }
-            | Op::Assign { .. }
-            | Op::ResetStopwatch(_) => return after,
+            | Op::Choose { .. }
+            | Op::Steer { .. } => op.blocks(),
+            Op::Return(_) | crate::straight!() => return after,
         };
         let counts = blocks.into_iter().map(|block| {
             let goes_on = if super::ends_in_verdict(block) {

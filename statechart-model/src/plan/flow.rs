@@ -26,6 +26,7 @@ macro_rules! straight {
             | Op::CopyTimer { .. }
             | Op::Assign { .. }
             | Op::ResetStopwatch(_)
+            | Op::BeginVisit(_)
     };
 }
 
@@ -40,6 +41,7 @@ macro_rules! nesting {
             | Op::Receive { .. }
             | Op::Choose { .. }
             | Op::Together(_)
+            | Op::Steer { .. }
     };
 }
 
@@ -74,6 +76,9 @@ impl Op {
             } => vec![first, second],
             Self::While(_, body) | Self::Together(body) => vec![body],
             Self::Switch(_, arms) => arms.iter().map(|(_, body)| body).collect(),
+            Self::Steer { ways, open, .. } => {
+                ways.iter().map(|(_, body)| body).chain([open]).collect()
+            }
             Self::Match { arms, .. } | Self::Choose { arms, .. } => {
                 arms.iter().map(|arm| &arm.body).collect()
             }
@@ -96,6 +101,11 @@ impl Op {
             } => vec![first, second],
             Self::While(_, body) | Self::Together(body) => vec![body],
             Self::Switch(_, arms) => arms.iter_mut().map(|(_, body)| body).collect(),
+            Self::Steer { ways, open, .. } => ways
+                .iter_mut()
+                .map(|(_, body)| body)
+                .chain([open])
+                .collect(),
             Self::Match { arms, .. } | Self::Choose { arms, .. } => {
                 arms.iter_mut().map(|arm| &mut arm.body).collect()
             }
@@ -136,6 +146,7 @@ impl Op {
             | Self::Try { .. }
             | Self::Receive { .. }
             | Self::Choose { .. }
+            | Self::Steer { .. }
             | Self::Call(..)
             | straight!() => false,
         }
@@ -144,7 +155,7 @@ impl Op {
     /// Whether it only chooses among its blocks, and asks the user nothing to do so.
     pub(super) fn only_branches(&self) -> bool {
         match self {
-            Self::If(..) | Self::Switch(..) => true,
+            Self::If(..) | Self::Switch(..) | Self::Steer { .. } => true,
             Self::While(..)
             | Self::Match { .. }
             | Self::Try { .. }

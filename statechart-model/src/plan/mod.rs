@@ -59,6 +59,18 @@ pub struct Entries {
     pub fire: Vec<ProcId>,
     /// One for each hook and view.
     pub hooks: Vec<ProcId>,
+    pub anywhere: Option<Anywhere>,
+}
+
+/// How a machine starts in states that are asked for. Each procedure runs as [`Entries::start`] does.
+pub struct Anywhere {
+    pub start: ProcId,
+    /// Runs no action, and raises no `done`.
+    pub restore: ProcId,
+    /// The states that cannot be entered on the way to one that is asked for, for want of their parameters.
+    pub unhanded: Vec<StateId>,
+    /// Those that cannot be left open, each with the state in its usual start that would lack them.
+    pub unhanded_inside: Vec<(StateId, StateId)>,
 }
 
 impl Entries {

@@ -81,7 +81,9 @@ impl Needs {
                 | Op::ClearTimer(_)
                 | Op::CopyTimer { .. }
                 | Op::Assign { .. }
-                | Op::ResetStopwatch(_) => {}
+                | Op::ResetStopwatch(_)
+                | Op::BeginVisit(_)
+                | Op::Steer { .. } => {}
             }
         }
         needs
@@ -159,6 +161,13 @@ impl Giver {
                 .initial
                 .as_ref()
                 .map(|initial| &initial.targets),
+            Self::InitialFor(owner, state) => {
+                let own = Self::Initial(owner)
+                    .handed(chart)
+                    .iter()
+                    .find(|(taker, _)| *taker == state);
+                return own.map_or(&[], std::slice::from_ref);
+            }
         };
         targets.map_or(&[], |targets| &targets.handed)
     }

@@ -1,7 +1,7 @@
 //! The instructions that a plan is written in.
 
 use super::{CellId, Cond, Needs, Plan, SlotId, VarId};
-use crate::chart::{self, Action, HookId, Signal, StateId, Sum, TransitionId, Value};
+use crate::chart::{self, Action, HookId, Signal, StateId, Sum, TaskId, TransitionId, Value};
 use crate::index_type;
 use std::rc::Rc;
 
@@ -140,6 +140,15 @@ pub enum Op {
         subject: Rc<Action>,
         arms: Vec<Arm>,
     },
+    /// Tells the driver that the task's state has been entered anew.
+    BeginVisit(TaskId),
+    /// Only in [`Anywhere`](super::Anywhere): runs the list for the child of `state` that is on the way to the
+    /// states asked for, or `open` if none is.
+    Steer {
+        state: StateId,
+        ways: Vec<(Vec<StateId>, Ops)>,
+        open: Ops,
+    },
 }
 
 /// Why a pick is cancelled: it has one of these values, and so does one of its rivals.
@@ -175,6 +184,8 @@ pub enum Giver {
     Transition(TransitionId),
     /// The `initial` of a state, or the default of a history.
     Initial(StateId),
+    /// Just what the `initial` of the first state has for the second.
+    InitialFor(StateId, StateId),
 }
 
 /// Something that happens to a state. The root is never observed.

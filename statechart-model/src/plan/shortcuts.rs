@@ -52,7 +52,8 @@ fn only_moves_variables(op: &Op) -> bool {
         | Op::Call(..)
         | Op::Forward(_)
         | Op::Return(_)
-        | Op::Observe(_) => true,
+        | Op::Observe(_)
+        | Op::Steer { .. } => true,
         Op::Act(_)
         | Op::Try { .. }
         | Op::Raise(..)
@@ -69,7 +70,8 @@ fn only_moves_variables(op: &Op) -> bool {
         | Op::Assign { .. }
         | Op::Receive { .. }
         | Op::ResetStopwatch(_)
-        | Op::Choose { .. } => false,
+        | Op::Choose { .. }
+        | Op::BeginVisit(_) => false,
     }
 }
 

@@ -75,7 +75,9 @@ fn holds_users_rust(op: &Op) -> bool {
         | Op::ClearTimer(_)
         | Op::CopyTimer { .. }
         | Op::Assign { .. }
-        | Op::ResetStopwatch(_) => false,
+        | Op::ResetStopwatch(_)
+        | Op::BeginVisit(_)
+        | Op::Steer { .. } => false,
     }
 }
 
@@ -139,6 +141,12 @@ fn entries(plan: &mut Plan) -> impl Iterator<Item = &mut ProcId> {
         .chain(&mut entries.eventless)
         .chain(&mut entries.fire)
         .chain(&mut entries.hooks)
+        .chain(
+            entries
+                .anywhere
+                .iter_mut()
+                .flat_map(|it| [&mut it.start, &mut it.restore]),
+        )
 }
 
 fn renumber(ops: &mut Ops, new_ids: &[ProcId]) {

@@ -54,6 +54,7 @@ const ITEM_WORDS: &[&str] = &[
     "internal",
     "var",
     "stopwatch",
+    "task",
 ];
 
 /// The error for a match of `rule` at `run`, if that rule is a mistake. `whole` is the document.
@@ -234,6 +235,7 @@ fn usage(keyword: &str) -> &'static str {
         "let" => "data is written `let name: Type = value;`",
         "var" => "write `var tries: 0..=3;`, `var level: 0..=9 = 5;` or `var warned: bool;`",
         "stopwatch" => "write `stopwatch waited;`",
+        "task" => "a task is written `task dial(address) => Dialled;`, with an event after `=>`",
         "defer" => "write `defer A | B;`",
         "include" => "write `include Fragment;`; a file comes in with `import \"file.sc\";`",
         "import" => "write `import \"file.sc\";`",

@@ -232,6 +232,14 @@ impl Builder<'_> {
             Rule::defer => ItemKind::Defer {
                 events: node.all(Rule::name).map(|name| name.run.start).collect(),
             },
+            Rule::task => ItemKind::Task {
+                name: node.name(),
+                args: node.run_of(Rule::parens),
+                event: node
+                    .all(Rule::name)
+                    .last()
+                    .map_or(node.name(), |name| name.run.start),
+            },
             Rule::include => ItemKind::Include {
                 name: node.name(),
                 args: node.run_of(Rule::parens),
@@ -257,11 +265,20 @@ impl Builder<'_> {
                 head: node.the(Rule::head).run,
                 body: self.body(node.the(Rule::body)),
             }),
-            Rule::events => ItemKind::Events {
-                is_internal: node.has(Rule::internal),
-                lifetimes: node.run_of(Rule::lifetimes),
-                variants: node.the(Rule::braces).run,
-            },
+            Rule::events => {
+                let variants = node.the(Rule::braces).run;
+                let head = node
+                    .run_of(Rule::events_head)
+                    .unwrap_or(Run::new(variants.start, variants.start));
+                let colon = self.tokens.find(head, ":", false);
+                ItemKind::Events {
+                    is_internal: node.has(Rule::internal),
+                    lifetimes: Some(Run::new(head.start, colon.unwrap_or(head.end)))
+                        .filter(|run| !run.is_empty()),
+                    existing: colon.map(|at| Run::new(at, head.end)),
+                    variants,
+                }
+            }
             Rule::signature => ItemKind::Signature {
                 name: node.name(),
                 params: node.run_of(Rule::parens),

@@ -26,6 +26,8 @@ pub enum ItemKind {
     Events {
         is_internal: bool,
         lifetimes: Option<Run>,
+        /// From the `:` before an enum that exists already.
+        existing: Option<Run>,
         variants: Run,
     },
     /// `action`, `guard`, `hook` or `view`.
@@ -85,6 +87,11 @@ pub enum ItemKind {
     },
     Defer {
         events: Vec<usize>,
+    },
+    Task {
+        name: usize,
+        args: Option<Run>,
+        event: usize,
     },
     Include {
         name: usize,

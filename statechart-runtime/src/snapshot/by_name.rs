@@ -10,7 +10,7 @@ use super::load::Text;
 use core::cell::Cell;
 use core::fmt;
 use serde::de::value::{MapDeserializer, StrDeserializer, UnitDeserializer};
-use serde::de::{self, Deserialize, DeserializeSeed, Deserializer, MapAccess, Visitor};
+use serde::de::{self, Deserialize, DeserializeSeed, Deserializer, IgnoredAny, MapAccess, Visitor};
 use serde::ser::{self, Impossible, Serialize, SerializeMap, SerializeStruct, Serializer};
 
 /// Follows the name of a field that is `None`, in a format that has no such value.
@@ -156,16 +156,35 @@ impl<M: SerializeMap> SerializeMap for ByName<M> {
 /// Reads the data of the state at `path`. `needed` are the fields that only the context can make.
 pub fn data<'de, T: Deserialize<'de>, D: Deserializer<'de>, const N: usize>(
     from: D,
+    forgotten: &'static [&'static str],
     path: &'static str,
     needed: [&'static str; N],
 ) -> Result<T, D::Error> {
     T::deserialize(Fields {
         inner: from,
         path,
+        forgotten,
         known: None,
         unread: needed.map(Some),
         is_none: false,
     })
+}
+
+/// Passes over the data of a state that has none left, all of which must be forgotten.
+pub(super) fn no_data<'de, D: Deserializer<'de>>(
+    from: D,
+    forgotten: &'static [&'static str],
+    path: &'static str,
+) -> Result<(), D::Error> {
+    let fields = Fields {
+        inner: from,
+        path,
+        forgotten,
+        known: Some(&[]),
+        unread: [],
+        is_none: false,
+    };
+    IgnoredAny::deserialize(fields).map(drop)
 }
 
 /// Makes the data of a state that the snapshot lacks.
@@ -175,6 +194,7 @@ pub fn new_data<'de, T: Deserialize<'de>, E: de::Error, const N: usize>(
 ) -> Result<T, E> {
     data(
         MapDeserializer::new(core::iter::empty::<((), ())>()),
+        &[],
         path,
         needed,
     )
@@ -184,6 +204,8 @@ pub fn new_data<'de, T: Deserialize<'de>, E: de::Error, const N: usize>(
 struct Fields<T, const N: usize> {
     inner: T,
     path: &'static str,
+    /// Full paths.
+    forgotten: &'static [&'static str],
     known: Option<&'static [&'static str]>,
     unread: [Option<&'static str>; N],
     /// Whether the latest key said that its field is `None`.
@@ -197,6 +219,7 @@ impl<'de, D: Deserializer<'de>, const N: usize> Deserializer<'de> for Fields<D, 
         self.inner.deserialize_map(Fields {
             inner: visitor,
             path: self.path,
+            forgotten: self.forgotten,
             known: self.known,
             unread: self.unread,
             is_none: false,
@@ -234,6 +257,7 @@ impl<'de, V: Visitor<'de>, const N: usize> Visitor<'de> for Fields<V, N> {
             Some(_) => self.inner.visit_map(Fields {
                 inner: map,
                 path: self.path,
+                forgotten: self.forgotten,
                 known: self.known,
                 unread: self.unread,
                 is_none: false,
@@ -252,13 +276,26 @@ impl<'de, A: MapAccess<'de>, const N: usize> MapAccess<'de> for Fields<A, N> {
         seed: K,
     ) -> Result<Option<K::Value>, A::Error> {
         let known = self.known.unwrap_or_default();
+        let (path, forgotten) = (self.path, self.forgotten);
         let find = |key: &str| {
             let named = |key| known.iter().copied().find(|name| *name == key);
-            self.is_none = named(key).is_none();
-            let name = named(key).or_else(|| named(key.strip_suffix(IS_NONE)?));
-            name.ok_or("the snapshot has the unknown data")
+            let bare = key.strip_suffix(IS_NONE).unwrap_or(key);
+            match named(key).or_else(|| named(bare)) {
+                None if !forgotten
+                    .iter()
+                    .any(|gone| gone.rsplit_once('.').unwrap_or(("", gone)) == (path, bare)) =>
+                {
+                    Err("the snapshot has the unknown data")
+                }
+                name => Ok(name.map(|name| (name, name != key))),
+            }
         };
-        let Some(name) = self.inner.next_key_seed(Text(find))? else {
+        let mut key = self.inner.next_key_seed(Text(find))?;
+        while key == Some(None) {
+            self.inner.next_value::<IgnoredAny>()?;
+            key = self.inner.next_key_seed(Text(find))?;
+        }
+        let Some((name, is_none)) = key.flatten() else {
             let Some(name) = self.unread.iter().flatten().next() else {
                 return Ok(None);
             };
@@ -271,6 +308,7 @@ impl<'de, A: MapAccess<'de>, const N: usize> MapAccess<'de> for Fields<A, N> {
                 "the snapshot lacks the data `{name}` of `{owner}`, which needs the context to start"
             )));
         };
+        self.is_none = is_none;
         for unread in &mut self.unread {
             unread.take_if(|unread| *unread == name);
         }

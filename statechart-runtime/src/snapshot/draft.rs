@@ -1,5 +1,6 @@
 //! What has been read of a snapshot, and the checks that make a machine of it.
 
+use super::timers::{Likeness, Unfit, Units};
 use super::{Schema, Value};
 use serde::de::Error;
 
@@ -8,7 +9,7 @@ pub(super) enum Saved<T> {
     Missing,
     /// An `after` that has fired.
     Spent,
-    Left(T),
+    Left(T, Likeness),
 }
 
 /// The numbers are those of the schema's states, variables and timers.
@@ -25,9 +26,11 @@ pub struct Draft<T, const STATES: usize, const VARS: usize, const TIMERS: usize,
     pub(super) timers: [Saved<T>; TIMERS],
     pub(super) owned: [Option<Value<T>>; OWNED],
     pub(super) format: u32,
+    /// Whether a leaf went by a former path. It may have moved out of states that the snapshot holds parts of.
+    pub(super) has_moved: bool,
 }
 
-impl<T: Copy + Ord, const STATES: usize, const VARS: usize, const TIMERS: usize, const OWNED: usize>
+impl<T: Units, const STATES: usize, const VARS: usize, const TIMERS: usize, const OWNED: usize>
     Draft<T, STATES, VARS, TIMERS, OWNED>
 {
     pub(super) fn new(schema: &'static Schema) -> Self {
@@ -40,6 +43,7 @@ impl<T: Copy + Ord, const STATES: usize, const VARS: usize, const TIMERS: usize,
             timers: [Saved::Missing; TIMERS],
             owned: [None; OWNED],
             format: 1,
+            has_moved: false,
         }
     }
 
@@ -63,9 +67,16 @@ impl<T: Copy + Ord, const STATES: usize, const VARS: usize, const TIMERS: usize,
             {
                 return impossible(at, "cannot be suspended");
             }
-            if self.is_filled[at] && !self.marks[at] && state.kind != super::Kind::History {
+            if self.is_filled[at]
+                && !self.marks[at]
+                && state.kind != super::Kind::History
+                && !self.has_moved
+            {
                 return impossible(at, "has data, but is neither active nor suspended");
             }
+        }
+        for (owned, saved) in schema.owned.iter().zip(&mut self.owned) {
+            saved.take_if(|_| self.has_moved && !self.marks[owned.state]);
         }
         let mut owned = schema.owned.iter().zip(&self.owned);
         if let Some((stray, _)) = owned.find(|(it, saved)| saved.is_some() && !self.marks[it.state])
@@ -79,6 +90,7 @@ impl<T: Copy + Ord, const STATES: usize, const VARS: usize, const TIMERS: usize,
         for (timer, saved) in schema.timers.iter().zip(&mut self.timers) {
             match (*saved, self.marks[timer.state] && !has_ended) {
                 (Saved::Missing, false) => *saved = Saved::Spent,
+                (_, false) if self.has_moved => *saved = Saved::Spent,
                 (_, false) => {
                     return impossible(
                         timer.state,
@@ -123,17 +135,14 @@ impl<T: Copy + Ord, const STATES: usize, const VARS: usize, const TIMERS: usize,
         compute: impl Fn(usize) -> Option<T>,
     ) -> Result<[T; SLOTS], E> {
         for (at, timer) in self.schema.timers.iter().enumerate() {
-            let (path, trigger) = (self.schema.states[timer.state].path, timer.trigger);
-            slots[self.schema.slot(timer, &self.values)] = match self.timers[at] {
-                Saved::Spent => continue,
-                Saved::Left(left) if fixed[at].is_some_and(|whole| left > whole) => {
-                    return Err(E::custom(format_args!("the timer `{trigger}` of `{path}` has more time left than it starts with")));
-                }
-                Saved::Left(left) => left,
-                Saved::Missing => fixed[at].or_else(|| compute(at)).ok_or_else(|| {
-                    E::custom(format_args!("the snapshot lacks the timer `{trigger}` of `{path}`, which needs the context to start"))
-                })?,
-            };
+            let (path, key) = (self.schema.states[timer.state].path, timer.key());
+            let left = self.timers[at].left(fixed[at], || compute(at)).map_err(|problem| match problem {
+ Unfit::TooLong => E::custom(format_args!("the timer `{key}` of `{path}` has more time left than it starts with")),
+ Unfit::NeedsContext => E::custom(format_args!("the snapshot lacks the timer `{key}` of `{path}`, which needs the context to start")),
+ })?;
+            if let Some(left) = left {
+                slots[self.schema.slot(timer, &self.values)] = left;
+            }
         }
         Ok(slots)
     }

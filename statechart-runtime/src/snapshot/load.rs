@@ -1,9 +1,12 @@
 //! Reads a snapshot, whether its format gives fields by name, in any order, or by position.
 
+use super::by_name::no_data;
 use super::draft::Saved;
-use super::{Draft, Kind, OwnedKind, STATE_FIELDS, Schema, TOP_FIELDS, field_count};
+use super::{Draft, STATE_FIELDS, Schema, TOP_FIELDS, Units, field_count};
 use core::fmt;
-use serde::de::{Deserialize, DeserializeSeed, Deserializer, Error, MapAccess, SeqAccess, Visitor};
+use serde::de::{
+    Deserialize, DeserializeSeed, Deserializer, Error, IgnoredAny, MapAccess, SeqAccess, Visitor,
+};
 
 /// Takes the parts of a machine whose types only generated code knows.
 pub trait Parts<'de> {
@@ -31,7 +34,7 @@ pub fn load<
 where
     D: Deserializer<'de>,
     P: Parts<'de>,
-    T: Deserialize<'de> + Copy + Ord,
+    T: Deserialize<'de> + Units,
 {
     let mut draft = Draft::new(schema);
     Reader {
@@ -54,14 +57,15 @@ enum Part {
     Leaves,
     Suspended,
     Histories,
-    Record(usize),
+    /// Here and below, `None` is for what the chart has forgotten.
+    Record(Option<usize>),
     Timers,
     Timer,
     AllDeferred,
     Deferred,
     Payload(usize),
     AllData,
-    Data(usize),
+    Data(Option<usize>),
     /// The vars, or else the stopwatches.
     AllOwned {
         are_stopwatches: bool,
@@ -135,20 +139,32 @@ impl<'de> DeserializeSeed<'de> for Key {
     }
 }
 
+fn unknown(is_history: bool) -> &'static str {
+    if is_history {
+        "the snapshot names the unknown history"
+    } else {
+        "the snapshot names the unknown state"
+    }
+}
+
+/// `None` for one that the chart has forgotten.
 fn state_named(
     schema: &Schema,
     is_history: bool,
-) -> Text<impl FnOnce(&str) -> Result<usize, &'static str>> {
+) -> Text<impl FnOnce(&str) -> Result<Option<usize>, &'static str>> {
+    Text(move |path: &str| match schema.state_at(path, is_history) {
+        None if !schema.has_forgotten(path) => Err(unknown(is_history)),
+        found => Ok(found),
+    })
+}
+
+/// A state that the machine is in, which cannot be forgotten, and whether it went by a former path.
+fn present_state(
+    schema: &Schema,
+) -> Text<impl FnOnce(&str) -> Result<(usize, bool), &'static str>> {
     Text(move |path: &str| {
-        let found = schema
-            .states
-            .iter()
-            .position(|state| state.path == path && (state.kind == Kind::History) == is_history);
-        found.ok_or(if is_history {
-            "the snapshot names the unknown history"
-        } else {
-            "the snapshot names the unknown state"
-        })
+        let state = schema.state_at(path, false).ok_or(unknown(false))?;
+        Ok((state, schema.states[state].path != path))
     })
 }
 
@@ -181,48 +197,58 @@ impl<P, T, const STATES: usize, const VARS: usize, const TIMERS: usize, const OW
         }
     }
 
+    /// A record is dropped if it names a state that is forgotten, or has moved out of the history's reach.
     fn record<'de, A: SeqAccess<'de>>(
         &mut self,
-        history: usize,
+        history: Option<usize>,
         mut list: A,
     ) -> Result<(), A::Error> {
         let schema = self.draft.schema;
-        let parent = schema.states[history].parent;
-        let mut marks = [false; STATES];
+        let (mut marks, mut kept) = ([false; STATES], history);
         while let Some(state) = list.next_element_seed(state_named(schema, false))? {
-            if !schema.lineage(state).any(|outer| outer == parent) {
-                let (history, state) = (schema.states[history].path, schema.states[state].path);
-                return Err(Error::custom(format_args!(
-                    "impossible configuration: the history `{history}` cannot hold `{state}`"
-                )));
+            let is_inside = |(history, state): &(usize, usize)| {
+                schema
+                    .lineage(*state)
+                    .any(|outer| outer == schema.states[*history].parent)
+            };
+            match kept.zip(state) {
+                Some(pair) if is_inside(&pair) => schema.mark(&mut marks, pair.1),
+                Some((history, state))
+                    if !schema
+                        .former
+                        .states
+                        .iter()
+                        .any(|&(_, moved)| moved == state || moved == history) =>
+                {
+                    let (history, state) = (schema.states[history].path, schema.states[state].path);
+                    return Err(Error::custom(format_args!(
+                        "impossible configuration: the history `{history}` cannot hold `{state}`"
+                    )));
+                }
+                _ => kept = None,
             }
-            schema.mark(&mut marks, state);
         }
-        if marks[parent] {
-            schema.complete(parent, &mut marks, None)?;
+        if let Some(history) = kept.filter(|&history| marks[schema.states[history].parent]) {
+            schema.complete(schema.states[history].parent, &mut marks, None)?;
             schema.contract(&marks, &[0; STATES], Some(history), &mut self.draft.values);
         }
         Ok(())
     }
 
-    /// A timer that the chart no longer has is passed over. Namesakes go by their order.
+    /// A timer that the chart no longer has is passed over.
     fn timer<'de, A: SeqAccess<'de>>(&mut self, mut entry: A) -> Result<(), A::Error>
     where
         T: Deserialize<'de>,
     {
         let (schema, saved) = (self.draft.schema, &mut self.draft.timers);
         let state = present(entry.next_element_seed(state_named(schema, false))?)?;
-        let is_it = |trigger: &str, at: usize| {
-            schema.timers[at].state == state
-                && schema.timers[at].trigger == trigger
-                && matches!(saved[at], Saved::Missing)
-        };
-        let timer = present(entry.next_element_seed(Text(|trigger: &str| {
-            Ok((0..TIMERS).find(|&at| is_it(trigger, at)))
+        let unread = |at: usize| matches!(saved[at], Saved::Missing);
+        let timer = present(entry.next_element_seed(Text(|key: &str| {
+            Ok(state.and_then(|state| schema.timer_called(state, key, unread)))
         }))?)?;
         let left: Option<T> = present(entry.next_element()?)?;
-        if let Some(timer) = timer {
-            saved[timer] = left.map_or(Saved::Spent, Saved::Left);
+        if let Some((timer, likeness)) = timer {
+            saved[timer] = left.map_or(Saved::Spent, |left| Saved::Left(left, likeness));
         }
         Ok(())
     }
@@ -256,7 +282,12 @@ impl<
                 0 => require(false, format_args!("there is no snapshot format 0")),
                 format => {
                     self.draft.format = format;
-                    let own = schema.format();
+                    // The last var may be among what is forgotten.
+                    let own = if schema.former.forgotten.is_empty() {
+                        schema.format()
+                    } else {
+                        2
+                    };
                     require(
                         format <= own,
                         format_args!(
@@ -266,7 +297,7 @@ impl<
                 }
             },
             Part::Machine => Text(|name: &str| {
-                (name == schema.machine)
+                (name == schema.machine || schema.former.machine.contains(&name))
                     .then_some(())
                     .ok_or("the snapshot is of another machine,")
             })
@@ -289,7 +320,13 @@ impl<
                 self.parts.deferred(event, from)?,
                 format_args!("the snapshot has more deferred events than `queue` allows"),
             ),
-            Part::Data(state) => {
+            Part::Data(None) => IgnoredAny::deserialize(from).map(drop),
+            Part::Data(Some(state))
+                if !schema.states[state].has_data && !schema.former.forgotten.is_empty() =>
+            {
+                no_data(from, schema.former.forgotten, schema.states[state].path)
+            }
+            Part::Data(Some(state)) => {
                 let path = schema.states[state].path;
                 require(
                     self.parts.data(state, from)?,
@@ -326,13 +363,16 @@ impl<
         }
         match self.part {
             Part::Leaves => {
-                while let Some(state) = list.next_element_seed(state_named(schema, false))? {
+                while let Some((state, has_moved)) =
+                    list.next_element_seed(present_state(schema))?
+                {
+                    self.draft.has_moved |= has_moved;
                     schema.mark(&mut self.draft.marks, state);
                 }
             }
             Part::Suspended => {
                 let mut depth = 0;
-                while let Some(layer) = list.next_element_seed(state_named(schema, false))? {
+                while let Some((layer, _)) = list.next_element_seed(present_state(schema))? {
                     depth += 1;
                     if core::mem::replace(&mut self.draft.depths[layer], depth) > 0 {
                         let path = schema.states[layer].path;
@@ -351,9 +391,7 @@ impl<
             Part::Deferred => {
                 let find = |name: &str| {
                     schema
-                        .deferrable
-                        .iter()
-                        .position(|known| *known == name)
+                        .deferrable_named(name)
                         .ok_or("no state defers the snapshot's event")
                 };
                 let event = present(list.next_element_seed(Text(find))?)?;
@@ -381,22 +419,18 @@ impl<
             return missing.map_or(Ok(()), |at| Err(Error::missing_field(names[at])));
         }
         if let Part::AllOwned { are_stopwatches } = self.part {
-            let find = |path: &str| {
-                let is_it = |it: &super::Owned| {
-                    it.path == path && (it.kind == OwnedKind::Stopwatch) == are_stopwatches
-                };
-                schema
-                    .owned
-                    .iter()
-                    .position(is_it)
-                    .ok_or(if are_stopwatches {
-                        "the snapshot names the unknown stopwatch"
-                    } else {
-                        "the snapshot names the unknown var"
-                    })
+            let find = |path: &str| match schema.owned_at(path, are_stopwatches) {
+                None if schema.has_forgotten(path) => Ok(None),
+                None if are_stopwatches => Err("the snapshot names the unknown stopwatch"),
+                None => Err("the snapshot names the unknown var"),
+                found => Ok(found),
             };
             while let Some(at) = map.next_key_seed(Text(find))? {
-                map.next_value_seed(self.at(Part::Owned(at)))?;
+                match at {
+                    Some(at) => map.next_value_seed(self.at(Part::Owned(at)))?,
+                    None if are_stopwatches => _ = map.next_value::<T>()?,
+                    None => map.next_value_seed(super::owned::Forgotten)?,
+                }
             }
             return Ok(());
         }
@@ -408,7 +442,9 @@ impl<
         while let Some(state) =
             map.next_key_seed(state_named(schema, matches!(self.part, Part::Histories)))?
         {
-            if core::mem::replace(&mut self.draft.is_filled[state], true) {
+            if let Some(state) = state
+                && core::mem::replace(&mut self.draft.is_filled[state], true)
+            {
                 return Err(Error::duplicate_field(schema.states[state].path));
             }
             map.next_value_seed(self.at(part_of(state)))?;

@@ -6,17 +6,21 @@
 mod by_name;
 mod configuration;
 mod draft;
+mod former;
 mod load;
 mod owned;
 mod save;
 mod schema;
+mod timers;
 
 pub use by_name::{data, new_data};
 pub use draft::Draft;
+pub use former::Former;
 pub use load::{Parts, load};
 pub use owned::Value;
 pub use save::{Contents, Sink, save};
 pub use schema::*;
+pub use timers::Units;
 
 const TOP_FIELDS: &[&str] = &["format", "machine", "state"];
 const STATE_FIELDS: &[&str] = &[

@@ -4,7 +4,7 @@
 
 use super::{Owned, OwnedKind};
 use core::fmt;
-use serde::de::{Deserialize, DeserializeSeed, Deserializer, Error, Visitor};
+use serde::de::{Deserialize, DeserializeSeed, Deserializer, Error, IgnoredAny, Visitor};
 use serde::ser::{Serialize, Serializer};
 
 #[derive(Clone, Copy)]
@@ -76,5 +76,20 @@ impl Visitor<'_> for &Owned {
 
     fn visit_u64<E: Error>(self, number: u64) -> Result<i64, E> {
         self.visit_i64(number.try_into().unwrap_or(i64::MAX))
+    }
+}
+
+/// Passes over the value of a var that the chart no longer has.
+pub(super) struct Forgotten;
+
+impl<'de> DeserializeSeed<'de> for Forgotten {
+    type Value = ();
+
+    fn deserialize<D: Deserializer<'de>>(self, from: D) -> Result<(), D::Error> {
+        if from.is_human_readable() {
+            IgnoredAny::deserialize(from).map(drop)
+        } else {
+            i64::deserialize(from).map(drop)
+        }
     }
 }

@@ -77,7 +77,7 @@ impl<C: Contents, T: Serialize, const STATES: usize> Serialize for State<'_, C, 
                 let is_running = schema.running_var(slot).is_some_and(|var| values[var] == 1);
                 (
                     path(timer.state),
-                    timer.trigger,
+                    timer.key(),
                     is_running.then(|| &times[slot]),
                 )
             });

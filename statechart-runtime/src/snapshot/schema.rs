@@ -9,6 +9,7 @@ pub struct Schema {
     pub timers: &'static [Timer],
     pub deferrable: &'static [&'static str],
     pub owned: &'static [Owned],
+    pub former: super::Former,
 }
 
 /// A var or a stopwatch of the chart's.
@@ -33,6 +34,7 @@ pub struct State {
     pub kind: Kind,
     pub parent: usize,
     pub last_descendant: usize,
+    pub has_data: bool,
     /// Where it starts.
     pub initial: &'static [usize],
 }
@@ -67,7 +69,10 @@ pub enum Role {
 
 pub struct Timer {
     pub state: usize,
+    pub name: Option<&'static str>,
     pub trigger: &'static str,
+    /// The names or triggers that it had.
+    pub was: &'static [&'static str],
     pub live_slot: usize,
     /// The live one, if its state is never suspended.
     pub frozen_slot: usize,

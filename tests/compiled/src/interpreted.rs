@@ -6,7 +6,9 @@ use statechart_dsl::__private::chart::{
     self, Action, ActionKind, Assigned, Block, Chart, EventId, HookId, Signal, StateId, Time,
     Transition, VarKind,
 };
-use statechart_dsl::__private::interpret::{Failure, Host, Machine, Message, Notice, Reply, Route};
+use statechart_dsl::__private::interpret::{
+    Failure, Host, Machine, Message, Notice, Reply, Route, StartIn,
+};
 use statechart_dsl::__private::plan::{self, Plan};
 use statechart_runtime::Step;
 
@@ -24,6 +26,24 @@ impl<'a> Interpreted<'a> {
             plan,
             machine,
         })
+    }
+
+    /// `None` if the states are refused.
+    pub fn start_in(
+        chart: &'a Chart,
+        plan: &'a Plan,
+        start: &StartIn,
+        world: &World,
+    ) -> Option<(Self, Reply)> {
+        let (machine, reply) = start.run(chart, plan, &mut Stage { chart, world }).ok()?;
+        Some((
+            Self {
+                chart,
+                plan,
+                machine,
+            },
+            reply,
+        ))
     }
 
     fn message(&self, event: EventId, number: u8) -> Message {

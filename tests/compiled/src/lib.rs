@@ -7,6 +7,7 @@
 mod comparison;
 mod interpreted;
 mod interruptions;
+mod starting;
 mod subject;
 mod world;
 

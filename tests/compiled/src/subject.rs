@@ -2,7 +2,7 @@
 
 use crate::world::{Fault, World};
 use statechart_dsl::__private::chart::Chart;
-use statechart_runtime::{Error, Outcome};
+use statechart_runtime::{Error, Outcome, StartError};
 use std::convert::Infallible;
 
 pub struct Case {
@@ -10,6 +10,20 @@ pub struct Case {
     pub text: &'static str,
     /// `None` if `start` failed, or its future was dropped.
     pub start: fn(&mut World) -> Option<Box<dyn Subject>>,
+    pub start_in: Option<StartIn>,
+}
+
+/// Takes the names of states, and whether to restore rather than start.
+pub type StartIn = fn(&[String], bool, &mut World) -> Result<Box<dyn Subject>, StartError<()>>;
+
+pub fn without_cause<E>(error: StartError<E>) -> StartError<()> {
+    match error {
+        StartError::Exclusive(a, b) => StartError::Exclusive(a, b),
+        StartError::Choice(state) => StartError::Choice(state),
+        StartError::Parameters(state) => StartError::Parameters(state),
+        StartError::Runaway(outcome) => StartError::Runaway(outcome),
+        _ => StartError::Action(()),
+    }
 }
 
 #[derive(Debug)]

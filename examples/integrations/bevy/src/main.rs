@@ -1,10 +1,13 @@
 //! Ten thousand ghosts in a headless Bevy world, saved and loaded in mid-fright.
 
-mod ghost;
+mod machines;
+mod stage;
 
 use bevy_ecs::prelude::*;
-use ghost::{Broadcast, Ghost, GhostEvent, GhostStateId, Level, Motion, Score};
+use machines::{Ghost, GhostStateId, Siren, start_ghosts};
 use serde::{Deserialize, Serialize};
+use stage::{Broadcast, Level, Motion, Score, Signal, run_machines};
+use statechart_runtime::machine::Inspect;
 
 const GHOSTS: i32 = 10_000;
 
@@ -12,6 +15,7 @@ const GHOSTS: i32 = 10_000;
 struct Save {
     score: u32,
     ghosts: Vec<(Ghost, Motion)>,
+    sirens: Vec<(Siren, Motion)>,
 }
 
 struct Game {
@@ -25,7 +29,7 @@ impl Game {
         world.insert_resource(Level { fright_ticks: 360 });
         world.init_resource::<Score>();
         world.init_resource::<Messages<Broadcast>>();
-        frame.add_systems((ghost::start_ghosts, ghost::run_ghosts).chain());
+        frame.add_systems((start_ghosts, run_machines::<Ghost>, run_machines::<Siren>).chain());
         Self { world, frame }
     }
 
@@ -34,11 +38,15 @@ impl Game {
         let mut game = Self::empty();
         game.world
             .spawn_batch((0..GHOSTS).map(|x| Motion { x, velocity: 1 }));
+        game.world.spawn((
+            Siren::start(&mut ()),
+            Motion {
+                x: 500,
+                velocity: 0,
+            },
+        ));
         game.run(100);
-        for (event, reach) in [
-            (GhostEvent::Energizer, 100..5100),
-            (GhostEvent::Caught, 4100..6100),
-        ] {
+        for (event, reach) in [(Signal::Energizer, 100..5100), (Signal::Caught, 4100..6100)] {
             game.world.write_message(Broadcast { event, reach });
         }
         game.run(100);
@@ -52,13 +60,22 @@ impl Game {
         }
     }
 
-    fn save(&mut self) -> Save {
-        let mut query = self.world.query::<(&Ghost, &Motion)>();
-        let ghosts = query
+    fn all<M: Component + Clone>(&mut self) -> Vec<(M, Motion)> {
+        let mut query = self.world.query::<(&M, &Motion)>();
+        query
             .iter(&self.world)
-            .map(|(ghost, motion)| (ghost.clone(), motion.clone()));
+            .map(|(machine, motion)| (machine.clone(), motion.clone()))
+            .collect()
+    }
+
+    fn siren(&mut self) -> String {
+        self.all::<Siren>()[0].0.inspect().to_string()
+    }
+
+    fn save(&mut self) -> Save {
         Save {
-            ghosts: ghosts.collect(),
+            ghosts: self.all(),
+            sirens: self.all(),
             score: self.world.resource::<Score>().0,
         }
     }
@@ -67,6 +84,7 @@ impl Game {
         let mut game = Self::empty();
         game.world.insert_resource(Score(save.score));
         game.world.spawn_batch(save.ghosts);
+        game.world.spawn_batch(save.sirens);
         game
     }
 
@@ -102,6 +120,11 @@ fn main() -> serde_json::Result<()> {
     );
     let mut game = Game::load(serde_json::from_str(&json)?);
     println!("loaded:     {}", game.census());
+    println!("            {}", game.siren());
+    game.world.write_message(Broadcast {
+        event: Signal::Mute,
+        reach: 0..GHOSTS,
+    });
     game.run(300);
     println!("5 s later:  {}", game.census());
     Ok(())
@@ -115,6 +138,26 @@ fn only_frightened_ghosts_are_eaten_and_their_entities_go() {
         "5000 Scatter, 0 Chase, 4000 Frightened, score 200000"
     );
     assert_eq!(game.save().ghosts.len(), 9000);
+}
+
+#[test]
+fn the_siren_hears_the_same_broadcasts_and_ghosts_ignore_what_they_do_not_list() {
+    let mut game = Game::under_way();
+    let census = game.census();
+    assert!(
+        game.siren().starts_with("Siren in Wailing for 4.33"),
+        "{}",
+        game.siren()
+    );
+    game.world.write_message(Broadcast {
+        event: Signal::Mute,
+        reach: 0..GHOSTS,
+    });
+    game.run(1);
+    assert_eq!(
+        (&*game.siren(), game.census()),
+        ("Siren in Quiet, hears Energizer", census)
+    );
 }
 
 #[test]

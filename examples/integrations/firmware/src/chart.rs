@@ -3,12 +3,12 @@
 use serde::{Deserialize, Serialize};
 
 statechart_runtime::statechart! {
-    /// A lamp with one button. A click switches between steady and blinking; a long press, or a
-    /// minute without a click, puts it to sleep.
+    /// A lamp with one button. A click switches between steady and blinking; a long press, a
+    /// minute without a click or a low battery puts it to sleep.
     #[derive(Serialize, Deserialize)]
     pub machine Device {
         clock 1khz;
-        events { Down, Up, Press, Release, Click, LongPress }
+        events { Down, Up, Press, Release, Click, LongPress, BatteryLow }
         action set_led(is_on: bool);
 
         parallel Running {
@@ -28,6 +28,7 @@ statechart_runtime::statechart! {
             state Lamp {
                 state Awake {
                     history Mode;
+                    task watch_battery => BatteryLow;
                     state Steady {
                         enter do set_led(true);
                         on Click => Blinking;
@@ -39,7 +40,7 @@ statechart_runtime::statechart! {
                         on Click => Steady;
                         after 1min => Asleep;
                     }
-                    on LongPress => Asleep;
+                    on LongPress | BatteryLow => Asleep;
                 }
                 state Asleep {
                     enter do set_led(false);
@@ -73,6 +74,9 @@ mod tests {
     impl DeviceActions for Led {
         fn set_led(&mut self, is_on: bool) {
             self.0 = is_on;
+        }
+        fn watch_battery(&mut self) -> impl Future<Output = ()> + use<> {
+            core::future::pending()
         }
     }
 

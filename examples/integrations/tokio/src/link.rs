@@ -1,14 +1,17 @@
-//! The link chart's actions over TCP, and the task that drives it.
+//! The link chart's actions over TCP, and its drive.
 
-use statechart_runtime::{Error, Step};
+use statechart_runtime::Step;
+use statechart_runtime::driver::{Drive, Driver, End, TokioClock, from_fn};
 use std::collections::VecDeque;
 use std::io;
 use std::net::SocketAddr;
+use std::ops::ControlFlow;
 use std::time::Duration;
 use tokio::io::{AsyncBufReadExt, AsyncReadExt, AsyncWriteExt, BufReader};
 use tokio::net::TcpStream;
 use tokio::sync::mpsc::Receiver;
-use tokio::time::{Instant, sleep, timeout};
+use tokio::sync::watch;
+use tokio::time::timeout;
 
 pub type Socket = BufReader<TcpStream>;
 pub type LinkError = io::Error;
@@ -104,34 +107,43 @@ pub type Failure = Box<dyn std::error::Error + Send + Sync>;
 
 /// Delivers `frames` in order, each at least once, and then hangs up.
 pub async fn run(mut client: Client, mut frames: Receiver<Frame>) -> Result<(), Failure> {
+    let (online, mut is_online) = watch::channel(false);
+    // Frames wait in their channel while the link is down, and so does hanging up.
+    let events = from_fn(async move || {
+        let event = frames
+            .recv()
+            .await
+            .map_or(LinkEvent::HangUp, LinkEvent::Send);
+        is_online.wait_for(|&is_online| is_online).await.ok()?;
+        Some(event)
+    });
+    let between = async move |link: &mut Link, client: &mut Client| {
+        if let Err(failure) = pass_on_news(link, client).await {
+            return ControlFlow::Break(failure);
+        }
+        online.send_replace(link.is_in(LinkStateId::Online));
+        ControlFlow::Continue(())
+    };
+
     let mut link = Link::start(&mut client).await?;
-    let mut next = Some(LinkEvent::Dial);
-    while !link.is_done() {
-        while let Some(news) = client.news.pop_front() {
-            link.send(news, &mut client).await?;
-        }
+    client.news.push_back(LinkEvent::Dial);
+    let driver = &mut Driver::new(TokioClock::default());
+    match link
+        .drive_with(driver, events, &mut client, between)
+        .await?
+    {
+        End::Done => Ok(()),
+        End::Stopped(failure) => Err(failure),
+        other => Err(format!("the link stopped: {other:?}").into()),
+    }
+}
 
-        // Hanging up while offline would drop the deferred frames.
-        let is_online = link.is_in(LinkStateId::Online);
-        if let Some(event) = next.take_if(|it| is_online || !matches!(it, LinkEvent::HangUp)) {
-            match link.send(event, &mut client).await {
-                Ok(_) => continue,
-                Err(Error::Full(event)) => next = Some(event),
-                Err(error) => return Err(error.into()),
-            }
-        }
-        if link.is_in(LinkStateId::Idle) {
-            return Err(format!("gave up on {}", client.address).into());
-        }
-
-        let asleep = Instant::now();
-        tokio::select! {
-            () = sleep(link.next_deadline().unwrap_or(Duration::MAX)) => {}
-            frame = frames.recv(), if next.is_none() => {
-                next = Some(frame.map_or(LinkEvent::HangUp, LinkEvent::Send));
-            }
-        }
-        link.advance(asleep.elapsed(), &mut client).await?;
+async fn pass_on_news(link: &mut Link, client: &mut Client) -> Result<(), Failure> {
+    while let Some(news) = client.news.pop_front() {
+        link.send(news, client).await?;
+    }
+    if link.is_in(LinkStateId::Idle) {
+        return Err(format!("gave up on {}", client.address).into());
     }
     Ok(())
 }

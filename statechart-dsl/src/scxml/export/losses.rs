@@ -109,6 +109,14 @@ pub fn losses(chart: &Chart, ids: &[String]) -> Vec<Finding> {
         in_state(&chart[state], &mut found);
         judge(&mut found, state, &[]);
     }
+    for task in &chart.tasks {
+        found.push(lost(
+            task.span,
+            "tasks",
+            "it is left out; send its event from outside",
+        ));
+        judge(&mut found, task.state, &[]);
+    }
     for transition in &chart.transitions {
         in_transition(transition, &mut found);
         judge(&mut found, transition.source, &transition.lints);

@@ -209,7 +209,7 @@ impl Resolver<'_> {
     }
 
     pub(super) fn allows_await(&mut self, run: Run, scope: &Scope) -> bool {
-        if scope.place.only_reads() {
+        if scope.place.only_reads() || scope.place == Place::Task {
             self.error(
                 run,
                 format!("{} cannot await", scope.place.noun()),
@@ -268,6 +268,7 @@ impl Resolver<'_> {
             Place::Guard => Role::Guard,
             Place::Time => Role::Time,
             Place::View => Role::View,
+            Place::Task => Role::Task,
             _ => Role::Action,
         };
         let function = self.use_function(&Usage {
@@ -314,7 +315,9 @@ impl Resolver<'_> {
             );
             return None;
         }
-        let event = self.plain_event(name, "raised")?;
+        let event = self
+            .plain_event(name, "raised")
+            .filter(|&event| self.can_make(event, name))?;
         let fields = self.chart[event].fields.clone();
         if self.is_alone() && !self.is_declared(event) {
             return Some(ActionKind::Raise(event, Vec::new()));

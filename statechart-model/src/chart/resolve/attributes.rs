@@ -1,6 +1,7 @@
 //! Sorts an item's attributes into docs, lints, `statechart`'s own, and those that pass through.
 
 use super::Resolver;
+use super::settings::Settings;
 use crate::chart::{Level, Lint};
 use crate::source::Span;
 use crate::source::finding::{Code, Finding};
@@ -14,7 +15,7 @@ pub struct Attributes {
     pub docs: Vec<String>,
     pub lints: Vec<Lint>,
     pub label: Option<(String, Span)>,
-    pub budget: Option<u64>,
+    pub settings: Settings,
     pub others: Vec<syn::Attribute>,
 }
 
@@ -26,7 +27,9 @@ pub enum Owner {
     Named,
     /// `events` or a piece of data.
     RustItem,
-    /// A transition or an assertion.
+    /// A var or a timer.
+    Saved,
+    /// Any other transition, or an assertion.
     Checked,
     Other,
 }
@@ -97,7 +100,7 @@ impl Resolver<'_> {
             {
                 sorted.others.extend(self.passed_on(run, owner));
             }
-            ("statechart", "(" | "=" | "") => sorted.budget = self.budget(meta, owner),
+            ("statechart", "(" | "=" | "") => self.settings(meta, owner, &mut sorted.settings),
             ("cfg", _) if owner != Owner::Machine => self.refuse_cfg(run),
             ("cfg_attr", _) if owner != Owner::Machine && holds_cfg() => self.refuse_cfg(run),
             ("allow" | "expect" | "warn" | "deny" | "forbid", "(") => {
@@ -126,7 +129,7 @@ impl Resolver<'_> {
         self.error(run, "`#[cfg]` is allowed only on a whole machine", help);
     }
 
-    fn string(&mut self, run: Run) -> Option<String> {
+    pub(super) fn string(&mut self, run: Run) -> Option<String> {
         let literal = self
             .tokens
             .parse(run, "a string", <syn::LitStr as Parse>::parse);
@@ -134,7 +137,7 @@ impl Resolver<'_> {
     }
 
     fn passed_on(&mut self, run: Run, owner: Owner) -> Option<syn::Attribute> {
-        if matches!(owner, Owner::Checked | Owner::Other) {
+        if matches!(owner, Owner::Saved | Owner::Checked | Owner::Other) {
             let help = "a transition or an assertion takes docs and `statechart`'s lints; this item has no Rust of its own";
             self.error(run, "this attribute has no meaning here", help);
             return None;
@@ -143,23 +146,6 @@ impl Resolver<'_> {
             .tokens
             .parse(run, "an attribute", syn::Attribute::parse_outer);
         self.reported(attributes)?.pop()
-    }
-
-    fn budget(&mut self, meta: Run, owner: Owner) -> Option<u64> {
-        let text = self.tokens.spell(meta).replace('_', "");
-        let number = text
-            .strip_prefix("statechart(budget = ")
-            .and_then(|rest| rest.strip_suffix(')'));
-        let budget = number.and_then(|number| number.parse().ok());
-        if budget.is_none() || owner != Owner::Machine {
-            let help = "write `#[statechart(budget = 1_000_000)]` on the machine";
-            self.error(
-                meta,
-                "this is not a setting that `statechart` has here",
-                help,
-            );
-        }
-        budget
     }
 
     /// Takes `statechart`'s lints out of `#[allow(…)]` or the like, and passes on any others.

@@ -3,7 +3,7 @@
 use super::attributes::{Attributes, Owner};
 use super::fragments::Placed;
 use super::{Resolver, twice};
-use crate::chart::{Chart, Hook, HookId, Name, Param, StateId};
+use crate::chart::{Chart, Former, Hook, HookId, Name, Param, StateId};
 use crate::source::finding::{Finding, MachineId};
 use crate::source::{Span, limits};
 use crate::syntax::naming;
@@ -47,6 +47,8 @@ pub fn blank_chart(id: MachineId, name: Name) -> Chart {
         error: None,
         queue: None,
         budget: None,
+        starts_anywhere: false,
+        former: Former::default(),
         states: Vec::new(),
         transitions: Vec::new(),
         events_item: None,
@@ -55,6 +57,7 @@ pub fn blank_chart(id: MachineId, name: Name) -> Chart {
         functions: Vec::new(),
         hooks: Vec::new(),
         vars: Vec::new(),
+        tasks: Vec::new(),
         assertions: Vec::new(),
         expansions: Vec::new(),
         outside: None,
@@ -225,8 +228,14 @@ impl<'a> Resolver<'a> {
             ItemKind::Events {
                 is_internal,
                 lifetimes,
+                existing,
                 variants,
-            } => return self.declare_events(item, is_internal, lifetimes, variants),
+            } => {
+                self.declare_events(item, is_internal, lifetimes, variants);
+                return existing
+                    .into_iter()
+                    .for_each(|run| self.existing_events(run, is_internal));
+            }
             ItemKind::Context { name, ty } => {
                 self.chart.context = Some(Param {
                     name: self.name(name),
@@ -379,8 +388,10 @@ impl<'a> Resolver<'a> {
         let accessors: std::collections::HashSet<_> = with_data
             .map(|state| self.method_stem(state) + "_data")
             .collect();
+        let starts_anywhere = self.chart.starts_anywhere;
         let is_taken = |name: &str| {
             TAKEN_NAMES.contains(&name)
+                || starts_anywhere && matches!(name, "start_in" | "restore_in")
                 || accessors.contains(name.strip_suffix("_mut").unwrap_or(name))
         };
         let mut methods: HashMap<_, _> = self

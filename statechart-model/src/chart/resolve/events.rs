@@ -4,8 +4,8 @@ use super::attributes::Owner;
 use super::{Resolver, twice};
 use crate::chart::{Event, EventId, EventsItem, StateId, Symbol};
 use crate::source::finding::Finding;
-use crate::source::limits;
 use crate::source::suggest;
+use crate::source::{Span, limits};
 use crate::syntax::lifetimes;
 use crate::syntax::tree::Item;
 use crate::syntax::{Run, TokenKind};
@@ -39,7 +39,7 @@ impl Resolver<'_> {
             );
         }
         for variant in self.tokens.split(variants.inside(), true) {
-            let Some((token, mut event)) = self.variant(variant) else {
+            let Some((token, mut event, was)) = self.variant(variant) else {
                 self.lose(variant);
                 continue;
             };
@@ -73,7 +73,8 @@ impl Resolver<'_> {
                 event.label = format!("{}#{}", event.label, self.chart.events.len());
             }
             event.lints.splice(0..0, attributes.lints.iter().copied());
-            self.add_event(token, event);
+            let id = self.add_event(token, event);
+            self.former.add(Symbol::Event(id), was);
         }
     }
 
@@ -89,6 +90,7 @@ impl Resolver<'_> {
                 docs,
                 attributes,
                 lifetimes,
+                existing: None,
             });
             return;
         };
@@ -148,8 +150,8 @@ impl Resolver<'_> {
         generics.lifetimes().cloned().collect()
     }
 
-    /// An event, and the token of its name.
-    fn variant(&mut self, variant: Run) -> Option<(usize, Event)> {
+    /// The token of an event's name, the event, and the names that it had.
+    fn variant(&mut self, variant: Run) -> Option<(usize, Event, Vec<(String, Span)>)> {
         let tokens = self.tokens;
         let (attributes, run) = tokens.split_attributes(variant);
         if run.is_empty()
@@ -174,7 +176,7 @@ impl Resolver<'_> {
         let mut rest = run.skip(1);
         if matches!(tokens.nth(rest, 0), "(" | "{") {
             let fields = tokens.tree(rest.start);
-            event.fields =
+            (event.fields, event.has_more_fields) =
                 self.reported(tokens.parse(fields, "an event's fields", parse_fields))?;
             // A brace here opens no block, so it does not count.
             if self.refuses_self(fields.inside()) {
@@ -202,7 +204,7 @@ impl Resolver<'_> {
         event.label = attributes.label.map_or(event.label, |(label, _)| label);
         (event.docs, event.attributes, event.lints) =
             (attributes.docs, attributes.others, attributes.lints);
-        Some((name, event))
+        Some((name, event, attributes.settings.was))
     }
 
     /// Rather than just used.
@@ -219,6 +221,7 @@ impl Resolver<'_> {
             docs: Vec::new(),
             attributes: Vec::new(),
             fields: syn::Fields::Unit,
+            has_more_fields: false,
             discriminant: None,
             lints: Vec::new(),
         }
@@ -278,9 +281,21 @@ impl Resolver<'_> {
         let Some(event) = self.plain_event(token, "deferred") else {
             return;
         };
-        let mut borrows = false;
-        self.elide(self.chart[event].fields.to_token_stream(), &mut borrows);
-        if borrows {
+        let whole = self
+            .chart
+            .existing_events()
+            .filter(|_| !self.chart[event].is_internal);
+        if whole.is_some_and(|ty| self.borrows(ty)) {
+            let message = format!(
+                "`{}` would be kept whole, and its enum borrows",
+                self.tokens.word(token)
+            );
+            self.error(
+                Run::single(token),
+                message,
+                "give the lifetime to the machine, `machine M<'a>`, and not to `events`",
+            );
+        } else if self.borrows(&self.chart[event].fields) {
             let message = format!(
                 "`{}` borrows its payload, so it cannot be deferred",
                 self.tokens.word(token)
@@ -315,6 +330,13 @@ impl Resolver<'_> {
         syn::parse2(self.elide(tokens, &mut false)).unwrap_or(ty)
     }
 
+    /// Whether it has a lifetime of `events<…>`, which lasts for one call.
+    pub(super) fn borrows(&self, rust: &dyn ToTokens) -> bool {
+        let mut found = false;
+        self.elide(rust.to_token_stream(), &mut found);
+        found
+    }
+
     fn elide(&self, stream: TokenStream, found: &mut bool) -> TokenStream {
         let items = &self.chart.events_item;
         lifetimes::rename(stream, &mut |name| {
@@ -340,10 +362,22 @@ fn one_derive_each(attribute: &syn::Attribute) -> Vec<syn::Attribute> {
     }
 }
 
-fn parse_fields(input: ParseStream<'_>) -> syn::Result<syn::Fields> {
-    if input.peek(syn::token::Brace) {
-        input.parse().map(syn::Fields::Named)
-    } else {
-        input.parse().map(syn::Fields::Unnamed)
+/// The fields, and whether `..` follows them.
+fn parse_fields(input: ParseStream<'_>) -> syn::Result<(syn::Fields, bool)> {
+    if !input.peek(syn::token::Brace) {
+        return Ok((syn::Fields::Unnamed(input.parse()?), false));
     }
+    let inside;
+    let mut fields = syn::FieldsNamed {
+        brace_token: syn::braced!(inside in input),
+        named: syn::punctuated::Punctuated::new(),
+    };
+    while !inside.is_empty() && !inside.peek(syn::Token![..]) {
+        fields.named.push(syn::Field::parse_named(&inside)?);
+        if !inside.is_empty() {
+            fields.named.push_punct(inside.parse()?);
+        }
+    }
+    let rest: Option<syn::Token![..]> = inside.parse()?;
+    Ok((syn::Fields::Named(fields), rest.is_some()))
 }

@@ -75,7 +75,7 @@ pub struct Usage<'u> {
     pub name: usize,
     pub role: Role,
     pub suffixes: Suffixes,
-    /// The type that an initialiser must give.
+    /// The type that an initialiser or a task must give.
     pub returns: Option<syn::Type>,
     pub arguments: &'u [Argument],
 }
@@ -171,7 +171,7 @@ impl Resolver<'_> {
         };
         let span = self.tokens[usage.name].span;
         let (draft, function) = (&mut self.signatures.drafts[id.index()], &mut self.chart[id]);
-        // `action` also declares a view's action and a computed time.
+        // `action` also declares a view's action, a computed time and a task.
         if draft.first_use.is_none()
             && (function.role == Role::Guard) == (usage.role == Role::Guard)
         {
@@ -179,7 +179,11 @@ impl Resolver<'_> {
             function.role = usage.role;
             (function.is_async, function.is_fallible) =
                 (usage.suffixes.is_async, usage.suffixes.is_fallible);
-            function.returns = function.returns.take().filter(|_| usage.role != Role::Time);
+            function.returns = match usage.role {
+                Role::Time => None,
+                Role::Task => function.returns.take().or_else(|| usage.returns.clone()),
+                Role::Action | Role::Guard | Role::View => function.returns.take(),
+            };
             if !draft.is_declared {
                 let slot = |argument: &Argument| Slot {
                     name: None,
@@ -432,6 +436,7 @@ fn role(role: Role) -> String {
         Role::Guard => "a guard",
         Role::Time => "a time",
         Role::View => "a view's action",
+        Role::Task => "a task",
     };
     format!("is {noun}")
 }

@@ -145,6 +145,7 @@ impl Resolver<'_> {
                 };
                 lists.push(actions);
             }
+            &ItemKind::Task { name, args, event } => self.task(state, item, name, args, event),
             ItemKind::During { hook, actions } => self.during(state, *hook, actions),
             ItemKind::Defer { events } => events.iter().for_each(|&event| self.defer(state, event)),
             _ => return,

@@ -13,16 +13,20 @@ mod blocks;
 mod data;
 mod declarations;
 mod events;
+mod existing_events;
 mod fields;
+mod former;
 mod fragments;
 mod functions;
 mod items;
 mod labels;
 mod patterns;
 mod questions;
+mod settings;
 mod states;
 mod sums;
 mod targets;
+mod tasks;
 mod time;
 mod timers;
 mod transitions;
@@ -202,6 +206,7 @@ struct Resolver<'a> {
     questions: HashMap<questions::Meaning, QuestionId>,
     arguments: arguments::Arguments<'a>,
     timers: timers::Timers<'a>,
+    former: former::Written,
     /// The item that declares each state but the root.
     declarations: Vec<Option<&'a Item>>,
     copied_tokens: usize,
@@ -251,6 +256,7 @@ impl<'a> Resolver<'a> {
             questions: HashMap::new(),
             arguments: arguments::Arguments::default(),
             timers: timers::Timers::default(),
+            former: former::Written::default(),
             declarations: Vec::new(),
             copied_tokens,
             states_named: HashMap::new(),
@@ -297,6 +303,9 @@ impl<'a> Resolver<'a> {
         self.link_timers();
         self.break_history_loops();
         self.finish_functions();
+        self.check_tasks();
+        self.check_existing_events();
+        self.finish_former();
     }
 
     fn name(&self, token: usize) -> Name {

@@ -5,7 +5,7 @@
 use super::attributes::{Attributes, Owner};
 use super::fragments::Placed;
 use super::{Resolver, twice};
-use crate::chart::{Kind, Name, State, StateId};
+use crate::chart::{Kind, Name, State, StateId, Symbol};
 use crate::source::Span;
 use crate::source::finding::Finding;
 use crate::source::limits;
@@ -17,7 +17,9 @@ impl<'a> Resolver<'a> {
         let mut attributes = self.attributes(&item.attributes, Owner::Machine);
         self.chart.docs = std::mem::take(&mut attributes.docs);
         self.chart.attributes = std::mem::take(&mut attributes.others);
-        self.chart.budget = attributes.budget;
+        self.chart.budget = attributes.settings.budget;
+        self.chart.starts_anywhere = attributes.settings.starts_anywhere;
+        self.former.forget = std::mem::take(&mut attributes.settings.forget);
         let root = self.push_state(
             self.chart.name.clone(),
             self.span(item.run),
@@ -52,6 +54,7 @@ impl<'a> Resolver<'a> {
         attributes: Attributes,
     ) -> StateId {
         let id = StateId::new(self.chart.states.len());
+        self.former.add(Symbol::State(id), attributes.settings.was);
         self.chart.states.push(State {
             name,
             prefixes: 0,

@@ -4,14 +4,27 @@ use super::Resolver;
 use super::attributes::Owner;
 use super::questions::Payload;
 use super::values::{Place, Scope};
-use crate::chart::{Effect, Guard, Kind, StateId, Transition, TransitionId, Trigger, Written};
+use crate::chart::{
+    Effect, Guard, Kind, StateId, Symbol, Transition, TransitionId, Trigger, Written,
+};
 use crate::source::finding::Finding;
 use crate::syntax::Run;
 use crate::syntax::tree::{self, Item};
 
 impl Resolver<'_> {
     pub(super) fn transition(&mut self, source: StateId, item: &Item, written: &tree::Transition) {
-        let attributes = self.attributes(&item.attributes, Owner::Checked);
+        let is_timer = matches!(
+            written.trigger,
+            Some((tree::Trigger::After(_) | tree::Trigger::Every(_), _))
+        );
+        let attributes = self.attributes(
+            &item.attributes,
+            if is_timer {
+                Owner::Saved
+            } else {
+                Owner::Checked
+            },
+        );
         let id = TransitionId::new(self.chart.transitions.len());
         let mut scope = Scope {
             transition: Some(id),
@@ -35,8 +48,8 @@ impl Resolver<'_> {
             Some((effect, run)) => self.effect(effect, *run, &scope),
             None => Some(Effect::Stay),
         };
-        let fits =
-            self.fits_its_state(source, item, written) && self.fits_its_prefix(source, written);
+        let fits = self.fits_its_state(source, item, written)
+            && self.fits_its_prefix(source, written, is_timer);
         let (Some(trigger), Some(arm), Some(guard), Some(effect), true) =
             (trigger, arm, guard, effect, fits)
         else {
@@ -65,6 +78,7 @@ impl Resolver<'_> {
             target: spell(written.effect.as_ref().map(|part| part.1)),
         };
         self.chart[source].transitions.push(id);
+        self.former.add(Symbol::Timer(id), attributes.settings.was);
         let span = self.span(item.run);
         self.chart.transitions.push(Transition {
             source,
@@ -116,11 +130,12 @@ impl Resolver<'_> {
         written.map_or(Some(None), |(guard, _)| self.guard(guard, scope).map(Some))
     }
 
-    fn fits_its_prefix(&mut self, source: StateId, written: &tree::Transition) -> bool {
-        let is_timer = matches!(
-            written.trigger,
-            Some((tree::Trigger::After(_) | tree::Trigger::Every(_), _))
-        );
+    fn fits_its_prefix(
+        &mut self,
+        source: StateId,
+        written: &tree::Transition,
+        is_timer: bool,
+    ) -> bool {
         let (token, message, help) = match (written.first, written.timer) {
             (Some(first), _) if is_timer => (
                 first,

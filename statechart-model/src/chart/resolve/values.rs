@@ -47,6 +47,8 @@ pub enum Place {
     Initialiser,
     /// An argument of a target.
     Handed,
+    /// An argument of a task.
+    Task,
     Assertion,
 }
 
@@ -59,6 +61,7 @@ impl Place {
             Self::Time => "a time",
             Self::Initialiser => "an initialiser",
             Self::Handed => "a target's argument",
+            Self::Task => "a task's argument",
             Self::Assertion => "an assertion",
         }
     }

@@ -126,7 +126,7 @@ impl Resolver<'_> {
     }
 
     fn add_var(&mut self, state: StateId, item: &Item, token: usize, kind: VarKind, initial: i64) {
-        let attributes = self.attributes(&item.attributes, Owner::Checked);
+        let attributes = self.attributes(&item.attributes, Owner::Saved);
         let what = if kind == VarKind::Stopwatch {
             "a stopwatch"
         } else {
@@ -162,6 +162,10 @@ impl Resolver<'_> {
         let id = VarId::new(self.chart.vars.len());
         self.var_named.insert((state, word), id);
         self.chart[state].vars.push(id);
+        self.former.add(
+            Symbol::Var(VarId::new(self.chart.vars.len())),
+            attributes.settings.was,
+        );
         self.chart.vars.push(Var {
             name,
             state,

@@ -27,7 +27,7 @@ impl Lowerer<'_> {
         change_timer: &dyn Fn(TransitionId, Change) -> Ops,
     ) -> Ops {
         let mut ops = Vec::new();
-        for (at, action) in list.iter().enumerate() {
+        for (at, action) in list.iter().enumerate().filter(|_| !self.skips_actions) {
             let (mut failed, mut rest) = (Vec::new(), Vec::new());
             if action.is_fallible {
                 failed.push(if self.hears_errors {

@@ -25,6 +25,14 @@ impl<'a> Way<'a> {
         }
     }
 
+    /// No target, but data for one state.
+    pub(super) fn handing(giver: Giver, blame: Span) -> Self {
+        Self {
+            giver: Some(giver),
+            ..Self::usual(blame)
+        }
+    }
+
     /// No target: each state starts as usual.
     pub(super) fn usual(blame: Span) -> Self {
         Self {
@@ -38,10 +46,15 @@ impl<'a> Way<'a> {
 impl Lowerer<'_> {
     pub(super) fn start(&mut self) -> ProcId {
         let root = StateId::ROOT;
-        let mut body = self.make_vars(root);
-        body.extend(self.enter_and_start_timers(root));
+        let mut body = self.enter_root();
         body.extend(self.enter_inside(root, Way::usual(self.chart.name.span), true));
         self.add_proc("begin".to_owned(), Input::Nothing, body)
+    }
+
+    pub(super) fn enter_root(&mut self) -> Ops {
+        let mut ops = self.make_vars(StateId::ROOT);
+        ops.extend(self.enter_and_start_timers(StateId::ROOT));
+        ops
     }
 
     /// Enters a state and whatever the way leads to inside it.
@@ -158,6 +171,7 @@ impl Lowerer<'_> {
             ops.extend(self.set(place.region, place.values.start));
         }
         ops.push(Op::Observe(Step::Enter(state)));
+        ops.extend(chart.tasks_of(state).map(Op::BeginVisit));
         ops.extend(self.make_vars(state));
         ops.extend(place.holding.is_holder.then_some(Op::Make(state)));
         ops.extend(self.enter_and_start_timers(state));
@@ -194,7 +208,7 @@ impl Lowerer<'_> {
             .ancestors(state)
             .take_while(|&outer| chart[outer].kind == Kind::Parallel);
         for done in [state].into_iter().chain(around) {
-            if self.done_signals.contains(&done) {
+            if self.done_signals.contains(&done) && !self.skips_actions {
                 let complete = if done == state {
                     Cond::TRUE
                 } else {

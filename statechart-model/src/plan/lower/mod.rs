@@ -1,6 +1,7 @@
 //! Writes the plan's procedures. Every rule of the semantics is decided in this folder.
 
 mod actions;
+mod anywhere;
 mod can;
 mod candidates;
 mod conflicts;
@@ -45,6 +46,7 @@ pub fn lower(chart: &Chart, layout: Layout) -> (Plan, Vec<Finding>) {
         defers: chart.defers(),
         reads_from: route::reads_from(chart),
         restoring: Vec::new(),
+        skips_actions: false,
         findings: Vec::new(),
     };
     let entries = Entries {
@@ -55,6 +57,7 @@ pub fn lower(chart: &Chart, layout: Layout) -> (Plan, Vec<Finding>) {
         eventless: lowerer.dispatch_if_heard(Family::Eventless),
         fire: lowerer.firings(),
         hooks: chart.hook_ids().map(|hook| lowerer.hook(hook)).collect(),
+        anywhere: chart.starts_anywhere.then(|| lowerer.anywhere()),
     };
     let can = lowerer.can();
     let Lowerer {
@@ -87,7 +90,8 @@ struct Lowerer<'a> {
     chart: &'a Chart,
     layout: Layout,
     procs: Vec<Proc>,
-    written: HashMap<(Job, StateId), ProcId>,
+    /// Each job, also by whether it skips actions.
+    written: HashMap<(Job, StateId, bool), ProcId>,
     /// The variables that are added on first use.
     extra_vars: HashMap<Role, VarId>,
     done_signals: BTreeSet<StateId>,
@@ -98,6 +102,8 @@ struct Lowerer<'a> {
     reads_from: bool,
     /// The histories whose defaults are being followed.
     restoring: Vec<StateId>,
+    /// While states are entered for `restore_in`.
+    skips_actions: bool,
     findings: Vec<Finding>,
 }
 
@@ -199,17 +205,18 @@ impl Lowerer<'_> {
 
     /// The procedure for a job, written the first time it is asked for.
     fn shared(&mut self, job: Job, state: StateId, write: impl FnOnce(&mut Self) -> Ops) -> ProcId {
-        if let Some(&proc) = self.written.get(&(job, state)) {
+        if let Some(&proc) = self.written.get(&(job, state, self.skips_actions)) {
             return proc;
         }
         let body = write(self);
         let name = format!(
-            "{}_{}",
+            "{}_{}{}",
             job.verb(self.chart),
-            naming::snake(&self.chart[state].name.text)
+            naming::snake(&self.chart[state].name.text),
+            if self.skips_actions { "_quietly" } else { "" }
         );
         let proc = self.add_proc(name, job.input(self.chart, state), body);
-        self.written.insert((job, state), proc);
+        self.written.insert((job, state, self.skips_actions), proc);
         proc
     }
 

@@ -23,13 +23,14 @@ impl Lowerer<'_> {
     /// A state's `enter` actions, and then its timers, but for those that the actions stopped.
     pub(super) fn enter_and_start_timers(&mut self, state: StateId) -> Ops {
         let chart = self.chart;
-        let stops = |timer: &TransitionId| {
-            chart[state]
-                .enter
-                .iter()
-                .flatten()
-                .any(|action| matches!(action.kind, ActionKind::Stop(other) if other == *timer))
-        };
+        let runs_actions = !self.skips_actions;
+        let stops =
+            |timer: &TransitionId| {
+                runs_actions
+                    && chart[state].enter.iter().flatten().any(
+                        |action| matches!(action.kind, ActionKind::Stop(other) if other == *timer),
+                    )
+            };
         let flags: BTreeMap<TransitionId, VarId> = (chart.timers(state).filter(stops))
             .map(|timer| (timer, self.layout.add_flag(Role::Stopped(timer))))
             .collect();

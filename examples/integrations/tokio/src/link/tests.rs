@@ -34,9 +34,7 @@ async fn a_quiet_link_pings_and_so_finds_that_its_server_has_gone() -> Result<()
     let mut client = Client::new(address, 3);
     let mut link = Link::start(&mut client).await?;
     client.news.push_back(LinkEvent::Dial);
-    while let Some(news) = client.news.pop_front() {
-        link.send(news, &mut client).await?;
-    }
+    pass_on_news(&mut link, &mut client).await?;
 
     let period = Duration::from_secs(30);
     assert_eq!(link.next_deadline(), Some(period));

@@ -1,0 +1,14 @@
+enum Input {
+    Jump,
+    Move { dx: f32, dy: f32 },
+    Say(String),
+}
+
+statechart_runtime::statechart! {
+    machine Player {
+        events: Input { Jump, Move { dx: f32 }, Say(Box<str>) }
+        state Alive { on Jump | Move { .. } | Say(_); }
+    }
+}
+
+fn main() {}
