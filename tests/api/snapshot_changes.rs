@@ -195,12 +195,12 @@ fn vars_and_named_timers_can_be_renamed_or_forgotten() {
 fn a_state_may_lose_all_its_data_but_only_what_is_forgotten() {
     statechart_runtime::statechart! {
         #[derive(serde::Deserialize)]
-        #[statechart(was = "Game", forget = "Level.Shop.taunts", forget = "Level.Shop.coins")]
-        machine Bare { state Level { history Last; state Shop; } }
+        #[statechart(was = "Game", forget = "Level.Last", forget = "Level.Shop.taunts", forget = "Level.Shop.coins")]
+        machine Bare { state Level { state Shop; } }
 
         #[derive(serde::Deserialize)]
-        #[statechart(was = "Game", forget = "Level.Shop.taunts")]
-        machine Careless { state Level { history Last; state Shop; } }
+        #[statechart(was = "Game", forget = "Level.Last", forget = "Level.Shop.taunts")]
+        machine Careless { state Level { state Shop; } }
     }
     assert!(from_json::<Bare>(&first::after(*b"g", 0)).is_ok());
     assert_eq!(

@@ -162,7 +162,7 @@ pub fn mentions(tokens: &TokenStream, name: &Ident) -> bool {
     false
 }
 
-/// The names among the tokens that do not follow a `::`.
+/// The names among the tokens that do not follow a `::` or a `type`.
 pub fn unqualified(tokens: TokenStream, names: &mut BTreeSet<String>) {
     let mut colons = 0;
     for tree in tokens {
@@ -173,6 +173,8 @@ pub fn unqualified(tokens: TokenStream, names: &mut BTreeSet<String>) {
         }
         colons = if is_mark(Some(&tree), ':') {
             colons + 1
+        } else if matches!(&tree, TokenTree::Ident(word) if word == "type") {
+            2
         } else {
             0
         };
