@@ -4,7 +4,8 @@ use crate::Writer;
 use crate::chart::EventId;
 use crate::lints::allow;
 use crate::names::Scope;
-use proc_macro2::{Span, TokenStream};
+use crate::user::expressions::relocated;
+use proc_macro2::TokenStream;
 use quote::{quote, quote_spanned};
 
 impl Writer<'_> {
@@ -34,11 +35,14 @@ impl Writer<'_> {
     /// It states each field's type, so that rustc reports a variant that is listed wrongly where it is listed.
     fn checking_arm(&self, id: EventId) -> TokenStream {
         let (event, private, found) = (&self.chart[id], &self.scope.private, self.found_id(id));
-        let span = Span::call_site().located_at(event.name.token);
+        let span = event.name.token;
         let (mut ty, name, locals) = (
             self.names.event.clone(),
             event.name.ident(),
-            self.field_names(id),
+            self.field_names(id)
+                .into_iter()
+                .map(|local| relocated(local, span))
+                .collect::<Vec<_>>(),
         );
         ty.set_span(span);
         let borrowed: Vec<_> = locals.iter().map(|local| quote!(ref #local)).collect();

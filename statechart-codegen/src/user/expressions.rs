@@ -60,7 +60,7 @@ fn at(name: &Name) -> Span {
     Span::call_site().located_at(name.token)
 }
 
-fn relocated(tokens: TokenStream, span: Span) -> TokenStream {
+pub fn relocated(tokens: TokenStream, span: Span) -> TokenStream {
     let relocate = |mut tree: TokenTree| {
         tree.set_span(span);
         tree

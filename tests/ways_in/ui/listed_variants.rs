@@ -7,7 +7,8 @@ enum Input {
 statechart_runtime::statechart! {
     machine Player {
         events: Input { Jump, Move { dx: f32 }, Say(Box<str>) }
-        state Alive { on Jump | Move { .. } | Say(_); }
+        state Alive { on Jump | Move { .. } | Say(_) => Gone; }
+        final Gone;
     }
 }
 
