@@ -71,8 +71,20 @@ fn render(args: &Args, format: Format) -> Result<(), Failure> {
         depth: args.depth.map(usize::from),
         ..View::default()
     };
-    let bytes = format.write(&picture::of(machine, view));
+    let bytes = format.write(&picture::of(machine, view), &machine.chart);
     let bytes = bytes.map_err(|cause| Failure::Usage(cause.to_string()))?;
+    if format == Format::Mermaid {
+        let (count, most) = (
+            String::from_utf8_lossy(&bytes).encode_utf16().count(),
+            picture::MOST_MERMAID_CHARACTERS,
+        );
+        if count > most {
+            output::to_stderr(&format!(
+                "warning: this is {count} characters, and Mermaid refuses over {most} unless its `maxTextSize` is raised\n \
+                 help: show less with `--focus STATE` or `--depth N`, or write SVG\n"
+            ));
+        }
+    }
     output::write(&compilation.syntax.sources, args.output.as_deref(), &bytes)
 }
 

@@ -4,7 +4,9 @@ mod svg;
 mod uml;
 
 pub use svg::{Error, style_sheet, to_svg};
+pub use uml::MOST_MERMAID_CHARACTERS;
 
+use statechart_dsl::__private::chart::Chart;
 use statechart_dsl::__private::check::Liveness;
 use statechart_dsl::__private::passes::Machine;
 use statechart_dsl::__private::picture::{Picture, View, to_dot};
@@ -30,13 +32,13 @@ impl Format {
         })
     }
 
-    pub fn write(self, picture: &Picture) -> Result<Vec<u8>, Error> {
+    pub fn write(self, picture: &Picture, chart: &Chart) -> Result<Vec<u8>, Error> {
         Ok(match self {
             Self::Dot => to_dot(picture).into_bytes(),
             Self::Svg => to_svg(picture)?.into_bytes(),
             Self::Png => svg::to_png(picture)?,
-            Self::Mermaid => uml::to_mermaid(picture).into_bytes(),
-            Self::Plantuml => uml::to_plantuml(picture).into_bytes(),
+            Self::Mermaid => uml::to_mermaid(picture, chart).into_bytes(),
+            Self::Plantuml => uml::to_plantuml(picture, chart).into_bytes(),
         })
     }
 }

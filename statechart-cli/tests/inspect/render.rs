@@ -190,3 +190,39 @@ fn states_that_no_run_enters_are_greyed() {
     let svg = scratch.text("render --format svg");
     assert_eq!(states_with_class(&svg, "sc-unreachable"), ["B", "C"]);
 }
+
+#[test]
+fn an_arrow_between_a_state_and_its_own_child_ends_on_a_box_inside_it() {
+    let scratch = Scratch::new("machine M { state A { on Down => B; state B { on Up => A; } } }");
+    for format in ["plantuml", "mermaid"] {
+        let text = scratch.text(&format!("render --format {format}"));
+        for line in [
+            "state \"(A itself)\" as s1_itself",
+            "s1_itself --> s2 : Down",
+            "s2 --> s1_itself : Up",
+        ] {
+            assert!(text.contains(line), "{text}");
+        }
+    }
+}
+
+#[test]
+fn an_underscore_at_the_end_of_a_word_is_no_markup_to_mermaid() {
+    let scratch = Scratch::new("machine M { state A { on Go do type_, match_, _a, b_c; } }");
+    assert!(
+        scratch
+            .text("render --format mermaid")
+            .contains("type#95;, match#95;, #95;a, b_c")
+    );
+}
+
+#[test]
+fn text_too_long_for_mermaid_gets_a_warning() {
+    let said = |spokes| {
+        let output = Scratch::new(&statechart_tests::large::hub(spokes)).run("render -o m.mmd");
+        assert!(output.status.success());
+        String::from_utf8(output.stderr).unwrap()
+    };
+    assert_eq!(said(500), "");
+    assert!(said(1_000).contains("Mermaid refuses over 50000"));
+}

@@ -15,6 +15,20 @@ pub fn is_present(is_there: bool, tool: &str) -> bool {
     is_there
 }
 
+/// After the hostile one, shapes that Mermaid 11 has crashed on.
+const AWKWARD: [&str; 3] = [
+    HOSTILE,
+    "machine M { parallel P { state A { state Off { on Go => On; } state On { state X; on Stop => Off; } } state B; } }",
+    "machine M {
+        state Off { on Go => P; on Jump => Y; }
+        parallel P {
+            parallel Q { on Again => Q; state A { state W; } state B { state X; } }
+            state C { state Y { on Go => Z; } state Z { state V; on Stop => Off; } }
+            on Stop => Off;
+        }
+    }",
+];
+
 /// A folder with `0.EXTENSION` for the hostile chart, and more for the examples and traces.
 fn rendered(extension: &str, one_trace_in: usize) -> (Scratch, Vec<String>) {
     let charts_in = |folder| {
@@ -27,7 +41,10 @@ fn rendered(extension: &str, one_trace_in: usize) -> (Scratch, Vec<String>) {
             .map(|path| std::fs::read_to_string(path).unwrap())
     };
     let traces = charts_in("traces/core").chain(charts_in("traces/stacks"));
-    let charts = [HOSTILE.to_owned()].into_iter().chain(charts_in("charts"));
+    let charts = AWKWARD
+        .map(str::to_owned)
+        .into_iter()
+        .chain(charts_in("charts"));
     let scratch = Scratch::new("");
     let mut names = Vec::new();
     for chart in charts.chain(traces.step_by(one_trace_in)) {

@@ -1,8 +1,14 @@
 //! Takes a picture and gives a Mermaid state diagram.
 
 use super::{Outline, heading};
+use statechart_dsl::__private::chart::Chart;
 use statechart_dsl::__private::picture::{Edge, Node, NodeId, Picture, Role, Shape};
 use std::fmt::Write;
+
+/// Its `maxTextSize`, which a diagram cannot raise for itself.
+pub const MOST_MERMAID_CHARACTERS: usize = 50_000;
+/// Mermaid 11 takes boxes apart only so far down, and crashes on an edge to one that it has not.
+const DEEPEST_WITH_EDGES: usize = 8;
 
 /// A class, its style, and the nodes that have it.
 type Class = (&'static str, &'static str, fn(&Node) -> bool);
@@ -24,9 +30,14 @@ const CLASSES: [Class; 4] = [
     ),
 ];
 
-pub fn to_mermaid(picture: &Picture) -> String {
-    let outline = Outline::new(picture);
+pub fn to_mermaid(picture: &Picture, chart: &Chart) -> String {
+    let outline = Outline::new(picture, chart);
     let mut out = String::from("stateDiagram-v2\n");
+    out.extend(
+        outline
+            .settings()
+            .map(|setting| format!("  %% {setting}\n")),
+    );
     if outline.has_frame {
         state(&outline, NodeId::FRAME, 1, &mut out);
     } else {
@@ -53,8 +64,12 @@ pub fn to_mermaid(picture: &Picture) -> String {
 fn state(outline: &Outline, id: NodeId, depth: usize, out: &mut String) {
     let (node, name, indent) = (&outline.picture[id], outline.name(id), "  ".repeat(depth));
     let title = escape(&heading(node));
-    let rows = node.lines.iter().flat_map(|line| &line.rows);
-    let rows: Vec<String> = rows.map(|row| escape(row)).collect();
+    // Mermaid wraps a long line by itself.
+    let rows: Vec<String> = node
+        .lines
+        .iter()
+        .map(|line| escape(&outline.line_rows(line).join(" ")))
+        .collect();
     match node.shape {
         Shape::Initial if outline.is_plain_initial(id) => {}
         Shape::Choice => _ = writeln!(out, "{indent}state {name} <<choice>>"),
@@ -75,10 +90,14 @@ fn state(outline: &Outline, id: NodeId, depth: usize, out: &mut String) {
                     rows.join("<br>")
                 );
             }
-            // Nor is an edge between a state and its insides drawn, so a box stands in for it.
-            if outline.has_inward_edge[id.index()] {
-                let title = escape(&node.title);
-                let _ = writeln!(out, "{indent}  state \"({title} itself)\" as {name}_itself");
+            if outline.has_inward_edge[id.index()] || is_too_deep(outline, id) {
+                let (title, name) = outline.stand_in(id);
+                let _ = writeln!(out, "{indent}  state \"{}\" as {name}", escape(&title));
+            } else if rows.is_empty() && needs_anchor(outline, id) {
+                let _ = writeln!(
+                    out,
+                    "{indent}  state \"\u{a0}\" as {name}_anchor\n{indent}  style {name}_anchor opacity:0"
+                );
             }
             contents(outline, id, depth + 1, out);
             let _ = writeln!(out, "{indent}}}");
@@ -86,29 +105,70 @@ fn state(outline: &Outline, id: NodeId, depth: usize, out: &mut String) {
     }
 }
 
+/// Where edges cross a box's border, Mermaid 11 ties those that end on the box to the first leaf in
+/// it, and crashes if that is further in. So each box's initial mark comes first.
 fn contents(outline: &Outline, id: NodeId, depth: usize, out: &mut String) {
-    let node = &outline.picture[id];
-    let is_parted = node.lines.is_empty() && outline.has_plain_regions(node);
-    for (nth, &child) in node.children.iter().enumerate() {
+    let (picture, node) = (outline.picture, &outline.picture[id]);
+    // It also crashes on a box with edges inside a region that `--` parts off.
+    let mut inside = node
+        .children
+        .iter()
+        .flat_map(|&region| &picture[region].children);
+    let is_parted = node.lines.is_empty()
+        && outline.has_plain_regions(node)
+        && !is_too_deep(outline, id)
+        && inside.all(|&it| picture[it].children.is_empty());
+    let (marks, states): (Vec<NodeId>, Vec<NodeId>) = node
+        .children
+        .iter()
+        .partition(|&&it| picture[it].shape == Shape::Initial);
+    let (starts, others): (Vec<&Edge>, Vec<&Edge>) = outline.inner_edges[id.index()]
+        .iter()
+        .partition(|it| marks.contains(&it.from));
+    marks
+        .into_iter()
+        .for_each(|mark| state(outline, mark, depth, out));
+    starts
+        .into_iter()
+        .for_each(|start| edge(outline, start, depth, out));
+    for (nth, child) in states.into_iter().enumerate() {
         if is_parted && nth > 0 {
             let _ = writeln!(out, "{}--", "  ".repeat(depth));
         }
         state(outline, child, depth, out);
     }
-    for inner in &outline.inner_edges[id.index()] {
-        edge(outline, inner, depth, out);
-    }
+    others
+        .into_iter()
+        .for_each(|other| edge(outline, other, depth, out));
+}
+
+fn is_too_deep(outline: &Outline, id: NodeId) -> bool {
+    let node = &outline.picture[id];
+    node.depth > DEEPEST_WITH_EDGES && outline.is_crossed[id.index()] && !node.children.is_empty()
+}
+
+/// Whether it has no leaf of its own to come first, and so gets one that does not show.
+fn needs_anchor(outline: &Outline, id: NodeId) -> bool {
+    let (picture, children) = (outline.picture, &outline.picture[id].children);
+    children
+        .iter()
+        .all(|&it| picture[it].shape != Shape::Initial)
+        && children.iter().any(|it| outline.is_crossed[it.index()])
 }
 
 fn edge(outline: &Outline, edge: &Edge, depth: usize, out: &mut String) {
-    let name = |end, other| {
-        let is_inward = end != other && outline.picture.holds(end, other);
-        outline.name(end) + if is_inward { "_itself" } else { "" }
+    let name = |end, other| match is_too_deep(outline, end) {
+        true => outline.stand_in(end).1,
+        false => outline.end(end, other),
     };
     let (from, to) = (name(edge.from, edge.to), name(edge.to, edge.from));
     let _ = write!(out, "{}{from} --> {to}", "  ".repeat(depth));
     if !edge.rows.is_empty() {
-        let rows: Vec<String> = edge.rows.iter().map(|row| escape(row)).collect();
+        let rows: Vec<String> = outline
+            .rows(&edge.rows, edge.transition)
+            .iter()
+            .map(|row| escape(row))
+            .collect();
         let _ = write!(out, " : {}", rows.join("<br>"));
     }
     out.push('\n');

@@ -1,12 +1,14 @@
 //! Takes a picture and gives a PlantUML state diagram.
 
 use super::{Outline, heading};
+use statechart_dsl::__private::chart::Chart;
 use statechart_dsl::__private::picture::{Edge, EdgeKind, NodeId, Picture, Role, Shape};
 use std::fmt::Write;
 
-pub fn to_plantuml(picture: &Picture) -> String {
-    let outline = Outline::new(picture);
+pub fn to_plantuml(picture: &Picture, chart: &Chart) -> String {
+    let outline = Outline::new(picture, chart);
     let mut out = String::from("@startuml\nhide empty description\n");
+    out.extend(outline.settings().map(|setting| format!("' {setting}\n")));
     if outline.has_frame {
         state(&outline, NodeId::FRAME, 0, &mut out);
     } else {
@@ -38,12 +40,25 @@ fn state(outline: &Outline, id: NodeId, depth: usize, out: &mut String) {
     );
     if !node.children.is_empty() {
         out.push_str(" {\n");
+        if outline.has_inward_edge[id.index()] {
+            let (title, name) = outline.stand_in(id);
+            let _ = writeln!(
+                out,
+                "{indent}  state \"{}\" as {name} #ffffff ##[dotted]",
+                escape(&title)
+            );
+        }
         contents(outline, id, depth + 1, out);
         let _ = write!(out, "{indent}}}");
     }
     out.push('\n');
-    for row in node.lines.iter().flat_map(|line| &line.rows) {
-        let _ = writeln!(out, "{indent}{name} : {}", escape(row));
+    for line in &node.lines {
+        let rows: Vec<String> = outline
+            .line_rows(line)
+            .iter()
+            .map(|row| escape(row))
+            .collect();
+        let _ = writeln!(out, "{indent}{name} : {}", rows.join("\\n    "));
     }
 }
 
@@ -70,10 +85,17 @@ fn edge(outline: &Outline, edge: &Edge, depth: usize, out: &mut String) {
         EdgeKind::Default => "[dashed]",
         EdgeKind::Go | EdgeKind::Initial => "",
     };
-    let (from, to) = (outline.name(edge.from), outline.name(edge.to));
+    let (from, to) = (
+        outline.end(edge.from, edge.to),
+        outline.end(edge.to, edge.from),
+    );
     let _ = write!(out, "{}{from} -{style}-> {to}", "  ".repeat(depth));
     if !edge.rows.is_empty() {
-        let rows: Vec<String> = edge.rows.iter().map(|row| escape(row)).collect();
+        let rows: Vec<String> = outline
+            .rows(&edge.rows, edge.transition)
+            .iter()
+            .map(|row| escape(row))
+            .collect();
         let _ = write!(out, " : {}", rows.join("\\n"));
     }
     out.push('\n');
