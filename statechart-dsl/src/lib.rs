@@ -65,7 +65,8 @@ pub mod __private {
     }
     pub mod picture {
         pub use crate::picture::{
-            Edge, EdgeId, EdgeKind, Line, Node, NodeId, Picture, Role, Shape, View, dot, to_dot,
+            Edge, EdgeId, EdgeKind, Line, Node, NodeId, Picture, Role, Shade, Shape, View, dot,
+            to_dot,
         };
     }
     #[cfg(feature = "scxml")]

@@ -2,8 +2,8 @@
 
 use crate::io::failure::Failure;
 use crate::io::input::{self, Input};
-use crate::io::output;
 use crate::io::watch::Watch;
+use crate::io::{output, traces};
 use crate::picture::{self, Format};
 use statechart_dsl::__private::passes::{self, Goal};
 use statechart_dsl::__private::picture::View;
@@ -30,6 +30,9 @@ pub struct Args {
     /// Show only this state, and the far ends of its transitions
     #[arg(long, value_name = "STATE")]
     focus: Option<String>,
+    /// Show how often this trace entered each state and took each transition; may be repeated
+    #[arg(long, value_name = "TRACE", value_hint = clap::ValueHint::FilePath)]
+    trace: Vec<PathBuf>,
     /// Draw again whenever the chart changes
     #[arg(long, requires = "output")]
     watch: bool,
@@ -71,7 +74,16 @@ fn render(args: &Args, format: Format) -> Result<(), Failure> {
         depth: args.depth.map(usize::from),
         ..View::default()
     };
-    let bytes = format.write(&picture::of(machine, view), &machine.chart);
+    let mut picture = picture::of(machine, view);
+    if !args.trace.is_empty() {
+        let tallies = traces::tally(
+            std::slice::from_ref(machine),
+            &args.trace,
+            args.output.as_deref(),
+        )?;
+        picture::shade(&mut picture, &tallies[0]);
+    }
+    let bytes = format.write(&picture, &machine.chart);
     let bytes = bytes.map_err(|cause| Failure::Usage(cause.to_string()))?;
     if format == Format::Mermaid {
         let (count, most) = (

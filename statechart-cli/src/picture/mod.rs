@@ -1,8 +1,10 @@
 //! Takes the compiler's [`Picture`] of a machine, and gives it in each format.
 
+mod shading;
 mod svg;
 mod uml;
 
+pub use shading::shade;
 pub use svg::{Error, style_sheet, to_svg};
 pub use uml::MOST_MERMAID_CHARACTERS;
 

@@ -150,6 +150,7 @@ impl Dot<'_> {
             EdgeKind::Pop | EdgeKind::Default => style.push("style=dashed".to_owned()),
             EdgeKind::Go | EdgeKind::Initial => {}
         }
+        style.extend(edge.shade.map(|it| format!("penwidth={}", it.width)));
         if !edge.docs.is_empty() {
             style.push(format!("tooltip={}", tooltip(&edge.docs)));
         }
@@ -219,6 +220,9 @@ fn attributes(node: &Node) -> String {
         let text = if node.is_unreachable { GREY } else { "black" };
         let _ = write!(attributes, ", color=\"{ink}\", fontcolor=\"{text}\"");
     }
+    if let Some(shade) = node.shade {
+        let _ = write!(attributes, ", fillcolor=\"{}\"", shade.fill);
+    }
     if !node.docs.is_empty() {
         let _ = write!(attributes, ", tooltip={}", tooltip(&node.docs));
     } else if is_cluster {
@@ -269,6 +273,9 @@ fn box_attributes(node: &Node) -> String {
 }
 
 fn edge_colour(edge: &Edge) -> &'static str {
+    if let Some(shade) = edge.shade {
+        return shade.ink;
+    }
     match edge.kind {
         _ if edge.is_unreachable => GREY,
         EdgeKind::Push | EdgeKind::Pop => "#6d3fc4",

@@ -37,6 +37,35 @@ pub struct Node {
     pub depth: usize,
     pub role: Role,
     pub is_unreachable: bool,
+    pub shade: Option<Shade>,
+}
+
+/// How often a trace entered a state or took a transition.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Shade {
+    pub name: &'static str,
+    pub fill: &'static str,
+    pub ink: &'static str,
+    /// Of an arrow.
+    pub width: u8,
+}
+
+impl Shade {
+    pub const ALL: [Self; 4] = [
+        Self::new("never", "#fde4e4", "#c62828", 1),
+        Self::new("seldom", "#e3f1fd", "#3f7fbf", 1),
+        Self::new("often", "#b4d7f7", "#1f62a8", 2),
+        Self::new("most", "#7db7ee", "#0b3f7a", 3),
+    ];
+
+    const fn new(name: &'static str, fill: &'static str, ink: &'static str, width: u8) -> Self {
+        Self {
+            name,
+            fill,
+            ink,
+            width,
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -82,6 +111,7 @@ pub struct Edge {
     pub docs: String,
     pub transition: Option<TransitionId>,
     pub is_unreachable: bool,
+    pub shade: Option<Shade>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -134,6 +134,7 @@ impl Builder<'_> {
             depth: around.map_or(0, |around| around.depth + 1),
             role: Role::Plain,
             is_unreachable: around.is_some_and(|around| around.is_unreachable),
+            shade: None,
         };
         self.picture.nodes.push(node);
         if let Some(parent) = parent {
@@ -199,6 +200,7 @@ impl Builder<'_> {
             docs: String::new(),
             transition: None,
             is_unreachable: self.picture[from].is_unreachable,
+            shade: None,
         };
         self.add_edges(edge, ends);
     }
@@ -241,6 +243,7 @@ impl Builder<'_> {
             docs: text::docs(&transition.docs),
             transition: Some(id),
             is_unreachable: self.picture[from].is_unreachable || unreachable.contains(&source),
+            shade: None,
         };
         self.add_edges(edge, ends);
     }

@@ -126,7 +126,7 @@ pub mod hostile {
         bool str u8 u32 usize Sized Iterator Clone From Default Error runtime fmt;
         cx run event done error id cell machine outcome dt steps left slot state name formatter
         offered settled signal kept value field_0 busy_data regions_pick left_pick from parts draft
-        sink serializer values index other loaded
+        sink serializer values reply out index other loaded
     );
 
     macro_rules! calls_unseen {
@@ -168,6 +168,18 @@ pub mod hostile {
             events { Later(i8) }
             state A { defer Later; after 1s => B; }
             state B { on Later(_) => A; }
+        }
+
+        #[statechart(trace)]
+        machine Traced {
+            events { Go(i8), Later }
+            error i8;
+            var level: 0..=3;
+            stack Screens {
+                state A { let count: i8 = { 1 }; var lit: bool; on Go(1..) if { *count > 0 } => push B do level = pick()?; }
+                state B { defer Later; after nap() if is_ready => pop; }
+                on error(0) | error(1);
+            }
         }
 
         machine WithMacro { state A { on Go => B do { calls_unseen!(); }; } final B; }

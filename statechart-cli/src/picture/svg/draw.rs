@@ -20,11 +20,12 @@ const BASELINE: f64 = 10.8;
 pub fn draw(picture: &Picture, layout: &Layout) -> String {
     let (width, height) = (layout.size.width, layout.size.height);
     let name = escape(&picture[NodeId::FRAME].title);
+    let is_shaded = picture.nodes.iter().any(|node| node.shade.is_some());
     let mut svg = Svg(format!(
         "<svg xmlns=\"http://www.w3.org/2000/svg\" class=\"sc-diagram\" width=\"{width}\" \
          height=\"{height}\" viewBox=\"0 0 {width} {height}\" role=\"img\" \
          aria-label=\"Statechart {name}\">\n<style>\n{}</style>\n",
-        style::sheet(),
+        style::sheet() + &is_shaded.then(style::shades).unwrap_or_default(),
     ));
     svg.rect("sc-paper", Rect::new(Point::default(), layout.size), 0.0);
     for (node, placed) in picture.nodes.iter().zip(&layout.boxes) {
@@ -187,6 +188,7 @@ impl Svg {
             } else {
                 ""
             },
+            edge.shade.map_or("", |shade| shade.name),
         ];
         self.open(&classes, &transition_data(edge.transition), &edge.docs);
 
@@ -236,6 +238,7 @@ fn classes(node: &Node) -> Vec<&'static str> {
         (node.is_unreachable, "unreachable"),
     ];
     classes.extend(flags.iter().filter(|flag| flag.0).map(|flag| flag.1));
+    classes.extend(node.shade.map(|shade| shade.name));
     classes
 }
 

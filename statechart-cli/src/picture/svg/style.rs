@@ -1,6 +1,7 @@
 //! The style sheet of an SVG picture.
 
 use super::font::{BODY, FAMILY, TITLE};
+use statechart_dsl::__private::picture::Shade;
 use std::fmt::Write;
 
 /// Each can be set from outside, as the CSS variable `--sc-NAME`.
@@ -100,4 +101,23 @@ pub fn sheet() -> String {
         }
     }
     format!("{sheet}@supports (fill: var(--sc-paper)) {{\n{themed}}}\n")
+}
+
+/// The rules that follow the others in a picture of a trace.
+pub fn shades() -> String {
+    let rules = Shade::ALL.map(
+        |Shade {
+             name,
+             fill,
+             ink,
+             width,
+         }| {
+            format!(
+                ".sc-{name} > .sc-shape {{ fill: {fill} }}\n\
+             .sc-{name} > .sc-path {{ stroke: {ink}; stroke-width: {width}.2 }}\n\
+             .sc-edge.sc-{name} > .sc-head, .sc-edge.sc-{name} > .sc-text {{ fill: {ink} }}\n"
+            )
+        },
+    );
+    rules.concat()
 }
