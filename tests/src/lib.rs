@@ -4,6 +4,7 @@ pub mod corpus;
 pub mod large;
 pub mod mutation;
 pub mod random;
+pub mod served;
 pub mod timed;
 pub mod traces;
 pub mod wide;

@@ -55,6 +55,11 @@ impl Replay {
         Some(replay)
     }
 
+    #[cfg(feature = "tools")]
+    pub fn is_in(&self, chart: &Chart, plan: &Plan, state: crate::chart::StateId) -> bool {
+        self.session.machine.is_in(chart, plan, state)
+    }
+
     pub(super) fn say(
         &mut self,
         chart: &Chart,

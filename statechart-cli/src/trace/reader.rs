@@ -18,7 +18,7 @@ impl Skipped {
     pub fn of_format(&self) -> Option<String> {
         let format = self.newer_format?;
         Some(format!(
-            "it has lines in format {format}, and this `statechart` reads format {FORMAT}; install a newer one"
+            "some lines are in format {format}, and this `statechart` reads format {FORMAT}; install a newer one"
         ))
     }
 

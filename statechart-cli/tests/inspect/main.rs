@@ -1,5 +1,6 @@
-//! The commands that show a chart: `render`, `serve`, `run`, `gen`, `explain` and `paths`.
+//! The commands that show a chart: `render`, `serve`, `run`, `gen`, `explain`, `paths` and `coverage`.
 
+mod coverage;
 mod explain;
 mod fragments;
 mod generate;
@@ -9,6 +10,7 @@ mod run;
 mod scale;
 mod serve;
 mod tools;
+mod traces;
 
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
@@ -21,6 +23,8 @@ fn fixture(name: &str) -> PathBuf {
 }
 
 const HOSTILE: &str = include_str!("hostile.sc");
+const KIOSK: &str = include_str!("../../../tests/recording/format-1/kiosk.sc");
+const KIOSK_TRACE: &str = include_str!("../../../tests/recording/format-1/kiosk.trace");
 
 /// A folder that holds `chart.sc`.
 struct Scratch(TempDir);

@@ -1,17 +1,23 @@
 use crate::Scratch;
 use crate::tools::{is_installed, is_present};
 use serde_json::{Value, json};
-use std::io::{BufRead, BufReader, Read, Write};
-use std::net::TcpStream;
+use statechart_tests::served::Served;
 use std::path::Path;
-use std::process::{Child, Command, Stdio};
+use std::process::Command;
 
 const GAME: &str = include_str!("game.sc");
 
-struct Server {
-    scratch: Scratch,
-    process: Child,
-    address: String,
+pub struct Server {
+    pub scratch: Scratch,
+    pub served: Served,
+}
+
+impl std::ops::Deref for Server {
+    type Target = Served;
+
+    fn deref(&self) -> &Served {
+        &self.served
+    }
 }
 
 impl Server {
@@ -19,72 +25,42 @@ impl Server {
         Self::with(chart, "serve --port 0")
     }
 
-    fn with(chart: &str, line: &str) -> Self {
+    pub fn with(chart: &str, line: &str) -> Self {
         let scratch = Scratch::new(chart);
-        let mut command = scratch.command(line);
-        let command = command.stdout(Stdio::piped()).stderr(Stdio::null());
-        let mut process = command.spawn().unwrap();
-        let mut lines = BufReader::new(process.stdout.take().unwrap()).lines();
-        let url = lines.next().unwrap().unwrap();
-        let address = url["http://".len()..url.len() - 1].to_owned();
-        Self {
-            scratch,
-            process,
-            address,
-        }
-    }
-
-    /// Gives the status, and the whole response.
-    fn request(&self, what: &str, headers: &str, body: &str) -> (u16, String) {
-        let mut stream = TcpStream::connect(&self.address).unwrap();
-        let length = body.len();
-        let head = format!("{what} HTTP/1.1\r\n{headers}\r\nConnection: close\r\n");
-        let request = format!("{head}Content-Length: {length}\r\n\r\n{body}");
-        stream.write_all(request.as_bytes()).unwrap();
-        let mut response = String::new();
-        stream.read_to_string(&mut response).unwrap();
-        (response[9..12].parse().unwrap(), response)
-    }
-
-    fn own_request(&self, what: &str, body: &str) -> (u16, String) {
-        self.request(what, &format!("Host: {}", self.address), body)
-    }
-
-    fn ask(&self, question: Value) -> Value {
-        let (status, response) = self.own_request("POST /ask", &question.to_string());
-        assert_eq!(status, 200, "{response}");
-        serde_json::from_str(response.split_once("\r\n\r\n").unwrap().1).unwrap()
+        let served = Served::spawn(scratch.command(line));
+        Self { scratch, served }
     }
 
     fn chart(&self) -> Value {
-        self.ask(json!({"ask": "chart"}))
+        self.ask(&json!({"ask": "chart"}))
     }
 
     fn run(&self, script: &[&str]) -> Value {
-        self.ask(json!({"ask": "run", "machine": "Game", "script": script}))
+        self.ask(&json!({"ask": "run", "machine": "Game", "script": script}))
     }
 
-    fn write(&self, name: &str, text: &str) {
+    pub fn write(&self, name: &str, text: &str) {
         std::fs::write(self.scratch.path(name), text).unwrap();
-    }
-}
-
-impl Drop for Server {
-    fn drop(&mut self) {
-        let _ = self.process.kill();
-        let _ = self.process.wait();
     }
 }
 
 #[test]
 fn only_the_simulators_own_page_is_answered() {
     let server = Server::new(GAME);
-    let own = &server.address;
+    let own = server.address();
     assert!(own.starts_with("127.0.0.1:"), "{own}");
     for (headers, expected) in [
         (format!("Host: {own}\r\nOrigin: http://{own}"), 200),
         (
             "Host: localhost:9\r\nOrigin: http://localhost:9".into(),
+            200,
+        ),
+        (
+            "Host: LOCALHOST:9\r\nOrigin: http://localhost:9".into(),
+            200,
+        ),
+        (
+            format!("Host: {own}\r\nCookie: a={}", "x".repeat(60_000)),
             200,
         ),
         ("Host: other.example".into(), 403),
@@ -109,6 +85,66 @@ fn no_file_is_served_but_the_page() {
     for path in ["/chart.sc", "/../chart.sc", "/%2e%2e/chart.sc", "/ask"] {
         assert_eq!(server.own_request(&format!("GET {path}"), "").0, 404);
     }
+}
+
+#[test]
+fn head_is_answered_as_get_is_but_for_the_body() {
+    let server = Server::new(GAME);
+    let [(_, got), (status, head)] = ["GET /", "HEAD /"].map(|it| server.own_request(it, ""));
+    let length = got.split_once("\r\n\r\n").unwrap().1.len();
+    assert!(status == 200 && head.ends_with("\r\n\r\n"), "{head}");
+    assert!(
+        head.contains(&format!("content-length: {length}\r")),
+        "{head}"
+    );
+    assert_eq!(server.own_request("HEAD /chart.sc", "").0, 404);
+}
+
+#[test]
+fn an_ignored_event_says_why() {
+    let chart = "machine Game { events { Push, Pop, Far, Spare, End }
+        stack S { state A { on Push => push B; on Pop => pop; on Far if in(B) => A; on End => Over; }
+                  state B { on Push => push A; } }
+        final Over; }";
+    let server = Server::new(chart);
+    for (script, why) in [
+        (
+            &["Pop"][..],
+            "`A: on Pop => pop`: there is no layer beneath",
+        ),
+        (&["Far"], "`A: on Far if in(B) => A`: `in(B)` is false"),
+        (&["Spare"], "no state takes `Spare`"),
+        (
+            &["Push", "Push"],
+            "`B: on Push => push A`: `A` is on its stack already",
+        ),
+        (
+            &["Push", "Pop"],
+            "no active state takes `Pop`, only `A` (suspended)",
+        ),
+        (&["End", "Pop"], "the machine has ended"),
+    ] {
+        assert_eq!(
+            server.run(script)["steps"][script.len()]["why"],
+            json!([why])
+        );
+    }
+}
+
+#[test]
+fn the_way_to_a_state_is_a_script_or_a_reason() {
+    let chart = "machine Game { choice C { if is_odd => Odd; else => A; } state Odd; state A { on Go => B; } state B; state Lost; }";
+    let server = Server::new(chart);
+    let way = |state| server.ask(&json!({"ask": "way", "machine": "Game", "state": state}));
+    assert_eq!(way("B")["script"], json!(["send Go"]));
+    assert_eq!(
+        way("Odd")["script"],
+        json!(["set is_odd true", "start over"])
+    );
+    assert_eq!(
+        way("Lost"),
+        json!({"script": null, "caveat": "No run enters `Lost`."})
+    );
 }
 
 #[test]
@@ -179,7 +215,7 @@ fn an_answer_does_not_depend_on_the_scripts_before_it() {
 fn an_error_keeps_the_last_good_version_and_imports_are_watched() {
     let server = Server::new("machine Game { state Old; }");
     let leaves = || server.run(&[])["now"]["leaves"].clone();
-    let revision = || server.ask(json!({"ask": "revision"}));
+    let revision = || server.ask(&json!({"ask": "revision"}));
     let first = revision();
     server.write(
         "chart.sc",
@@ -213,7 +249,7 @@ fn a_file_that_starts_with_errors_is_served() {
 fn options_pick_the_machine_and_the_port() {
     let server = Server::with(GAME, "serve --port 0 --machine Lamp");
     assert_eq!(server.chart()["machine"]["name"], "Lamp");
-    let port = server.address.split_once(':').unwrap().1;
+    let port = server.address().split_once(':').unwrap().1;
     let error = server.scratch.usage_error(&format!("serve --port {port}"));
     assert!(error.contains("`--port 0` picks a free one"), "{error}");
     let error = server.scratch.usage_error("serve --port 0 --machine Lump");
@@ -222,14 +258,25 @@ fn options_pick_the_machine_and_the_port() {
 
 #[test]
 fn the_page_works_in_chromium() {
+    use_the_page("chromium", || is_installed("chromium", "--version"));
+}
+
+#[test]
+fn the_page_works_in_firefox() {
+    let starts = |name| Command::new(name).arg("--version").output().is_ok();
+    use_the_page("firefox", || {
+        is_present(starts("firefox-esr") || starts("firefox"), "firefox")
+    });
+}
+
+fn use_the_page(browser: &str, is_there: impl Fn() -> bool) {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR"));
     let has_driver = folder.join("node_modules/playwright-core").is_dir();
-    if is_present(has_driver, "playwright-core")
-        && is_installed("node", "--version")
-        && is_installed("chromium", "--version")
+    if is_present(has_driver, "playwright-core") && is_installed("node", "--version") && is_there()
     {
         let mut node = Command::new("node");
-        node.arg(folder.join("tests/inspect/page.js"));
+        node.arg(folder.join("tests/inspect/browser/all.js"))
+            .env("BROWSER", browser);
         let node = node.env("STATECHART", env!("CARGO_BIN_EXE_statechart"));
         let output = node.output().unwrap();
         let text = [output.stdout, output.stderr].concat();

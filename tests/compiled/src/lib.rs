@@ -8,6 +8,7 @@ mod comparison;
 mod interpreted;
 mod interruptions;
 mod starting;
+mod round_trip;
 mod subject;
 mod world;
 

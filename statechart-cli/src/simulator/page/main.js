@@ -156,6 +156,7 @@ async function withScript(asking, use) {
 
 /** @param {string} state */
 function takeMeThere(state) {
+  onFault(`Looking for a run into \`${state}\`…`);
   withScript(askWay(picker.value, state), async (script) => {
     await replay(script);
     const { index } = simulation.chart?.machine?.states.find(({ label }) => label === state) ?? {};

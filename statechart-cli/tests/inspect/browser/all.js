@@ -1,0 +1,4 @@
+// In one process, so that they share a browser.
+
+import "./simulator.js";
+import "./traces.js";

@@ -1,0 +1,300 @@
+// The simulator's controls, and what becomes of a run.
+
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { readFileSync, writeFileSync } from "node:fs";
+import { PROGRAM, click, edit, lit, onPage, read, say, shown } from "./harness.js";
+
+const GAME = read("../game.sc");
+const TILL = read("../till.sc");
+const HOSTILE = read("../hostile.sc");
+const SCREENS = read("../../../../examples/charts/pacman/screens.sc");
+const MAIN = { isMain: true };
+
+onPage("the controls make a run that `statechart run` repeats", GAME, async (page, file) => {
+  await page.getByLabel("has_stamina").check();
+  await page.getByLabel("Payload of Key").fill("Key::Shift");
+  await click(page, "Key");
+  await lit(page, "Running");
+  await shown(page, ".taken", "puff");
+  await click(page, "update");
+  await shown(page, "#log .actions", "step");
+  await page.locator(".sc-edge text", { hasText: "Pause" }).click();
+  await lit(page, "Running", "suspended");
+  await shown(page, "#timers", "frozen");
+  assert.deepEqual(await page.locator("#events .can").allTextContents(), ["Start", "Quit"]);
+  await click(page, "Start");
+  await page.getByLabel("Payload of Hit").fill("damage: 3");
+  await click(page, "Hit");
+  await click(page, "Save");
+  await shown(page, "#deferred", "Save");
+  await page.getByLabel("write").check();
+  await page.getByLabel("stun_time").fill("2s");
+  await page.keyboard.press("Enter");
+  await shown(page, "#timers", "2s");
+  await click(page, "Next timer");
+  await shown(page, "#log .outcome", "error (write)");
+
+  const [download] = await Promise.all([page.waitForEvent("download"), click(page, "Save script")]);
+  const path = await download.path();
+  const lines = execFileSync(PROGRAM, ["run", file, "--machine", "Game", "--json"], { input: readFileSync(path) });
+  assert.match(String(lines), /"error":"write","actions":\["write"\],"active":\["Walking"\]}\n$/);
+
+  await shown(page, "#findings", "dead_end");
+  await click(page, "Replay");
+  await lit(page, "Stuck");
+  await page.locator("#script-file").setInputFiles(path);
+  await shown(page, "#log .outcome", "error (write)");
+});
+
+onPage("the keyboard steps, goes back, moves the picture and changes the theme", GAME, async (page) => {
+  await page.keyboard.type("/Paws\n");
+  await shown(page, "#fault", "has no event Paws");
+  await page.keyboard.press("ControlOrMeta+a");
+  await page.keyboard.type("Pause\n");
+  await lit(page, "Paused");
+  await page.keyboard.press("Escape");
+  await page.keyboard.press("[");
+  await lit(page, "Walking");
+  await page.keyboard.press("]");
+  await lit(page, "Paused");
+
+  const box = async () => (await page.locator(".sc-diagram").boundingBox()) ?? assert.fail();
+  const fitted = await box();
+  await page.keyboard.press("ArrowLeft");
+  assert.ok((await box()).x > fitted.x);
+  await page.keyboard.press("+");
+  assert.ok((await box()).width > fitted.width);
+  await page.keyboard.press("0");
+  assert.deepEqual(await box(), fitted);
+  await page.mouse.move(600, 300);
+  await page.mouse.down();
+  await page.mouse.move(600, 350);
+  await page.mouse.up();
+  assert.equal(Math.round((await box()).y - fitted.y), 50);
+
+  const paper = () => page.locator(".sc-paper").evaluate((paper) => getComputedStyle(paper).fill);
+  await page.emulateMedia({ colorScheme: "dark" });
+  assert.equal(await paper(), "rgb(15, 19, 26)");
+  await page.keyboard.press("d");
+  assert.equal(await paper(), "rgb(255, 255, 255)");
+});
+
+onPage("the clock runs, in one line until something happens, and leaves a message up", GAME, async (page) => {
+  await page.getByLabel("Machine").selectOption("Lamp");
+  await lit(page, "Off");
+  await click(page, "Run");
+  await page.keyboard.type("/Flop\n");
+  await lit(page, "On");
+  await click(page, "Pause");
+  await shown(page, "#fault", "has no event Flop");
+  assert.match(await page.locator("#log li").nth(1).innerText(), /^advance \d\d+ ticks\s+Off → On$/);
+});
+
+onPage("the run outlives edits, errors and a reload", GAME, async (page, file) => {
+  await click(page, "Pause");
+  await lit(page, "Paused");
+  writeFileSync(file, GAME.replace("push Paused", "push Pawsed"));
+  await shown(page, "#errors", "there is no state `Pawsed`");
+  await lit(page, "Paused");
+  writeFileSync(file, GAME.replaceAll("Paused", "Halted"));
+  await lit(page, "Halted");
+  assert.ok(await page.locator("#errors").isHidden());
+  await page.reload();
+  await lit(page, "Halted");
+  writeFileSync(file, GAME.replace(/\bPause\b/g, "Halt"));
+  await shown(page, "#fault", "Line 1: Game has no event Pause");
+});
+
+onPage("vars show their values, and a result is typed in", TILL, async (page) => {
+  assert.deepEqual(await page.locator("#events button").allTextContents(), ["Buy", "Set", "Roll"]);
+  await click(page, "Advance");
+  await shown(page, "#vars li", "Open.since1s");
+  await page.getByLabel("charge").fill("Ok(4)");
+  await page.keyboard.press("Enter");
+  await click(page, "Buy");
+  await shown(page, "#vars li", "level4");
+});
+
+onPage("names and docs stay text", HOSTILE, async (page) => {
+  await shown(page, "#status", `q"uote' <b>&amp; \\N \\`);
+  await click(page, "a;b: %%{init}%% <<fork>> }");
+  await shown(page, "#deferred", "<<fork>>");
+  await page.locator(".sc-edge text", { hasText: "direction" }).click();
+  await shown(page, "#log .moves", "<b>&amp;");
+  assert.equal(await page.locator("body script, #status b, .moves b").count(), 0);
+});
+
+onPage("a line added above a block leaves the run as it was", SCREENS, async (page, file) => {
+  await click(page, "Confirm");
+  await page.getByLabel("{ game.player.is_done() }").check();
+  await say(page, "advance 6s");
+  await lit(page, "GameOver");
+  await edit(page, file, SCREENS.replace("state Playing", "// Here.\n state Playing"));
+  await lit(page, "GameOver");
+  assert.ok(await page.locator("#fault").isHidden());
+}, MAIN);
+
+const TWINS = `machine M { state A {
+  on Go if { same() } => B;
+  on Go if { same() } => C; } state B; state C; }`;
+
+onPage("a block that is set by its position is followed, and a run that does change says so", TWINS, async (page, file) => {
+  await say(page, "set 3:12 true", "Go");
+  await lit(page, "C");
+  await edit(page, file, `\n${TWINS}`);
+  await shown(page, "#log li", "set 4:12 true");
+  await lit(page, "C");
+  await edit(page, file, TWINS.replace("=> C", "=> B"));
+  await shown(page, "#fault", "Since the edit, the run ends in B, not C.");
+});
+
+onPage("the run comes back when a rename is undone, even after a click", GAME, async (page, file) => {
+  await say(page, "Pause", "Start", "Hit");
+  const renamed = GAME.replace(/\bStart\b/g, "Resume");
+  await edit(page, file, renamed);
+  await lit(page, "Paused");
+  await edit(page, file, GAME);
+  await lit(page, "Stunned");
+
+  await edit(page, file, renamed);
+  await click(page, "Quit");
+  await lit(page, "Stuck");
+  await edit(page, file, GAME);
+  await page.getByLabel("Earlier runs").selectOption("3 lines, to Hit");
+  await lit(page, "Stunned");
+}, MAIN);
+
+onPage("each machine keeps its run, under a new name too", GAME, async (page, file) => {
+  await click(page, "Pause");
+  await page.getByLabel("Machine").selectOption("Lamp");
+  await lit(page, "Off");
+  await click(page, "Next timer");
+  await lit(page, "On");
+  await edit(page, file, GAME.replace("Lamp", "Torch"));
+  await shown(page, "#name", "Torch");
+  await lit(page, "On");
+  await page.evaluate(() => sessionStorage.clear());
+  await page.reload();
+  await lit(page, "On");
+  await page.getByLabel("Machine").selectOption("Game");
+  await lit(page, "Paused");
+});
+
+onPage("Restart keeps the settings, and the old run", GAME, async (page) => {
+  await say(page, "set has_stamina true", "set stun_time 2s", "Hit");
+  await click(page, "Restart");
+  await lit(page, "Walking");
+  assert.ok(await page.getByLabel("has_stamina").isChecked());
+  assert.equal(await page.getByLabel("stun_time").inputValue(), "2s");
+  await click(page, "Pause");
+  await page.getByLabel("Earlier runs").selectOption("3 lines, to Hit");
+  await lit(page, "Stunned");
+});
+
+const numbers = (/** @type {number} */ count) => [...Array(count).keys()];
+const LARGE = `machine Large {
+  events { ${numbers(40).map((n) => `#[name = "key.${n}"] Key${n}`)}, ${numbers(5).map((n) => `Spare${n}`)} }
+  ${numbers(40).map((n) => `state Room${n} { state Inside${n} { on Key${39 - n} if may_${99 - n} => Room${(n + 1) % 40}; } }`).join("\n")}
+}`;
+
+onPage("a large chart opens readable, and has a way to everything", LARGE, async (page) => {
+  /** @param {string} state */
+  const isReadable = (state) =>
+    page.waitForFunction((state) => {
+      const [frame, title] = ["#diagram", `[data-state="${state}"] .sc-title`].map((it) => document.querySelector(it)?.getBoundingClientRect());
+      return frame && title && title.height > 9 && title.top > frame.top && title.bottom < frame.bottom && title.left > frame.left && title.right < frame.right;
+    }, state);
+  const firstOf = (/** @type {string} */ list) => page.locator(`${list} > :visible`).first().innerText();
+  await isReadable("Inside0");
+  assert.deepEqual([await firstOf("#guards"), await page.locator("#guards .asked").count()], ["may_99", 1]);
+
+  await page.keyboard.type("finside30\n");
+  assert.deepEqual(await page.locator("#states .name").allInnerTexts(), ["Room30", "Inside30"]);
+  await isReadable("Inside30");
+  await click(page, "Take me there");
+  await lit(page, "Inside30");
+  await page.getByLabel("may_69").check();
+  await shown(page, "#events .can", "key.9");
+  assert.equal(await firstOf("#events"), "key.9");
+  await page.getByLabel("Find a state").fill("Inside5");
+  await page.keyboard.press("Enter");
+  await isReadable("Inside5");
+  await click(page, "key.9");
+  await isReadable("Inside31");
+
+  await page.getByLabel("Find an event").fill("KEY.2");
+  assert.equal(await page.locator("#events > :visible").count(), 11);
+  await page.getByLabel("Find a guard").fill("_77");
+  assert.deepEqual(await page.locator("#guards > :visible").allInnerTexts(), ["may_77"]);
+  await page.locator("#panels").evaluate((panels) => (panels.scrollTop = 1e6));
+  const clock = (await page.locator("#play").boundingBox()) ?? assert.fail();
+  assert.ok(clock.y > 0 && clock.y < 200);
+  assert.match(await page.locator("#findings").innerText(), /^unused_event 5\s*$/);
+  assert.doesNotMatch((await page.locator("body").textContent()) ?? "", /Key\d/);
+}, MAIN);
+
+const DOUBTFUL = `machine M {
+  events { Key(u8), Go }
+  state A { after 100ms if is_due => B; on Key(1) => B; on Go if is_due => B; }
+  state B { after wait() => A; }
+}`;
+
+onPage("the log says why, and a field keeps its faulty time beside the error", DOUBTFUL, async (page) => {
+  await click(page, "Run");
+  await shown(page, "#log .why", "A: after 100ms if is_due => B fired in vain: is_due is false");
+  await page.locator("#log li").nth(2).waitFor();
+  await click(page, "Pause");
+  assert.equal(await page.locator("#log .why").count(), 1);
+  await say(page, "Key(2)", "Go");
+  await shown(page, "#log .why", "A: on Key(1) => B: the payload does not match");
+  await shown(page, "#log .why", "A: on Go if is_due => B: is_due is false");
+
+  await page.getByLabel("wait").fill("3");
+  await page.keyboard.press("Tab");
+  await shown(page, "#times .fault", "3 is not a time");
+  await say(page, "Go");
+  assert.equal(await page.getByLabel("wait").inputValue(), "3");
+  await page.getByLabel("Time to advance by").fill("5");
+  await page.keyboard.press("Enter");
+  await shown(page, "#advance-form .fault", "5 is not a time");
+});
+
+const UNFORCED = `machine M {
+  state A { on Go if is_up => Check; on Quit => ${"Far".repeat(40)}; }
+  choice Check { if is_up => A; else => Stuck; }
+  state Stuck; state ${"Far".repeat(40)};
+}`;
+
+onPage("findings are set as text, fit their panel, and replay only what can be forced", UNFORCED, async (page) => {
+  const items = page.locator("#findings li");
+  assert.equal(await items.filter({ hasText: "cannot force" }).count(), 1);
+  assert.equal(await items.filter({ hasText: "cannot force" }).getByRole("button").count(), 0);
+  assert.equal(await items.getByRole("button", { name: "Replay" }).count(), 1);
+  for (const summary of await items.locator("summary").all()) await summary.click();
+  await shown(page, "#findings summary code", "Stuck");
+  assert.doesNotMatch(await page.locator("#findings").innerText(), /`/);
+  const overflows = (/** @type {Element[]} */ all) => all.filter((it) => it.scrollWidth > it.clientWidth + 1).length;
+  assert.equal(await page.locator("#findings, #findings pre").evaluateAll(overflows), 0);
+});
+
+onPage("the log stays where it was scrolled to while the clock runs", "machine M { state A { every 20ms do tick; } }", async (page) => {
+  await click(page, "Run");
+  await page.locator("#log li").nth(30).waitFor();
+  await page.locator("#log").evaluate((log) => (log.scrollTop = 40));
+  await page.locator("#log li").nth((await page.locator("#log li").count()) + 5).waitFor();
+  assert.equal(await page.locator("#log").evaluate((log) => log.scrollTop), 40);
+});
+
+onPage("a save leaves the focus and a half-typed field alone", GAME, async (page, file) => {
+  await page.getByLabel("stun_time").focus();
+  await page.keyboard.type("1s");
+  // What going to the editor's window does: the field loses the focus, and yet is still the active one.
+  await page.getByLabel("stun_time").evaluate((field) => ["change", "blur"].map((it) => field.dispatchEvent(new Event(it))));
+  await edit(page, file, GAME.replace("state Stuck;", "state Stuck { after delay() if is_new => Stuck; }"));
+  await page.getByLabel("is_new").waitFor();
+  assert.equal(await page.locator("#log li").count(), 1);
+  await page.keyboard.press("Backspace");
+  await page.keyboard.type("5s\n");
+  await shown(page, "#log li", "set stun_time 15s");
+}, MAIN);
