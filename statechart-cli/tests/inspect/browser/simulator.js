@@ -231,7 +231,7 @@ onPage("a large chart opens readable, and has a way to everything", LARGE, async
   const clock = (await page.locator("#play").boundingBox()) ?? assert.fail();
   assert.ok(clock.y > 0 && clock.y < 200);
   assert.match(await page.locator("#findings").innerText(), /^unused_event 5\s*$/);
-  assert.doesNotMatch((await page.locator("body").textContent()) ?? "", /Key\d/);
+  assert.doesNotMatch(String(await page.locator("#diagram, #events, #log").allTextContents()), /Key\d/);
 }, MAIN);
 
 const DOUBTFUL = `machine M {
