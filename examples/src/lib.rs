@@ -27,6 +27,7 @@ pages! {
     recipes: "docs/recipes.md",
     scxml: "docs/scxml.md",
     snapshots: "docs/snapshots.md",
+    traces: "docs/traces.md",
     tutorial: "docs/tutorial.md",
 }
 

@@ -46,7 +46,7 @@ pub mod __private {
         };
     }
     pub mod plan {
-        pub use crate::plan::{Plan, Step, build};
+        pub use crate::plan::{Plan, Step, build, build_for_anywhere};
     }
     pub mod interpret {
         pub use crate::interpret::{

@@ -20,8 +20,21 @@ statechart! {
     #[cfg_attr(test, derive(Copy), statechart(trace))]
     machine Switched { state Off { on Flip => On; } final On; }
 
+    #[statechart(start_in, trace)]
+    machine Shared<T: Clone> {
+        events<'a>: Input<'a, T> { Text(&'a str), Thing(T) }
+        state Off { on Text(text) if { text.is_empty() } => On; }
+        state On { on Thing(_) => Off; }
+    }
+
     #[cfg_attr(not(test), statechart(trace))]
     machine Unswitched { state Off { on Flip => On; } final On; }
+}
+
+enum Input<'a, T> {
+    Text(&'a str),
+    Thing(T),
+    Unlisted,
 }
 
 fn turn() -> MutexGuard<'static, ()> {
@@ -149,6 +162,26 @@ fn calls_are_counted_while_nothing_is_recorded() {
     assert_eq!(
         [column(&lines, "step"), column(&lines, "time")],
         [json!([2]), json!([5])]
+    );
+}
+
+#[test]
+fn starting_elsewhere_and_the_users_own_events_are_recorded() {
+    let _turn = turn();
+    let lines = recorded(|| {
+        let mut machine = Shared::restore_in(&[SharedStateId::On], &mut ()).unwrap();
+        for event in [Input::Thing(1), Input::Unlisted, Input::Text("")] {
+            machine.send(event, &mut ());
+        }
+    });
+    assert_eq!(
+        column(&lines, "call"),
+        json!(["start_in", "send", "send", "send"])
+    );
+    assert_eq!(column(&lines, "name"), json!([null, "Thing", null, "Text"]));
+    assert_eq!(
+        column(&lines, "active"),
+        json!([["On"], ["Off"], ["Off"], ["On"]])
     );
 }
 

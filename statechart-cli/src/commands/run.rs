@@ -51,14 +51,7 @@ struct Line<'a> {
 pub fn run(args: &Args) -> Result<(), Failure> {
     let compilation = args.input.load(&Goal::Plan)?;
     let Machine { chart, plan, .. } = args.input.only_machine(&compilation)?;
-    // A script can start any chart anywhere, as if it had the attribute.
-    let plan_for_anywhere = LazyCell::new(|| {
-        plan::build(&Chart {
-            starts_anywhere: true,
-            ..chart.clone()
-        })
-        .0
-    });
+    let plan_for_anywhere = LazyCell::new(|| plan::build_for_anywhere(chart));
     let (mut plan, (mut session, start)) = (plan, Session::start(chart, plan));
     let vocabulary = session.vocabulary.clone();
     let starts = |step: &str| matches!(vocabulary.read(chart, step), Ok(Some(Command::StartIn(_))));
@@ -76,7 +69,9 @@ pub fn run(args: &Args) -> Result<(), Failure> {
     if is_prompt {
         output::to_stderr(HELP);
     }
-    if !script.peek_past(is_prelude).is_some_and(starts) {
+    let starts_over = |step: &str| vocabulary.read(chart, step) == Ok(Some(Command::StartOver));
+    let first = script.peek_past(is_prelude);
+    if !first.is_some_and(|step| starts(step) || starts_over(step)) {
         show(chart, None, &start, &session.vars(chart, plan), args.json)?;
         warn("at the start", &start);
     }
@@ -94,7 +89,7 @@ pub fn run(args: &Args) -> Result<(), Failure> {
                 plan = wanted;
                 show(
                     chart,
-                    (!is_start).then(|| step.trim()),
+                    (!is_start && !starts_over(&step)).then(|| step.trim()),
                     &report,
                     &session.vars(chart, plan),
                     args.json,

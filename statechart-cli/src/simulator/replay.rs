@@ -9,8 +9,9 @@ use statechart_dsl::__private::interpret::{
     Command, Message, Notice, Outcome, Report, ScriptError, Session, Setting, format_time,
 };
 use statechart_dsl::__private::passes::Machine;
-use statechart_dsl::__private::plan;
+use statechart_dsl::__private::plan::{self, Plan};
 use std::collections::{BTreeMap, BTreeSet};
+use std::rc::Rc;
 
 /// An answer tells of this many steps, the latest.
 const MOST_STEPS: usize = 200;
@@ -20,6 +21,8 @@ const MOST_IN_A_STEP: usize = 50;
 /// A run so far. It is kept between questions, since most scripts only add to the one before.
 pub struct Replay {
     session: Session,
+    /// In place of the machine's own, once the script has said `start in`.
+    other_plan: Option<Rc<Plan>>,
     elapsed: u128,
     /// The start, then one for each line.
     steps: Vec<Step>,
@@ -47,6 +50,7 @@ impl Replay {
         let (session, report) = Session::start(chart, plan);
         Self {
             session,
+            other_plan: None,
             elapsed: 0,
             steps: vec![Step::new(chart, "start", Some(report))],
             before_last: None,
@@ -74,7 +78,7 @@ impl Replay {
             "steps": self.steps[first..],
             "fault": fault.map(|it| format!("{}; {}", it.message, it.help)),
             "taken": taken.map(|it| it.index()).collect::<Vec<_>>(),
-            "now": self.now(machine),
+            "now": self.now(&machine.chart, self.other_plan.as_deref().unwrap_or(&machine.plan)),
             "carried": self.carried(&machine.chart),
         })
     }
@@ -91,11 +95,17 @@ impl Replay {
 
     fn step(
         &mut self,
-        whole @ Machine { chart, plan, .. }: &Machine,
+        Machine { chart, plan, .. }: &Machine,
         line: &str,
     ) -> Result<(), ScriptError> {
         let before = (self.session.clone(), self.elapsed);
         let command = self.session.vocabulary.read(chart, line)?;
+        let starts_elsewhere = matches!(command, Some(Command::StartIn(_)));
+        let other_plan = match starts_elsewhere {
+            true => Some(Rc::new(plan::build_for_anywhere(chart))),
+            false => self.other_plan.clone(),
+        };
+        let plan = other_plan.as_deref().unwrap_or(plan);
         let report = match &command {
             Some(command) => self.session.run(chart, plan, command)?,
             None => None,
@@ -108,13 +118,14 @@ impl Replay {
             Some(Command::Advance(time)) => self.elapsed += time,
             Some(Command::StartOver) => self.elapsed = 0,
             Some(Command::Send(message)) if is_ignored => {
-                step.why = shortened(why_ignored(whole, &before.0, &message).into_iter());
+                step.why = shortened(why_ignored(chart, plan, &before.0, &message).into_iter());
             }
             Some(Command::Discard) => step.why = vec!["the chart has no such event".to_owned()],
             _ => {}
         }
         self.steps.push(step);
-        self.before_last = Some(before);
+        self.before_last = (!starts_elsewhere).then_some(before);
+        self.other_plan = other_plan;
         Ok(())
     }
 
@@ -147,7 +158,7 @@ impl Replay {
         vocabulary.by_text(chart, &lines.collect::<Vec<_>>())
     }
 
-    fn now(&self, Machine { chart, plan, .. }: &Machine) -> Value {
+    fn now(&self, chart: &Chart, plan: &Plan) -> Value {
         let Session {
             machine,
             vocabulary,
@@ -247,11 +258,7 @@ fn spelt(chart: &Chart, setting: Setting) -> String {
     }
 }
 
-fn why_ignored(
-    Machine { chart, plan, .. }: &Machine,
-    before: &Session,
-    message: &Message,
-) -> Vec<String> {
+fn why_ignored(chart: &Chart, plan: &Plan, before: &Session, message: &Message) -> Vec<String> {
     let Signal::Event(event) = message.signal else {
         return Vec::new();
     };

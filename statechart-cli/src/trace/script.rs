@@ -3,7 +3,7 @@
 //! Each line is run as it is written, and held against the trace. Where the two part, as after a
 //! gap or an edit, the script begins again in the states that the trace shows.
 
-use super::line::{Call, Happening, Kind};
+use super::line::{Answer, Call, Fact, Happening, Kind};
 use super::recorded::Recorded;
 use super::{Lexicon, Step};
 use statechart_dsl::__private::chart::{Chart, EventId, Signal};
@@ -11,6 +11,7 @@ use statechart_dsl::__private::interpret::{
     Command, Machine, Message, Notice, Report, Session, Topic, Vocabulary, format_time,
 };
 use statechart_dsl::__private::plan::{self, Plan};
+use std::cell::LazyCell;
 use std::collections::BTreeMap;
 
 /// `statechart run` reads no longer one.
@@ -54,6 +55,7 @@ pub fn export(
     steps: &[Step],
     detail: Detail,
 ) -> Option<Export> {
+    let anywhere = LazyCell::new(|| plan::build_for_anywhere(chart));
     let (session, _) = Session::start(chart, plan);
     let fresh = Writer {
         chart,
@@ -74,6 +76,7 @@ pub fn export(
             continue;
         }
         let why = match index {
+            _ if step.what.call == Call::StartIn => "the machine was started there",
             0 if !step.follows_on => "the trace does not have the machine's start",
             _ if index == after_last_gap && !step.follows_on => "the trace has a gap",
             _ if is_full => "the run is too long for the simulator",
@@ -81,7 +84,11 @@ pub fn export(
         };
         let why = caveat.map_or(why, |(first, _)| first);
         caveat = Some((why, step.number));
-        writer = fresh.clone().starting_in(&step.what);
+        writer = Writer {
+            plan: &anywhere,
+            ..fresh.clone()
+        }
+        .starting_in(&step.what);
     }
     let caveat = caveat.map(|(why, number)| {
         format!("It begins in the states of step {number}, because {why}. Timers, vars, histories and suspended layers start afresh.")
@@ -124,10 +131,28 @@ impl Writer<'_> {
         report
     }
 
+    /// With the guards and times that the call was given, which its new states will ask for again.
     fn starting_in(mut self, what: &Happening) -> Option<Self> {
+        let answers = what.did.iter().filter_map(|fact| match *fact {
+            Fact(Kind::Guard, ref name, Some(answer)) => {
+                Some(((Topic::Guard, name.clone()), vec![answer.to_string()]))
+            }
+            Fact(Kind::Time, ref name, Some(Answer::Number(time))) => Some((
+                (Topic::Time, name.clone()),
+                vec![format_time(self.chart, time.try_into().ok()?)],
+            )),
+            _ => None,
+        });
+        let is_known = |((_, name), answers): &((_, String), Vec<String>)| {
+            self.session
+                .vocabulary
+                .read(self.chart, &format!("set {name} {}", answers[0]))
+                .is_ok()
+        };
+        self.answer(answers.filter(is_known).collect())?;
         let leaves = self.lexicon.states_called(&what.active);
         let leaves: Vec<_> = leaves.map(|it| &*self.chart[it].label).collect();
-        self.say(format!("start in {}", leaves.join(" & ")))??;
+        self.say(format!("restore in {}", leaves.join(" & ")))??;
         Some(self)
     }
 

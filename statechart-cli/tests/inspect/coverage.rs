@@ -58,7 +58,9 @@ fn each_script_takes_what_it_is_for() {
     let (chart, plan) = statechart_tests::planned(KIOSK);
     let transitions = report["machines"][0]["transitions"].as_array().unwrap();
     assert_eq!(transitions.len(), chart.transitions.len());
-    for (part, id) in transitions.iter().zip(chart.transition_ids()) {
+    let mut written: Vec<_> = chart.transition_ids().collect();
+    written.sort_by_key(|&id| chart[id].span);
+    for (part, id) in transitions.iter().zip(written) {
         use statechart_dsl::__private::{interpret::*, plan::Step};
         let (mut session, _) = Session::start(&chart, &plan);
         let lines = part["script"].as_array().unwrap().iter();

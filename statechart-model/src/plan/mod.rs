@@ -95,6 +95,15 @@ pub fn build(chart: &Chart) -> (Plan, Vec<Finding>) {
     (plan, findings)
 }
 
+/// For a script, which can start any chart anywhere, as if it had the attribute.
+pub fn build_for_anywhere(chart: &Chart) -> Plan {
+    let chart = Chart {
+        starts_anywhere: true,
+        ..chart.clone()
+    };
+    build(&chart).0
+}
+
 impl Plan {
     pub fn ops(&self) -> impl Iterator<Item = &Op> {
         self.procs.iter().flat_map(|proc| walk(&proc.body))

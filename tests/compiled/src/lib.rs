@@ -7,8 +7,8 @@
 mod comparison;
 mod interpreted;
 mod interruptions;
-mod starting;
 mod round_trip;
+mod starting;
 mod subject;
 mod world;
 

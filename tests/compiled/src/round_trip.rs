@@ -93,9 +93,7 @@ fn round_trip(case: &Case, program: &Path, scratch: &Path) -> String {
             let context = format!("{}, run {instance}:\n{}\n{script}", case.name, case.text);
             assert_eq!(export["caveat"], Value::Null, "{context}");
 
-            let mut found = run(program, &chart, &script);
-            // Its first start is the one with every guard false.
-            found.drain(..found.len() - script.lines().filter(is_a_call).count() - 1);
+            let found = run(program, &chart, &script);
             if brief {
                 assert_eq!(found.last(), expected.last(), "{context}");
             } else {
@@ -105,10 +103,6 @@ fn round_trip(case: &Case, program: &Path, scratch: &Path) -> String {
         }
     }
     scripts
-}
-
-fn is_a_call(line: &&str) -> bool {
-    !line.starts_with("set ") && *line != "start over"
 }
 
 fn run(program: &Path, chart: &Path, script: &str) -> Vec<Vec<String>> {

@@ -157,7 +157,9 @@ fn measure(Machine { chart, plan, .. }: &Machine, tally: &Tally, sources: &Sourc
         )
     });
     let states = states.collect();
-    let transitions = chart.transition_ids().filter_map(|id| {
+    let mut written: Vec<_> = chart.transition_ids().collect();
+    written.sort_by_key(|&id| chart[id].span);
+    let transitions = written.into_iter().filter_map(|id| {
         let (transition, at) = (&chart[id], id.index());
         let name = format!(
             "{}: {}",

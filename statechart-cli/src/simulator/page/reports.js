@@ -102,7 +102,7 @@ export const reasonsOf = (reasons) => reasons.map((reason) => make("div", { clas
  * @param {number} position
  */
 function stepRow({ line, outcome, culprit, moves, actions, warnings, why }, position) {
-  const isRoutine = position === 0 || /^(advance|start) /.test(line) || actions.length > 0;
+  const isRoutine = position === 0 || /^(advance|start|restore) /.test(line) || actions.length > 0;
   const row = make("li", { value: position }, make("b", {}, line), ...outcomeOf(outcome, isRoutine, culprit ? ` (${culprit})` : ""));
   if (moves.length) row.append(make("div", { className: "moves" }, moves.join(", ")));
   if (actions.length) row.append(make("div", { className: "actions" }, actions.join(", ")));

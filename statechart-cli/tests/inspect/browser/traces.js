@@ -44,6 +44,9 @@ onPage("a trace is followed as it appears and grows, and afresh when it is trunc
   renameSync(`${trace}.new`, trace);
   await shown(page, "#steps .gap", "in mid-run");
   await lit(page, "Helping");
+  await click(page, "Go on in the simulator");
+  await shown(page, "#fault", "the trace does not have the machine's start");
+  await shown(page, "#log li", "restore in Helping");
 }, { trace: null, isMain: true });
 
 onPage("the timeline is scrubbed and stepped, and each step says what Rust answered, or why not", KIOSK, async (page) => {

@@ -95,12 +95,13 @@ impl Resolver<'_> {
                 "`#[name]` takes a string",
                 "write `#[name = \"door.open\"]`",
             ),
-            ("statechart", "(")
-                if owner == Owner::Machine && tokens.spell(meta) == "statechart(trace)" =>
-            {
-                sorted.others.extend(self.passed_on(run, owner));
+            ("statechart", "(" | "=" | "") => {
+                self.settings(meta, owner, &mut sorted.settings);
+                // The generator reads it, since `cfg_attr` may hold it too.
+                if std::mem::take(&mut sorted.settings.is_traced) {
+                    sorted.others.push(syn::parse_quote!(#[statechart(trace)]));
+                }
             }
-            ("statechart", "(" | "=" | "") => self.settings(meta, owner, &mut sorted.settings),
             ("cfg", _) if owner != Owner::Machine => self.refuse_cfg(run),
             ("cfg_attr", _) if owner != Owner::Machine && holds_cfg() => self.refuse_cfg(run),
             ("allow" | "expect" | "warn" | "deny" | "forbid", "(") => {

@@ -9,6 +9,7 @@ use crate::syntax::{Run, TokenKind};
 pub struct Settings {
     pub budget: Option<u64>,
     pub starts_anywhere: bool,
+    pub is_traced: bool,
     pub was: Vec<(String, Span)>,
     pub forget: Vec<(String, Span)>,
 }
@@ -42,6 +43,7 @@ impl Resolver<'_> {
                 settings.budget = Some(tokens.spell(value?).replace('_', "").parse().ok()?)
             }
             ("start_in", Owner::Machine) if part.len() == 1 => settings.starts_anywhere = true,
+            ("trace", Owner::Machine) if part.len() == 1 => settings.is_traced = true,
             ("forget", Owner::Machine) => settings
                 .forget
                 .extend(self.string(text?).map(|text| (text, span))),
@@ -56,7 +58,7 @@ impl Resolver<'_> {
     fn unknown_setting(&mut self, run: Run, owner: Owner) {
         let help = match owner {
             Owner::Machine => {
-                "a machine takes `budget = 1_000_000`, `start_in`, `was = \"OldName\"` and `forget = \"State.name\"`"
+                "a machine takes `budget = 1_000_000`, `start_in`, `trace`, `was = \"OldName\"` and `forget = \"State.name\"`"
             }
             Owner::Named | Owner::Saved => {
                 "this takes only `was = \"…\"`; the other settings go on the machine"
