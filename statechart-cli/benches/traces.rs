@@ -18,7 +18,7 @@ statechart_runtime::statechart! {
         var alarms: 0..=200;
         parallel Duty {
             state Beat {
-                state Patrolling { on Noise if is_near => Searching do alarms += 1; }
+                state Patrolling { on Noise if is_near && alarms < 200 => Searching do alarms += 1; }
                 state Searching { after patience() => Patrolling; on Sighting => Chasing; }
                 state Chasing { if is_near => Patrolling do alarms = 0; }
             }
@@ -32,7 +32,7 @@ statechart_runtime::statechart! {
 
 impl GuardActions for Dice {
     fn is_near(&self) -> bool {
-        self.0 % 3 == 0
+        self.0.is_multiple_of(3)
     }
 
     fn patience(&self) -> u32 {

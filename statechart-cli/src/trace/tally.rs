@@ -20,6 +20,8 @@ pub struct Tally<'a> {
     is_of_another_version: bool,
     /// A few of the names that the chart lacks.
     strangers: BTreeSet<String>,
+    /// The first other machine that had a line.
+    other_machine: Option<String>,
 }
 
 impl<'a> Tally<'a> {
@@ -33,12 +35,17 @@ impl<'a> Tally<'a> {
             transitions: vec![0; chart.transitions.len()],
             is_of_another_version: false,
             strangers: BTreeSet::new(),
+            other_machine: None,
         }
     }
 
     /// A line of another machine counts for nothing.
     pub fn add(&mut self, line: &Line) -> Option<()> {
-        if line.machine != self.chart.name.text || line.called.is_some() {
+        if line.machine != self.chart.name.text {
+            self.other_machine
+                .get_or_insert_with(|| line.machine.escape_debug().to_string());
+            return Some(());
+        } else if line.called.is_some() {
             return Some(());
         }
         let (mut facts, mut text) = (String::new(), String::with_capacity(256));
@@ -85,7 +92,11 @@ impl<'a> Tally<'a> {
     /// What the reader should know before believing the counts.
     pub fn caveat(&self) -> Option<String> {
         let machine = &self.chart.name.text;
-        if self.steps == 0 {
+        if let (0, Some(other)) = (self.steps, &self.other_machine) {
+            return Some(format!(
+                "steps of `{other}` were recorded, but none of `{machine}`; it needs `#[statechart(trace)]`, or `--machine` leaves it out"
+            ));
+        } else if self.steps == 0 {
             return Some(format!(
                 "no step of `{machine}` was recorded; it needs `#[statechart(trace)]`, and `statechart-runtime` its feature `std` or `critical-section`"
             ));

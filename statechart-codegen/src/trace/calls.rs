@@ -85,9 +85,9 @@ impl Writer<'_> {
         ) = (self.chart, &self.scope);
         let (parameters, _, where_clause) = chart.generics.split_for_impl();
         let machine = applied(&self.names.machine, &chart.generics);
-        let (out, [fmt, option, from]) = (
+        let (out, [fmt, some]) = (
             self.scope.local("out"),
-            self.scope.imported(["fmt", "Option", "From"]),
+            self.scope.imported(["fmt", "Some"]),
         );
         let suspended = (!self.plan.layout.stacks.is_empty()).then(|| {
             quote!(#out.states("suspended", #private::filter(&#state_id::ALL, |#id| self.is_suspended(#id))))
@@ -95,12 +95,11 @@ impl Writer<'_> {
         let vars = chart.vars.iter().filter(|var| var.range().is_some());
         let vars: Vec<_> = vars
             .map(|var| {
-                let (label, ty, accessor) =
-                    (&var.label, &var.ty, ident(&var.accessor, Span::call_site()));
+                let (label, accessor) = (&var.label, ident(&var.accessor, Span::call_site()));
                 let value = quote!(self.#accessor());
                 let value = match chart[var.state].parent {
                     Some(_) => value,
-                    None => quote!(<#option<#ty> as #from<_>>::from(#value)),
+                    None => quote!(#some(#value)),
                 };
                 quote!((#label, #private::trace::shown(&#value)))
             })

@@ -170,13 +170,14 @@ pub mod hostile {
             state B { on Later(_) => A; }
         }
 
+        #[allow(statechart::all)]
         #[statechart(trace)]
         machine Traced {
             events { Go(i8), Later }
             error i8;
             var level: 0..=3;
             stack Screens {
-                state A { let count: i8 = { 1 }; var lit: bool; on Go(1..) if { *count > 0 } => push B do level = pick()?; }
+                state A { let count: i8 = { 1 }; var lit: bool; on Go(1..) if { *count > 0 } => push B do level += 1, fail()?; }
                 state B { defer Later; after nap() if is_ready => pop; }
                 on error(0) | error(1);
             }
