@@ -208,7 +208,8 @@ fn the_drivers_future_is_send_whatever_lifetimes_its_types_have() {
         }
     }
     struct Count<'a>(&'a mut u8);
-    impl Between<Boxed, Ear<'_>, ()> for Count<'_> {
+    impl Between<Boxed, Ear<'_>> for Count<'_> {
+        type Break = ();
         async fn between(&mut self, _: &mut Boxed, _: &mut Ear<'_>) -> ControlFlow<()> {
             *self.0 += 1;
             ControlFlow::Continue(())

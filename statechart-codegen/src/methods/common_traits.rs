@@ -179,12 +179,14 @@ impl Writer<'_> {
         let [machine, driver, events, between, tasks] = self
             .scope
             .locals(["machine", "driver", "events", "between", "tasks"]);
-        let (Head { context, error, .. }, stop, mut generics) =
-            (head, self.scope.free("Break"), head.generics.clone());
-        generics.params.push(syn::parse_quote!(#stop));
-        let (parameters, _, where_clause) = generics.split_for_impl();
+        let (Head { context, error, .. }, host, mut generics) =
+            (head, self.scope.free("Between"), head.generics.clone());
         let [own, core] =
             [&self.names.machine, &self.names.core].map(|name| applied(name, &chart.generics));
+        generics
+            .params
+            .push(syn::parse_quote!(#host: #runtime::driver::Between<#own, #context>));
+        let (parameters, _, where_clause) = generics.split_for_impl();
         let event = self.event_type();
         let futures: Vec<Ident> = chart
             .task_ids()
@@ -209,8 +211,8 @@ impl Writer<'_> {
                 #driver: &mut #runtime::driver::Driver<impl #runtime::driver::Clock>,
                 #events: impl #runtime::driver::Source<Event = #event>,
                 #cx: &mut #context,
-                #between: impl #runtime::driver::Between<#own, #context, #stop>,
-            ) -> #private::Ended<#stop, #event, #error> #where_clause { #body }
+                #between: #host,
+            ) -> #private::Ended<#host::Break, #event, #error> #where_clause { #body }
         }
     }
 

@@ -84,12 +84,21 @@ impl<Event> Source for tokio::sync::mpsc::UnboundedReceiver<Event> {
 ///
 /// An async closure is one. For a drive that must be `Send`, it must own all that it captures;
 /// what borrows implements this by hand.
-pub trait Between<M, Cx: ?Sized, B> {
+pub trait Between<M, Cx: ?Sized> {
+    /// What it may end the drive with.
+    type Break;
+
     /// `Break` ends the drive with [`End::Stopped`](super::End::Stopped).
-    fn between(&mut self, machine: &mut M, cx: &mut Cx) -> impl Future<Output = ControlFlow<B>>;
+    fn between(
+        &mut self,
+        machine: &mut M,
+        cx: &mut Cx,
+    ) -> impl Future<Output = ControlFlow<Self::Break>>;
 }
 
-impl<M, Cx: ?Sized, B, F: AsyncFnMut(&mut M, &mut Cx) -> ControlFlow<B>> Between<M, Cx, B> for F {
+impl<M, Cx: ?Sized, B, F: AsyncFnMut(&mut M, &mut Cx) -> ControlFlow<B>> Between<M, Cx> for F {
+    type Break = B;
+
     async fn between(&mut self, machine: &mut M, cx: &mut Cx) -> ControlFlow<B> {
         self(machine, cx).await
     }
@@ -98,7 +107,9 @@ impl<M, Cx: ?Sized, B, F: AsyncFnMut(&mut M, &mut Cx) -> ControlFlow<B>> Between
 /// Nothing to do between steps.
 pub struct GoOn;
 
-impl<M, Cx: ?Sized> Between<M, Cx, Infallible> for GoOn {
+impl<M, Cx: ?Sized> Between<M, Cx> for GoOn {
+    type Break = Infallible;
+
     fn between(&mut self, _: &mut M, _: &mut Cx) -> impl Future<Output = ControlFlow<Infallible>> {
         core::future::ready(ControlFlow::Continue(()))
     }

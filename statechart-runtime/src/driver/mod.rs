@@ -67,11 +67,11 @@ pub trait Drive<Event, Cx: ?Sized, E>: Machine + Sized {
     ///
     /// # Errors
     /// A call on the machine failed.
-    fn drive_with<B>(
+    fn drive_with<B: Between<Self, Cx>>(
         &mut self,
         driver: &mut Driver<impl Clock>,
         events: impl Source<Event = Event>,
         cx: &mut Cx,
-        between: impl Between<Self, Cx, B>,
-    ) -> impl Future<Output = Result<End<B>, Error<Event, E>>>;
+        between: B,
+    ) -> impl Future<Output = Result<End<B::Break>, Error<Event, E>>>;
 }

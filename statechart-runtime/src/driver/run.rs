@@ -45,14 +45,14 @@ fn follow<M: Machine, Cx: ?Sized, Event>(
 }
 
 /// Of what is ready at one instant, timers go first, then tasks' results, then the source's event.
-pub async fn drive<C: Calls<Event, Cx>, Event, Cx: ?Sized, B>(
+pub async fn drive<C: Calls<Event, Cx>, Event, Cx: ?Sized, B: Between<C::Machine, Cx>>(
     machine: &mut C::Machine,
     driver: &mut Driver<impl Clock>,
     mut events: impl Source<Event = Event>,
     cx: &mut Cx,
-    mut between: impl Between<C::Machine, Cx, B>,
+    mut between: B,
     mut tasks: impl Tasks<C::Machine, Cx, Event>,
-) -> Ended<B, Event, C::Error> {
+) -> Ended<B::Break, Event, C::Error> {
     let (mut now, mut has_stepped) = (driver.clock.now(), true);
     loop {
         let (mut source, mut arrived, mut is_sent) = (pin!(events.next_event()), None, false);

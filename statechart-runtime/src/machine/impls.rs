@@ -136,13 +136,13 @@ macro_rules! __statechart_calls {
                 <Self as $crate::driver::Drive<$event, $cx, $error>>::drive_with(self, __driver, __events, __cx, $crate::__private::GoOn)
             }
 
-            fn drive_with<__Break>(
+            fn drive_with<__Between: $crate::driver::Between<Self, $cx>>(
                 &mut self,
                 __driver: &mut $crate::driver::Driver<impl $crate::driver::Clock>,
                 __events: impl $crate::driver::Source<Event = $event>,
                 __cx: &mut $cx,
-                __between: impl $crate::driver::Between<Self, $cx, __Break>,
-            ) -> impl ::core::future::Future<Output = $crate::__private::Ended<__Break, $event, $error>> {
+                __between: __Between,
+            ) -> impl ::core::future::Future<Output = $crate::__private::Ended<__Between::Break, $event, $error>> {
                 $crate::__statechart_calls!(@drive $($with_tasks)?, $core, self, __driver, __events, __cx, __between)
             }
         }

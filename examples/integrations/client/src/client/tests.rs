@@ -2,9 +2,12 @@
 
 use super::*;
 use statechart_runtime::driver::{Drive, Driver, End, TokioClock, no_events};
+use std::pin::Pin;
 use std::time::Duration;
 use tokio::sync::mpsc::{UnboundedReceiver, unbounded_channel};
 use tokio::time::{Instant, sleep, timeout};
+
+type Dial = Pin<Box<dyn Future<Output = io::Result<Socket>> + Send>>;
 
 /// Tells when a try is dropped.
 struct Try(usize, Instant, UnboundedSender<String>);
@@ -18,21 +21,26 @@ impl Drop for Try {
 }
 
 /// A session whose tries fail after these seconds, in turn.
-fn session(seconds: &'static [u64]) -> (impl ClientActions + Send, UnboundedReceiver<String>) {
+fn session(
+    seconds: &'static [u64],
+) -> (
+    Session<impl FnMut() -> Dial + Send>,
+    UnboundedReceiver<String>,
+) {
     let ((news, lines), began, mut tries) =
         (unbounded_channel(), Instant::now(), (1..).zip(seconds));
     let sender = news.clone();
-    let dial = move || {
+    let dial = move || -> Dial {
         let (number, &seconds) = tries.next().unwrap();
         let (watched, wait) = (
             Try(number, began, sender.clone()),
             sleep(Duration::from_secs(seconds)),
         );
-        async move {
+        Box::pin(async move {
             wait.await;
             drop(watched);
             Err(io::Error::other(format!("refused {number}")))
-        }
+        })
     };
     (Session { dial, news }, lines)
 }
