@@ -10,12 +10,16 @@ use crate::search::{self, Engine};
 use crate::witnesses::{Replay, Script};
 
 const MOST_TRIES: usize = 64;
+const MOST_FAILURES: usize = 4;
 
-/// Its questions share one search.
+/// Its questions share a search, until that has spent its budget.
 pub struct Guide<'a> {
     chart: &'a Chart,
     plan: &'a Plan,
     prover: Prover<'a>,
+    is_fresh: bool,
+    /// How often a fresh search has failed too.
+    failures: usize,
 }
 
 impl<'a> Guide<'a> {
@@ -26,10 +30,13 @@ impl<'a> Guide<'a> {
             chart,
             plan,
             prover,
+            is_fresh: true,
+            failures: 0,
         }
     }
 
     pub fn liveness(&mut self) -> Liveness {
+        self.is_fresh = false;
         Liveness::of(&mut self.prover)
     }
 
@@ -39,22 +46,20 @@ impl<'a> Guide<'a> {
 
     /// It ends in the state, unless every run only passes through.
     pub fn to_state(&mut self, state: StateId) -> Option<Script> {
-        self.refill();
-        let script = run_into(self.chart, &mut self.prover, state)?;
+        let chart = self.chart;
+        let script = self.find(&|prover| run_into(chart, prover, state))?;
         let ends_there = |it: &Replay| it.is_in(self.chart, self.plan, state);
         Some(self.mended(script, &ends_there))
     }
 
     pub fn to_transition(&mut self, transition: TransitionId) -> Option<Script> {
-        self.refill();
-        let mut query = self.prover.query_for(Mark::Take(transition));
-        let Found::Yes(evidence) = self.prover.find(&mut query) else {
-            return None;
-        };
-        let script = self
-            .prover
-            .witness(&mut query, evidence, usize::MAX)?
-            .script;
+        let script = self.find(&|prover| {
+            let mut query = prover.query_for(Mark::Take(transition));
+            let Found::Yes(evidence) = prover.find(&mut query) else {
+                return None;
+            };
+            Some(prover.witness(&mut query, evidence, usize::MAX)?.script)
+        })?;
         Some(self.mended(script, &|it| it.seen.contains(&Mark::Take(transition))))
     }
 
@@ -83,11 +88,21 @@ impl<'a> Guide<'a> {
         })
     }
 
-    /// So that the last script of many has as good a chance as the first.
-    fn refill(&mut self) {
-        let budget = search::budget(self.chart);
+    /// The last script of many gets as good a chance as the first.
+    fn find(&mut self, question: &dyn Fn(&mut Prover) -> Option<Script>) -> Option<Script> {
         if let Some(search) = self.prover.rough() {
-            search.reserve = budget;
+            search.reserve = search::budget(self.chart);
         }
+        let (was_fresh, script) = (
+            std::mem::take(&mut self.is_fresh),
+            question(&mut self.prover),
+        );
+        if script.is_some() || was_fresh || self.failures == MOST_FAILURES {
+            return script;
+        }
+        self.prover = Self::new(self.chart, self.plan).prover;
+        let script = question(&mut self.prover);
+        self.failures += usize::from(script.is_none());
+        script
     }
 }

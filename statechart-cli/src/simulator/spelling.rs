@@ -21,17 +21,7 @@ pub fn use_labels(
             }
         }
     }
-    let of_states = states.iter_mut().flat_map(|state| {
-        let moments = [
-            &mut state.enter,
-            &mut state.exit,
-            &mut state.suspend,
-            &mut state.resume,
-        ];
-        let during = state.during.iter_mut().map(|(_, list)| list);
-        let initial = state.initial.iter_mut().map(|it| &mut it.actions);
-        moments.into_iter().flatten().chain(during).chain(initial)
-    });
+    let of_states = states.iter_mut().flat_map(|it| it.action_lists_mut());
     let lists = of_states.chain(transitions.iter_mut().map(|it| &mut it.actions));
     for action in lists.flatten() {
         if let ActionKind::Raise(event, _) = action.kind {

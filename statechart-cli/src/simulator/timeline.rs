@@ -173,9 +173,9 @@ fn choose(all: &[Instance], own: &[usize], place: &Place) -> Option<usize> {
         .instance
         .filter(|it| own.contains(it))
         .or(own.first().copied())?;
-    let name = all[chosen].called.as_ref().filter(|_| place.at.is_none());
+    let name = all[chosen].name().filter(|_| place.at.is_none());
     let is_heir = |&&it: &&usize| {
-        it > chosen && it >= place.known && name.is_some() && all[it].called.as_ref() == name
+        it > chosen && it >= place.known && name.is_some() && all[it].name() == name
     };
     Some(own.iter().rfind(is_heir).copied().unwrap_or(chosen))
 }
@@ -207,9 +207,11 @@ fn listed(all: &[Instance], own: &[usize], chosen: usize, moment: u64, search: &
         let Instance {
             called, machine, ..
         } = &all[own[nth]];
-        called
-            .clone()
-            .unwrap_or_else(|| format!("{machine} {}", nth + 1))
+        match called {
+            Some((name, 1)) => name.clone(),
+            Some((name, namesake)) => format!("{name} ({namesake})"),
+            None => format!("{machine} {}", nth + 1),
+        }
     };
     let search = search.to_lowercase();
     let found = (0..own.len())

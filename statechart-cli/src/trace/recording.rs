@@ -13,6 +13,8 @@ pub struct Recording {
     /// The latest instance of each process and id.
     latest: HashMap<(u32, u32), usize>,
     happenings: HashMap<Box<str>, Arc<Happening>>,
+    /// How many instances of each machine have had each name.
+    namesakes: HashMap<(String, String), u32>,
     text: String,
 }
 
@@ -20,7 +22,8 @@ pub struct Instance {
     pub machine: String,
     pub fingerprint: String,
     pub clock: Option<u32>,
-    pub called: Option<String>,
+    /// Its name, and its place among those that have had it, from 1.
+    pub called: Option<(String, u32)>,
     pub steps: Vec<Step>,
     /// The step and the part that would go on with `facts`.
     awaited: Option<(u64, u32)>,
@@ -48,7 +51,14 @@ impl Recording {
         let index = self.instance_of(line);
         let instance = &mut self.instances[index];
         if let Some(name) = &line.called {
-            instance.called = Some(name.clone());
+            if instance.name() != Some(name) {
+                let count = self
+                    .namesakes
+                    .entry((instance.machine.clone(), name.clone()))
+                    .or_default();
+                *count += 1;
+                instance.called = Some((name.clone(), *count));
+            }
             return Some(());
         }
         let is_whole = instance.awaited.take() == Some((line.step, line.part)) || line.part == 0;
@@ -116,6 +126,10 @@ impl Recording {
 }
 
 impl Instance {
+    pub fn name(&self) -> Option<&String> {
+        self.called.as_ref().map(|(name, _)| name)
+    }
+
     /// Its last step no later than `order`.
     pub fn step_at(&self, order: u64) -> Option<usize> {
         self.steps

@@ -114,7 +114,10 @@ fn after_a_gap_a_script_begins_in_the_recorded_states_and_says_so() {
 fn a_restarted_program_has_new_instances_which_take_over_by_name() {
     let server = server(KIOSK, &KIOSK_TRACE.repeat(2), 34);
     let chosen = |place| look(&server, place)["view"]["instance"].clone();
-    assert_eq!(look(&server, json!({}))["view"]["instanceCount"], 4);
+    assert_eq!(
+        look(&server, json!({}))["view"]["instances"][2]["name"],
+        "Hall <b>1</b> (2)"
+    );
     assert_eq!(chosen(json!({"instance": 0, "known": 2})), 2);
     assert_eq!(chosen(json!({"instance": 0, "known": 4})), 0);
     assert_eq!(chosen(json!({"instance": 0, "known": 2, "at": 3})), 0);

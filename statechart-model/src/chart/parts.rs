@@ -106,6 +106,18 @@ impl State {
         let initial = self.initial.iter().map(|initial| &initial.actions);
         moments.into_iter().flatten().chain(during).chain(initial)
     }
+
+    pub fn action_lists_mut(&mut self) -> impl Iterator<Item = &mut ActionList> {
+        let moments = [
+            &mut self.enter,
+            &mut self.exit,
+            &mut self.suspend,
+            &mut self.resume,
+        ];
+        let during = self.during.iter_mut().map(|(_, list)| list);
+        let initial = self.initial.iter_mut().map(|initial| &mut initial.actions);
+        moments.into_iter().flatten().chain(during).chain(initial)
+    }
 }
 
 impl Written {

@@ -88,11 +88,7 @@ pub fn run(args: &Args) -> Result<(), Failure> {
             .flat_map(|it| it.states.iter().chain(&it.transitions))
     };
     let (covered, live) = (parts().filter(|it| it.count > 0).count(), parts().count());
-    let percent = if live == 0 {
-        100.0
-    } else {
-        (100 * covered) as f64 / live as f64
-    };
+    let percent = (100 * covered) as f64 / live.max(1) as f64;
     let report = Report {
         covered,
         live,

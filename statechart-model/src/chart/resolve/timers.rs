@@ -6,7 +6,7 @@
 use super::fragments::Placed;
 use super::values::{Place, Scope};
 use super::{Resolver, twice};
-use crate::chart::{ActionKind, StateId, Symbol, TransitionId};
+use crate::chart::{ActionKind, State, StateId, Symbol, TransitionId};
 use crate::source::finding::Finding;
 use crate::source::{Span, suggest};
 use crate::syntax::Run;
@@ -133,17 +133,11 @@ impl Resolver<'_> {
                 .references
                 .extend(timer.uses.iter().filter_map(|&span| Some((span, symbol?))));
         }
-        let of_states = self.chart.states.iter_mut().flat_map(|state| {
-            let moments = [
-                &mut state.enter,
-                &mut state.exit,
-                &mut state.suspend,
-                &mut state.resume,
-            ];
-            let during = state.during.iter_mut().map(|(_, list)| list);
-            let initial = state.initial.iter_mut().map(|initial| &mut initial.actions);
-            moments.into_iter().flatten().chain(during).chain(initial)
-        });
+        let of_states = self
+            .chart
+            .states
+            .iter_mut()
+            .flat_map(State::action_lists_mut);
         let of_transitions = self.chart.transitions.iter_mut().map(|it| &mut it.actions);
         for list in of_states.chain(of_transitions) {
             list.retain_mut(|action| match &mut action.kind {
