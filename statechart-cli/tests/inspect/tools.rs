@@ -16,8 +16,9 @@ pub fn is_present(is_there: bool, tool: &str) -> bool {
 }
 
 /// After the hostile one, shapes that Mermaid 11 has crashed on.
-const AWKWARD: [&str; 3] = [
+const AWKWARD: [&str; 4] = [
     HOSTILE,
+    "machine M { parallel P { state A { state B { state Off { on Go => On; } state On { state X; } } } state C; } }",
     "machine M { parallel P { state A { state Off { on Go => On; } state On { state X; on Stop => Off; } } state B; } }",
     "machine M {
         state Off { on Go => P; on Jump => Y; }

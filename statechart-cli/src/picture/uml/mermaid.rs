@@ -7,8 +7,9 @@ use std::fmt::Write;
 
 /// Its `maxTextSize`, which a diagram cannot raise for itself.
 pub const MOST_MERMAID_CHARACTERS: usize = 50_000;
-/// Mermaid 11 takes boxes apart only so far down, and crashes on an edge to one that it has not.
-const DEEPEST_WITH_EDGES: usize = 8;
+/// Mermaid 11 takes boxes apart before it lays them out. It may miss one that has three others around
+/// it, and then crashes on any edge that ends there.
+const DEEPEST_WITH_EDGES: usize = 3;
 
 /// A class, its style, and the nodes that have it.
 type Class = (&'static str, &'static str, fn(&Node) -> bool);
@@ -109,15 +110,11 @@ fn state(outline: &Outline, id: NodeId, depth: usize, out: &mut String) {
 /// it, and crashes if that is further in. So each box's initial mark comes first.
 fn contents(outline: &Outline, id: NodeId, depth: usize, out: &mut String) {
     let (picture, node) = (outline.picture, &outline.picture[id]);
-    // It also crashes on a box with edges inside a region that `--` parts off.
-    let mut inside = node
-        .children
-        .iter()
-        .flat_map(|&region| &picture[region].children);
+    // Each part is one more box around what is in it.
     let is_parted = node.lines.is_empty()
         && outline.has_plain_regions(node)
         && !is_too_deep(outline, id)
-        && inside.all(|&it| picture[it].children.is_empty());
+        && !node.children.iter().any(|&it| holds_boxes(picture, it));
     let (marks, states): (Vec<NodeId>, Vec<NodeId>) = node
         .children
         .iter()
@@ -144,7 +141,9 @@ fn contents(outline: &Outline, id: NodeId, depth: usize, out: &mut String) {
 
 fn is_too_deep(outline: &Outline, id: NodeId) -> bool {
     let node = &outline.picture[id];
-    node.depth > DEEPEST_WITH_EDGES && outline.is_crossed[id.index()] && !node.children.is_empty()
+    node.depth + usize::from(outline.has_frame) > DEEPEST_WITH_EDGES
+        && outline.is_crossed[id.index()]
+        && !node.children.is_empty()
 }
 
 /// Whether it has no leaf of its own to come first, and so gets one that does not show.
@@ -154,6 +153,13 @@ fn needs_anchor(outline: &Outline, id: NodeId) -> bool {
         .iter()
         .all(|&it| picture[it].shape != Shape::Initial)
         && children.iter().any(|it| outline.is_crossed[it.index()])
+}
+
+fn holds_boxes(picture: &Picture, id: NodeId) -> bool {
+    picture[id]
+        .children
+        .iter()
+        .any(|&it| !picture[it].children.is_empty())
 }
 
 fn edge(outline: &Outline, edge: &Edge, depth: usize, out: &mut String) {
