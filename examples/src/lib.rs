@@ -26,6 +26,7 @@ pages! {
     limits: "docs/limits.md",
     recipes: "docs/recipes.md",
     scxml: "docs/scxml.md",
+    drawings: "docs/drawings.md",
     snapshots: "docs/snapshots.md",
     traces: "docs/traces.md",
     tutorial: "docs/tutorial.md",

@@ -2,7 +2,6 @@
 //! it: `cargo bench -p statechart-cli --bench lsp`.
 
 #[path = "../tests/lsp/editor.rs"]
-#[expect(dead_code, reason = "the tests use the rest")]
 mod editor;
 
 use serde_json::json;

@@ -7,11 +7,17 @@
 //! | `pretty` | Formatted code, and errors shown with their lines of source |
 //! | `scxml` | Reads `.scxml` files |
 //! | `serde` | Snapshots, for machines that derive `Serialize` or `Deserialize` |
+//!
+//! The feature `diagrams` also reads PlantUML and Mermaid state diagrams, alone or in Markdown.
 
+#[cfg(feature = "diagrams")]
+mod diagram;
 mod passes;
 mod picture;
 #[cfg(feature = "scxml")]
 mod scxml;
+#[cfg(feature = "scxml")]
+mod translation;
 
 pub use passes::build_script::{Error, compile};
 
@@ -77,7 +83,7 @@ pub mod __private {
         pub use crate::passes::build_script::{Build, files_in};
         pub use crate::passes::expand::expand;
         pub use crate::passes::{
-            Compilation, Goal, Machine, extension, read, run, with_deep_stack,
+            Compilation, Format, Goal, Machine, extension, read, run, with_deep_stack,
         };
     }
 }

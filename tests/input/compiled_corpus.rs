@@ -123,7 +123,9 @@ fn generated_code_passes_every_conformance_case() {
 
 #[test]
 fn every_file_from_the_wild_checks_draws_compiles_and_starts() {
-    let files = corpus::files("scxml-in-the-wild").into_iter();
+    let files = ["scxml-in-the-wild", "diagrams-in-the-wild"]
+        .into_iter()
+        .flat_map(corpus::files);
     let cases: Vec<_> = files.map(|file| (file, Vec::new())).collect();
     if !cases.is_empty() {
         let lines = build_and_run("wild", &cases);

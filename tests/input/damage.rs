@@ -9,7 +9,7 @@ use statechart_tests::planned;
 use statechart_tests::random::{self, Features};
 use std::panic::AssertUnwindSafe;
 
-fn survives(file: &str, text: &str) {
+pub fn survives(file: &str, text: &str) {
     survives_to(&Goal::code_for_a_file(), file, text);
 }
 

@@ -1,8 +1,9 @@
-//! What comes from outside: SCXML, and damaged files.
+//! What comes from outside: SCXML, drawings, and damaged files.
 
 mod compiled_corpus;
 mod conformance;
 mod damage;
+mod drawings;
 mod round_trip;
 mod schema;
 

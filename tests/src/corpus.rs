@@ -1,4 +1,4 @@
-//! Other projects' SCXML files, from the folder that `STATECHART_CORPUS` names.
+//! Other projects' SCXML files and diagrams, from the folder that `STATECHART_CORPUS` names.
 
 use statechart_dsl::__private::finding;
 use statechart_dsl::__private::finding::Code;
@@ -6,7 +6,7 @@ use statechart_dsl::__private::passes::{self, Compilation, Goal};
 use std::fs;
 use std::path::{Path, PathBuf};
 
-/// The `.scxml` files under `folder` of the corpus, or none if there is no corpus.
+/// The files in other formats under `folder` of the corpus, or none if there is no corpus.
 pub fn files(folder: &str) -> Vec<PathBuf> {
     let Some(corpus) = std::env::var_os("STATECHART_CORPUS") else {
         // Unlike a tool, it cannot be installed, so even CI may be without it.
@@ -22,7 +22,7 @@ pub fn files(folder: &str) -> Vec<PathBuf> {
         {
             if path.is_dir() {
                 folders.push(path);
-            } else if passes::extension(&path) == "scxml" {
+            } else if passes::Format::of(&path).is_translated() {
                 files.push(path);
             }
         }

@@ -13,7 +13,7 @@ use std::path::{Path, PathBuf};
 /// Report errors, and states and transitions that cannot work as written
 #[derive(clap::Args)]
 pub struct Args {
-    /// .sc, .scxml or .xml files, .rs files with `statechart!` in them, or folders
+    /// .sc, .scxml, .puml, .mmd, .md or .rs files, or folders
     #[arg(required = true, value_name = "FILE", value_hint = clap::ValueHint::AnyPath)]
     files: Vec<PathBuf>,
     /// Check only the machine of this name

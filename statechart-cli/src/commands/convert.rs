@@ -1,15 +1,15 @@
-//! `statechart convert`: between the chart language and SCXML.
+//! `statechart convert`: between the chart language and SCXML, and from a diagram to either.
 
 use crate::formatter;
 use crate::io::failure::Failure;
 use crate::io::input::Input;
 use crate::io::output;
 use statechart_dsl::__private::finding::Finding;
-use statechart_dsl::__private::passes::{self, Compilation, Goal};
+use statechart_dsl::__private::passes::{self, Compilation, Format, Goal};
 use statechart_dsl::__private::scxml;
 use std::path::{Path, PathBuf};
 
-/// Convert between .sc and SCXML
+/// Convert between .sc and SCXML, or from PlantUML or Mermaid to either
 #[derive(clap::Args)]
 pub struct Args {
     #[command(flatten)]
@@ -20,18 +20,18 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<(), Failure> {
-    let is_scxml = |path: &Path| matches!(&*passes::extension(path), "scxml" | "xml");
-    let from_scxml = is_scxml(&args.input.file);
+    let is_scxml = |path: &Path| Format::of(path) == Format::Scxml;
+    let is_translated = Format::of(&args.input.file).is_translated();
     let to_scxml = match args
         .output
         .as_deref()
         .filter(|&path| path != Path::new("-"))
     {
-        None => !from_scxml,
+        None => !is_translated,
         Some(path) if is_scxml(path) => true,
-        Some(path) if from_scxml && passes::extension(path) == "sc" => false,
+        Some(path) if is_translated && passes::extension(path) == "sc" => false,
         Some(path) => {
-            let wanted = if from_scxml { ".sc" } else { ".scxml" };
+            let wanted = if is_translated { ".sc" } else { ".scxml" };
             return Err(Failure::Usage(format!(
                 "cannot convert to `{}`; give `-o` a name that ends in `{wanted}`",
                 path.display()
@@ -55,11 +55,11 @@ pub fn run(args: &Args) -> Result<(), Failure> {
 }
 
 fn chart_text(compilation: &Compilation, file: &Path) -> Result<String, Failure> {
-    let translation = compilation
-        .syntax
-        .translation
-        .as_deref()
-        .unwrap_or_default();
+    let texts = compilation
+        .machines
+        .iter()
+        .map(|it| &*compilation.syntax.translations[it.chart.id.0]);
+    let translation = texts.collect::<Vec<_>>().join("\n");
     // Only a translation past the limit on a file's size can fail here.
     formatter::format(file, translation.as_bytes()).map_err(|syntax| {
         output::findings(&syntax.findings, &syntax.sources);

@@ -27,7 +27,7 @@ pub fn run(args: &Args) -> Result<(), Failure> {
 }
 
 fn format_file(file: &Path, only_check: bool) -> Result<(), Failure> {
-    if matches!(&*passes::extension(file), "scxml" | "xml") {
+    if passes::Format::of(file).is_translated() {
         return Err(Failure::Usage(format!(
             "`fmt` takes `.sc` and `.rs` files, not `{}`",
             file.display()

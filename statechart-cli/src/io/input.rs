@@ -11,7 +11,7 @@ use std::path::{Path, PathBuf};
 
 #[derive(clap::Args)]
 pub struct Input {
-    /// A .sc, .scxml or .xml file, or a .rs file with `statechart!` in it
+    /// A .sc, .scxml, .puml or .mmd file, a .rs file with `statechart!` in it, or a .md file with a state diagram
     #[arg(value_hint = clap::ValueHint::FilePath)]
     pub file: PathBuf,
     /// Which machine, if the file has several

@@ -43,32 +43,71 @@ pub struct Machine {
     pub code: TokenStream,
 }
 
-/// Reads a file's bytes as what its extension says it is.
-pub fn read(path: &Path, bytes: &[u8]) -> Syntax {
-    match &*extension(path) {
-        "rs" => Syntax::from_rust_file(path, bytes),
-        #[cfg(feature = "scxml")]
-        "scxml" | "xml" => crate::scxml::read(path, bytes),
-        #[cfg(not(feature = "scxml"))]
-        "scxml" | "xml" => {
-            let mut syntax = Syntax::default();
-            let (before, message) = (
-                String::new(),
-                "SCXML cannot be read in this build".to_owned(),
-            );
-            let help = "turn on the feature `scxml` of `statechart-dsl`";
-            syntax.refuse(
-                path,
-                crate::source::Undecodable {
-                    before,
-                    message,
-                    help,
-                },
-            );
-            syntax
+/// What a file holds, by its extension.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Format {
+    Chart,
+    Rust,
+    Scxml,
+    Plantuml,
+    Mermaid,
+    Markdown,
+}
+
+impl Format {
+    pub fn of(path: &Path) -> Self {
+        match &*extension(path) {
+            "rs" => Self::Rust,
+            "scxml" | "xml" => Self::Scxml,
+            "puml" | "plantuml" | "pu" => Self::Plantuml,
+            "mmd" | "mermaid" => Self::Mermaid,
+            "md" | "markdown" => Self::Markdown,
+            _ => Self::Chart,
         }
-        _ => Syntax::from_chart_file(path, bytes),
     }
+
+    /// Whether it is read by way of chart text.
+    pub fn is_translated(self) -> bool {
+        !matches!(self, Self::Chart | Self::Rust)
+    }
+}
+
+pub fn read(path: &Path, bytes: &[u8]) -> Syntax {
+    match Format::of(path) {
+        Format::Chart => Syntax::from_chart_file(path, bytes),
+        Format::Rust => Syntax::from_rust_file(path, bytes),
+        #[cfg(feature = "scxml")]
+        Format::Scxml => crate::scxml::read(path, bytes),
+        #[cfg(not(feature = "scxml"))]
+        Format::Scxml => unread(
+            path,
+            "SCXML",
+            "turn on the feature `scxml` of `statechart-dsl`",
+        ),
+        #[cfg(feature = "diagrams")]
+        Format::Plantuml | Format::Mermaid | Format::Markdown => crate::diagram::read(path, bytes),
+        #[cfg(not(feature = "diagrams"))]
+        Format::Plantuml | Format::Mermaid | Format::Markdown => unread(
+            path,
+            "a diagram",
+            "turn on the feature `diagrams` of `statechart-dsl`",
+        ),
+    }
+}
+
+#[cfg(not(feature = "diagrams"))]
+fn unread(path: &Path, what: &str, help: &'static str) -> Syntax {
+    let (mut syntax, before) = (Syntax::default(), String::new());
+    let message = format!("{what} cannot be read in this build");
+    syntax.refuse(
+        path,
+        crate::source::Undecodable {
+            before,
+            message,
+            help,
+        },
+    );
+    syntax
 }
 
 /// In lower case.

@@ -90,7 +90,10 @@ pub fn state_lines(chart: &Chart, id: StateId) -> Vec<Line> {
         );
     }
     if !state.defers.is_empty() {
-        let events = state.defers.iter().map(|&(event, _)| &*chart[event].label);
+        let events = state
+            .defers
+            .iter()
+            .map(|&(event, _)| &*chart[event].name.text);
         let events = events.collect::<Vec<_>>().join(" | ");
         add(&[format!("defer {}", shown(&events))], None);
     }

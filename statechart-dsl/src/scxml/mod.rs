@@ -1,7 +1,4 @@
 //! Reads and writes SCXML.
-//!
-//! Import writes the text of a `.sc` file, with a way back from each part to the XML. So the
-//! language's rules are checked in one place, and `convert` shows exactly what is compiled.
 
 mod export;
 mod import;

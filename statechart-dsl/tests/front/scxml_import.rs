@@ -170,8 +170,8 @@ fn translated(body: &str) -> String {
     let xml = format!("<scxml>{body}</scxml>");
     import(body);
     let text = passes::read("m.scxml".as_ref(), xml.as_bytes())
-        .translation
-        .unwrap();
+        .translations
+        .remove(0);
     let states = text.split("\n\n").nth(1).unwrap();
     states.split_whitespace().collect::<Vec<_>>().join(" ")
 }

@@ -34,6 +34,9 @@ pub const XML_ATTRIBUTES: usize = 256;
 /// How many of one state's delayed `send`s may become timers.
 pub const XML_TIMERS: usize = 64;
 
+/// In the PlantUML or Mermaid of one file, with what it includes.
+pub const DRAWING_LINES: usize = 200_000;
+
 /// The refusal at the first state past [`STATES`], which is counted as early as each input allows.
 pub fn too_many_states(span: Span) -> Finding {
     Finding::invalid(span, format!("the machine has more than {STATES} states"))

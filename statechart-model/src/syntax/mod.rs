@@ -43,8 +43,10 @@ pub struct Syntax {
     /// One, except that a Rust file has one for each `statechart!`.
     pub documents: Vec<Document>,
     pub findings: Vec<Finding>,
-    /// For SCXML, the `.sc` text that it became, unformatted.
-    pub translation: Option<String>,
+    /// For another format, the `.sc` text that each of its machines became, unformatted.
+    pub translations: Vec<String>,
+    /// Whether an event goes by any name that begins with its own and a dot, as in SCXML.
+    pub matches_event_prefixes: bool,
     /// The files that it names and that are not there.
     pub missing: Vec<PathBuf>,
     unsaved: Unsaved,
@@ -145,8 +147,8 @@ impl Syntax {
         !macro_calls(&syntax.tokens, run).is_empty()
     }
 
-    /// Reads `text`, which was made from the one file added so far. Each of `origins` is an offset
-    /// in `text`, and the place in that file which the text from there on stands for.
+    /// Reads `text`, which was made from the files added so far. Each of `origins` is an offset
+    /// in `text`, and the place in those files which the text from there on stands for.
     pub fn add_translation(&mut self, text: String, origins: &[(usize, Span)]) {
         let origin = |span: Span| {
             origins[origins.partition_point(|&(at, _)| at <= span.start as usize) - 1].1
@@ -157,7 +159,7 @@ impl Syntax {
                 span: origin(fault.span),
                 ..fault
             }));
-        for token in &mut self.tokens.list {
+        for token in &mut self.tokens.list[run.indices()] {
             token.span = origin(token.span);
         }
         let is_sound = !self.findings.iter().any(Finding::is_error);
@@ -168,7 +170,7 @@ impl Syntax {
             is_sound,
             has_all_imports: true,
         });
-        self.translation = Some(text);
+        self.translations.push(text);
     }
 
     /// Adds a file and gives its tokens, and whether they were free of faults.

@@ -4,6 +4,8 @@
 
 mod mermaid;
 mod plantuml;
+#[cfg(test)]
+mod tests;
 
 pub use mermaid::{MOST_MERMAID_CHARACTERS, to_mermaid};
 pub use plantuml::to_plantuml;

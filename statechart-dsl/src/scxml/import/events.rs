@@ -119,7 +119,7 @@ impl<'a> Events<'a> {
                 events.list.len() - 1
             });
         }
-        let mut names = Names::new("E", &["ALL", "from_name"]);
+        let mut names = Names::of_events();
         let (plain, spelt): (Vec<_>, Vec<_>) = events
             .list
             .iter_mut()

@@ -1,25 +1,24 @@
 //! Takes an SCXML file, and gives the same machine in the chart language.
 
 mod cancels;
-mod conditions;
 mod events;
 mod functions;
-mod names;
 mod outline;
 mod timeouts;
 mod write;
 
 use super::xml;
-use crate::source::finding::{Code, Finding};
-use crate::source::limits;
+use crate::source::finding::Code;
 use crate::source::{FileId, Span};
 use crate::syntax::Syntax;
+use crate::translation::{Findings, Translation, conditions, names};
 use roxmltree::Node;
 use std::path::Path;
 
-/// The syntax's spans point into the XML, and its `translation` is the `.sc` text.
+/// The syntax's spans point into the XML, and its one translation is the `.sc` text.
 pub fn read(path: &Path, bytes: &[u8]) -> Syntax {
     let mut syntax = Syntax::default();
+    syntax.matches_event_prefixes = true;
     let file = match xml::decode(bytes) {
         Ok(text) => syntax.sources.add(path, &text),
         Err(fault) => {
@@ -28,7 +27,7 @@ pub fn read(path: &Path, bytes: &[u8]) -> Syntax {
         }
     };
     let text = xml::without_declaration(&syntax.sources[file].text);
-    let mut findings = Findings::default();
+    let mut findings = Findings::new(Code::ScxmlImport);
     let translation = match xml::parse(&text) {
         Ok(document) => outline::Outline::new(document.root_element(), &mut findings)
             .and_then(|outline| write::machine(&outline, path, &mut findings)),
@@ -38,34 +37,10 @@ pub fn read(path: &Path, bytes: &[u8]) -> Syntax {
         }
     };
     syntax.findings = findings.list;
-    if let Some(write::Translation { text, origins }) = translation {
+    if let Some(Translation { text, origins }) = translation {
         syntax.add_translation(text, &origins);
     }
     syntax
-}
-
-#[derive(Default)]
-struct Findings {
-    list: Vec<Finding>,
-    errors: usize,
-}
-
-impl Findings {
-    fn is_full(&self) -> bool {
-        self.errors >= limits::ERRORS
-    }
-
-    fn error(&mut self, finding: Finding) {
-        if !self.is_full() {
-            self.errors += 1;
-            self.list.push(finding);
-        }
-    }
-
-    fn warn(&mut self, span: Span, message: impl Into<String>, help: impl Into<String>) {
-        self.list
-            .push(Finding::new(Code::ScxmlImport, span, message).help(help));
-    }
 }
 
 /// An element's opening tag.

@@ -20,11 +20,6 @@ const OTHER_TAGS: &[&str] = &[
     "script",
 ];
 
-/// Names that would collide with the machine's generated types, or with `StateId::ALL`.
-const RESERVED: &[&str] = &[
-    "State", "StateId", "Event", "EventId", "Actions", "Views", "Data", "ALL",
-];
-
 pub struct Outline<'a, 'x> {
     pub scxml: Node<'a, 'x>,
     /// The machine's own body comes first.
@@ -138,7 +133,7 @@ impl<'a, 'x> Outline<'a, 'x> {
 
     /// Ids that are Rust names choose first, so that they stay as they are.
     fn name_states(&mut self) {
-        let mut names = Names::new("S", RESERVED);
+        let mut names = Names::of_states();
         let mut order: Vec<_> = (1..self.states.len()).collect();
         order.sort_by_key(|&state| {
             self.id(state)

@@ -75,7 +75,7 @@ pub fn resolve(syntax: &Syntax) -> (Vec<Chart>, Vec<Finding>) {
             let mut resolver = Resolver::new(syntax, &fragments, id, machine.name, copied_tokens);
             resolver.chart.is_async = machine.is_async;
             resolver.run(item, machine);
-            resolver.chart.matches_event_prefixes = syntax.translation.is_some();
+            resolver.chart.matches_event_prefixes = syntax.matches_event_prefixes;
             copied_tokens = resolver.copied_tokens;
             if document.is_sound {
                 of_machines.append(&mut resolver.findings);

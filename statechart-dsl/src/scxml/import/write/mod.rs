@@ -3,42 +3,20 @@
 mod transitions;
 
 use super::events::{Events, raised};
-use super::functions::{self, Functions, Purpose};
+use super::functions;
 use super::names::{Names, label_attribute};
 use super::outline::{Outline, parts};
 use super::timeouts::Timeouts;
-use super::{Findings, attribute, attribute_span, children, own_attribute, tag, tag_span};
+use super::{
+    Findings, Translation, attribute, attribute_span, children, own_attribute, tag, tag_span,
+};
 use crate::source::finding::Finding;
 use crate::source::limits;
 use crate::source::{FileId, Span};
 use crate::syntax::naming;
+use crate::translation::functions::{Functions, Purpose, docs};
 use roxmltree::Node;
 use std::path::Path;
-
-#[derive(Default)]
-pub struct Translation {
-    pub text: String,
-    /// From each of these offsets on, the text stands for that place in the XML.
-    pub origins: Vec<(usize, Span)>,
-}
-
-impl Translation {
-    fn put(&mut self, origin: Span, text: &str) {
-        self.origins.push((self.text.len(), origin));
-        self.text.push_str(text);
-    }
-
-    fn append(&mut self, other: &Self) {
-        let offset = self.text.len();
-        self.origins.extend(
-            other
-                .origins
-                .iter()
-                .map(|&(at, origin)| (offset + at, origin)),
-        );
-        self.text.push_str(&other.text);
-    }
-}
 
 struct Writer<'w, 'a, 'x> {
     outline: &'w Outline<'a, 'x>,
@@ -177,7 +155,7 @@ impl<'a, 'x> Writer<'_, 'a, 'x> {
         if sources.is_empty() {
             String::new()
         } else {
-            functions::docs("Its data in SCXML:", &sources.join("\n"))
+            docs("Its data in SCXML:", &sources.join("\n"))
         }
     }
 

@@ -2,9 +2,9 @@
 
 use super::Writer;
 use crate::scxml::import::conditions::{self, Condition};
-use crate::scxml::import::functions::Purpose;
 use crate::scxml::import::timeouts::{Delay, Timer, delay};
-use crate::scxml::import::{attribute, attribute_span, own_attribute, tag_span};
+use crate::scxml::import::{attribute, attribute_span, names, own_attribute, tag_span};
+use crate::translation::functions::Purpose;
 use roxmltree::Node;
 
 impl<'a, 'x> Writer<'_, 'a, 'x> {
@@ -50,7 +50,13 @@ impl<'a, 'x> Writer<'_, 'a, 'x> {
                 "an earlier one always takes its event",
             );
         }
-        let guard = condition.map(|script| self.guard(&conditions::parse(script), node, false));
+        let guard = condition.map(|script| {
+            self.guard(
+                &conditions::parse(script, &|it| names::plain_call(it).is_some()),
+                node,
+                false,
+            )
+        });
         let is_external =
             attribute(node, "type") == Some("external") || self.outline.stays_inside(source, node);
         let reenters = is_external && attribute(node, "type") != Some("internal") && source != 0;

@@ -1,4 +1,4 @@
-//! Takes a `cond`, and gives as much of its logic as a guard can say.
+//! Takes a condition, and gives as much of its logic as a guard can say.
 //!
 //! A guard written in Rust cannot ask which states are active, so every `In()` that can be is
 //! taken out of the script around it.
@@ -16,27 +16,27 @@ pub enum Condition<'a> {
     Joined(&'static str, Vec<Condition<'a>>),
 }
 
-pub fn parse(text: &str) -> Condition<'_> {
-    nested(text, 0)
+/// Logic around scripts alone is taken apart only if each of them `is_plain`.
+pub fn parse<'a>(text: &'a str, is_plain: &dyn Fn(&str) -> bool) -> Condition<'a> {
+    nested(text, 0, is_plain)
 }
 
-fn nested(text: &str, depth: usize) -> Condition<'_> {
+fn nested<'a>(text: &'a str, depth: usize, is_plain: &dyn Fn(&str) -> bool) -> Condition<'a> {
     let text = text.trim();
     let logic = (depth < MAX_DEPTH)
-        .then(|| logic(text, depth + 1))
+        .then(|| logic(text, &|part| nested(part, depth + 1, is_plain)))
         .flatten();
     let is_worthwhile = |logic: &Condition<'_>| {
         !logic.all_leaves(&|leaf| matches!(leaf, Condition::Script(_)))
-            || logic.all_leaves(
-                &|leaf| matches!(leaf, Condition::Script(script) if plain_call(script).is_some()),
-            )
+            || logic
+                .all_leaves(&|leaf| matches!(leaf, Condition::Script(script) if is_plain(script)))
     };
     logic
         .filter(is_worthwhile)
         .unwrap_or(Condition::Script(text))
 }
 
-fn logic(text: &str, depth: usize) -> Option<Condition<'_>> {
+fn logic<'a>(text: &'a str, nested: &dyn Fn(&'a str) -> Condition<'a>) -> Option<Condition<'a>> {
     let outer = outer_offsets(text)?;
     if outer
         .iter()
@@ -53,12 +53,12 @@ fn logic(text: &str, depth: usize) -> Option<Condition<'_>> {
                 .into_iter()
                 .find(|spelling| text[at..].starts_with(spelling));
             if let Some(spelling) = found.filter(|_| at >= start) {
-                parts.push(nested(&text[start..at], depth));
+                parts.push(nested(&text[start..at]));
                 start = at + spelling.len();
             }
         }
         if !parts.is_empty() {
-            parts.push(nested(&text[start..], depth));
+            parts.push(nested(&text[start..]));
             return Some(Condition::Joined(operator, parts));
         }
     }
@@ -86,18 +86,19 @@ fn logic(text: &str, depth: usize) -> Option<Condition<'_>> {
         .strip_prefix("not")
         .filter(|rest| rest.starts_with([' ', '(']));
     if let Some(negated) = text.strip_prefix('!').or(after_not) {
-        return Some(Condition::Not(Box::new(nested(negated, depth))));
+        return Some(Condition::Not(Box::new(nested(negated))));
     }
     let inside = text.split_once('(')?.1.strip_suffix(')')?.trim();
     match operand {
-        "" => Some(nested(inside, depth)),
+        "" => Some(nested(inside)),
         "In" => quoted(inside).or(plain_call(inside)).map(Condition::In),
+        "in" => Some(Condition::In(inside)),
         _ => None,
     }
 }
 
 /// The offsets of what is outside all brackets and quotes, with those that open them.
-fn outer_offsets(text: &str) -> Option<Vec<usize>> {
+pub fn outer_offsets(text: &str) -> Option<Vec<usize>> {
     let mut offsets = Vec::new();
     let (mut depth, mut quote) = (0_usize, None);
     let mut letters = text.char_indices();

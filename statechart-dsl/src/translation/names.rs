@@ -1,4 +1,4 @@
-//! Makes distinct Rust names from SCXML's ids, events and scripts.
+//! Makes distinct Rust names from another format's ids, events and scripts.
 
 use crate::syntax::naming;
 use std::collections::HashMap;
@@ -7,6 +7,11 @@ use unicode_ident::{is_xid_continue, is_xid_start};
 /// Words that the chart language would misread where a name goes.
 const NEEDS_RAW: &[&str] = &[
     "do", "done", "error", "if", "in", "pop", "push", "raise", "reenter", "reset",
+];
+
+/// Names that would collide with the machine's generated types, or with `StateId::ALL`.
+const NO_STATES: &[&str] = &[
+    "State", "StateId", "Event", "EventId", "Actions", "Views", "Data", "ALL",
 ];
 
 /// Hands out names that stay distinct in any case style, as generated types and fields need.
@@ -28,6 +33,22 @@ impl Names {
         }
     }
 
+    pub fn of_states() -> Self {
+        Self::new("S", NO_STATES)
+    }
+
+    pub fn of_events() -> Self {
+        Self::new("E", &["ALL", "from_name"])
+    }
+
+    /// Lets a name be `True` or `False`, as those after a choice often are.
+    #[cfg(feature = "diagrams")]
+    pub fn with_booleans(mut self) -> Self {
+        self.taken
+            .retain(|name, _| name != "true" && name != "false");
+        self
+    }
+
     /// The name nearest to `wanted`, as a chart spells it.
     pub fn claim(&mut self, wanted: &str) -> String {
         let mut stem = if wanted.chars().all(is_xid_continue) {
@@ -45,19 +66,23 @@ impl Names {
             name = format!("{stem}_{number}");
         }
         self.taken.insert(key(&name), 1);
-        if NEEDS_RAW.contains(&&*name) {
-            format!("r#{name}")
-        } else {
-            name
-        }
+        raw(&name)
     }
+}
+
+/// As a chart spells the name.
+pub fn raw(name: &str) -> String {
+    format!(
+        "{}{name}",
+        if NEEDS_RAW.contains(&name) { "r#" } else { "" }
+    )
 }
 
 fn key(name: &str) -> String {
     name.to_uppercase().to_lowercase().replace('_', "")
 }
 
-fn words(text: &str) -> impl Iterator<Item = &str> {
+pub fn words(text: &str) -> impl Iterator<Item = &str> {
     text.split(|letter| letter == '_' || !is_xid_continue(letter))
         .filter(|word| !word.is_empty())
 }

@@ -1,0 +1,261 @@
+//! Takes the lines of a PlantUML diagram, and gives its statements.
+
+mod kinds;
+mod preprocess;
+
+pub use preprocess::{Includes, blocks};
+
+use super::statement::{
+    Drawing, End, Kind, Line, Path, Reading, Statement, Subject, entity, unclosed, unreadable,
+};
+use crate::source::Span;
+use crate::syntax::Syntax;
+use crate::translation::Findings;
+use pest::Parser;
+use pest::iterators::Pair;
+use std::collections::HashMap;
+
+#[derive(pest_derive::Parser)]
+#[grammar = "diagram/plantuml/grammar.pest"]
+struct Grammar;
+
+struct Reader<'a> {
+    lines: std::slice::Iter<'a, Line>,
+    statements: Vec<(Statement, Span)>,
+    /// Where among those each note is that has a name.
+    notes: HashMap<Path, usize>,
+    /// Whether a dot in an id leads into a state.
+    has_paths: bool,
+    findings: &'a mut Findings,
+}
+
+pub fn read(
+    drawing: &Drawing,
+    includes: &mut Includes,
+    syntax: &mut Syntax,
+    findings: &mut Findings,
+) -> Reading {
+    if let Some(other) = kinds::by_header(drawing) {
+        return Err(other);
+    }
+    let lines = preprocess::lines(drawing, includes, syntax, findings);
+    let is_faulty = findings.errors > 0;
+    let mut reader = Reader {
+        lines: lines.iter(),
+        statements: Vec::new(),
+        notes: HashMap::new(),
+        has_paths: !lines
+            .iter()
+            .any(|it| it.text.eq_ignore_ascii_case("set separator none")),
+        findings,
+    };
+    let mut unread = Vec::new();
+    while let Some(line) = reader.lines.next() {
+        match Grammar::parse(Rule::line, &line.text) {
+            Ok(pairs) => pairs.for_each(|pair| reader.add(&pair, line.span)),
+            Err(_) => unread.push(line),
+        }
+    }
+    if let Some(other) = kinds::by_content(&reader.statements, &unread).filter(|_| !is_faulty) {
+        return Err(other);
+    }
+    for line in unread {
+        reader.findings.error(unreadable(line, "PlantUML"));
+    }
+    Ok(reader.statements)
+}
+
+fn part<'i>(pair: &Pair<'i, Rule>, rule: Rule) -> Option<Pair<'i, Rule>> {
+    pair.clone().into_inner().find(|it| it.as_rule() == rule)
+}
+
+fn kind(pair: &Pair<'_, Rule>) -> Option<Kind> {
+    let mut stereotypes = pair
+        .clone()
+        .into_inner()
+        .filter(|it| it.as_rule() == Rule::kind);
+    stereotypes.find_map(|it| Kind::of_stereotype(it.as_str()))
+}
+
+impl Reader<'_> {
+    fn add(&mut self, pair: &Pair<'_, Rule>, span: Span) {
+        let shown = |rule| part(pair, rule).map(|it| shown(it.as_str()));
+        let (text, path) = (shown(Rule::text), self.path(pair));
+        let statement = match (pair.as_rule(), path) {
+            (Rule::setting, _) => Statement::Setting(text.unwrap_or_default()),
+            (Rule::arrow | Rule::link, _) => {
+                return self.add_arrow(pair, text.unwrap_or_default(), span);
+            }
+            (Rule::description, Some(path)) => Statement::Text(path, text.unwrap_or_default()),
+            (Rule::state, Some(path)) => {
+                let state = Statement::State {
+                    path: path.clone(),
+                    title: shown(Rule::title),
+                    kind: kind(pair),
+                };
+                self.statements.push((state, span));
+                let Some(text) = text else { return };
+                Statement::Text(path, text)
+            }
+            (Rule::note | Rule::long_note | Rule::floating_note, path) => {
+                let subject = match path.filter(|_| pair.as_rule() != Rule::floating_note) {
+                    _ if part(pair, Rule::on_link).is_some() => Subject::LastArrow,
+                    Some(path) => Subject::State(path),
+                    None => Subject::Around,
+                };
+                let text = match pair.as_rule() {
+                    Rule::long_note => self.up_to(
+                        if part(pair, Rule::open).is_some() {
+                            "}"
+                        } else {
+                            "end note"
+                        },
+                        span,
+                    ),
+                    _ => text.or(shown(Rule::title)).unwrap_or_default(),
+                };
+                let alias = part(pair, Rule::alias).and_then(|it| self.path(&it));
+                self.notes
+                    .extend(alias.map(|it| (it, self.statements.len())));
+                Statement::Note(subject, text)
+            }
+            (Rule::title_line, _) => Statement::Title(text.unwrap_or_default()),
+            (Rule::long_skip, _) => {
+                let block = shown(Rule::block).map(|it| format!("end {}", it.to_lowercase()));
+                let text = self.up_to(block.as_deref().unwrap_or("</style>"), span);
+                if block.is_none_or(|it| it != "end title") {
+                    return;
+                }
+                Statement::Title(text)
+            }
+            (Rule::style_block, _) => return self.skip_braces(span),
+            (Rule::open, _) => Statement::Open,
+            (Rule::group, _) => Statement::Group,
+            (Rule::close, _) => Statement::Close,
+            (Rule::divider, _) => Statement::Divider,
+            _ => return,
+        };
+        self.statements.push((statement, span));
+    }
+
+    fn add_arrow(&mut self, pair: &Pair<'_, Rule>, label: String, span: Span) {
+        let ends = pair
+            .clone()
+            .into_inner()
+            .filter(|it| it.as_rule() == Rule::end);
+        let mut ends: Vec<End> = ends.map(|it| self.end(&it)).collect();
+        if part(pair, Rule::backward).is_some() {
+            ends.reverse();
+        }
+        let (Some(to), Some(from)) = (ends.pop(), ends.pop()) else {
+            return;
+        };
+        for (note, other) in [(&from, &to), (&to, &from)] {
+            if let End::State(note, _) = note
+                && let Some(&at) = self.notes.get(note)
+            {
+                if let (Statement::Note(subject, _), End::State(state, _)) =
+                    (&mut self.statements[at].0, other)
+                    && !self.notes.contains_key(state)
+                {
+                    *subject = Subject::State(state.clone());
+                }
+                return;
+            }
+        }
+        let mut looks = pair
+            .clone()
+            .into_inner()
+            .flatten()
+            .filter(|it| it.as_rule() == Rule::look);
+        let is_hidden = looks.any(|it| it.as_str().to_lowercase().contains("hidden"));
+        if pair.as_rule() == Rule::arrow && !is_hidden {
+            return self
+                .statements
+                .push((Statement::Arrow { from, to, label }, span));
+        } else if !is_hidden {
+            self.findings.warn(
+                span,
+                "this line has no direction, and is left out",
+                "if it is a transition, write `-->`",
+            );
+        }
+        for end in [from, to] {
+            if let End::State(path, _) = end {
+                self.statements.push((Statement::Mention(path), span));
+            }
+        }
+    }
+
+    fn end(&self, pair: &Pair<'_, Rule>) -> End {
+        if let Some(history) = part(pair, Rule::history) {
+            return End::History {
+                of: self.path(&history),
+                deep: part(&history, Rule::deep).is_some(),
+            };
+        }
+        match part(pair, Rule::bar).and_then(|it| self.path(&it)) {
+            Some(path) => End::State(path, Some(Kind::Bar)),
+            None => self
+                .path(pair)
+                .map_or(End::Terminal, |path| End::State(path, kind(pair))),
+        }
+    }
+
+    /// A state without an id goes by its quoted name.
+    fn path(&self, pair: &Pair<'_, Rule>) -> Option<Path> {
+        match part(pair, Rule::path) {
+            Some(path) if self.has_paths => {
+                Some(path.into_inner().map(|id| id.as_str().to_owned()).collect())
+            }
+            path => Some(vec![shown(path.or(part(pair, Rule::title))?.as_str())]),
+        }
+    }
+
+    /// The text of the lines before `closer`, which may be written without its space.
+    fn up_to(&mut self, closer: &str, opener: Span) -> String {
+        let squeezed = |text: &str| text.replace([' ', '\t'], "").to_lowercase();
+        let mut inside = Vec::new();
+        for line in self.lines.by_ref() {
+            let text = squeezed(&line.text);
+            if text == squeezed(closer) || closer.starts_with('<') && text.ends_with(closer) {
+                return shown(&inside.join("\n"));
+            }
+            inside.push(&*line.text);
+        }
+        self.findings.error(unclosed(opener, closer));
+        String::new()
+    }
+
+    fn skip_braces(&mut self, opener: Span) {
+        let mut depth = 1;
+        let is_closed = self.lines.any(|line| {
+            depth += line.text.matches('{').count();
+            depth = depth.saturating_sub(line.text.matches('}').count());
+            depth == 0
+        });
+        if !is_closed {
+            self.findings.error(unclosed(opener, "}"));
+        }
+    }
+}
+
+fn shown(text: &str) -> String {
+    let pieces = Grammar::parse(Rule::shown, text.trim())
+        .into_iter()
+        .flatten();
+    let pieces = pieces.map(|piece| {
+        let text = piece.as_str();
+        let letter = match piece.as_rule() {
+            Rule::newline => Some('\n'),
+            Rule::backslash => Some(if text == "\\t" { '\t' } else { '\\' }),
+            Rule::code => u32::from_str_radix(&text[3..text.len() - 1], 16)
+                .ok()
+                .and_then(char::from_u32),
+            Rule::escape => entity(text.trim_matches(['&', '#', ';'])),
+            _ => None,
+        };
+        letter.map_or(text.to_owned(), String::from)
+    });
+    pieces.collect()
+}
