@@ -83,7 +83,8 @@ fn key(name: &str) -> String {
 }
 
 pub fn words(text: &str) -> impl Iterator<Item = &str> {
-    text.split(|letter| letter == '_' || !is_xid_continue(letter))
+    // Unicode lets a name have the joiners, which mostly come out of emoji.
+    text.split(|letter| matches!(letter, '_' | '\u{200c}' | '\u{200d}') || !is_xid_continue(letter))
         .filter(|word| !word.is_empty())
 }
 

@@ -150,7 +150,12 @@ impl Preprocessor<'_> {
                 }
                 None => {
                     let text = self.substituted(&line.text);
-                    self.out.push(Line { text, ..line });
+                    match self.out.last_mut() {
+                        Some(last) if text == "{" && last.text.starts_with("skinparam") => {
+                            last.text += " {"
+                        }
+                        _ => self.out.push(Line { text, ..line }),
+                    }
                 }
             }
             if self.includes.lines > limits::DRAWING_LINES

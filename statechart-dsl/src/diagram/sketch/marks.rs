@@ -42,7 +42,7 @@ impl Sketch {
     pub(super) fn settle_marks(&mut self, findings: &mut Findings) {
         let leaving = self.leaving();
         let entered: HashSet<usize> = self.arrows.iter().flat_map(|it| it.to.clone()).collect();
-        for node in 0..self.nodes.len() {
+        for (node, arrows) in leaving.iter().enumerate() {
             let word = match self.nodes[node].kind {
                 Kind::Final => "End",
                 Kind::History { deep: true } => "DeepHistory",
@@ -53,7 +53,7 @@ impl Sketch {
                 self.nodes[node].id = self.name_in(self.nodes[node].parent, word);
             }
             if matches!(self.nodes[node].kind, Kind::History { .. }) {
-                self.settle_default(node, &leaving[node], findings);
+                self.settle_default(node, arrows, findings);
                 self.first_state(self.nodes[node].parent);
             }
         }
