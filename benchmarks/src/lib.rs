@@ -2,6 +2,7 @@
 //!
 //! They are a library so that `contest` can be linked many times without being compiled again.
 
+mod agents;
 pub mod build_time;
 pub mod code_size;
 pub mod contest;
@@ -12,6 +13,7 @@ mod ignored;
 mod large_chart;
 mod nested;
 mod parallel;
+mod parser;
 pub mod speed;
 mod statistics;
 mod table;
@@ -20,14 +22,16 @@ mod tool;
 mod unused;
 mod work;
 
-fn works() -> [work::Work; 8] {
+fn works() -> [work::Work; 10] {
     [
         flat::work(),
         table::work(),
         nested::work(),
         parallel::work(),
         counter::work(),
+        parser::work(),
         crowd::work(),
+        agents::work(),
         ignored::work(),
         unused::work(),
     ]

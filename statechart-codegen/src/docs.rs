@@ -5,6 +5,7 @@ use crate::chart::{
     Action, ActionKind, Assigned, Chart, Guard, Init, Kind, State, StateId, Time, Transition,
     Trigger,
 };
+use crate::plan::is_large;
 use proc_macro2::TokenStream;
 use quote::quote;
 
@@ -74,7 +75,7 @@ fn spelt(transition: &Transition) -> String {
     code(format!("{}{doing}{}", transition.written.line(), actions.join(", ")).trim_start())
 }
 
-/// Where each state, event and function is used: one line for each use, by their indices.
+/// Where each state, event and function is used: one line for each use, by their indices. A large chart has none.
 pub struct Uses {
     pub states: Vec<Vec<String>>,
     pub events: Vec<Vec<String>>,
@@ -88,6 +89,10 @@ impl Uses {
             events: vec![Vec::new(); chart.events.len()],
             functions: vec![Vec::new(); chart.functions.len()],
         };
+        // The lists would be several times the size of the machine.
+        if is_large(chart) {
+            return uses;
+        }
         for state in &chart.states {
             uses.add_state(state);
         }

@@ -32,7 +32,7 @@ pub use names::collisions;
 pub use objections::objections;
 
 use crate::chart::{Chart, FunctionId, StateId};
-use crate::plan::{Label, Plan, ProcId, Table};
+use crate::plan::{Label, Plan, ProcId};
 use names::{Names, Scope};
 use proc_macro2::{Literal, TokenStream};
 use quote::quote;
@@ -49,23 +49,17 @@ pub enum Target {
     File,
 }
 
-/// What later passes know of a machine.
-pub struct Extras {
-    /// The chart as Graphviz text.
-    pub dot: String,
-    pub table: Option<Table>,
-}
-
-pub fn generate(chart: &Chart, plan: &Plan, extras: &Extras, target: &Target) -> TokenStream {
+/// `dot` is the chart as Graphviz text.
+pub fn generate(chart: &Chart, plan: &Plan, dot: &str, target: &Target) -> TokenStream {
     trace::each_version(chart, |attributes, trace| {
-        version(chart, plan, extras, target, attributes, trace)
+        version(chart, plan, dot, target, attributes, trace)
     })
 }
 
 fn version(
     chart: &Chart,
     plan: &Plan,
-    extras: &Extras,
+    dot: &str,
     target: &Target,
     attributes: user::attributes::Sorted,
     trace: Option<trace::Names>,
@@ -80,7 +74,7 @@ fn version(
     let writer = Writer {
         chart,
         plan,
-        extras,
+        dot,
         is_file: matches!(target, Target::File),
         runtime: &runtime,
         attributes,
@@ -100,7 +94,7 @@ fn version(
 struct Writer<'a> {
     chart: &'a Chart,
     plan: &'a Plan,
-    extras: &'a Extras,
+    dot: &'a str,
     is_file: bool,
     runtime: &'a TokenStream,
     names: Names,
@@ -127,6 +121,7 @@ struct Used {
     values: HashSet<(usize, Label)>,
     holders: HashSet<StateId>,
     keeps_events: bool,
+    looks_up: bool,
 }
 
 impl Writer<'_> {
@@ -154,7 +149,9 @@ impl Writer<'_> {
             self.mentions(),
         ];
         let run = self.run_alias(&impls);
-        let body = quote!(#run #(#impls)*);
+        let timers = self.packed_timer_types();
+        let stacks = self.stack_functions(&impls);
+        let body = quote!(#run #timers #(#impls)* #stacks);
         let mut mentioned = BTreeSet::new();
         if self.is_file {
             names::unqualified(body.clone(), &mut mentioned);

@@ -49,13 +49,57 @@ macro_rules! __statechart_state_ids {
             /// The state that this one is directly inside, unless that is the machine itself.
             #[must_use]
             pub const fn parent(self) -> ::core::option::Option<Self> {
+                use ::core::option::Option::{None, Some};
                 match self {
-                    $($(Self::$variant => ::core::option::Option::Some(Self::$parent),)?)*
-                    _ => ::core::option::Option::None,
+                    $($(Self::$variant => Some(Self::$parent),)?)*
+                    _ => None,
                 }
             }
         }
+
+        impl $crate::__private::StateId for $id {
+            const ALL: &'static [Self] = &Self::ALL;
+
+            #[inline]
+            fn place(self) -> ::core::primitive::usize {
+                self as ::core::primitive::usize
+            }
+
+            #[inline]
+            fn parent(self) -> ::core::option::Option<Self> {
+                Self::parent(self)
+            }
+
+            #[inline]
+            fn name(self) -> &'static ::core::primitive::str {
+                Self::name(self)
+            }
+        }
     };
+}
+
+/// A machine's state ids, as a tree.
+pub trait StateId: Copy + PartialEq + 'static {
+    const ALL: &'static [Self];
+
+    /// Its index in `ALL`.
+    fn place(self) -> usize;
+
+    fn parent(self) -> Option<Self>;
+
+    fn name(self) -> &'static str;
+}
+
+/// In a table with an entry for each state, the root's comes last.
+#[inline]
+pub fn place_of<Id: StateId>(state: Option<Id>) -> usize {
+    state.map_or(Id::ALL.len(), Id::place)
+}
+
+/// From the state outward, without the root.
+#[inline]
+pub fn lineage<Id: StateId>(state: Id) -> impl Iterator<Item = Id> {
+    core::iter::successors(Some(state), |state| state.parent())
 }
 
 pub fn find_by_name<Id: Copy>(

@@ -23,6 +23,7 @@ pub mod machine;
 mod mention;
 mod numbers;
 mod outcome;
+mod packed;
 mod queue;
 mod run;
 mod scoping;
@@ -30,6 +31,7 @@ mod scoping;
 mod snapshot;
 mod start;
 mod step;
+mod tables;
 mod timers;
 pub mod trace;
 
@@ -90,17 +92,19 @@ pub mod __private {
     pub use crate::driver::run::{Ended, drive};
     pub use crate::driver::tasks::{Presence, Task, Visit};
     pub use crate::error::UNLISTED;
-    pub use crate::ids::{find_by_name, prefix_of};
+    pub use crate::ids::{StateId, find_by_name, prefix_of};
     pub use crate::kept::Kept;
     pub use crate::machine::call::{Call, Calls, Reply, apply, of_outcome, of_result};
     pub use crate::machine::inspect::{Probe, view};
     pub use crate::mention::{Mention, any};
     pub use crate::numbers::{clamped, wide};
     pub use crate::outcome::{followed_by, is_halt, unless_halted};
+    pub use crate::packed::Packed;
     pub use crate::run::{Run, Signal};
     pub use crate::scoping::{eval, type_of};
     pub use crate::start::{Starts, started_in};
     pub use crate::step::{taken, taken_on};
+    pub use crate::tables::{entered, exited, find_row, has_bit, is_within};
     pub use crate::timers::{due, nearest, ticks_if, time_of};
     pub use core::convert::identity as typed;
     #[cfg(feature = "serde")]
@@ -126,7 +130,8 @@ pub mod __private {
         __statechart_calls as calls, __statechart_ids as ids, __statechart_locals as locals,
         __statechart_machine as machine, __statechart_mention as mention,
         __statechart_observe_if_able as observe_if_able, __statechart_peek as peek,
-        __statechart_require_serde as require_serde, __statechart_state_ids as state_ids,
+        __statechart_require_serde as require_serde, __statechart_rows as rows,
+        __statechart_state_ids as state_ids,
     };
 }
 

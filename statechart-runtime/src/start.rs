@@ -1,6 +1,7 @@
 //! Checks the ids that `start_in` and `restore_in` are given.
 
 use crate::Outcome;
+use crate::ids::{StateId, lineage, place_of};
 use core::fmt;
 
 /// Why `start_in` or `restore_in` gave no machine. States go by the names that their ids have.
@@ -44,12 +45,8 @@ impl<E: core::error::Error> core::error::Error for StartError<E> {
     }
 }
 
-/// What the plan says of starting in a chart's states. The root has the place after the last id's.
+/// What the plan says of starting in a chart's states.
 pub struct Starts<Id: 'static> {
-    pub all: &'static [Id],
-    pub place: fn(Id) -> usize,
-    pub parent: fn(Id) -> Option<Id>,
-    pub name: fn(Id) -> &'static str,
     pub parallels: &'static [Id],
     pub choices: &'static [Id],
     /// Those that cannot be entered on the way to an id.
@@ -58,23 +55,21 @@ pub struct Starts<Id: 'static> {
     pub unhanded_inside: &'static [(Id, Id)],
 }
 
-impl<Id: Copy + PartialEq> Starts<Id> {
-    /// For each state, a child on the way to the ids, or `None` if they leave it open.
+impl<Id: StateId> Starts<Id> {
+    /// For each state and then the root, a child on the way to the ids, or `None` if they leave it open.
     pub fn ways<E, const PLACES: usize>(
         &self,
         ids: &[Id],
     ) -> Result<[Option<Id>; PLACES], StartError<E>> {
-        let (name, mut ways) = (self.name, [None; PLACES]);
-        let place = |state: Option<Id>| state.map_or(PLACES - 1, self.place);
-        let lineage = |id| core::iter::successors(Some(id), |&state| (self.parent)(state));
+        let (name, mut ways) = (Id::name, [None; PLACES]);
         let is_parallel = |state: Option<Id>| state.is_some_and(|it| self.parallels.contains(&it));
         for &id in ids {
             if self.choices.contains(&id) {
                 return Err(StartError::Choice(name(id)));
             }
             for state in lineage(id) {
-                let parent = (self.parent)(state);
-                let first = *ways[place(parent)].get_or_insert(state);
+                let parent = state.parent();
+                let first = *ways[place_of(parent)].get_or_insert(state);
                 if first != state && !is_parallel(parent) {
                     let rival = ids
                         .iter()
@@ -86,12 +81,12 @@ impl<Id: Copy + PartialEq> Starts<Id> {
                 }
             }
         }
-        for &state in self.all {
-            let parent = (self.parent)(state);
-            if !ways[place(parent)].is_some_and(|way| way == state || is_parallel(parent)) {
+        for &state in Id::ALL {
+            let parent = state.parent();
+            if !ways[place_of(parent)].is_some_and(|way| way == state || is_parallel(parent)) {
                 continue;
             }
-            let is_open = ways[place(Some(state))].is_none();
+            let is_open = ways[place_of(Some(state))].is_none();
             let inside = self
                 .unhanded_inside
                 .iter()

@@ -21,6 +21,7 @@ pub fn time_of<T>(timer: Option<(T, usize)>) -> Option<T> {
     timer.map(|(left, _)| left)
 }
 
+/// Without a branch, a crowd of machines in mixed states costs no more than a uniform one.
 #[inline]
 pub fn ticks_if(runs: bool, ticks: u32) -> u32 {
     ticks * u32::from(runs)

@@ -11,6 +11,31 @@ fn timers_that_never_run_together_share_a_slot() {
 }
 
 #[test]
+fn a_literal_timer_takes_the_bits_that_it_needs_beside_the_states() {
+    statechart! {
+        machine Blinker { state Off { after 500ms => On; } state On { after 500ms => Off; } }
+        machine Ticking { clock 60hz; state Off { after 500ms => On; } state On { after 500ms => Off; } }
+        machine Ghost {
+            state Hunting {
+                history Mode;
+                state Scatter { after 7s => Chase; }
+                state Chase { after 20s => Scatter; }
+                on Energizer => Frightened;
+            }
+            state Frightened { after 6s => Hunting.Mode; }
+        }
+    }
+    assert_eq!(
+        [
+            size_of::<Blinker>(),
+            size_of::<Ticking>(),
+            size_of::<Ghost>()
+        ],
+        [4, 1, 8]
+    );
+}
+
+#[test]
 fn two_hundred_and_fifty_six_leaves_fit_a_byte_however_they_nest() {
     statechart! {
         fragment Four { state A; state B; state C; state D; }

@@ -96,3 +96,46 @@ fn a_time_is_read_once_after_the_entry_actions() {
         (Some(4), Some(1))
     );
 }
+
+#[test]
+fn a_time_is_exact_whatever_bits_it_is_kept_in() {
+    use std::time::Duration;
+    statechart_runtime::statechart! {
+        #[allow(statechart::all)]
+        machine Spans {
+            stack Layers {
+                parallel All {
+                    state Zero { after 0s; }
+                    state Full { after 255ns; }
+                    state Word { after 4294967296ns; }
+                    state Widest { after 9223372036854775807ns; }
+                    state Beyond { after 9223372036854775808ns; }
+                    on Pause => push Paused;
+                }
+                state Paused { after { Duration::MAX }; on Pause => pop; }
+            }
+        }
+    }
+    use SpansStateId::{Beyond, Full, Widest, Word, Zero};
+    let left = |spans: &Spans| {
+        [Zero, Full, Word, Widest, Beyond].map(|id| spans.time_left(id).map(|time| time.as_nanos()))
+    };
+    let mut spans = Spans::start(&mut ());
+    assert_eq!(
+        left(&spans),
+        [0, 255, 1 << 32, (1 << 63) - 1, 1 << 63].map(Some)
+    );
+    spans.advance(Duration::from_nanos(254), &mut ());
+    let before = spans.clone();
+    spans.send(SpansEvent::Pause, &mut ());
+    spans.advance(Duration::from_secs(1 << 40), &mut ());
+    spans.send(SpansEvent::Pause, &mut ());
+    assert_eq!(
+        (&spans, left(&spans)[..3].to_vec()),
+        (&before, vec![None, Some(1), Some((1 << 32) - 254)])
+    );
+    spans.advance(Duration::from_nanos((1 << 63) - 255), &mut ());
+    assert_eq!(left(&spans), [None, None, None, None, Some(1)]);
+    spans.advance(Duration::MAX, &mut ());
+    assert_eq!(spans.next_deadline(), None);
+}

@@ -34,7 +34,12 @@ fn main() {
             ),
         )
     });
-    let rivalries = (0..2).map(|seed| (format!("rivalry_{seed}"), random::rivalry(seed)));
+    let rivalries = (0..2).flat_map(|seed| {
+        [
+            (format!("rivalry_{seed}"), random::rivalry(seed)),
+            (format!("crowding_{seed}"), random::crowding(seed)),
+        ]
+    });
     let recorded = traces::all()
         .into_iter()
         .enumerate()
@@ -53,7 +58,14 @@ fn main() {
     for (list, charts) in [
         ("RANDOM", random.chain(rivalries).collect::<Vec<_>>()),
         ("TRACED", traced.collect()),
-        ("WIDE", wide.collect()),
+        (
+            "WIDE",
+            wide.chain([
+                ("layers".to_owned(), wide::layers(8)),
+                ("regions".to_owned(), wide::regions(11)),
+            ])
+            .collect(),
+        ),
         ("RECORDED", recorded.collect()),
     ] {
         for (name, text) in &charts {
@@ -79,13 +91,21 @@ fn main() {
     std::fs::write(out.join("index.rs"), index).unwrap();
 }
 
-/// Some charts also start anywhere, and some take an enum of the harness's.
+/// Some charts also start anywhere, some take an enum of the harness's, and some are padded until
+/// they count as large, and so get a table.
 fn with_other_api(seed: u64, mut text: String) -> String {
     if seed.is_multiple_of(3) {
         text.insert_str(0, "#[statechart(start_in)]\n");
     }
     if seed % 4 == 1 {
         text = text.replacen("events {", "events: Input {", 1);
+    }
+    if seed % 5 < 2 {
+        let end = text.rfind('}').unwrap();
+        text.insert_str(
+            end,
+            &format!("state Padding {{ {} }}\n", "on E0; ".repeat(256)),
+        );
     }
     text
 }

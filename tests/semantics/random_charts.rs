@@ -3,6 +3,7 @@ use statechart_dsl::__private::chart::{Chart, EventId, StateId};
 use statechart_dsl::__private::interpret::{Outcome, Report, Session};
 use statechart_tests::planned;
 use statechart_tests::random::{self, Features};
+use statechart_tests::wide;
 
 #[test]
 fn every_random_chart_is_valid() {
@@ -31,6 +32,26 @@ fn conflicts_among_nested_regions_are_settled_in_the_literal_order() {
         .map(|seed| compare(seed, &random::rivalry(seed)))
         .sum();
     assert!(steps > 10_000, "only {steps} steps were compared");
+}
+
+#[test]
+fn conflicts_among_many_regions_are_settled_as_among_few() {
+    let steps: usize = (0..200)
+        .map(|seed| compare(seed, &random::crowding(seed)))
+        .sum();
+    assert!(steps > 5_000, "only {steps} steps were compared");
+}
+
+#[test]
+fn many_layers_and_many_regions_are_entered_as_few_are() {
+    let charts = [
+        wide::layers(8).replace("resumed(from, to)", "resumed"),
+        wide::regions(11),
+    ];
+    let steps: usize = (0..20)
+        .flat_map(|seed| charts.iter().map(move |chart| compare(seed, chart)))
+        .sum();
+    assert!(steps > 1_000, "only {steps} steps were compared");
 }
 
 fn any_chart(seed: u64) -> String {

@@ -42,3 +42,38 @@ pub fn events(events: usize) -> String {
         }}"
     )
 }
+
+/// A stack of `count` layers, each of which can push, pop, replace and reset.
+pub fn layers(count: usize) -> String {
+    let layer = |at: usize| {
+        let [next, other, third] = [1, 3, 2].map(|step| (at + step) % count + 1);
+        format!(
+            "state S{} {{ resume do resumed(from, to); on E0 | E4 => push S{next}; on E1 => push S{other}; on E2 => pop; on E3 => S{third}; after {}ms => pop; }}\n",
+            at + 1,
+            100 * (at + 1)
+        )
+    };
+    format!(
+        "#[allow(statechart::all)] pub machine M {{ stack S0 {{\n{}}} }}\n",
+        (0..count).map(layer).collect::<String>()
+    )
+}
+
+/// `count` regions, each with a transition into the next.
+pub fn regions(count: usize) -> String {
+    let region = |at: usize| {
+        let [own, first, second, next] = [
+            3 * at + 1,
+            3 * at + 2,
+            3 * at + 3,
+            3 * ((at + 1) % count) + 3,
+        ];
+        format!(
+            "state S{own} {{ state S{first} {{ enter do a{at}; on E0 if g{at} => S{next}; on E0 | E1 => S{second}; }} state S{second} {{ on E0 => S{first}; }} }}\n"
+        )
+    };
+    format!(
+        "#[allow(statechart::all)] pub machine M {{ parallel S0 {{\n{}}} }}\n",
+        (0..count).map(region).collect::<String>()
+    )
+}

@@ -93,6 +93,16 @@ fn a_small_chart_gives_short_code_with_one_allow() {
 }
 
 #[test]
+fn code_grows_no_faster_than_its_regions_or_layers() {
+    use statechart_tests::wide;
+    let size = |chart: String| code(&chart).split_whitespace().map(str::len).sum::<usize>();
+    for chart in [wide::regions, wide::layers] {
+        let (some, twice) = (size(chart(24)), size(chart(48)));
+        assert!(twice * 10 < some * 22, "{some} bytes, then {twice}");
+    }
+}
+
+#[test]
 fn each_line_of_the_users_rust_says_where_it_was_written() {
     let code = code(
         "#[allow(statechart::all)] machine M {

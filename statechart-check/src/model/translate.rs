@@ -192,6 +192,7 @@ impl<'a> Translator<'a> {
             Op::Raise(signal, _) => code.push(Instr::Call(self.raiser(*signal))),
             Op::Reconfigured => code.extend(self.call(self.releaser)),
             Op::Observe(step) => self.observe(*step, code),
+            Op::ObservePop(transition, _) => self.observe(Step::Take(*transition, None), code),
             Op::Make(state) => {
                 for datum in &self.chart[*state].data {
                     if let Init::Call(call) = &datum.init {

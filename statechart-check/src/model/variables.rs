@@ -361,6 +361,8 @@ fn stored_in_order(chart: &Chart, plan: &Plan) -> Vec<(VarId, VarId)> {
             | Role::Stopped(_)
             | Role::Judged(_)
             | Role::Acted(_)
+            | Role::Claimed(_)
+            | Role::ClaimedInside(_)
             | Role::PickedFrom(_)
             | Role::PickedTo(_) => return None,
         };

@@ -54,7 +54,12 @@ impl Writer<'_> {
     }
 
     /// The alternatives that the arm's head spells out, if its signals alone will not do.
-    fn spelt_by(&self, arm: &Arm, consumes: bool, site: &Site) -> Option<Vec<&Alternative>> {
+    pub(super) fn spelt_by(
+        &self,
+        arm: &Arm,
+        consumes: bool,
+        site: &Site,
+    ) -> Option<Vec<&Alternative>> {
         let alternatives = self.alternatives(arm.transition?, site.family, arm.signals.as_deref());
         let is_needed = alternatives.iter().any(|one| one.can_fail())
             || !self.bound_by(arm, consumes).is_empty();

@@ -45,6 +45,7 @@ impl Writer<'_> {
     ) -> Option<TokenStream> {
         let described = &self.plan.layout[var];
         if site.family != Some(Family::Event)
+            || self.plan.table.is_some()
             || described.lifespan() != Lifespan::Machine
             || !FEW.contains(&described.labels.len())
             || !FEW.contains(&arms.len())

@@ -24,6 +24,15 @@ enum Position {
     Inner,
 }
 
+impl Position {
+    fn giving(self, verdict: TokenStream) -> Code {
+        match self {
+            Self::Tail => Code::value(verdict),
+            Self::Inner => Code::returning(&verdict),
+        }
+    }
+}
+
 impl Writer<'_> {
     pub fn body(&self, ops: &[Op], site: &Site, gives_verdict: bool) -> TokenStream {
         self.block_of(
@@ -120,11 +129,7 @@ impl Writer<'_> {
     }
 
     fn ending(&self, ending: Ending, site: &Site, position: Position) -> Code {
-        let verdict = self.verdict(ending, site);
-        match position {
-            Position::Tail => Code::value(verdict),
-            Position::Inner => Code::returning(&verdict),
-        }
+        position.giving(self.verdict(ending, site))
     }
 
     pub fn verdict(&self, ending: Ending, site: &Site) -> TokenStream {
@@ -180,6 +185,45 @@ impl Writer<'_> {
             .and_then(|otherwise| self.states_by_bits(var, arms, otherwise, site))
         {
             return tests.into();
+        }
+        let looks_up = |body: &[Op]| matches!(Ending::alone(body), Some(Ending::Forward(proc)) if self.asked_by(proc).is_some());
+        let in_table: usize = arms
+            .iter()
+            .filter(|(_, body)| looks_up(body))
+            .map(|(values, _)| values.len())
+            .sum();
+        let count = self.plan.layout[var].labels.len();
+        if in_table > count / 2 && var == self.plan.layout.place(StateId::ROOT).region {
+            let listed: BTreeSet<u32> = arms
+                .iter()
+                .flat_map(|(values, _)| values)
+                .copied()
+                .collect();
+            let left: Vec<u32> = (0..count as u32)
+                .filter(|value| !listed.contains(value))
+                .collect();
+            let others = arms
+                .iter()
+                .map(|(values, body)| (values, &body[..]))
+                .filter(|(_, body)| !looks_up(body));
+            let cases = others.chain((!left.is_empty()).then_some((&left, after)));
+            let cases: Vec<_> = cases
+                .map(|(values, body)| {
+                    (
+                        Head::of(self.one_of(var, values)),
+                        self.block_of(body, site, position),
+                    )
+                })
+                .collect();
+            let from_leaf = position.giving(self.looking_up_from_leaf(&site.core));
+            if cases.is_empty() {
+                return from_leaf;
+            }
+            let rest = Rest {
+                pattern: Some(quote!(_)),
+                is_doubtful: false,
+            };
+            return self.match_on(&self.read(var, &site.core), cases, &rest, from_leaf);
         }
         let left = self.values_left(var, arms);
         let otherwise = self.block_of(if left.is_none() { &[] } else { after }, site, position);

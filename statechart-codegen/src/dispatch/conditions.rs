@@ -44,11 +44,31 @@ impl Writer<'_> {
         let single = match cond {
             Cond::Not(inner) => return self.spelt(inner, !holds, site),
             Cond::All(parts) | Cond::Any(parts) => {
-                let parts = parts.iter().map(|part| self.spelt(part, holds, site));
+                let is_any = matches!(cond, Cond::Any(_));
+                let are_alike = |a: &Cond, b: &Cond| {
+                    is_any
+                        && self
+                            .depth_tested(a)
+                            .is_some_and(|it| self.depth_tested(b) == Some(it))
+                };
+                let parts = parts.chunk_by(are_alike).flat_map(|alike| {
+                    match self.at_any_depth(alike, &site.core) {
+                        Some(test) => vec![Test::of(quote!(#not #test))],
+                        None => alike
+                            .iter()
+                            .map(|part| self.spelt(part, holds, site))
+                            .collect(),
+                    }
+                });
                 if matches!(cond, Cond::All(_)) != holds {
-                    let alone = any_of(&parts.map(|part| part.alone).collect::<Vec<_>>());
+                    let parts: Vec<_> = parts.map(|part| part.alone).collect();
+                    let alone = any_of(&parts);
                     return Test {
-                        operand: quote!((#alone)),
+                        operand: if parts.len() == 1 {
+                            alone.clone()
+                        } else {
+                            quote!((#alone))
+                        },
                         alone,
                     };
                 }

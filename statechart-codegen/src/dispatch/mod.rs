@@ -8,8 +8,9 @@ pub mod code;
 mod conditions;
 pub mod procedures;
 mod settling;
+mod shortcuts;
 mod statements;
-mod tables;
+mod table;
 mod timers;
 
 use crate::Writer;
@@ -25,6 +26,7 @@ const OWN_METHODS: &[&str] = &[
     "elapse",
     "fire_due",
     "observe",
+    "look_up",
 ];
 
 impl Writer<'_> {
@@ -39,6 +41,7 @@ impl Writer<'_> {
             self.keep(),
             self.optional_observe(),
         ];
-        quote!(impl #parameters #core #arguments #where_clause { #(#methods)* })
+        let leaf_ids = self.leaf_ids();
+        quote!(#leaf_ids impl #parameters #core #arguments #where_clause { #(#methods)* })
     }
 }

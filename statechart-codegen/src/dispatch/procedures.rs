@@ -9,6 +9,7 @@ use crate::plan::{Family, Giver, Input, Needs, Plan, ProcId};
 use crate::user::expressions::{Site, is_mutable_reference, mutability};
 use proc_macro2::{Ident, TokenStream};
 use quote::{ToTokens, format_ident, quote};
+use std::collections::BTreeMap;
 
 /// The method that a procedure becomes.
 pub struct Method {
@@ -35,7 +36,12 @@ pub fn methods(plan: &Plan, scope: &Scope) -> Vec<Method> {
 }
 
 /// All of a call but its receiver.
-fn method_call(name: &Ident, needs: Needs, input: &[TokenStream], scope: &Scope) -> TokenStream {
+pub(super) fn method_call(
+    name: &Ident,
+    needs: Needs,
+    input: &[TokenStream],
+    scope: &Scope,
+) -> TokenStream {
     let own = [(needs.context, &scope.cx), (needs.run, &scope.run)];
     let own = own
         .into_iter()
@@ -52,16 +58,25 @@ fn method_call(name: &Ident, needs: Needs, input: &[TokenStream], scope: &Scope)
 impl Writer<'_> {
     /// Those that are called. `start` and the hooks are written out in their public methods.
     pub fn procs(&self) -> TokenStream {
-        let is_called = |id: &ProcId| self.used.borrow().procs.contains(id);
-        // A procedure calls only those before it.
-        let methods: Vec<_> = self
+        // A procedure calls only those before it, but the table and they call each other.
+        let mut written = BTreeMap::new();
+        let write_called = |written: &mut BTreeMap<ProcId, TokenStream>| {
+            for id in self.plan.proc_ids().rev() {
+                if self.used.borrow().procs.contains(&id) {
+                    written.entry(id).or_insert_with(|| self.proc(id));
+                }
+            }
+        };
+        write_called(&mut written);
+        let looks_up = self.used.borrow().looks_up;
+        let look_up = self
             .plan
-            .proc_ids()
-            .rev()
-            .filter(is_called)
-            .map(|id| self.proc(id))
-            .collect();
-        methods.into_iter().rev().collect()
+            .table
+            .as_ref()
+            .filter(|_| looks_up)
+            .map(|table| self.look_up(table));
+        write_called(&mut written);
+        written.into_values().chain(look_up).collect()
     }
 
     fn proc(&self, id: ProcId) -> TokenStream {
@@ -125,11 +140,7 @@ impl Writer<'_> {
                 if !mentions(body, name) {
                     return vec![quote!(_: #ty)];
                 }
-                let mutability = if self.borrows_payload_mutably {
-                    Mutability::Perhaps
-                } else {
-                    Mutability::No
-                };
+                let mutability = self.payload_mutability();
                 let allow = mutability.allow();
                 vec![quote!(#allow #mutability #name: #ty)]
             }
@@ -143,6 +154,14 @@ impl Writer<'_> {
                 };
                 self.chart.params(state).map(param).collect()
             }
+        }
+    }
+
+    pub(super) fn payload_mutability(&self) -> Mutability {
+        if self.borrows_payload_mutably {
+            Mutability::Perhaps
+        } else {
+            Mutability::No
         }
     }
 
@@ -209,6 +228,9 @@ impl Writer<'_> {
 
     /// `input` are the arguments for the procedure's [`Input`].
     pub fn invoke(&self, id: ProcId, input: &[TokenStream], core: &TokenStream) -> TokenStream {
+        if let Some(state) = self.asked_by(id) {
+            return self.looking_up(&self.optional_state_id(Some(state)), core);
+        }
         self.used.borrow_mut().procs.insert(id);
         let Method { name, plain_call } = &self.methods[id.index()];
         let mut call = core.clone();

@@ -3,7 +3,7 @@
 use super::code::{Code, Head, Rest};
 use crate::chart::EventId;
 use crate::names::{Scope, mentions};
-use crate::plan::{Family, Settling, Stage, Unkept, unkept};
+use crate::plan::{Family, Needs, Settling, Stage, Unkept, unkept};
 use crate::user::expressions::Site;
 use crate::{Writer, number};
 use proc_macro2::TokenStream;
@@ -17,16 +17,32 @@ impl Writer<'_> {
         input: &TokenStream,
         body: &TokenStream,
     ) -> TokenStream {
+        let needs = Needs {
+            run: self.run.is_needed,
+            awaits: self.run.awaits,
+            ..Needs::default()
+        };
+        self.method_with(needs, name, input, body)
+    }
+
+    /// One that takes the context, and perhaps the run.
+    pub(super) fn method_with(
+        &self,
+        needs: Needs,
+        name: &TokenStream,
+        input: &TokenStream,
+        body: &TokenStream,
+    ) -> TokenStream {
         let (cx, context, outcome) = (
             self.param_name(&self.scope.cx, body),
             self.context_type(false),
             &self.scope.outcome,
         );
-        let run = self.run.is_needed.then(|| self.run_param(body));
+        let run = needs.run.then(|| self.run_param(body));
         let params = quote!(#input, #cx: &mut #context, #run);
         let (generics, asyncness) = (
             self.method_generics(&params),
-            self.run.awaits.then(|| quote!(async)),
+            needs.awaits.then(|| quote!(async)),
         );
         let (allow, bound) = (self.allow_in(body, false), self.context_bound());
         quote!(#allow #asyncness fn #name #generics(&mut self, #params) -> #outcome #bound { #body })
@@ -65,8 +81,8 @@ impl Writer<'_> {
             self.offered_type(),
             self.scope.local("outcome"),
         );
-        let offered =
-            self.with_tables(|core| self.invoke(self.plan.entries.event, &[quote!(#event)], core));
+        let offered = self
+            .with_shortcut(|core| self.invoke(self.plan.entries.event, &[quote!(#event)], core));
         let is_running = self.plan.layout.ended(self.chart).negated();
         let is_running = (!is_running.is_always(true))
             .then(|| self.test_of(&is_running, &Site::new(quote!(self))).operand)

@@ -2,7 +2,8 @@
 
 use super::code::{Code, Test};
 use crate::chart::{Action, ActionKind, EventId, Signal, StateId, TransitionId, Trigger};
-use crate::plan::{Family, Op, SlotId, Step, walk};
+use crate::names::Scope;
+use crate::plan::{Family, Op, Step, walk};
 use crate::user::expressions::{Access, Site};
 use crate::{Writer, number};
 use proc_macro2::TokenStream;
@@ -14,11 +15,6 @@ impl Writer<'_> {
     pub fn statement(&self, op: &Op, site: &mut Cow<Site>) -> Code {
         let (core, scope) = (&site.core, &self.scope);
         let (run, error, err) = (&scope.run, &scope.error, &scope.err);
-        let timer = |slot: SlotId| {
-            let slot = number(slot.index());
-            quote!(#core.timers[#slot])
-        };
-        let assign = |place: TokenStream, value: TokenStream| quote!(#place = #value;);
         let tokens = match op {
             Op::Declare(var) => self.declare(*var),
             Op::Set(var, value) => self.write(*var, &self.value_of(*var, *value), core),
@@ -99,6 +95,15 @@ impl Writer<'_> {
                 );
                 quote!(#noting #observing)
             }
+            Op::ObservePop(transition, stack) => {
+                let noting = self.trace_step(Step::Take(*transition, None), site);
+                let observing = self.observe(&self.transition_step(
+                    *transition,
+                    &self.layer_beneath(*stack, core),
+                    site,
+                ));
+                quote!(#noting #observing)
+            }
             Op::Hand(giver) => self.hand(*giver, site),
             Op::Salvage(transition) => self.salvage(*transition, site),
             Op::Make(state) => self.make(*state, site),
@@ -107,15 +112,13 @@ impl Writer<'_> {
                     (self.open_cell(*cell, core), self.empty_cell(*cell));
                 quote!(#opening #place = #empty;)
             }
-            Op::StartTimer(slot, transition) => {
-                let time = self.chart[*transition]
-                    .trigger
-                    .time()
-                    .map(|time| self.traced_time(time, site));
-                assign(timer(*slot), time.unwrap_or_default())
-            }
-            Op::ClearTimer(slot) => assign(timer(*slot), self.idle_time()),
-            Op::CopyTimer { to, from } => assign(timer(*to), timer(*from)),
+            Op::StartTimer(slot, transition) => self.chart[*transition]
+                .trigger
+                .time()
+                .map(|time| self.write_slot(*slot, &self.traced_time(time, site), core))
+                .unwrap_or_default(),
+            Op::ClearTimer(slot) => self.clear_timer(*slot, core),
+            Op::CopyTimer { to, from } => self.copy_timer(*to, *from, core),
             Op::BeginVisit(task) => {
                 let (at, private) = (number(task.index()), &scope.private);
                 quote!(#core.visits[#at] = #private::Visit::NEW;)
@@ -169,46 +172,55 @@ impl Writer<'_> {
     }
 
     fn step(&self, step: Step, site: &Site) -> TokenStream {
-        let (some, none, event_id, id) = (
-            &self.scope.some,
-            &self.scope.none,
-            &self.scope.event_id,
-            &self.scope.id,
-        );
-        let ty = &self.scope.step;
         let (variant, state) = match step {
             Step::Enter(state) => (quote!(Enter), state),
             Step::Exit(state) => (quote!(Exit), state),
             Step::Suspend(state) => (quote!(Suspend), state),
             Step::Resume(state) => (quote!(Resume), state),
-            Step::Take(transition, target) => {
-                let source = self.chart[transition].source;
-                let event = (site.family == Some(Family::Event)).then(|| {
-                    let name = self
-                        .only_event(transition)
-                        .map(|event| self.chart[event].name.ident());
-                    name.map_or_else(|| quote!(#id), |name| quote!(#event_id::#name))
-                });
-                if let Some(target) = target.filter(|_| source != StateId::ROOT) {
-                    let (private, source, target) = (
-                        &self.scope.private,
-                        self.state_id(source),
-                        self.state_id(target),
-                    );
-                    return match event {
-                        Some(event) => quote!(#private::taken_on(#source, #target, #event)),
-                        None => quote!(#private::taken(#source, #target)),
-                    };
-                }
-                let (source, target) = (
-                    self.optional_state_id(Some(source)),
-                    self.optional_state_id(target),
+            Step::Take(transition, Some(target))
+                if self.chart[transition].source != StateId::ROOT =>
+            {
+                let (private, [source, target]) = (
+                    &self.scope.private,
+                    [self.chart[transition].source, target].map(|state| self.state_id(state)),
                 );
-                let event = event.map_or_else(|| none.clone(), |event| quote!(#some(#event)));
-                return quote!(#ty::Transition { source: #source, target: #target, event: #event });
+                return match self.cause_of(transition, site) {
+                    Some(event) => quote!(#private::taken_on(#source, #target, #event)),
+                    None => quote!(#private::taken(#source, #target)),
+                };
+            }
+            Step::Take(transition, target) => {
+                return self.transition_step(transition, &self.optional_state_id(target), site);
             }
         };
-        let state = self.state_id(state);
+        let (ty, state) = (&self.scope.step, self.state_id(state));
         quote!(#ty::#variant(#state))
+    }
+
+    /// `target` is an `Option` of an id.
+    fn transition_step(
+        &self,
+        transition: TransitionId,
+        target: &TokenStream,
+        site: &Site,
+    ) -> TokenStream {
+        let Scope {
+            step, some, none, ..
+        } = &self.scope;
+        let source = self.optional_state_id(Some(self.chart[transition].source));
+        let event = self
+            .cause_of(transition, site)
+            .map_or_else(|| none.clone(), |event| quote!(#some(#event)));
+        quote!(#step::Transition { source: #source, target: #target, event: #event })
+    }
+
+    /// The id of the event that the transition is taken on, if it is taken on one.
+    fn cause_of(&self, transition: TransitionId, site: &Site) -> Option<TokenStream> {
+        let Scope { event_id, id, .. } = &self.scope;
+        let name = self
+            .only_event(transition)
+            .map(|event| self.chart[event].name.ident());
+        (site.family == Some(Family::Event))
+            .then(|| name.map_or_else(|| quote!(#id), |name| quote!(#event_id::#name)))
     }
 }

@@ -9,32 +9,6 @@ use proc_macro2::TokenStream;
 use quote::quote;
 
 impl Writer<'_> {
-    /// What a slot holds while no timer runs in it, so that it is never the first due.
-    pub fn idle_time(&self) -> TokenStream {
-        let time = self.time_type();
-        quote!(#time::MAX)
-    }
-
-    /// What `dt` takes from a slot. Ticks are multiplied by whether it runs: without a branch, a crowd
-    /// of machines in mixed states costs no more than a uniform one.
-    pub fn time_passing(&self, slot: usize, core: &TokenStream) -> TokenStream {
-        let (private, dt) = (&self.scope.private, self.scope.local("dt"));
-        let runs = self.read(self.plan.layout.slots[slot].running, core);
-        match self.chart.clock {
-            Some(_) => quote!(#private::ticks_if(#runs, #dt)),
-            None => quote!(#dt),
-        }
-    }
-
-    /// The time left in a slot, if a timer runs in it.
-    pub fn time_in(&self, slot: usize, core: &TokenStream) -> TokenStream {
-        let (runs, slot) = (
-            self.read(self.plan.layout.slots[slot].running, core),
-            number(slot),
-        );
-        quote!(#runs.then_some(#core.timers[#slot]))
-    }
-
     pub fn timer_methods(&self) -> Option<TokenStream> {
         let (layout, core, time) = (&self.plan.layout, quote!(self), self.time_type());
         let (private, dt, [option, usize]) = (
@@ -42,17 +16,7 @@ impl Writer<'_> {
             self.scope.local("dt"),
             self.scope.imported(["Option", "usize"]),
         );
-        let timers = (0..layout.live_slots).map(|at| {
-            let (slot, runs, passing) = (
-                number(at),
-                self.read(layout.slots[at].running, &core),
-                self.time_passing(at, &core),
-            );
-            match self.chart.clock {
-                Some(_) => quote!(self.timers[#slot] -= #passing;),
-                None => quote!(if #runs { self.timers[#slot] -= #passing; }),
-            }
-        });
+        let timers = self.live_slots().map(|slot| self.shorten(slot, &core));
         let stopwatches = self.counting_stopwatches().map(|(stopwatch, counts)| {
             let counted = self.read_number(stopwatch, &core);
             let adding = quote!(#counted = #counted.saturating_add(#dt););
@@ -70,7 +34,7 @@ impl Writer<'_> {
         if layout.live_slots == 0 {
             return elapse;
         }
-        let times = (0..layout.live_slots).map(|slot| self.time_in(slot, &core));
+        let times = self.live_slots().map(|slot| self.time_in(slot, &core));
         let nearest = quote!(#private::nearest(&[#(#times),*]));
         let (allow, fire_due) = (self.allow_in(&nearest, false), self.fire_due());
         Some(quote! {

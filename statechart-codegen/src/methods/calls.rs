@@ -1,11 +1,11 @@
 //! The machine's public methods that make it run: `send`, `advance`, `poll` and hooks.
 
+use crate::Writer;
 use crate::chart::{ActionKind, HookId, Mentions, Variable};
 use crate::docs::{code, doc, docs};
 use crate::names::Scope;
 use crate::trace::Call;
 use crate::user::expressions::Site;
-use crate::{Writer, number};
 use proc_macro2::{TokenStream, TokenTree};
 use quote::{ToTokens, quote};
 
@@ -181,10 +181,7 @@ impl Writer<'_> {
         let (private, time, core) = (&self.scope.private, self.time_type(), quote!(self.core));
         let outcome = &self.scope.outcome;
         let [dt, steps, settled] = self.scope.locals(["dt", "steps", "settled"]);
-        let are_later = (0..self.plan.layout.live_slots).map(|at| {
-            let (slot, passing) = (number(at), self.time_passing(at, &core));
-            quote!(#core.timers[#slot] > #passing)
-        });
+        let are_later = self.live_slots().map(|slot| self.is_later(slot, &core));
         let (nothing_is_due, ignored) =
             (quote!(#(#are_later)&&*), self.plain_reply(&quote!(Ignored)));
         let (shortcut, work) = match (self.plan.layout.live_slots, self.plan.entries.eventless) {

@@ -85,12 +85,11 @@ impl Writer<'_> {
                 private,
                 state_id,
                 ok,
-                id,
                 ..
             },
         ) = (self.chart, &self.scope);
         let [machine, ids, outcome] = self.scope.locals(["machine", "ids", "outcome"]);
-        let [result, start_error, usize] = self.scope.imported(["Result", "StartError", "usize"]);
+        let [result, start_error] = self.scope.imported(["Result", "StartError"]);
         let of_kind = |kind| {
             chart
                 .named_states()
@@ -109,11 +108,7 @@ impl Writer<'_> {
             });
         let places = number(chart.named_states().count() + 1);
         let ways = quote! {
-            #private::Starts {
-                all: &#state_id::ALL,
-                place: |#id| #id as #usize,
-                parent: #state_id::parent,
-                name: #state_id::name,
+            #private::Starts::<#state_id> {
                 parallels: &[#(#parallels),*],
                 choices: &[#(#choices),*],
                 unhanded: &[#(#unhanded),*],

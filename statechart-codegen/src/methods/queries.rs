@@ -1,16 +1,16 @@
 //! The machine's public methods that only look at it.
 
-use crate::Writer;
-use crate::chart::{Chart, Kind, StateId, VarId};
+use crate::chart::{Kind, StateId, VarId};
 use crate::dispatch::code::{Head, Rest, Test};
 use crate::docs::{code, doc, docs};
 use crate::lints::{self, allow};
 use crate::names::Scope;
 use crate::names::shown_children;
-use crate::plan::{Cond, Family, Label, Layout, SlotId};
+use crate::plan::{Cond, Family, Label, SlotId, is_large};
 use crate::syntax::naming::ident;
 use crate::user::expressions::Site;
 use crate::user::generics::parameter_names;
+use crate::{Writer, number};
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
 use std::collections::{BTreeMap, BTreeSet, HashMap};
@@ -29,12 +29,10 @@ impl Writer<'_> {
         } else {
             no.clone()
         };
-        let by_state = |cond: fn(&Layout, &Chart, StateId) -> Cond| {
-            self.by_state(&no, |state| {
-                let cond = cond(layout, chart, state);
-                (!cond.is_always(false)).then(|| self.cond(&cond, &site))
-            })
-        };
+        let is_suspended = self.by_state(&no, |state| {
+            let cond = layout.suspended(chart, state);
+            (!cond.is_always(false)).then(|| self.cond(&cond, &site))
+        });
         let queries = [
             (
                 "The active states, as nested enums.",
@@ -46,13 +44,13 @@ impl Writer<'_> {
                 "Whether a state is active. A suspended one is not.",
                 quote!(is_in),
                 boolean.clone(),
-                by_state(Layout::shown),
+                self.is_in(&site),
             ),
             (
                 "Whether a state is in a layer that another has been pushed over.",
                 quote!(is_suspended),
                 boolean.clone(),
-                by_state(Layout::suspended),
+                is_suspended,
             ),
             (
                 "Whether the machine has reached a final state of its own, and so has ended.",
@@ -105,6 +103,47 @@ impl Writer<'_> {
         let inline = body.clone().into_iter().nth(1).map(|_| quote!(#[inline]));
         let (about, allow) = (doc(about), self.allow_in(body, false));
         quote!(#about #allow #inline #[must_use] pub fn #name(&self #param) -> #output { #body })
+    }
+
+    /// A large chart has a table for the states that are some leaves in a row.
+    fn is_in(&self, site: &Site) -> TokenStream {
+        let (chart, layout) = (self.chart, &self.plan.layout);
+        let (leaf, has_table) = (layout.place(StateId::ROOT).region, is_large(chart));
+        let span = |cond: &Cond| match cond {
+            Cond::Is(var, values)
+                if has_table
+                    && *var == leaf
+                    && values.windows(2).all(|pair| pair[0] + 1 == pair[1]) =>
+            {
+                Some([values[0], values[0] + values.len() as u32])
+            }
+            _ => None,
+        };
+        let spans: Vec<_> = chart
+            .named_states()
+            .map(|state| span(&layout.shown(chart, state)))
+            .collect();
+        let otherwise = if spans.iter().any(Option::is_some) {
+            let (private, state, [usize]) = (
+                &self.scope.private,
+                self.scope.local("state"),
+                self.scope.imported(["usize"]),
+            );
+            let (ends, leaf) = (
+                spans
+                    .iter()
+                    .flat_map(|span| span.unwrap_or_default())
+                    .map(number),
+                self.read(leaf, &site.core),
+            );
+            quote!(#private::is_within(&[#(#ends),*], #state as #usize, #leaf as #usize))
+        } else {
+            quote!(false)
+        };
+        self.by_state(&otherwise, |state| {
+            let cond = layout.shown(chart, state);
+            (!cond.is_always(false) && span(&cond).is_none()).then(|| self.cond(&cond, site))
+        })
     }
 
     fn active(&self) -> TokenStream {
@@ -345,7 +384,7 @@ impl Writer<'_> {
         let cases = sharers.into_iter().map(|((question, slots), owners)| {
             let times: Vec<_> = slots
                 .iter()
-                .map(|slot| self.time_in(slot.index(), &site.core))
+                .map(|&slot| self.time_in(slot, &site.core))
                 .collect();
             let time = match &times[..] {
                 [only] => only.clone(),

@@ -57,7 +57,7 @@ impl Writer<'_> {
         );
         let fields = [
             Some(quote!(vars)),
-            (!self.plan.layout.slots.is_empty()).then(|| quote!(timers)),
+            (self.whole_timers() > 0).then(|| quote!(timers)),
             self.stopwatches().next().map(|_| quote!(stopwatches)),
             self.can_be_poisoned().then(|| quote!(is_poisoned)),
         ];

@@ -95,8 +95,16 @@ impl Writer<'_> {
             let time = self.choose(&quote!(#timer), computed, &rest, none.clone());
             quote!(|#timer| { #time })
         };
-        (!times.is_empty()).then(|| quote! {
-            #core.timers = #draft.times::<#error, #slots>(#core.timers, [#(#fixed),*], #compute)?;
+        let (idle, left) = (self.all_times(&site.core), self.scope.local("left"));
+        let writes = self.plan.layout.slot_ids().map(|slot| {
+            let at = number(slot.index());
+            self.write_slot(slot, &quote!(#left[#at]), &site.core)
+        });
+        (!times.is_empty()).then(|| {
+            quote! {
+                let #left = #draft.times::<#error, #slots>(#idle, [#(#fixed),*], #compute)?;
+                #(#writes)*
+            }
         })
     }
 

@@ -105,6 +105,16 @@ impl Writer<'_> {
         )
     }
 
+    /// An array of each slot's time.
+    fn all_times(&self, core: &TokenStream) -> TokenStream {
+        let times = self
+            .plan
+            .layout
+            .slot_ids()
+            .map(|slot| self.slot_time(slot, core));
+        quote!([#(#times),*])
+    }
+
     fn data_states(&self) -> impl Iterator<Item = StateId> + '_ {
         self.chart
             .state_ids()

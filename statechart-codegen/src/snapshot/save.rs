@@ -67,11 +67,7 @@ impl Writer<'_> {
                 _ => quote!(#value as #u32),
             }
         });
-        let times = if self.plan.layout.slots.is_empty() {
-            quote!([])
-        } else {
-            quote!(self.core.timers)
-        };
+        let times = self.all_times(&quote!(self.core));
         let states = number(chart.states.len());
         let (data, deferred): (TokenStream, _) = (data.collect(), deferred.unwrap_or_default());
         let [for_data, for_deferred] = [&data, &deferred].map(|body| self.param_name(&out, body));

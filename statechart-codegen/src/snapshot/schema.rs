@@ -1,7 +1,7 @@
 //! Describes a chart to the runtime's snapshot code, as tables.
 
 use crate::chart::{Kind, StateId, TransitionId, VarKind, joined};
-use crate::plan::{Label, Lifespan, Role, VarId, fresh_targets};
+use crate::plan::{Lifespan, Role, VarId, fresh_targets};
 use crate::{Writer, number};
 use proc_macro2::TokenStream;
 use quote::quote;
@@ -67,17 +67,16 @@ impl Writer<'_> {
                 | Role::Stopped(_)
                 | Role::Judged(_)
                 | Role::Acted(_)
+                | Role::Claimed(_)
+                | Role::ClaimedInside(_)
                 | Role::PickedFrom(_)
                 | Role::PickedTo(_) => unreachable!("no other variable outlives a call"),
             };
             let owners = owners.into_iter().map(number);
-            let states = layout[var].labels.iter().map(|label| {
-                index(if let Label::State(state) = label {
-                    *state
-                } else {
-                    StateId::ROOT
-                })
-            });
+            let states = layout[var]
+                .labels
+                .iter()
+                .map(|label| index(label.state().unwrap_or(StateId::ROOT)));
             quote!(#snapshot::Var(#snapshot::Role::#role(#(#owners),*), &[#(#states),*]))
         });
         let timers = self.saved_timers().into_iter().map(|id| {

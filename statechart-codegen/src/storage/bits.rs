@@ -3,7 +3,7 @@
 use super::layout::{Home, Packed, Stored};
 use crate::chart::{self, VarKind};
 use crate::lints::allow;
-use crate::plan::VarId;
+use crate::plan::{Role, VarId};
 use crate::{Writer, number};
 use proc_macro2::{Ident, Literal, TokenStream};
 use quote::{ToTokens, format_ident, quote};
@@ -17,23 +17,31 @@ struct Bits {
     shift: Option<Literal>,
 }
 
+/// In groups of four digits, which past two bytes are hexadecimal.
+pub(super) fn binary(bits: u64) -> Literal {
+    let (prefix, digits) = if bits > u16::MAX.into() {
+        ("0x", format!("{bits:X}"))
+    } else {
+        ("0b", format!("{bits:b}"))
+    };
+    let groups: Vec<_> = digits
+        .as_bytes()
+        .rchunks(4)
+        .rev()
+        .map(String::from_utf8_lossy)
+        .collect();
+    format!("{prefix}{}", groups.join("_"))
+        .parse()
+        .expect("it is a number")
+}
+
 impl Bits {
     fn new(word: usize, size: u32, shift: u32, width: u32) -> Self {
-        let digits = format!("{:b}", ((1_u64 << width) - 1) << shift);
-        let groups: Vec<_> = digits
-            .as_bytes()
-            .rchunks(4)
-            .rev()
-            .map(String::from_utf8_lossy)
-            .collect();
-        let (word, mask) = (
-            format_ident!("bits_{word}"),
-            format!("0b{}", groups.join("_")),
-        );
+        let word = format_ident!("bits_{word}");
         Self {
             word: quote!(self.#word),
             ty: format_ident!("u{size}"),
-            mask: (width < size).then(|| mask.parse().expect("it is a number")),
+            mask: (width < size).then(|| binary(((1_u64 << width) - 1) << shift)),
             shift: (shift > 0).then(|| number(shift)),
         }
     }
@@ -67,10 +75,10 @@ impl Bits {
 
     /// How to get a `bool`, and the word once it is set to `value`.
     fn of_flag(&self) -> [TokenStream; 2] {
-        let Self { word, mask, .. } = self;
+        let Self { word, mask, ty, .. } = self;
         [
             quote!(#word & #mask != 0),
-            quote!(if value { #word | #mask } else { #word & !#mask }),
+            self.with(&quote!(#ty::from(value)), false),
         ]
     }
 }
@@ -81,7 +89,8 @@ impl Writer<'_> {
         let methods: TokenStream = packed
             .filter_map(|&(packed, _)| self.accessors_of(packed, is_used))
             .collect();
-        (!methods.is_empty()).then(|| quote!(impl Vars { #methods }))
+        let decoders = self.decoders();
+        (!methods.is_empty()).then(|| quote!(impl Vars { #methods } #(#decoders)*))
     }
 
     fn accessors_of(&self, packed: Packed, is_used: &dyn Fn(&str) -> bool) -> Option<TokenStream> {
@@ -91,6 +100,7 @@ impl Writer<'_> {
                 &self.vars.numbers[var.index()],
                 self.primitive_of(var).into_token_stream(),
             ),
+            Packed::Timer(_) => return None,
         };
         let &Stored {
             ref name,
@@ -106,7 +116,7 @@ impl Writer<'_> {
             Packed::Number(var) if self.chart[var].kind != VarKind::Bool => {
                 self.of_number(var, &bits)
             }
-            Packed::Var(_) | Packed::Number(_) => bits.of_flag(),
+            Packed::Var(_) | Packed::Number(_) | Packed::Timer(_) => bits.of_flag(),
         };
         // A var is stored as its distance from its least value, which always fits.
         let is_cast = matches!(packed, Packed::Number(var) if self.chart[var].kind != VarKind::Bool && self.primitive_of(var) != bits.ty);
@@ -135,6 +145,21 @@ impl Writer<'_> {
     }
 
     fn of_label(&self, var: VarId, bits: &Bits) -> [TokenStream; 2] {
+        let (index, word, ty) = (bits.read(), &bits.ty, self.var_type(var));
+        let get = if self.is_in_deep_stack(var) {
+            quote!(#ty::of(#index))
+        } else {
+            self.by_index(var, &index)
+        };
+        [get, bits.with(&quote!(value as #word), true)]
+    }
+
+    fn is_in_deep_stack(&self, var: VarId) -> bool {
+        matches!(self.plan.layout[var].role, Role::Beneath(stack, _) if self.plan.layout.stacks[&stack].is_deep())
+    }
+
+    /// A `match` that gives the value with that index.
+    fn by_index(&self, var: VarId, index: &TokenStream) -> TokenStream {
         let last = self.plan.layout[var].labels.len() as u32 - 1;
         let arms = (0..=last).map(|value| {
             let index = if value == last {
@@ -145,11 +170,17 @@ impl Writer<'_> {
             let value = self.value_of(var, value);
             quote!(#index => #value,)
         });
-        let (index, ty) = (bits.read(), &bits.ty);
-        [
-            quote!(match #index { #(#arms)* }),
-            bits.with(&quote!(value as #ty), true),
-        ]
+        quote!(match #index { #(#arms)* })
+    }
+
+    /// What the getters of all a deep stack's depths call.
+    fn decoders(&self) -> impl Iterator<Item = TokenStream> {
+        self.plan.layout.stacks.values().filter_map(|stack| {
+            let is_packed = |var: &&VarId| self.is_in_deep_stack(**var) && self.vars.stored[var.index()].home != Home::Field;
+            let &var = stack.beneath.iter().find(is_packed)?;
+            let (ty, value) = (self.var_type(var), self.by_index(var, &quote!(index.into())));
+            Some(quote!(impl #ty { #[inline] fn of(index: impl ::core::convert::Into<u64>) -> Self { #value } }))
+        })
     }
 
     fn of_number(&self, var: chart::VarId, bits: &Bits) -> [TokenStream; 2] {

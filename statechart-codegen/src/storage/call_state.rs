@@ -26,24 +26,27 @@ impl RunShape {
     pub fn new(chart: &Chart, plan: &Plan) -> Self {
         let raises = |family| plan.settling.raises(family);
         let vars = &plan.layout.vars;
+        let all_needs = || {
+            plan.procs
+                .iter()
+                .map(|proc| proc.needs)
+                .chain(plan.table.iter().map(|table| table.needs))
+        };
         Self {
-            is_needed: plan.procs.iter().any(|proc| proc.needs.run)
+            is_needed: all_needs().any(|needs| needs.run)
                 || chart.error.is_some()
                 || plan.kept_capacity > 0,
             settles: !plan.settling.stages.is_empty(),
             raises_events: raises(Family::Event),
             raises_done: raises(Family::Done),
-            is_small: expanded_size(plan) <= MOST_OPS_FORCED_INLINE,
+            is_small: plan.table.is_none() && expanded_size(plan) <= MOST_OPS_FORCED_INLINE,
             has_route: vars.iter().any(|var| var.lifespan() == Lifespan::Call)
-                || plan
-                    .procs
-                    .iter()
-                    .any(|proc| proc.needs.from || proc.needs.to),
+                || all_needs().any(|needs| needs.from || needs.to),
             origins: vars
                 .iter()
                 .filter(|var| matches!(var.role, Role::Origin(_)))
                 .count(),
-            awaits: plan.procs.iter().any(|proc| proc.needs.awaits),
+            awaits: all_needs().any(|needs| needs.awaits),
         }
     }
 }

@@ -3,7 +3,7 @@
 use crate::chart::{self, Chart, StateId};
 use crate::names::Names;
 use crate::names::{Scope, Taken};
-use crate::plan::{Label, Lifespan, Plan, Role, VarId};
+use crate::plan::{Label, Lifespan, Plan, Role, SlotId, VarId};
 use crate::syntax::naming::{snake, upper_camel};
 use proc_macro2::Ident;
 use quote::format_ident;
@@ -14,6 +14,9 @@ pub struct Vars {
     pub enums: Vec<Enum>,
     /// The chart's vars and stopwatches. Each is in a word, or else nowhere in `Vars`.
     pub numbers: Vec<Stored>,
+    /// For each timer slot. One whose times are all literals is in a word, by way of the type of this name.
+    /// Any other is in the core's array.
+    pub timers: Vec<Stored>,
     pub words: Vec<Word>,
 }
 
@@ -28,6 +31,7 @@ pub struct Word {
 pub enum Packed {
     Var(VarId),
     Number(chart::VarId),
+    Timer(SlotId),
 }
 
 pub struct Stored {
@@ -65,6 +69,7 @@ impl Vars {
             stored: Vec::new(),
             enums: Vec::new(),
             numbers: Vec::new(),
+            timers: Vec::new(),
             words: Vec::new(),
         };
         let mut fields = Taken::default();
@@ -143,11 +148,19 @@ impl Vars {
                 ty: None,
             });
         }
+        for slot in layout.slot_ids() {
+            let name = scope.claim(&format!("Timer{}", slot.index()));
+            vars.timers.push(Stored {
+                name,
+                home: Home::Field,
+                ty: None,
+            });
+        }
         vars.pack(chart, plan);
         vars
     }
 
-    /// Widest first, each into the first word with room. A word is a byte, unless one var needs more.
+    /// Widest first, each into the first word with room. A word is a byte, unless one var or timer needs more.
     fn pack(&mut self, chart: &Chart, plan: &Plan) {
         let fields = plan
             .layout
@@ -168,7 +181,11 @@ impl Vars {
                 (range.end() - range.start()).checked_ilog2()? + 1,
             ))
         });
-        let mut all: Vec<(Packed, u32)> = small.chain(numbers).collect();
+        let timers = plan.layout.slot_ids().filter_map(|slot| {
+            let width = plan.layout[slot].longest?.max(1).ilog2() + 1;
+            (width < u64::BITS).then_some((Packed::Timer(slot), width))
+        });
+        let mut all: Vec<(Packed, u32)> = small.chain(numbers).chain(timers).collect();
         all.sort_by_key(|&(_, width)| std::cmp::Reverse(width));
         let mut words: Vec<Word> = Vec::new();
         for (packed, width) in all {
@@ -185,13 +202,18 @@ impl Vars {
         }
         words.retain(|word| !matches!(word.sharers[..], [(Packed::Var(_), _)]));
         for (at, word) in words.iter_mut().enumerate() {
-            // `advance` reads these on every call, and the lowest bit needs no shift.
-            word.sharers.sort_by_key(|(packed, _)| !matches!(packed, Packed::Var(var) if matches!(plan.layout[*var].role, Role::Running(_))));
+            // `advance` reads these on every call, and the lowest bits need no shift.
+            word.sharers.sort_by_key(|&(packed, _)| match packed {
+                Packed::Timer(_) => 0,
+                Packed::Var(var) if matches!(plan.layout[var].role, Role::Running(_)) => 1,
+                Packed::Var(_) | Packed::Number(_) => 2,
+            });
             let mut shift = 0;
             for &(packed, width) in &word.sharers {
                 let stored = match packed {
                     Packed::Var(var) => &mut self.stored[var.index()],
                     Packed::Number(var) => &mut self.numbers[var.index()],
+                    Packed::Timer(slot) => &mut self.timers[slot.index()],
                 };
                 stored.home = Home::Bits {
                     word: at,
@@ -230,6 +252,8 @@ fn wanted_name(role: Role, plan: &Plan, names: &Names) -> String {
         ),
         Role::Judged(state) => format!("{}_is_judged", stem(state)),
         Role::Acted(state) => format!("{}_has_acted", stem(state)),
+        Role::Claimed(state) => format!("{}_is_claimed", stem(state)),
+        Role::ClaimedInside(state) => format!("{}_holds_a_claim", stem(state)),
         Role::PickedFrom(state) => format!("{}_from", stem(state)),
         Role::PickedTo(state) => format!("{}_to", stem(state)),
     }

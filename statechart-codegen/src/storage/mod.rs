@@ -6,6 +6,8 @@ pub mod data;
 mod deferred;
 pub mod layout;
 pub mod numbers;
+mod stacks;
+mod timers;
 mod variables;
 
 use crate::Writer;
@@ -16,7 +18,7 @@ use quote::quote;
 impl Writer<'_> {
     /// The private module of the types that the core is made of.
     pub fn storage_module(&self, is_used: &dyn Fn(&str) -> bool) -> TokenStream {
-        let (hidden, dot) = (&self.names.hidden, &self.extras.dot);
+        let (hidden, dot) = (&self.names.hidden, self.dot);
         let types = [self.var_types(is_used), self.cell_types(), self.kept_type()];
         let allow = allow(lints::of_names([hidden]));
         quote! {

@@ -2,7 +2,7 @@
 
 use crate::chart::StateId;
 use crate::lints::{self, allow};
-use crate::plan::{Label, Lifespan, VarId};
+use crate::plan::{Label, Lifespan, VarId, is_large};
 use crate::storage::layout::{Enum, Home, Stored};
 use crate::user::attributes::STRUCTURAL;
 use crate::{Writer, number};
@@ -54,7 +54,7 @@ impl Writer<'_> {
             (
                 format_ident!("bits_{at}"),
                 format_ident!("u{}", word.bits).into_token_stream(),
-                quote!(0),
+                self.first_word(at),
             )
         }))
     }
@@ -104,13 +104,18 @@ impl Writer<'_> {
 
     /// As [`Self::constant`], for an expression.
     pub fn value_of(&self, var: VarId, value: u32) -> TokenStream {
-        if let Some(ty) = self.vars.stored[var.index()].ty {
-            self.used
-                .borrow_mut()
-                .values
-                .insert((ty, self.plan.layout[var].labels[value as usize]));
-        }
+        self.variant_of(var, value);
         self.constant(var, value)
+    }
+
+    /// The name of a value that is made, if the variable is of an enum.
+    pub fn variant_of(&self, var: VarId, value: u32) -> Option<&Ident> {
+        let (ty, label) = (
+            self.vars.stored[var.index()].ty?,
+            self.plan.layout[var].labels[value as usize],
+        );
+        self.used.borrow_mut().values.insert((ty, label));
+        Some(&self.vars.enums[ty].variants[&label])
     }
 
     pub fn one_of(&self, var: VarId, values: &[u32]) -> TokenStream {
@@ -123,13 +128,22 @@ impl Writer<'_> {
         let (Stored { name, home, .. }, run) = (&self.vars.stored[var.index()], &self.scope.run);
         match home {
             Home::Nowhere => quote!(false),
-            Home::Field => quote!(#core.vars.#name),
-            Home::Bits { .. } => quote!(#core.vars.#name()),
+            Home::Field | Home::Bits { .. } => self.read_in(var, &quote!(#core.vars)),
             Home::Local => quote!(*#name),
             Home::Run(index) => {
                 let index = index.map(number).into_iter();
                 quote!(#run.#name #([#index])*)
             }
+        }
+    }
+
+    /// One that is stored in `vars`, a `Vars`.
+    pub(super) fn read_in(&self, var: VarId, vars: &TokenStream) -> TokenStream {
+        let Stored { name, home, .. } = &self.vars.stored[var.index()];
+        if *home == Home::Field {
+            quote!(#vars.#name)
+        } else {
+            quote!(#vars.#name())
         }
     }
 
@@ -227,6 +241,22 @@ impl Writer<'_> {
                 let (first, last) = (self.constant(var, first), self.constant(var, last));
                 let [u32] = self.scope.imported(["u32"]);
                 quote!(#not (#first as #u32..=#last as #u32).contains(&(#read as #u32)))
+            }
+            [_, _, _, _, _, ..]
+                if is_large(self.chart)
+                    && described.lifespan() == Lifespan::Machine
+                    && values.len() > described.labels.len() / 16 =>
+            {
+                let mut words = vec![0_u32; described.labels.len().div_ceil(32)];
+                values
+                    .iter()
+                    .for_each(|&value| words[value as usize / 32] |= 1 << (value % 32));
+                let (private, words, [usize]) = (
+                    &self.scope.private,
+                    words.into_iter().map(number),
+                    self.scope.imported(["usize"]),
+                );
+                quote!(#not #private::has_bit(&[#(#words),*], #read as #usize))
             }
             _ => {
                 let values = self.one_of(var, values);

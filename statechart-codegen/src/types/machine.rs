@@ -57,7 +57,7 @@ impl Writer<'_> {
             .others(&|name| !matches!(name, "cfg" | "allow" | "serde") && !is_refused(name));
         let core_derives = self.derives(&|name| STRUCTURAL.contains(&name));
 
-        let (time, slots) = (self.full_time_type(), self.plan.layout.slots.len());
+        let (time, slots) = (self.full_time_type(), self.whole_timers());
         let count = number(slots);
         let projections = self.projections_type().map(|ty| quote!(projections: #ty));
         let cells = self
@@ -112,11 +112,7 @@ impl Writer<'_> {
         data: &TokenStream,
         kept: &TokenStream,
     ) -> TokenStream {
-        let (core, idle, slots) = (
-            &self.names.core,
-            self.idle_time(),
-            self.plan.layout.slots.len(),
-        );
+        let (core, idle, slots) = (&self.names.core, self.idle_time(), self.whole_timers());
         let count = number(slots);
         let cells = self
             .cells_of(StateId::ROOT)

@@ -5,6 +5,7 @@ use crate::chart::{Function, FunctionId, Role};
 use crate::docs::{Uses, code, doc, docs};
 use crate::lints::{self, allow};
 use crate::names::{Scope, Taken};
+use crate::plan::is_large;
 use crate::syntax::lifetimes;
 use crate::user::generics::{applied, parameter_names};
 use proc_macro2::{Ident, TokenStream};
@@ -124,6 +125,7 @@ impl Writer<'_> {
         }
         let about = match uses {
             [only] if function.docs.is_empty() => doc(&format!("{only}.")),
+            [] if is_large(self.chart) => docs(&function.docs, || format!("{what}.")),
             [] => docs(&function.docs, || {
                 format!("{what} that the chart does not use.")
             }),

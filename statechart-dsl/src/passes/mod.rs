@@ -4,8 +4,7 @@ pub mod build_script;
 pub mod expand;
 
 use crate::chart::{self, Chart};
-use crate::codegen::{self, Extras, Target};
-use crate::interpret;
+use crate::codegen::{self, Target};
 use crate::picture;
 use crate::plan::{self, Plan};
 use crate::source::finding::Finding;
@@ -176,13 +175,7 @@ fn finish(chart: Chart, goal: &Goal, is_whole: bool) -> (Machine, Vec<Finding>) 
         findings = crate::check::run(&chart, &plan);
     }
     let code = match goal {
-        Goal::Code(target) => {
-            let extras = Extras {
-                dot: picture::dot(&chart),
-                table: interpret::tabulate(&chart, &plan),
-            };
-            codegen::generate(&chart, &plan, &extras, target)
-        }
+        Goal::Code(target) => codegen::generate(&chart, &plan, &picture::dot(&chart), target),
         Goal::Plan | Goal::Check => TokenStream::new(),
     };
     (Machine { chart, plan, code }, findings)

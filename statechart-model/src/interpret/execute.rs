@@ -5,7 +5,7 @@ use super::script::action_name;
 use super::settle::Release;
 use super::{Host, Machine, Message, Notice, Outcome, Route, payload};
 use crate::chart::{self, Chart, Init, Signal, StateId, Time, Trigger};
-use crate::plan::{Arm, Cond, Op, Plan, ProcId, Role, VarId, Verdict};
+use crate::plan::{Arm, Cond, Op, Plan, ProcId, Role, Step, VarId, Verdict};
 use std::collections::VecDeque;
 
 /// One call on a machine.
@@ -152,9 +152,11 @@ impl<'a> Run<'a> {
                 self.failed.get_or_insert(message?.payload.clone());
             }
             Op::Reconfigured => self.release.next = Some(0),
-            Op::Observe(step) => {
-                let event = message.and_then(|message| message.signal.event());
-                self.host.observe(Notice::Step(*step, event));
+            Op::Observe(step) => self.observe(*step, message),
+            Op::ObservePop(transition, stack) => {
+                let nearest = layout.stacks[stack].beneath[0];
+                let layer = layout[nearest].labels[self.get(nearest) as usize].state();
+                self.observe(Step::Take(*transition, layer), message);
             }
             Op::Make(state) => self.make(*state),
             Op::Bind { .. } | Op::Hand(_) | Op::Salvage(_) | Op::Drop(_) | Op::BeginVisit(_) => {}
@@ -183,6 +185,11 @@ impl<'a> Run<'a> {
             }
         }
         None
+    }
+
+    fn observe(&mut self, step: Step, message: Option<&Message>) {
+        let event = message.and_then(|message| message.signal.event());
+        self.host.observe(Notice::Step(step, event));
     }
 
     fn assign(&mut self, var: chart::VarId, value: i64) {

@@ -50,7 +50,7 @@ pub enum Failure {
 pub type Reply = Result<Outcome, Failure>;
 
 impl Machine {
-    pub(super) fn unstarted(chart: &Chart, plan: &Plan) -> Self {
+    fn unstarted(chart: &Chart, plan: &Plan) -> Self {
         Self {
             values: vec![0; plan.layout.vars.len()],
             timers: vec![Countdown::default(); plan.layout.slots.len()],

@@ -13,7 +13,6 @@ mod script;
 mod session;
 mod settle;
 mod start_in;
-mod tabulate;
 mod traced;
 
 pub use answers::{Topic, pattern_name};
@@ -26,5 +25,4 @@ pub use script::{
 };
 pub use session::{Report, Session};
 pub use start_in::StartIn;
-pub use tabulate::tabulate;
 pub use traced::{fingerprint, traced_action, traced_time, transition_names};

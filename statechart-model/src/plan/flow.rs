@@ -16,6 +16,7 @@ macro_rules! straight {
             | Op::ReportError
             | Op::Reconfigured
             | Op::Observe(_)
+            | Op::ObservePop(..)
             | Op::Bind { .. }
             | Op::Hand(_)
             | Op::Salvage(_)
@@ -172,6 +173,8 @@ impl Op {
     pub fn observed(&self) -> Option<Step> {
         if let Self::Observe(step) = self {
             Some(*step)
+        } else if let Self::ObservePop(transition, _) = self {
+            Some(Step::Take(*transition, None))
         } else {
             None
         }

@@ -8,24 +8,26 @@ mod capacity;
 mod condition;
 mod defaults;
 mod flow;
+mod heard;
 mod layout;
 mod lower;
 mod needs;
 mod program;
 mod queries;
 mod settling;
-mod shortcuts;
+mod table;
 mod tidy;
 
 pub use condition::Cond;
 pub use defaults::fresh_targets;
 pub use flow::{Ending, ends_in_verdict, walk};
+pub use heard::heard_events;
 pub use layout::*;
 pub use lower::{domain, left_data, longest_time, range_of};
 pub use needs::Needs;
 pub use program::*;
 pub use settling::{Settling, Stage, Unkept, unkept};
-pub use shortcuts::{Table, heard_events};
+pub use table::{Motion, Row, Table, is_large};
 
 use crate::chart::{Chart, StateId};
 use crate::source::finding::Finding;
@@ -39,6 +41,11 @@ pub struct Plan {
     pub settling: Settling,
     /// The event would be taken if any of these arms applies. Their bodies are empty.
     pub can: Vec<Arm>,
+    /// Only for a large chart.
+    pub table: Option<Table>,
+    /// If an event only moves the root's variable, and nothing follows it: for each event and each
+    /// value, the next value and whether a transition is taken.
+    pub jumps: Option<Vec<Vec<(u32, bool)>>>,
     /// The states whose `done` is raised, which are those that something listens for.
     pub done_signals: Vec<StateId>,
     /// Zero if nothing is ever queued.
@@ -88,10 +95,17 @@ impl Entries {
 /// Plans a chart. The findings are the ways into states that hand over the wrong data.
 pub fn build(chart: &Chart) -> (Plan, Vec<Finding>) {
     let (mut plan, findings) = lower::lower(chart, Layout::new(chart));
+    let jumps = plan
+        .table
+        .as_ref()
+        .and_then(|table| table.jumps(chart, &plan.layout));
+    plan.table.take_if(|_| !is_large(chart));
+    needs::with_table(chart, &mut plan);
     tidy::tidy(&mut plan);
     plan.raised_capacity = capacity::raised(chart, &plan);
     plan.kept_capacity = capacity::kept(chart);
     plan.settling = Settling::new(chart, &plan.layout, &plan.entries, &plan.raised_families());
+    plan.jumps = jumps.filter(|_| plan.settling.stages.is_empty());
     (plan, findings)
 }
 
@@ -106,7 +120,12 @@ pub fn build_for_anywhere(chart: &Chart) -> Plan {
 
 impl Plan {
     pub fn ops(&self) -> impl Iterator<Item = &Op> {
-        self.procs.iter().flat_map(|proc| walk(&proc.body))
+        let of_table = self.table.iter().flat_map(Table::lists);
+        self.procs
+            .iter()
+            .map(|proc| &proc.body)
+            .chain(of_table)
+            .flat_map(|ops| walk(ops))
     }
 
     fn raised_families(&self) -> Vec<Family> {

@@ -1,6 +1,6 @@
 //! What a list of instructions needs from its caller, following its calls.
 
-use super::{Cond, Giver, Layout, Lifespan, Op, Proc, Role, VarId, Verdict, walk};
+use super::{Cond, Giver, Layout, Lifespan, Op, Plan, Proc, Role, VarId, Verdict, walk};
 use crate::chart::{
     Action, ActionKind, Assigned, Call, Chart, Init, Mentions, StateId, Time, Value, ValueKind,
     Variable,
@@ -21,7 +21,9 @@ impl Needs {
         let mut needs = Self::default();
         for op in walk(ops) {
             match op {
-                Op::Call(proc, _) | Op::Forward(proc) => needs.add(procs[proc.index()].needs),
+                Op::Call(proc, _) | Op::Forward(proc) => {
+                    needs = needs.with(procs[proc.index()].needs)
+                }
                 Op::Set(var, _) => needs.write(layout, *var),
                 Op::Copy { to, from } => {
                     needs.write(layout, *to);
@@ -47,7 +49,7 @@ impl Needs {
                     open.for_each(|arm| needs.ask(&arm.guard));
                 }
                 Op::If(cond, ..) | Op::While(cond, _) => needs.ask(cond),
-                Op::Observe(_) => needs.context = true,
+                Op::Observe(_) | Op::ObservePop(..) => needs.context = true,
                 Op::StartTimer(_, timer) => match chart[*timer].trigger.time() {
                     Some(Time::Call(call)) => needs.call(call),
                     Some(Time::Value(value)) => needs.evaluate(value),
@@ -89,12 +91,15 @@ impl Needs {
         needs
     }
 
-    fn add(&mut self, other: Self) {
-        self.context |= other.context;
-        self.run |= other.run;
-        self.from |= other.from;
-        self.to |= other.to;
-        self.awaits |= other.awaits;
+    #[must_use]
+    pub(super) fn with(self, other: Self) -> Self {
+        Self {
+            context: self.context || other.context,
+            run: self.run || other.run,
+            from: self.from || other.from,
+            to: self.to || other.to,
+            awaits: self.awaits || other.awaits,
+        }
     }
 
     fn write(&mut self, layout: &Layout, var: VarId) {
@@ -150,6 +155,19 @@ impl Needs {
             self.to |= mention.variable == Variable::To;
         }
         self.run |= self.from || self.to;
+    }
+}
+
+/// Whatever asks for a transition may be left to the table, and then needs all that any row does.
+pub(super) fn with_table(chart: &Chart, plan: &mut Plan) {
+    let Some(table) = &plan.table else { return };
+    for at in 0..plan.procs.len() {
+        let needs = Needs::of(&plan.procs[at].body, chart, &plan.layout, &plan.procs);
+        plan.procs[at].needs = if plan.procs[at].asks.is_some() {
+            needs.with(table.needs)
+        } else {
+            needs
+        };
     }
 }
 

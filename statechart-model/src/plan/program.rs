@@ -15,6 +15,8 @@ pub struct Proc {
     pub gives_verdict: bool,
     pub body: Ops,
     pub needs: Needs,
+    /// If it asks a state outside any region, and then its ancestors, for an event's transition.
+    pub asks: Option<StateId>,
 }
 
 /// What a procedure is given.
@@ -95,6 +97,8 @@ pub enum Op {
     /// The configuration changed, so kept events get another chance.
     Reconfigured,
     Observe(Step),
+    /// [`Step::Take`], towards the layer that is just beneath the top of this stack.
+    ObservePop(TransitionId, StateId),
 
     /// Inside [`Op::Together`]: brings a transition's bindings into scope for the rest of the list.
     /// One that does not own the payload borrows it, and clones what it passes by value.

@@ -7,7 +7,7 @@ mod numbers;
 mod rivalry;
 mod tree;
 
-pub use rivalry::rivalry;
+pub use rivalry::{crowding, rivalry};
 
 use fastrand::Rng;
 use std::fmt::Write;

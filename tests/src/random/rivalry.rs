@@ -9,6 +9,7 @@ pub fn rivalry(seed: u64) -> String {
     let mut writer = Writer {
         rng: Rng::with_seed(seed),
         names: 0,
+        ways_out: Vec::new(),
     };
     let mut regions: Vec<String> = (0..STACKS).map(|stack| writer.stack(stack)).collect();
     regions.push(writer.region(2));
@@ -19,9 +20,24 @@ pub fn rivalry(seed: u64) -> String {
     )
 }
 
+/// Many regions and no stacks, with transitions that leave any of the parallel states around them.
+pub fn crowding(seed: u64) -> String {
+    let mut writer = Writer {
+        rng: Rng::with_seed(seed),
+        names: 0,
+        ways_out: vec!["S0".to_owned()],
+    };
+    let regions: String = (0..5).map(|at| writer.region(at % 3)).collect();
+    format!(
+        "#[allow(statechart::all)] pub machine M {{ events {{ E0, E1 }}\nparallel S0 {{\n{regions}}} }}\n"
+    )
+}
+
 struct Writer {
     rng: Rng,
     names: usize,
+    /// Targets outside the parallel states being written. Empty if there are stacks instead.
+    ways_out: Vec<String>,
 }
 
 impl Writer {
@@ -57,12 +73,15 @@ impl Writer {
             let leaves = self.leaf(&first, &second) + &self.leaf(&second, &first);
             return format!("state {region} {{\n{leaves}}}\n");
         }
+        let outside = self.ways_out.len();
+        self.ways_out.extend((outside > 0).then(|| second.clone()));
         let inner: String = (0..self.rng.usize(2..=3))
             .map(|_| {
                 let depth = self.rng.usize(..depth);
                 self.region(depth)
             })
             .collect();
+        self.ways_out.truncate(outside);
         let (own, other) = (self.transitions(&second), self.leaf(&second, &first));
         format!("state {region} {{ parallel {first} {{ {own}\n{inner}}}\n{other}}}\n")
     }
@@ -77,6 +96,11 @@ impl Writer {
         let layer = Self::layer(self.rng.usize(..STACKS), self.rng.usize(..3));
         let target = match self.rng.u8(..10) {
             0..2 => format!("=> {next}"),
+            2 if !self.ways_out.is_empty() => format!(
+                "=> {}",
+                self.ways_out[self.rng.usize(..self.ways_out.len())]
+            ),
+            3..5 if !self.ways_out.is_empty() => format!("=> {next}"),
             2 => format!("=> push {layer}"),
             3..5 => format!("=> reset {layer}"),
             5 => String::new(),

@@ -68,6 +68,10 @@ pub enum Role {
     Judged(StateId),
     /// Whether that pick's actions have had their turn.
     Acted(StateId),
+    /// Whether a pick that stands has this domain.
+    Claimed(StateId),
+    /// Whether one has a domain inside this.
+    ClaimedInside(StateId),
     PickedFrom(StateId),
     PickedTo(StateId),
     /// Whether the `enter` actions have stopped a timer that is yet to start.
@@ -142,6 +146,16 @@ impl Layout {
     }
 }
 
+impl Label {
+    pub fn state(self) -> Option<StateId> {
+        if let Self::State(state) = self {
+            Some(state)
+        } else {
+            None
+        }
+    }
+}
+
 impl Var {
     pub fn value_of(&self, label: Label) -> Option<u32> {
         self.labels
@@ -157,6 +171,8 @@ impl Var {
             | Role::Pick(_)
             | Role::Judged(_)
             | Role::Acted(_)
+            | Role::Claimed(_)
+            | Role::ClaimedInside(_)
             | Role::PickedFrom(_)
             | Role::PickedTo(_) => Lifespan::Local,
             _ => Lifespan::Machine,

@@ -10,6 +10,13 @@ pub struct Stack {
     pub beneath: Vec<VarId>,
 }
 
+impl Stack {
+    /// Whether naming each layer or each depth at each use would make a chart grow with their square.
+    pub fn is_deep(&self) -> bool {
+        self.beneath.len() > 4
+    }
+}
+
 impl Layout {
     pub(super) fn place_regions(&mut self, chart: &Chart) {
         let unplaced = Place {

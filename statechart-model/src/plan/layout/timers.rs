@@ -4,13 +4,15 @@
 //! the state moves them to frozen slots, which time never touches.
 
 use super::{Layout, Role, VarId};
-use crate::chart::{Chart, Kind, StateId, TransitionId};
+use crate::chart::{Chart, Kind, StateId, Time, TransitionId};
 use crate::index_type;
 
 index_type!(SlotId => Layout.slots: Slot, slot_ids);
 
 pub struct Slot {
     pub running: VarId,
+    /// The longest time of its timers, in ticks or nanoseconds. `None` if one comes from Rust.
+    pub longest: Option<u128>,
 }
 
 #[derive(Clone, Copy)]
@@ -26,7 +28,17 @@ impl Layout {
         let all_slots = self.place_frozen(chart, StateId::ROOT, self.live_slots, false);
         for slot in 0..all_slots {
             let running = self.add_flag(Role::Running(SlotId::new(slot)));
-            self.slots.push(Slot { running });
+            self.slots.push(Slot {
+                running,
+                longest: Some(0),
+            });
+        }
+        for (&transition, timer) in &self.timers {
+            let time = chart[transition].trigger.time().and_then(Time::literal);
+            for slot in timer.frozen.into_iter().chain([timer.live]) {
+                let longest = &mut self.slots[slot.index()].longest;
+                *longest = longest.zip(time).map(|(longest, time)| longest.max(time));
+            }
         }
     }
 

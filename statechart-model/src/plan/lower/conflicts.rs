@@ -9,7 +9,10 @@ use super::turns::Turn;
 use super::{Lowerer, domain, either, when};
 use crate::chart::StateId;
 use crate::plan::{Cond, Contest, Op, Ops, Role, VarId};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
+
+/// Holding more lanes against each other would make a chart grow with their square.
+const MOST_LANES_COMPARED: usize = 4;
 
 /// A lane's pick, and its values for each domain.
 type Picks = (VarId, BTreeMap<Option<StateId>, Vec<u32>>);
@@ -45,6 +48,9 @@ impl Lowerer<'_> {
         order: Order,
     ) -> Ops {
         let picks: Vec<Picks> = lanes.iter().map(|lane| self.picks(lane)).collect();
+        if order != Order::Conflicts && picks.len() > MOST_LANES_COMPARED {
+            return self.settle_by_claims(&picks);
+        }
         if order != Order::Conflicts {
             // With inner lanes first, a pick only ever loses to one that is there to stay.
             let each = picks.iter().enumerate();
@@ -93,6 +99,70 @@ impl Lowerer<'_> {
             when(loses, cancel(*pick, values, rivals))
         };
         losers.into_iter().flat_map(lose).collect()
+    }
+
+    /// As [`Self::cancel_if_beaten`] for each, but a pick that stands leaves word for the later ones, at
+    /// each domain that is around another lane's.
+    fn settle_by_claims(&mut self, picks: &[Picks]) -> Ops {
+        let chart = self.chart;
+        let domains = || {
+            picks.iter().flat_map(|(pick, domains)| {
+                domains.keys().flatten().map(move |&domain| (*pick, domain))
+            })
+        };
+        let is_around_another = |&(pick, outer): &(VarId, StateId)| {
+            domains().any(|(other, inner)| other != pick && chart.holds(outer, inner))
+        };
+        let shared: BTreeSet<StateId> = domains()
+            .filter(is_around_another)
+            .map(|(_, domain)| domain)
+            .collect();
+        let flags: BTreeMap<StateId, [VarId; 2]> = (shared.into_iter())
+            .map(|domain| {
+                (
+                    domain,
+                    [Role::Claimed(domain), Role::ClaimedInside(domain)]
+                        .map(|role| self.turn_flag(role)),
+                )
+            })
+            .collect();
+        let mut ops: Ops = flags.values().flatten().copied().map(Op::Declare).collect();
+        for (at, (pick, own)) in picks.iter().enumerate() {
+            let mut cases: BTreeMap<(Vec<VarId>, Vec<VarId>, _), Vec<u32>> = BTreeMap::new();
+            for (&domain, values) in own {
+                let (mut beaten_by, mut claims) = (Vec::new(), Vec::new());
+                for outer in domain.into_iter().flat_map(|domain| chart.lineage(domain)) {
+                    let Some(&[claimed, inside]) = flags.get(&outer) else {
+                        continue;
+                    };
+                    let is_own = Some(outer) == domain;
+                    beaten_by.extend([claimed].into_iter().chain(is_own.then_some(inside)));
+                    claims.push(if is_own { claimed } else { inside });
+                }
+                cases
+                    .entry((beaten_by, claims, self.rivals(domain, &picks[..at])))
+                    .or_default()
+                    .extend(values);
+            }
+            let arms = cases
+                .into_iter()
+                .map(|((beaten_by, claims, rivals), mut values)| {
+                    values.sort_unstable();
+                    let loses = Cond::any(
+                        beaten_by
+                            .into_iter()
+                            .filter(|_| !rivals.is_empty())
+                            .map(|flag| Cond::Is(flag, vec![1])),
+                    );
+                    let stands = claims.into_iter().map(|flag| Op::Set(flag, 1)).collect();
+                    (
+                        values.clone(),
+                        either(loses, cancel(*pick, values, rivals), stands),
+                    )
+                });
+            ops.extend(self.switch(*pick, arms.collect()));
+        }
+        ops
     }
 
     /// In its turn, a pick loses to an `earlier` one, or else replaces those around it that have

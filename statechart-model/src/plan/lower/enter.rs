@@ -1,6 +1,6 @@
 //! Enters states, outer to inner, and raises `done`.
 
-use super::{Job, Lowerer, when};
+use super::{Job, Lowerer, MOST_REGIONS_WRITTEN_OUT, when};
 use crate::chart::{Kind, Signal, StateId, Targets};
 use crate::plan::defaults::{Start, first_children, start_of};
 use crate::plan::{Cond, Giver, Input, Label, Op, Ops, ProcId, Role, Step, VarId};
@@ -92,8 +92,31 @@ impl Lowerer<'_> {
     }
 
     pub(super) fn enter_children(&mut self, state: StateId, way: Way) -> Ops {
-        let children = first_children(self.chart, state).iter();
-        children.flat_map(|&child| self.enter(child, way)).collect()
+        self.enter_all(first_children(self.chart, state), way)
+    }
+
+    /// Many regions are halved, so that the ways into each can share the entry of the others.
+    fn enter_all(&mut self, regions: &[StateId], way: Way) -> Ops {
+        if regions.len() <= MOST_REGIONS_WRITTEN_OUT {
+            return regions
+                .iter()
+                .flat_map(|&region| self.enter(region, way))
+                .collect();
+        }
+        let (first, second) = regions.split_at(regions.len() / 2);
+        let halves = |lowerer: &mut Self| {
+            [
+                lowerer.enter_all(first, way),
+                lowerer.enter_all(second, way),
+            ]
+            .concat()
+        };
+        let span = regions[0]..=self.chart[regions[regions.len() - 1]].last_descendant;
+        if way.targets.iter().any(|target| span.contains(target)) {
+            halves(self)
+        } else {
+            vec![self.call(Job::EnterRegions(regions.len()), regions[0], halves)]
+        }
     }
 
     /// Enters the targets of `owner`'s `initial` or default, which lie inside `state`.
@@ -171,9 +194,22 @@ impl Lowerer<'_> {
             ops.extend(self.set(place.region, place.values.start));
         }
         ops.push(Op::Observe(Step::Enter(state)));
-        ops.extend(chart.tasks_of(state).map(Op::BeginVisit));
+        ops.extend(self.after_entry(state));
+        ops
+    }
+
+    pub(super) fn after_entry(&mut self, state: StateId) -> Ops {
+        let chart = self.chart;
+        let parent = chart[state].parent.unwrap_or(StateId::ROOT);
+        let mut ops: Ops = chart.tasks_of(state).map(Op::BeginVisit).collect();
         ops.extend(self.make_vars(state));
-        ops.extend(place.holding.is_holder.then_some(Op::Make(state)));
+        ops.extend(
+            self.layout
+                .place(state)
+                .holding
+                .is_holder
+                .then_some(Op::Make(state)),
+        );
         ops.extend(self.enter_and_start_timers(state));
         match chart[state].kind {
             Kind::Choice => ops.extend(self.remember_origin(state)),

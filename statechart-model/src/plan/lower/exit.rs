@@ -3,12 +3,9 @@
 //! `known` is the deepest state known to be active. Up to it the chain is written out; the rest
 //! is left to procedures that all transitions share.
 
-use super::{Job, Lowerer};
+use super::{Job, Lowerer, MOST_REGIONS_WRITTEN_OUT};
 use crate::chart::{Kind, StateId};
 use crate::plan::{Op, Ops, Step};
-
-/// Writing out more regions for each transition would make a chart grow with their square.
-const MOST_REGIONS_WRITTEN_OUT: usize = 4;
 
 impl Lowerer<'_> {
     pub(super) fn exit(&mut self, state: StateId, known: StateId) -> Ops {
@@ -43,9 +40,14 @@ impl Lowerer<'_> {
     }
 
     fn exiting(&mut self, state: StateId) -> Ops {
-        let chart = self.chart;
         let mut ops = vec![Op::Observe(Step::Exit(state))];
-        ops.extend(self.action_lists(&chart[state].exit));
+        ops.extend(self.after_exit(state));
+        ops
+    }
+
+    pub(super) fn after_exit(&mut self, state: StateId) -> Ops {
+        let chart = self.chart;
+        let mut ops = self.action_lists(&chart[state].exit);
         ops.extend(self.stop_timers(state));
         if let (Kind::Final, Some(parent)) = (chart[state].kind, chart[state].parent) {
             ops.extend(self.finished_flag(parent).map(|flag| Op::Set(flag, 0)));

@@ -15,6 +15,7 @@ mod picks;
 mod results;
 mod route;
 mod stacks;
+mod table;
 mod timers;
 mod together;
 mod transition;
@@ -24,6 +25,7 @@ mod vars;
 pub use transition::{domain, left_data};
 pub use vars::{longest_time, range_of};
 
+use super::table::{has_few_jumps, is_large};
 use super::{
     Cond, Ending, Entries, Family, Input, Label, Layout, Needs, Op, Ops, Plan, Proc, ProcId, Role,
     Settling, VarId,
@@ -32,6 +34,9 @@ use crate::chart::{Chart, EventId, HookId, Kind, StateId};
 use crate::source::finding::Finding;
 use crate::syntax::naming;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
+
+/// Writing out more regions for each transition would make a chart grow with their square.
+const MOST_REGIONS_WRITTEN_OUT: usize = 4;
 
 pub fn lower(chart: &Chart, layout: Layout) -> (Plan, Vec<Finding>) {
     let mut lowerer = Lowerer {
@@ -60,6 +65,8 @@ pub fn lower(chart: &Chart, layout: Layout) -> (Plan, Vec<Finding>) {
         anywhere: chart.starts_anywhere.then(|| lowerer.anywhere()),
     };
     let can = lowerer.can();
+    let wants_table = is_large(chart) || has_few_jumps(chart, &lowerer.layout);
+    let table = wants_table.then(|| lowerer.table()).flatten();
     let Lowerer {
         layout,
         procs,
@@ -78,6 +85,8 @@ pub fn lower(chart: &Chart, layout: Layout) -> (Plan, Vec<Finding>) {
             entries,
             settling: Settling::default(),
             can,
+            table,
+            jumps: None,
             done_signals,
             raised_capacity: 0,
             kept_capacity: 0,
@@ -112,7 +121,11 @@ struct Lowerer<'a> {
 enum Job {
     Enter,
     EnterInside,
-    Restore { enters_parent: bool },
+    /// So many, from this one on.
+    EnterRegions(usize),
+    Restore {
+        enters_parent: bool,
+    },
     RestoreInside(StateId),
     Exit,
     ExitInside,
@@ -122,7 +135,9 @@ enum Job {
     Uncover,
     Suspend,
     Resume,
+    ResumeTop,
     FindFirstLeaf,
+    FindLayerBeneath,
     Unmake,
     UnmakeInside,
     Ignore,
@@ -136,6 +151,7 @@ impl Job {
         let verb = match self {
             Self::Enter => "enter",
             Self::EnterInside => "enter_inside",
+            Self::EnterRegions(count) => return format!("enter_{count}_regions_from"),
             Self::Restore { .. } => "restore",
             Self::RestoreInside(history) => {
                 return format!(
@@ -151,6 +167,8 @@ impl Job {
             Self::Uncover => "uncover_in",
             Self::Suspend => "suspend",
             Self::Resume => "resume",
+            Self::ResumeTop => "resume_top_of",
+            Self::FindLayerBeneath => "set_to_in",
             Self::FindFirstLeaf => "set_from_in",
             Self::Unmake => "unmake_vars_of",
             Self::UnmakeInside => "unmake_vars_inside",
@@ -199,6 +217,7 @@ impl Lowerer<'_> {
             gives_verdict,
             body,
             needs,
+            asks: None,
         });
         ProcId::new(self.procs.len() - 1)
     }
@@ -216,6 +235,8 @@ impl Lowerer<'_> {
             if self.skips_actions { "_quietly" } else { "" }
         );
         let proc = self.add_proc(name, job.input(self.chart, state), body);
+        let asks = job == Job::React(Family::Event) && self.is_outermost(state);
+        self.procs[proc.index()].asks = asks.then_some(state);
         self.written.insert((job, state, self.skips_actions), proc);
         proc
     }

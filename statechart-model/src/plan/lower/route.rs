@@ -2,7 +2,7 @@
 
 use super::{Job, Lowerer};
 use crate::chart::{Chart, Effect, Kind, Mentions, StateId, TransitionId, Variable};
-use crate::plan::{Giver, Needs, Op, Ops, Role, VarId};
+use crate::plan::{Giver, Needs, Op, Ops, Role, Step, VarId};
 
 /// Whether anything in the chart reads `from`.
 pub(super) fn reads_from(chart: &Chart) -> bool {
@@ -14,6 +14,12 @@ pub(super) fn reads_from(chart: &Chart) -> bool {
         .chain(data.flat_map(|datum| datum.init.mentions()))
         .chain(handed.flat_map(|(_, values)| values.mentions()))
         .any(|mention| mention.variable == Variable::From)
+}
+
+/// For a history, its parent.
+fn first_target(chart: &Chart, transition: TransitionId) -> Option<StateId> {
+    let target = chart.extent(*chart[transition].effect.targets()?.states.first()?);
+    Some(target).filter(|&state| state != StateId::ROOT)
 }
 
 impl Lowerer<'_> {
@@ -55,11 +61,7 @@ impl Lowerer<'_> {
         } else if needs.from {
             ops.extend(self.find_first_leaf(source, known));
         }
-        if needs.to {
-            ops.extend(self.towards(transition, |lowerer, target| {
-                lowerer.set_route(Role::To, target.unwrap_or(StateId::ROOT))
-            }));
-        }
+        ops.extend(needs.to.then(|| self.find_target(transition)));
         ops
     }
 
@@ -82,20 +84,29 @@ impl Lowerer<'_> {
         }
     }
 
-    /// Writes an instruction about a transition's first target: for a history its parent, and
-    /// for `pop` the layer that is resumed.
-    pub(super) fn towards(
-        &mut self,
-        transition: TransitionId,
-        write: impl Fn(&mut Self, Option<StateId>) -> Op,
-    ) -> Ops {
-        let chart = self.chart;
-        if let Effect::Pop { stack } = chart[transition].effect {
-            return self
-                .in_layer_beneath(stack, |lowerer, layer| vec![write(lowerer, Some(layer))]);
+    fn find_target(&mut self, transition: TransitionId) -> Op {
+        let Effect::Pop { stack } = self.chart[transition].effect else {
+            return self.set_route(
+                Role::To,
+                first_target(self.chart, transition).unwrap_or(StateId::ROOT),
+            );
+        };
+        self.call(Job::FindLayerBeneath, stack, |lowerer| {
+            lowerer.in_layer_beneath(stack, |lowerer, layer| {
+                vec![lowerer.set_route(Role::To, layer)]
+            })
+        })
+    }
+
+    /// Tells of a transition, with its first target, or for `pop` the layer that is resumed.
+    pub(super) fn announce(&mut self, transition: TransitionId) -> Ops {
+        let towards = |target| vec![Op::Observe(Step::Take(transition, target))];
+        let Effect::Pop { stack } = self.chart[transition].effect else {
+            return towards(first_target(self.chart, transition));
+        };
+        if self.layout.stacks[&stack].is_deep() {
+            return vec![Op::ObservePop(transition, stack)];
         }
-        let targets = chart[transition].effect.targets();
-        let target = targets.and_then(|targets| Some(chart.extent(*targets.states.first()?)));
-        vec![write(self, target.filter(|&state| state != StateId::ROOT))]
+        self.in_layer_beneath(stack, |_, layer| towards(Some(layer)))
     }
 }

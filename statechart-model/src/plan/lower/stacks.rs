@@ -2,7 +2,7 @@
 
 use super::{Job, Lowerer};
 use crate::chart::{Effect, StateId, TransitionId};
-use crate::plan::{Cond, Label, Op, Ops, Step};
+use crate::plan::{Cond, Op, Ops, Step};
 use std::collections::BTreeSet;
 
 impl Lowerer<'_> {
@@ -148,16 +148,7 @@ impl Lowerer<'_> {
             .beneath
             .first()
             .map_or(&[][..], |&var| &self.layout[var].labels);
-        labels
-            .iter()
-            .filter_map(|label| {
-                if let Label::State(layer) = label {
-                    Some(*layer)
-                } else {
-                    None
-                }
-            })
-            .collect()
+        labels.iter().filter_map(|label| label.state()).collect()
     }
 
     pub(super) fn suspend(&mut self, state: StateId) -> Ops {

@@ -5,7 +5,7 @@ use super::{Job, Lowerer, when};
 use crate::chart::{
     Chart, DatumId, Effect, Kind, Passing, StateId, TransitionId, Value, ValueKind, Variable,
 };
-use crate::plan::{Cond, Giver, Layout, Op, Ops, Step, Verdict};
+use crate::plan::{Cond, Giver, Layout, Op, Ops, Verdict};
 use std::collections::BTreeMap;
 
 /// The state inside which a transition exits and enters; it is not itself exited. `None` if the
@@ -97,9 +97,7 @@ impl Lowerer<'_> {
         others: &[(Cond, TransitionId)],
     ) -> Phases {
         let chart = self.chart;
-        let mut act = self.towards(transition, |_, target| {
-            Op::Observe(Step::Take(transition, target))
-        });
+        let mut act = self.announce(transition);
         act.extend(
             self.actions_with(&chart[transition].actions, &|timer, change| {
                 self.change_in_passing(
@@ -230,7 +228,9 @@ impl Lowerer<'_> {
         let effect = &self.chart[transition].effect;
         let Some(targets) = effect.targets() else {
             let mut ops = vec![self.uncover(domain)];
-            ops.extend(self.in_coverable_layers(domain, Self::resume));
+            ops.push(self.call(Job::ResumeTop, domain, |lowerer| {
+                lowerer.in_coverable_layers(domain, Self::resume)
+            }));
             return ops;
         };
         let mut ops: Ops = matches!(effect, Effect::Push { .. })

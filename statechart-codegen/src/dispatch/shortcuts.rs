@@ -1,7 +1,7 @@
 //! Tables that answer for an event without branching, where the plan allows it.
 
 use crate::chart::StateId;
-use crate::plan::{Table, VarId, heard_events};
+use crate::plan::{VarId, heard_events};
 use crate::{Writer, number};
 use proc_macro2::TokenStream;
 use quote::quote;
@@ -13,11 +13,12 @@ const MOST_FILTER_WORDS: usize = 65_536;
 
 impl Writer<'_> {
     /// An expression for the outcome of offering the event, which `dispatch` gives the long way.
-    pub fn with_tables(&self, dispatch: impl Fn(&TokenStream) -> TokenStream) -> TokenStream {
-        if let Some(table) = self.extras.table.as_ref().filter(|_| self.trace.is_none()) {
-            return self.look_up(table, &dispatch(&quote!(Self { ..*self })));
-        }
+    pub fn with_shortcut(&self, dispatch: impl Fn(&TokenStream) -> TokenStream) -> TokenStream {
         let leaf = self.plan.layout.place(StateId::ROOT).region;
+        let can_be_copied = !self.can_be_poisoned() && !self.can_fail() && self.trace.is_none();
+        if let Some(jumps) = self.plan.jumps.as_ref().filter(|_| can_be_copied) {
+            return self.jump(leaf, jumps, &dispatch(&quote!(Self { ..*self })));
+        }
         let (leaves, words) = (
             self.plan.layout[leaf].labels.len(),
             self.chart.events.len().div_ceil(32),
@@ -33,10 +34,10 @@ impl Writer<'_> {
 
     /// A copy of the machine goes the long way, only so that `observe` hears of each step. Unless
     /// that is overridden, the optimiser removes it.
-    fn look_up(&self, Table { var, rows }: &Table, observed: &TokenStream) -> TokenStream {
+    fn jump(&self, var: VarId, rows: &[Vec<(u32, bool)>], observed: &TokenStream) -> TokenStream {
         let (id, outcome) = (&self.scope.id, &self.scope.outcome);
         let next = rows.iter().map(|row| {
-            let values = row.iter().map(|&(value, _)| self.value_of(*var, value));
+            let values = row.iter().map(|&(value, _)| self.value_of(var, value));
             quote!([#(#values),*])
         });
         let is_taken = rows.iter().map(|row| {
@@ -44,16 +45,16 @@ impl Writer<'_> {
             quote!([#(#flags),*])
         });
         let (ty, events, leaves) = (
-            self.var_type(*var),
+            self.var_type(var),
             number(rows.len()),
-            number(self.plan.layout[*var].labels.len()),
+            number(self.plan.layout[var].labels.len()),
         );
-        let read = self.read(*var, &quote!(self));
+        let read = self.read(var, &quote!(self));
         let ([row, column], [boolean, usize]) = (
             self.scope.locals(["row", "column"]),
             self.scope.imported(["bool", "usize"]),
         );
-        let write = self.write(*var, &quote!(NEXT[#row][#column]), &quote!(self));
+        let write = self.write(var, &quote!(NEXT[#row][#column]), &quote!(self));
         quote!({ static NEXT: [[#ty; #leaves]; #events] = [#(#next),*];
             static IS_TAKEN: [[#boolean; #leaves]; #events] = [#(#is_taken),*];
             let (#row, #column) = (#id as #usize, #read as #usize); _ = #observed;

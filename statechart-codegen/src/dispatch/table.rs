@@ -1,0 +1,351 @@
+//! A large chart's table of transitions, and the one method that takes its rows.
+
+use super::code::{Code, Head, Rest};
+use super::procedures::method_call;
+use crate::chart::StateId;
+use crate::names::Scope;
+use crate::plan::{Arm, Cond, Family, Motion, Op, Ops, ProcId, Row, Table, VarId, Verdict};
+use crate::user::expressions::Site;
+use crate::{Writer, file, number};
+use proc_macro2::{Literal, TokenStream};
+use quote::{ToTokens, format_ident, quote};
+use std::collections::HashMap;
+
+/// Pieces of code, numbered from one. Those that are the same are one, unless they have braces:
+/// a block of the user's may have a `static` in it, or say where it is.
+#[derive(Default)]
+struct Pieces {
+    all: Vec<TokenStream>,
+    numbers: HashMap<String, usize>,
+}
+
+impl Pieces {
+    /// Zero for no code.
+    fn add(&mut self, code: TokenStream) -> usize {
+        if code.is_empty() {
+            return 0;
+        }
+        let (next, text) = (self.all.len() + 1, file::plain(code.clone()).to_string());
+        let number = if text.contains('{') {
+            next
+        } else {
+            *self.numbers.entry(text).or_insert(next)
+        };
+        self.all.extend((number == next).then_some(code));
+        number
+    }
+
+    fn numbered(self) -> impl Iterator<Item = (Literal, TokenStream)> {
+        (1..).map(number::<usize>).zip(self.all)
+    }
+}
+
+fn any_other() -> Rest {
+    Rest {
+        pattern: Some(quote!(_)),
+        is_doubtful: false,
+    }
+}
+
+impl Writer<'_> {
+    /// The state from which the table is asked, in place of this procedure. A trace needs each transition's own code.
+    pub(super) fn asked_by(&self, proc: ProcId) -> Option<StateId> {
+        self.plan[proc]
+            .asks
+            .filter(|_| self.plan.table.is_some() && self.trace.is_none())
+    }
+
+    /// `state` is an `Option` of an id.
+    pub(super) fn looking_up(&self, state: &TokenStream, core: &TokenStream) -> TokenStream {
+        let (event, needs) = (
+            &self.scope.event,
+            self.plan
+                .table
+                .as_ref()
+                .map(|table| table.needs)
+                .unwrap_or_default(),
+        );
+        self.used.borrow_mut().looks_up = true;
+        let call = method_call(
+            &format_ident!("look_up"),
+            needs,
+            &[state.clone(), quote!(#event)],
+            &self.scope,
+        );
+        quote!(#core #call)
+    }
+
+    pub(super) fn looking_up_from_leaf(&self, core: &TokenStream) -> TokenStream {
+        let (some, leaf) = (
+            &self.scope.some,
+            self.id_of_leaf(&self.read(self.leaf_var(), core)),
+        );
+        self.looking_up(&quote!(#some(#leaf)), core)
+    }
+
+    fn leaf_var(&self) -> VarId {
+        self.plan.layout.place(StateId::ROOT).region
+    }
+
+    fn id_of_leaf(&self, leaf: &dyn ToTokens) -> TokenStream {
+        let (ids, [usize]) = (self.scope.free("LEAF_IDS"), self.scope.imported(["usize"]));
+        quote!(#ids[#leaf as #usize])
+    }
+
+    pub(super) fn leaf_ids(&self) -> Option<TokenStream> {
+        let (name, state_id, leaves) = (
+            self.scope.free("LEAF_IDS"),
+            &self.scope.state_id,
+            &self.plan.layout[self.leaf_var()].labels,
+        );
+        let ids = leaves
+            .iter()
+            .filter_map(|label| Some(self.state_id(label.state()?)));
+        let count = number(leaves.len());
+        self.used
+            .borrow()
+            .looks_up
+            .then(|| quote!(static #name: [#state_id; #count] = [#(#ids),*];))
+    }
+
+    pub(super) fn look_up(&self, table: &Table) -> TokenStream {
+        let Scope {
+            private,
+            event,
+            id,
+            some,
+            step,
+            outcome,
+            state_id,
+            event_id,
+            ..
+        } = &self.scope;
+        let site = Site {
+            family: Some(Family::Event),
+            ..Site::new(quote!(self))
+        };
+        let [
+            from,
+            heard,
+            test,
+            work,
+            source,
+            target,
+            leaf,
+            count,
+            state,
+            landing,
+        ] = self.scope.locals([
+            "from", "heard", "test", "work", "source", "target", "leaf", "count", "state",
+            "landing",
+        ]);
+        let ([rows, firsts], [option, u8, u16, u32]) = (
+            ["ROWS", "FIRST_ROWS"].map(|name| self.scope.free(name)),
+            self.scope.imported(["Option", "u8", "u16", "u32"]),
+        );
+        let (mut tests, mut works) = (Pieces::default(), Pieces::default());
+        let mut is_whole = Vec::new();
+        let (mut entries, mut starts) = (Vec::new(), vec![number(0)]);
+        for owner in self.chart.named_states().chain([StateId::ROOT]) {
+            for row in table.rows_of(owner) {
+                let numbers = [
+                    tests.add(self.row_test(&row.arm, &site)),
+                    works.add(self.row_work(row, &site)),
+                ];
+                is_whole.resize(works.all.len(), row.motion == Motion::InWork);
+                entries.push(self.row(row, numbers));
+            }
+            starts.push(number(entries.len()));
+        }
+        let index_type = if tests.all.len().max(works.all.len()) > usize::from(u16::MAX) {
+            u32
+        } else {
+            u16
+        };
+
+        let tests: Vec<_> = tests
+            .numbered()
+            .map(|(at, code)| (Head::of(quote!(#at)), code))
+            .collect();
+        let passes = (!tests.is_empty())
+            .then(|| self.choose(&quote!(#test), tests, &any_other(), quote!(true)));
+        let applies = passes.map_or_else(
+            || quote!(|(#heard, ..)| #heard == #id),
+            |passes| quote!(|(#heard, #test, ..)| #heard == #id && { #passes }),
+        );
+        let (whole, partial): (Vec<_>, Vec<_>) = works
+            .numbered()
+            .zip(is_whole)
+            .partition(|(_, is_whole)| *is_whole);
+        let [whole, partial] = [whole, partial].map(|works| {
+            self.among(
+                &work,
+                works
+                    .into_iter()
+                    .map(|((at, code), _)| (quote!(#at), code))
+                    .collect(),
+            )
+        });
+        let [records, before_exit, after_exit, after_entry] = [
+            &table.records,
+            &table.before_exit,
+            &table.after_exit,
+            &table.after_entry,
+        ]
+        .map(|lists| self.for_each_state(lists, &site));
+
+        let (var, current) = (
+            self.leaf_var(),
+            self.id_of_leaf(&self.read(self.leaf_var(), &site.core)),
+        );
+        let exited = quote!(#private::exited(#current, #landing, #count));
+        let recording = (!records.is_empty()).then(|| quote!(for #state in #exited { #records }));
+        let [exiting, entering] =
+            [quote!(Exit), quote!(Enter)].map(|kind| self.observe(&quote!(#step::#kind(#state))));
+        let source_field = if source == "source" {
+            quote!(#source)
+        } else {
+            quote!(source: #source)
+        };
+        let taking = self.observe(&quote!(#step::Transition { #source_field, target: (#count > 0).then_some(#target), event: #some(#id) }));
+        let (let_id, landing_id, arriving) = (
+            self.let_event_id(),
+            self.id_of_leaf(&leaf),
+            self.write(var, &quote!(#leaf), &site.core),
+        );
+        let (untaken, leaf_type) = (
+            self.statements(&table.untaken, &site).tokens,
+            self.var_type(var),
+        );
+        let [row_count, first_count] = [entries.len(), starts.len()].map(number);
+        let work = self.param_name(&work, &quote!(#whole #partial));
+        let body = quote! {
+            static #rows: [(#event_id, #index_type, #index_type, #state_id, #leaf_type, #u8); #row_count] =
+                #private::rows![#event_id, #state_id, #leaf_type; #(#entries,)*];
+            static #firsts: [#u32; #first_count] = [#(#starts),*];
+            #let_id
+            let #some((#source, (_, _, #work, #target, #leaf, #count))) = #private::find_row(&#rows, &#firsts, #from, #applies) else { #untaken };
+            #whole
+            let #landing = #landing_id;
+            #recording
+            for #state in #exited { #before_exit #exiting #after_exit }
+            #taking
+            #partial
+            for #state in #private::entered(#landing, #count) {
+                if #state == #landing { #arriving }
+                #entering
+                #after_entry
+            }
+            #outcome::Handled
+        };
+        let (ty, mutability) = (self.offered_type(), self.payload_mutability());
+        let allow = mutability.allow();
+        self.method_with(
+            table.needs,
+            &quote!(look_up),
+            &quote!(#from: #option<#state_id>, #allow #mutability #event: #ty),
+            &body,
+        )
+    }
+
+    /// A row that does not move has any state in place of its target and its leaf.
+    fn row(&self, row: &Row, [test, work]: [usize; 2]) -> TokenStream {
+        let var = self.leaf_var();
+        let (target, value, entered) = match row.motion {
+            Motion::Go {
+                target,
+                landing,
+                entered,
+            } => (
+                target,
+                self.plan.layout.place(landing).values.start,
+                entered,
+            ),
+            Motion::Stay | Motion::InWork => (self.chart[StateId::ROOT].children[0], 0, 0),
+        };
+        let (event, target, leaf) = (
+            self.chart[row.event].name.ident(),
+            &self.names[target].id,
+            self.variant_of(var, value),
+        );
+        let [test, work, entered] = [test, work, entered].map(number);
+        quote!(#event #test #work #target #leaf #entered)
+    }
+
+    /// Whether a row applies to its event, or nothing if it always does.
+    fn row_test(&self, arm: &Arm, site: &Site) -> TokenStream {
+        let (event, cond) = (
+            &self.scope.event,
+            Cond::all([arm.permit.clone(), arm.guard.clone()]),
+        );
+        if self.spelt_by(arm, false, site).is_some() {
+            let head = self.head(arm, false, &quote!(#event), site).tokens();
+            quote!(::core::matches!(#event, #head))
+        } else if cond.is_always(true) {
+            TokenStream::new()
+        } else {
+            self.cond(&cond, site)
+        }
+    }
+
+    fn row_work(&self, Row { arm, motion, .. }: &Row, site: &Site) -> TokenStream {
+        if arm
+            .transition
+            .is_none_or(|it| self.chart[it].payload_uses().is_empty())
+        {
+            return self.statements(&arm.body, site).tokens;
+        }
+        let bound = Arm {
+            permit: Cond::TRUE,
+            guard: Cond::TRUE,
+            ..arm.clone()
+        };
+        let mut ops = vec![Op::Match {
+            arms: vec![bound],
+            consumes: true,
+        }];
+        // rustc must see that the payload is not used again.
+        ops.extend((*motion == Motion::InWork).then_some(Op::Return(Verdict::Ignored)));
+        self.statements(&ops, site).tokens
+    }
+
+    /// A `match` on the local `state`.
+    fn for_each_state(&self, lists: &[(StateId, Ops)], site: &Site) -> TokenStream {
+        let (mut pieces, mut sharers) = (Pieces::default(), Vec::<Vec<TokenStream>>::new());
+        for (state, ops) in lists {
+            let at = pieces.add(self.statements(ops, site).tokens);
+            sharers.resize(pieces.all.len(), Vec::new());
+            if at > 0 {
+                sharers[at - 1].push(self.state_id(*state));
+            }
+        }
+        self.among(
+            &self.scope.local("state"),
+            sharers
+                .iter()
+                .map(|states| quote!(#(#states)|*))
+                .zip(pieces.all)
+                .collect(),
+        )
+    }
+
+    /// Runs the code of whichever pattern fits, if any does.
+    fn among(&self, subject: &dyn ToTokens, cases: Vec<(TokenStream, TokenStream)>) -> TokenStream {
+        if cases.is_empty() {
+            return TokenStream::new();
+        }
+        let cases = cases
+            .into_iter()
+            .map(|(pattern, code)| (Head::of(pattern), code.into()));
+        self.match_on(
+            &quote!(#subject),
+            cases.collect(),
+            &Rest {
+                is_doubtful: true,
+                ..any_other()
+            },
+            Code::default(),
+        )
+        .tokens
+    }
+}
