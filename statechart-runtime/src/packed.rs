@@ -40,7 +40,7 @@ macro_rules! counts {
 }
 counts!(u8 u16 u32 u64);
 
-/// While no timer runs all its bits are set, so that it is later than no time at all.
+/// While no timer runs all its bits are set, which is more than any of its times.
 pub struct Packed<Time, const SHIFT: u32, const WIDTH: u32>(PhantomData<Time>);
 
 impl<Time: Count, const SHIFT: u32, const WIDTH: u32> Packed<Time, SHIFT, WIDTH> {
@@ -62,20 +62,27 @@ impl<Time: Count, const SHIFT: u32, const WIDTH: u32> Packed<Time, SHIFT, WIDTH>
         *word = Word::of(word.count() | Self::MASK);
     }
 
-    /// As [`ticks_if`](crate::timers::ticks_if).
     #[inline]
-    fn passing(runs: bool, dt: Time) -> u64 {
-        dt.count() * u64::from(runs)
+    pub fn runs(word: impl Count) -> bool {
+        word.count() & Self::MASK != Self::MASK
     }
 
     #[inline]
-    pub fn is_later(runs: bool, dt: Time, word: impl Count) -> bool {
-        (word.count() & Self::MASK) >> SHIFT > Self::passing(runs, dt)
+    pub fn left<Word: Count + Copy>(word: Word) -> Option<Time> {
+        Self::runs(word).then(|| Self::time(word))
     }
 
-    /// The slot has at least `dt` left.
+    /// If not, a timer falls due within `dt`, or else none runs and `dt` is long.
     #[inline]
-    pub fn shorten<Word: Count + Copy>(runs: bool, dt: Time, word: &mut Word) {
-        *word = Word::of(word.count() - (Self::passing(runs, dt) << SHIFT));
+    pub fn is_later(dt: Time, word: impl Count) -> bool {
+        (word.count() & Self::MASK) >> SHIFT > dt.count()
+    }
+
+    /// A timer that runs has at least `dt` left.
+    #[inline]
+    pub fn shorten<Word: Count + Copy>(dt: Time, word: &mut Word) {
+        // A product, since a branch would be mispredicted in a crowd of machines.
+        let passing = dt.count() * u64::from(Self::runs(*word));
+        *word = Word::of(word.count() - (passing << SHIFT));
     }
 }

@@ -51,6 +51,8 @@ pub enum Home {
         shift: u32,
         width: u32,
     },
+    /// Whether a timer runs in a packed slot, which the slot's own bits tell.
+    Timer(SlotId),
     Local,
     /// A field of the run, or an element of its origins.
     Run(Option<usize>),
@@ -162,6 +164,14 @@ impl Vars {
 
     /// Widest first, each into the first word with room. A word is a byte, unless one var or timer needs more.
     fn pack(&mut self, chart: &Chart, plan: &Plan) {
+        let mut timers = Vec::new();
+        for slot in plan.layout.slot_ids() {
+            let idle = plan.layout[slot].longest.and_then(|time| time.checked_add(1));
+            if let Some(width @ ..u64::BITS) = idle.map(|idle| idle.ilog2() + 1) {
+                timers.push((Packed::Timer(slot), width));
+                self.stored[plan.layout[slot].running.index()].home = Home::Timer(slot);
+            }
+        }
         let fields = plan
             .layout
             .var_ids()
@@ -180,10 +190,6 @@ impl Vars {
                 Packed::Number(var),
                 (range.end() - range.start()).checked_ilog2()? + 1,
             ))
-        });
-        let timers = plan.layout.slot_ids().filter_map(|slot| {
-            let width = plan.layout[slot].longest?.max(1).ilog2() + 1;
-            (width < u64::BITS).then_some((Packed::Timer(slot), width))
         });
         let mut all: Vec<(Packed, u32)> = small.chain(numbers).chain(timers).collect();
         all.sort_by_key(|&(_, width)| std::cmp::Reverse(width));

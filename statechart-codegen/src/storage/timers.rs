@@ -80,8 +80,11 @@ impl Writer<'_> {
         Place::Whole(quote!(#core.timers[#at]))
     }
 
-    fn runs(&self, slot: SlotId, core: &TokenStream) -> TokenStream {
-        self.read(self.plan.layout[slot].running, core)
+    pub(super) fn runs(&self, slot: SlotId, core: &TokenStream) -> TokenStream {
+        match self.place_of(slot, core) {
+            Place::Packed(ty, word) => quote!(#ty::runs(#word)),
+            Place::Whole(_) => self.read(self.plan.layout[slot].running, core),
+        }
     }
 
     /// Whether or not a timer runs.
@@ -94,8 +97,13 @@ impl Writer<'_> {
 
     /// The time left in a slot, if a timer runs in it.
     pub fn time_in(&self, slot: SlotId, core: &TokenStream) -> TokenStream {
-        let (runs, time) = (self.runs(slot, core), self.slot_time(slot, core));
-        quote!(#runs.then_some(#time))
+        match self.place_of(slot, core) {
+            Place::Packed(ty, word) => quote!(#ty::left(#word)),
+            Place::Whole(time) => {
+                let runs = self.runs(slot, core);
+                quote!(#runs.then_some(#time))
+            }
+        }
     }
 
     pub fn write_slot(&self, slot: SlotId, time: &TokenStream, core: &TokenStream) -> TokenStream {
@@ -132,7 +140,7 @@ impl Writer<'_> {
             self.runs(slot, core),
         );
         match (self.place_of(slot, core), self.chart.clock) {
-            (Place::Packed(ty, word), _) => quote!(#ty::is_later(#runs, #dt, #word)),
+            (Place::Packed(ty, word), _) => quote!(#ty::is_later(#dt, #word)),
             (Place::Whole(place), Some(_)) => quote!(#place > #private::ticks_if(#runs, #dt)),
             (Place::Whole(place), None) => quote!(#place > #dt),
         }
@@ -146,7 +154,7 @@ impl Writer<'_> {
             self.runs(slot, core),
         );
         match (self.place_of(slot, core), self.chart.clock) {
-            (Place::Packed(ty, word), _) => quote!(#ty::shorten(#runs, #dt, &mut #word);),
+            (Place::Packed(ty, word), _) => quote!(#ty::shorten(#dt, &mut #word);),
             (Place::Whole(place), Some(_)) => quote!(#place -= #private::ticks_if(#runs, #dt);),
             (Place::Whole(place), None) => quote!(if #runs { #place -= #dt; }),
         }

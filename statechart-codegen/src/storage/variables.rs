@@ -129,6 +129,7 @@ impl Writer<'_> {
         match home {
             Home::Nowhere => quote!(false),
             Home::Field | Home::Bits { .. } => self.read_in(var, &quote!(#core.vars)),
+            Home::Timer(slot) => self.runs(*slot, core),
             Home::Local => quote!(*#name),
             Home::Run(index) => {
                 let index = index.map(number).into_iter();
@@ -150,7 +151,7 @@ impl Writer<'_> {
     pub fn write(&self, var: VarId, value: &TokenStream, core: &TokenStream) -> TokenStream {
         let Stored { name, home, .. } = &self.vars.stored[var.index()];
         match home {
-            Home::Nowhere => TokenStream::new(),
+            Home::Nowhere | Home::Timer(_) => TokenStream::new(),
             Home::Bits { .. } => {
                 let setter = format_ident!("set_{name}");
                 quote!(#core.vars.#setter(#value);)
