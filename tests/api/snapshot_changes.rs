@@ -202,7 +202,8 @@ fn a_state_may_lose_all_its_data_but_only_what_is_forgotten() {
         #[statechart(was = "Game", forget = "Level.Last", forget = "Level.Shop.taunts")]
         machine Careless { state Level { state Shop; } }
     }
-    assert!(from_json::<Bare>(&first::after(*b"g", 0)).is_ok());
+    let loaded = from_json::<Bare>(&first::after(*b"g", 0)).unwrap();
+    assert!(loaded.is_in(BareStateId::Shop));
     assert_eq!(
         from_json::<Careless>(&first::after(*b"g", 0)).unwrap_err(),
         "the snapshot has the unknown data `coins`"

@@ -166,7 +166,9 @@ impl Vars {
     fn pack(&mut self, chart: &Chart, plan: &Plan) {
         let mut timers = Vec::new();
         for slot in plan.layout.slot_ids() {
-            let idle = plan.layout[slot].longest.and_then(|time| time.checked_add(1));
+            let idle = plan.layout[slot]
+                .longest
+                .and_then(|time| time.checked_add(1));
             if let Some(width @ ..u64::BITS) = idle.map(|idle| idle.ilog2() + 1) {
                 timers.push((Packed::Timer(slot), width));
                 self.stored[plan.layout[slot].running.index()].home = Home::Timer(slot);

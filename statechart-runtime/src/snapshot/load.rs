@@ -200,11 +200,11 @@ impl<P, T, const STATES: usize, const VARS: usize, const TIMERS: usize, const OW
     /// A record is dropped if it names a state that is forgotten, or has moved out of the history's reach.
     fn record<'de, A: SeqAccess<'de>>(
         &mut self,
-        history: Option<usize>,
+        history: usize,
         mut list: A,
     ) -> Result<(), A::Error> {
         let schema = self.draft.schema;
-        let (mut marks, mut kept) = ([false; STATES], history);
+        let (mut marks, mut kept) = ([false; STATES], Some(history));
         while let Some(state) = list.next_element_seed(state_named(schema, false))? {
             let is_inside = |(history, state): &(usize, usize)| {
                 schema
@@ -382,7 +382,10 @@ impl<
                     }
                 }
             }
-            Part::Record(history) => self.record(history, list)?,
+            Part::Record(Some(history)) => self.record(history, list)?,
+            Part::Record(None) => {
+                while list.next_element_seed(Text(|_: &str| Ok(())))?.is_some() {}
+            }
             Part::Timers => while list.next_element_seed(self.at(Part::Timer))?.is_some() {},
             Part::Timer => self.timer(list)?,
             Part::AllDeferred => {
