@@ -324,8 +324,13 @@ impl Writer<'_> {
                     .iter()
                     .any(|it| repeats_event(&it.trigger)),
         ));
-        let takes_existing = chart.existing_events().is_some();
-        lints.push(("clippy::match_wildcard_for_single_variants", takes_existing));
+        let has_loose_wildcards = chart.existing_events().is_some()
+            || self.has_internal_events()
+            || self.used.borrow().looks_up;
+        lints.push((
+            "clippy::match_wildcard_for_single_variants",
+            has_loose_wildcards,
+        ));
         allow(lints)
     }
 

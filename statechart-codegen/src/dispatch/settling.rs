@@ -191,11 +191,18 @@ impl Writer<'_> {
                             self.event_with(id, &self.field_names(id)),
                         )
                     };
-                    quote!(#kept => #event,)
+                    (kept, event)
                 });
+                let (patterns, events): (Vec<_>, Vec<_>) = events.unzip();
+                let taking = match (&patterns[..], &events[..]) {
+                    ([only], [same]) if same.to_string() == event.to_string() => {
+                        quote!(let #only = #kept;)
+                    }
+                    _ => quote!(let #event = match #kept { #(#patterns => #events,)* };),
+                };
                 quote! {
                     if let #some(#kept) = #run.release.take(&mut self.kept) {
-                        let #event = match #kept { #(#events)* };
+                        #taking
                         let #offered = #offer;
                         #run.release.finish(&self.kept, #offered, #steps)
                     }

@@ -15,17 +15,20 @@ use std::collections::HashMap;
 /// a block of the user's may have a `static` in it, or say where it is.
 #[derive(Default)]
 struct Pieces {
-    all: Vec<TokenStream>,
+    all: Vec<Code>,
     numbers: HashMap<String, usize>,
 }
 
 impl Pieces {
     /// Zero for no code.
-    fn add(&mut self, code: TokenStream) -> usize {
-        if code.is_empty() {
+    fn add(&mut self, code: Code) -> usize {
+        if code.tokens.is_empty() {
             return 0;
         }
-        let (next, text) = (self.all.len() + 1, file::plain(code.clone()).to_string());
+        let (next, text) = (
+            self.all.len() + 1,
+            file::plain(code.tokens.clone()).to_string(),
+        );
         let number = if text.contains('{') {
             next
         } else {
@@ -35,7 +38,7 @@ impl Pieces {
         number
     }
 
-    fn numbered(self) -> impl Iterator<Item = (Literal, TokenStream)> {
+    fn numbered(self) -> impl Iterator<Item = (Literal, Code)> {
         (1..).map(number::<usize>).zip(self.all)
     }
 }
@@ -149,7 +152,7 @@ impl Writer<'_> {
         for owner in self.chart.named_states().chain([StateId::ROOT]) {
             for row in table.rows_of(owner) {
                 let numbers = [
-                    tests.add(self.row_test(&row.arm, &site)),
+                    tests.add(self.row_test(&row.arm, &site).into()),
                     works.add(self.row_work(row, &site)),
                 ];
                 is_whole.resize(works.all.len(), row.motion == Motion::InWork);
@@ -165,7 +168,7 @@ impl Writer<'_> {
 
         let tests: Vec<_> = tests
             .numbered()
-            .map(|(at, code)| (Head::of(quote!(#at)), code))
+            .map(|(at, code)| (Head::of(quote!(#at)), code.tokens))
             .collect();
         let passes = (!tests.is_empty())
             .then(|| self.choose(&quote!(#test), tests, &any_other(), quote!(true)));
@@ -288,12 +291,12 @@ impl Writer<'_> {
         }
     }
 
-    fn row_work(&self, Row { arm, motion, .. }: &Row, site: &Site) -> TokenStream {
+    fn row_work(&self, Row { arm, motion, .. }: &Row, site: &Site) -> Code {
         if arm
             .transition
             .is_none_or(|it| self.chart[it].payload_uses().is_empty())
         {
-            return self.statements(&arm.body, site).tokens;
+            return self.statements(&arm.body, site);
         }
         let bound = Arm {
             permit: Cond::TRUE,
@@ -306,14 +309,14 @@ impl Writer<'_> {
         }];
         // rustc must see that the payload is not used again.
         ops.extend((*motion == Motion::InWork).then_some(Op::Return(Verdict::Ignored)));
-        self.statements(&ops, site).tokens
+        self.statements(&ops, site)
     }
 
     /// A `match` on the local `state`.
     fn for_each_state(&self, lists: &[(StateId, Ops)], site: &Site) -> TokenStream {
         let (mut pieces, mut sharers) = (Pieces::default(), Vec::<Vec<TokenStream>>::new());
         for (state, ops) in lists {
-            let at = pieces.add(self.statements(ops, site).tokens);
+            let at = pieces.add(self.statements(ops, site));
             sharers.resize(pieces.all.len(), Vec::new());
             if at > 0 {
                 sharers[at - 1].push(self.state_id(*state));
@@ -330,13 +333,13 @@ impl Writer<'_> {
     }
 
     /// Runs the code of whichever pattern fits, if any does.
-    fn among(&self, subject: &dyn ToTokens, cases: Vec<(TokenStream, TokenStream)>) -> TokenStream {
+    fn among(&self, subject: &dyn ToTokens, cases: Vec<(TokenStream, Code)>) -> TokenStream {
         if cases.is_empty() {
             return TokenStream::new();
         }
         let cases = cases
             .into_iter()
-            .map(|(pattern, code)| (Head::of(pattern), code.into()));
+            .map(|(pattern, code)| (Head::of(pattern), code));
         self.match_on(
             &quote!(#subject),
             cases.collect(),

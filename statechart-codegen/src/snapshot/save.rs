@@ -56,8 +56,9 @@ impl Writer<'_> {
             });
         let has_whole = self.kept_kinds().any(|event| self.is_kept_whole(event));
         let others = has_whole.then(|| quote!(#[allow(unreachable_patterns)] _ => {}));
+        let allow = crate::lints::allow([("clippy::single_match", has_whole)]);
         let deferred = (self.plan.kept_capacity > 0).then(
-            || quote!(for #event in self.core.kept.iter() { match #event { #(#events)* #others } }),
+            || quote!(for #event in self.core.kept.iter() { #allow match #event { #(#events)* #others } }),
         );
         let indices = self.saved_vars().into_iter().map(|var| {
             let value = self.read(var, &quote!(self.core));

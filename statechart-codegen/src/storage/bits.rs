@@ -75,10 +75,10 @@ impl Bits {
 
     /// How to get a `bool`, and the word once it is set to `value`.
     fn of_flag(&self) -> [TokenStream; 2] {
-        let Self { word, mask, ty, .. } = self;
+        let Self { word, mask, .. } = self;
         [
             quote!(#word & #mask != 0),
-            self.with(&quote!(#ty::from(value)), false),
+            quote!(if value { #word | #mask } else { #word & !#mask }),
         ]
     }
 }

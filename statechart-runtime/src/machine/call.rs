@@ -33,7 +33,10 @@ pub fn of_outcome<Event, E>(outcome: Outcome) -> Reply<Event, E> {
 /// For a machine that defers nothing.
 #[inline]
 pub fn of_result<Event, E>(reply: Reply<Infallible, E>) -> Reply<Event, E> {
-    reply.map_err(|Error::Action(cause)| Error::Action(cause))
+    match reply {
+        Ok(outcome) => Ok(outcome),
+        Err(Error::Action(cause)) => Err(Error::Action(cause)),
+    }
 }
 
 /// Calls a function by its `Fn` bound, rather than by its signature.

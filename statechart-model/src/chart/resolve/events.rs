@@ -14,6 +14,8 @@ use quote::ToTokens;
 
 use syn::parse::{Parse, ParseStream};
 
+type FormerNames = Vec<(String, Span)>;
+
 impl Resolver<'_> {
     pub(super) fn declare_events(
         &mut self,
@@ -151,7 +153,7 @@ impl Resolver<'_> {
     }
 
     /// The token of an event's name, the event, and the names that it had.
-    fn variant(&mut self, variant: Run) -> Option<(usize, Event, Vec<(String, Span)>)> {
+    fn variant(&mut self, variant: Run) -> Option<(usize, Event, FormerNames)> {
         let tokens = self.tokens;
         let (attributes, run) = tokens.split_attributes(variant);
         if run.is_empty()
