@@ -53,7 +53,7 @@ fn both_make_data_and_start_timers_and_only_start_in_runs_enter_actions() {
     let restored = Shop::restore_in(&[Ajar], 1, &mut log).unwrap();
     assert_eq!(log.take(), "");
     for shop in [started, restored] {
-        assert_eq!(Vec::from_iter(shop.active()), [Ajar, Empty]);
+        assert_eq!(shop.active().collect::<Vec<_>>(), [Ajar, Empty]);
         assert_eq!(
             (shop.next_deadline(), shop.empty_data().unwrap().coins),
             (Some(Duration::from_secs(5)), 7)
@@ -65,17 +65,26 @@ fn both_make_data_and_start_timers_and_only_start_in_runs_enter_actions() {
 fn what_the_ids_leave_open_starts_as_usual() {
     let mut log = Log::default();
     assert_eq!(
-        Vec::from_iter(Shop::start_in(&[], 1, &mut log).unwrap().active()),
+        Shop::start_in(&[], 1, &mut log)
+            .unwrap()
+            .active()
+            .collect::<Vec<_>>(),
         [Shut, Counting]
     );
     assert_eq!(log.take(), "initial open door");
     assert_eq!(
-        Vec::from_iter(Shop::restore_in(&[], 1, &mut log).unwrap().active()),
+        Shop::restore_in(&[], 1, &mut log)
+            .unwrap()
+            .active()
+            .collect::<Vec<_>>(),
         [Shut, Counting]
     );
     assert_eq!(log.take(), "");
     assert_eq!(
-        Vec::from_iter(Shop::start_in(&[Open, Open], 1, &mut log).unwrap().active()),
+        Shop::start_in(&[Open, Open], 1, &mut log)
+            .unwrap()
+            .active()
+            .collect::<Vec<_>>(),
         [Shut, Empty]
     );
 }

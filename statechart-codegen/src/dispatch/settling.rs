@@ -195,7 +195,7 @@ impl Writer<'_> {
                 });
                 let (patterns, events): (Vec<_>, Vec<_>) = events.unzip();
                 let taking = match (&patterns[..], &events[..]) {
-                    ([only], [same]) if same.to_string() == event.to_string() => {
+                    ([only], [same]) if *event == same.to_string() => {
                         quote!(let #only = #kept;)
                     }
                     _ => quote!(let #event = match #kept { #(#patterns => #events,)* };),
