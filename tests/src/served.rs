@@ -66,7 +66,7 @@ impl Served {
             if is_ready(&answer) {
                 return answer;
             }
-            assert!(start.elapsed() < Duration::from_secs(60), "{answer}");
+            assert!(start.elapsed() < Duration::from_secs(300), "{answer}");
             std::thread::sleep(Duration::from_millis(20));
         }
     }

@@ -10,7 +10,7 @@ use crate::search::{self, Engine};
 use crate::witnesses::{Replay, Script};
 
 const MOST_TRIES: usize = 64;
-const MOST_FAILURES: usize = 4;
+const MOST_FAILURES: usize = 16;
 
 /// Its questions share a search, until that has spent its budget.
 pub struct Guide<'a> {
@@ -18,7 +18,7 @@ pub struct Guide<'a> {
     plan: &'a Plan,
     prover: Prover<'a>,
     is_fresh: bool,
-    /// How often a fresh search has failed too.
+    /// How many fresh searches in a row have failed too.
     failures: usize,
 }
 
@@ -102,7 +102,11 @@ impl<'a> Guide<'a> {
         }
         self.prover = Self::new(self.chart, self.plan).prover;
         let script = question(&mut self.prover);
-        self.failures += usize::from(script.is_none());
+        self.failures = if script.is_some() {
+            0
+        } else {
+            self.failures + 1
+        };
         script
     }
 }
