@@ -47,7 +47,7 @@ fn every_command_reads_every_extension_however_the_file_was_saved() {
 fn machine_picks_a_drawing_in_markdown_and_findings_point_at_its_lines() {
     let page = "# Design\n\n```mermaid\nflowchart TD\nA --> B\n```\n\n## The lamp\n\n1. Like so:\n\n   ~~~ mermaid\n   stateDiagram\n   [*] --> Off\n   Lost --> Off\n   Off --> Off\n   ~~~\n\n\
                 ## Broken\n\n> ```plantuml\n> [*] --> A\n> A ==> B\n> ```\n\n````text\n```mermaid\nstateDiagram\nShown\n```\n````\n\n\
-                ```puml\n@startuml Door\n[*] --> [*]\n@enduml\n```\n";
+                ```puml\n!include absent.puml\nPerson(user)\n```\n```puml\n@startuml Door\n[*] --> [*]\n@enduml\n```\n";
     let folder = Folder::new(&[
         ("d.md", page),
         ("none.md", "# Nothing\n"),

@@ -45,6 +45,9 @@ pub enum Trigger<'a> {
     Timer(&'static str, Result<String, &'a str>),
 }
 
+/// How many a trigger's prose may have, since weighing each reads the whole text.
+const MOST_SLASHES: usize = 16;
+
 const WAYS: [&str; 4] = ["reenter", "push", "pop", "reset"];
 
 impl Label {
@@ -175,10 +178,13 @@ pub fn one_line(text: &str) -> String {
 /// The trigger, the guard and the action.
 fn split(text: &str) -> (&str, Option<&str>, Option<&str>) {
     let outer = outer(text);
-    let slash = outer
+    let slashes = outer
         .iter()
         .copied()
-        .find(|&at| text[at..].starts_with('/') && is_separator(text, at));
+        .filter(|&at| text[at..].starts_with('/'));
+    let slash = slashes
+        .take(MOST_SLASHES)
+        .find(|&at| is_separator(text, at));
     let (head, action) = slash.map_or((text, None), |at| (&text[..at], Some(&text[at + 1..])));
     let open = outer
         .iter()

@@ -113,6 +113,16 @@ pub fn by_content(statements: &[(Statement, Span)], unread: &[&Line]) -> Option<
             arrow.map(|it| it.1).or(message).filter(|_| !has_texts)?,
         ))
     };
-    let (kind, span) = by_word.or_else(by_link).or_else(by_arrows)?;
+    let by_default = || {
+        let is_slip = |line: &&Line| line.text.contains("[*]") || line.text.starts_with("state ");
+        Some((
+            "another kind of",
+            unread.first().filter(|_| !unread.iter().any(is_slip))?.span,
+        ))
+    };
+    let (kind, span) = by_word
+        .or_else(by_link)
+        .or_else(by_arrows)
+        .or_else(by_default)?;
     Some((format!("{kind} diagram"), span))
 }

@@ -39,7 +39,6 @@ pub fn read(
         return Err(other);
     }
     let lines = preprocess::lines(drawing, includes, syntax, findings);
-    let is_faulty = findings.errors > 0;
     let mut reader = Reader {
         lines: lines.iter(),
         statements: Vec::new(),
@@ -56,7 +55,7 @@ pub fn read(
             Err(_) => unread.push(line),
         }
     }
-    if let Some(other) = kinds::by_content(&reader.statements, &unread).filter(|_| !is_faulty) {
+    if let Some(other) = kinds::by_content(&reader.statements, &unread) {
         return Err(other);
     }
     for line in unread {
