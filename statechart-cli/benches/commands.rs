@@ -14,15 +14,15 @@ type Shape = (
 );
 
 const SVG: &[&str] = &["render -o out.svg"];
-const PICTURES: &[&str] = &["render -o out.svg", "render -o out.png"];
 
 const SHAPES: &[Shape] = &[
-    ("nested states", 100, large::plain, PICTURES),
+    ("nested states", 100, large::plain, SVG),
+    ("nested states", 20, large::plain, &["render -o out.png"]),
     (
         "regions of 9 states",
         10,
         |n| large::regions(n, 9, Coupling::Chain),
-        PICTURES,
+        SVG,
     ),
     (
         "states in one box, 3 arrows each",
