@@ -32,15 +32,11 @@ impl Liveness {
         ))
     }
 
-    /// Only of the states, and with a smaller budget for the rough search unless the chart sets one.
+    /// Only of the states, and with a smaller budget unless the chart sets one.
     pub fn at_a_glance(chart: &Chart, plan: &Plan) -> Self {
-        let mut prover = Prover::new(
-            chart,
-            plan,
-            Engine::Fitting,
-            false,
-            search::glance_budget(chart),
-        );
+        let budget = search::glance_budget(chart);
+        let mut prover = Prover::new(chart, plan, Engine::Fitting, false, budget);
+        prover.spend_at_most(budget);
         Self {
             states: Self::of_states(&mut prover),
             transitions: vec![Answer::Open; chart.transitions.len()],

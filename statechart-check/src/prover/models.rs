@@ -94,7 +94,6 @@ impl<'a> Prover<'a> {
     }
 
     /// On all searches but the first.
-    #[cfg(feature = "tools")]
     pub fn spend_at_most(&mut self, budget: u64) {
         self.spare = self.spare.min(budget);
     }
