@@ -7,7 +7,7 @@ import { PROGRAM, click, edit, lit, onPage, read, say, shown } from "./harness.j
 
 const GAME = read("../game.sc");
 const TILL = read("../till.sc");
-const HOSTILE = read("../hostile.sc");
+const HOSTILE = read("../hostile.sc").replace("Later }", '#[name = "a;b: %%{init}%% <<fork>> }"] Later }');
 const SCREENS = read("../../../../examples/charts/pacman/screens.sc");
 const MAIN = { isMain: true };
 
