@@ -174,8 +174,12 @@ pub fn of_signature<'a>(
             "non_snake_case",
             !names.iter().chain([&name]).all(|name| is_snake(name)),
         ),
-        ("clippy::many_single_char_names", names.iter().filter(|name| name.len() == 1).count() > MOST_LETTERS),
-("clippy::too_many_arguments",
+        (
+            "clippy::many_single_char_names",
+            names.iter().filter(|name| name.len() == 1).count() > MOST_LETTERS,
+        ),
+        (
+            "clippy::too_many_arguments",
             names.len() + own > MOST_ARGUMENTS,
         ),
         (

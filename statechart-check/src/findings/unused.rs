@@ -32,10 +32,7 @@ pub fn events(chart: &Chart) -> Vec<Finding> {
 }
 
 fn signals(trigger: &Trigger) -> Vec<Signal> {
-    match trigger {
-        Trigger::On(alternatives) => alternatives.iter().map(|it| it.signal).collect(),
-        _ => Vec::new(),
-    }
+    trigger.alternatives().iter().map(|it| it.signal).collect()
 }
 
 impl Checker<'_> {

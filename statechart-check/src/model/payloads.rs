@@ -5,7 +5,7 @@
 
 use super::translate::{Asked, Translator, is_true};
 use super::{Input, InputKind, Test};
-use crate::chart::{Chart, Pattern, Signal, Trigger};
+use crate::chart::{Chart, Pattern, Signal};
 use crate::interpret::{Literal, literal};
 use crate::syntax::pattern;
 use quote::ToTokens;
@@ -88,10 +88,7 @@ impl Payloads {
         let stimuli = chart.assertions.iter().flat_map(|it| &it.stimulus);
         let triggers = chart.transitions.iter().map(|it| &it.trigger);
         for trigger in triggers.chain(stimuli.map(|it| &it.trigger)) {
-            let Trigger::On(alternatives) = trigger else {
-                continue;
-            };
-            for alternative in alternatives {
+            for alternative in trigger.alternatives() {
                 if let Some(pattern) = alternative.pattern.as_ref().filter(|it| !it.is_irrefutable)
                 {
                     payloads.learn(alternative.signal, pattern);

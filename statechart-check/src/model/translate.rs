@@ -292,8 +292,7 @@ impl<'a> Translator<'a> {
 
     /// `None` if the signal alone decides.
     fn patterns(&mut self, trigger: &Trigger) -> Option<Test> {
-        let can_fail = matches!(trigger, Trigger::On(all) if all.iter().any(|it| it.can_fail()));
-        can_fail.then(|| self.is_triggered(trigger))
+        trigger.can_fail().then(|| self.is_triggered(trigger))
     }
 
     pub fn is_triggered(&mut self, trigger: &Trigger) -> Test {

@@ -2,9 +2,7 @@
 
 use crate::trace::send_line;
 use serde::Serialize;
-use statechart_dsl::__private::chart::{
-    Chart, EventId, Guard, Signal, StateId, Transition, Trigger,
-};
+use statechart_dsl::__private::chart::{Chart, EventId, Guard, Signal, StateId, Transition};
 use statechart_dsl::__private::interpret::{Given, Setting, Vocabulary, action_name, time_name};
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -152,10 +150,7 @@ pub fn patterns(chart: &Chart) -> Vec<BTreeSet<&str>> {
 
 /// The events that a transition names, each with its pattern if that can fail.
 fn triggering(transition: &Transition) -> impl Iterator<Item = (EventId, Option<&str>)> {
-    let alternatives = match &transition.trigger {
-        Trigger::On(alternatives) => &alternatives[..],
-        _ => &[],
-    };
+    let alternatives = transition.trigger.alternatives();
     alternatives.iter().filter_map(|alternative| {
         let Signal::Event(event) = alternative.signal else {
             return None;

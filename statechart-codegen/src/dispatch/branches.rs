@@ -173,6 +173,46 @@ impl Writer<'_> {
         self.rest_of(var, arms.iter().flat_map(|(values, _)| values).copied())
     }
 
+    /// If most leaves ask the table, they share one arm, and only the others are listed.
+    fn switch_to_table(
+        &self,
+        var: VarId,
+        arms: &[(Vec<u32>, Vec<Op>)],
+        after: &[Op],
+        site: &Site,
+        position: Position,
+    ) -> Option<Code> {
+        let looks_up = |body: &[Op]| matches!(Ending::alone(body), Some(Ending::Forward(proc)) if self.asked_by(proc).is_some());
+        let (asking, others): (Vec<_>, Vec<_>) = arms.iter().partition(|(_, body)| looks_up(body));
+        let in_table: usize = asking.iter().map(|(values, _)| values.len()).sum();
+        let count = self.plan.layout[var].labels.len();
+        if in_table <= count / 2 || var != self.plan.layout.place(StateId::ROOT).region {
+            return None;
+        }
+        let listed: BTreeSet<&u32> = arms.iter().flat_map(|(values, _)| values).collect();
+        let left = Vec::from_iter((0..count as u32).filter(|value| !listed.contains(value)));
+        let others = others.into_iter().map(|(values, body)| (values, &body[..]));
+        let cases: Vec<_> = others
+            .chain((!left.is_empty()).then_some((&left, after)))
+            .map(|(values, body)| {
+                (
+                    Head::of(self.one_of(var, values)),
+                    self.block_of(body, site, position),
+                )
+            })
+            .collect();
+        let from_leaf = position.giving(self.looking_up_from_leaf(&site.core));
+        if cases.is_empty() {
+            return Some(from_leaf);
+        }
+        Some(self.match_on(
+            &self.read(var, &site.core),
+            cases,
+            &Rest::wildcard(),
+            from_leaf,
+        ))
+    }
+
     fn switch(
         &self,
         var: VarId,
@@ -186,44 +226,8 @@ impl Writer<'_> {
         {
             return tests.into();
         }
-        let looks_up = |body: &[Op]| matches!(Ending::alone(body), Some(Ending::Forward(proc)) if self.asked_by(proc).is_some());
-        let in_table: usize = arms
-            .iter()
-            .filter(|(_, body)| looks_up(body))
-            .map(|(values, _)| values.len())
-            .sum();
-        let count = self.plan.layout[var].labels.len();
-        if in_table > count / 2 && var == self.plan.layout.place(StateId::ROOT).region {
-            let listed: BTreeSet<u32> = arms
-                .iter()
-                .flat_map(|(values, _)| values)
-                .copied()
-                .collect();
-            let left: Vec<u32> = (0..count as u32)
-                .filter(|value| !listed.contains(value))
-                .collect();
-            let others = arms
-                .iter()
-                .map(|(values, body)| (values, &body[..]))
-                .filter(|(_, body)| !looks_up(body));
-            let cases = others.chain((!left.is_empty()).then_some((&left, after)));
-            let cases: Vec<_> = cases
-                .map(|(values, body)| {
-                    (
-                        Head::of(self.one_of(var, values)),
-                        self.block_of(body, site, position),
-                    )
-                })
-                .collect();
-            let from_leaf = position.giving(self.looking_up_from_leaf(&site.core));
-            if cases.is_empty() {
-                return from_leaf;
-            }
-            let rest = Rest {
-                pattern: Some(quote!(_)),
-                is_doubtful: false,
-            };
-            return self.match_on(&self.read(var, &site.core), cases, &rest, from_leaf);
+        if let Some(code) = self.switch_to_table(var, arms, after, site, position) {
+            return code;
         }
         let left = self.values_left(var, arms);
         let otherwise = self.block_of(if left.is_none() { &[] } else { after }, site, position);
@@ -383,17 +387,11 @@ impl Writer<'_> {
                 self.statements(body, site),
             )
         });
-        let (ways, rest) = (
-            self.scope.local("ways"),
-            Rest {
-                pattern: Some(quote!(_)),
-                is_doubtful: false,
-            },
-        );
+        let ways = self.scope.local("ways");
         self.match_on(
             &quote!(#ways[#place]),
             cases.collect(),
-            &rest,
+            &Rest::wildcard(),
             self.statements(open, site),
         )
     }

@@ -202,6 +202,15 @@ pub struct Rest {
     pub is_doubtful: bool,
 }
 
+impl Rest {
+    pub fn wildcard() -> Self {
+        Self {
+            pattern: Some(quote!(_)),
+            is_doubtful: false,
+        }
+    }
+}
+
 impl Writer<'_> {
     pub fn if_chain(&self, mut cases: Vec<(Head, Code)>, otherwise: Code) -> Code {
         if cases.is_empty() {

@@ -1,7 +1,7 @@
 //! Prints the plan's instructions that run straight through.
 
 use super::code::{Code, Test};
-use crate::chart::{Action, ActionKind, EventId, Signal, StateId, TransitionId, Trigger};
+use crate::chart::{Action, ActionKind, EventId, Signal, StateId, TransitionId};
 use crate::names::Scope;
 use crate::plan::{Family, Op, Step, walk};
 use crate::user::expressions::{Access, Site};
@@ -156,9 +156,7 @@ impl Writer<'_> {
     }
 
     fn only_event(&self, transition: TransitionId) -> Option<EventId> {
-        let Trigger::On(alternatives) = &self.chart[transition].trigger else {
-            return None;
-        };
+        let alternatives = self.chart[transition].trigger.alternatives();
         let mut events = alternatives.iter().filter_map(|one| one.signal.event());
         events
             .next()
@@ -204,13 +202,9 @@ impl Writer<'_> {
         target: &TokenStream,
         site: &Site,
     ) -> TokenStream {
-        let Scope {
-            step, some, none, ..
-        } = &self.scope;
+        let step = &self.scope.step;
         let source = self.optional_state_id(Some(self.chart[transition].source));
-        let event = self
-            .cause_of(transition, site)
-            .map_or_else(|| none.clone(), |event| quote!(#some(#event)));
+        let event = self.scope.optional(self.cause_of(transition, site));
         quote!(#step::Transition { source: #source, target: #target, event: #event })
     }
 

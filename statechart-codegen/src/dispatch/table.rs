@@ -43,13 +43,6 @@ impl Pieces {
     }
 }
 
-fn any_other() -> Rest {
-    Rest {
-        pattern: Some(quote!(_)),
-        is_doubtful: false,
-    }
-}
-
 impl Writer<'_> {
     /// The state from which the table is asked, in place of this procedure. A trace needs each transition's own code.
     pub(super) fn asked_by(&self, proc: ProcId) -> Option<StateId> {
@@ -171,7 +164,7 @@ impl Writer<'_> {
             .map(|(at, code)| (Head::of(quote!(#at)), code.tokens))
             .collect();
         let passes = (!tests.is_empty())
-            .then(|| self.choose(&quote!(#test), tests, &any_other(), quote!(true)));
+            .then(|| self.choose(&quote!(#test), tests, &Rest::wildcard(), quote!(true)));
         let applies = passes.map_or_else(
             || quote!(|(#heard, ..)| #heard == #id),
             |passes| quote!(|(#heard, #test, ..)| #heard == #id && { #passes }),
@@ -345,7 +338,7 @@ impl Writer<'_> {
             cases.collect(),
             &Rest {
                 is_doubtful: true,
-                ..any_other()
+                ..Rest::wildcard()
             },
             Code::default(),
         )

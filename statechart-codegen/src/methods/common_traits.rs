@@ -1,6 +1,6 @@
 //! The runtime's traits for all machines, and the tasks that its driver runs.
 
-use crate::chart::{StateId, TaskId, Trigger};
+use crate::chart::{StateId, TaskId};
 use crate::names::Scope;
 use crate::user::expressions::Site;
 use crate::user::generics::applied;
@@ -53,8 +53,6 @@ impl Writer<'_> {
                 private,
                 state_id,
                 event_id,
-                some,
-                none,
                 ..
             },
         ) = (self.chart, &self.scope);
@@ -64,20 +62,12 @@ impl Writer<'_> {
             applied(&self.names.machine, &chart.generics),
             self.time_type(),
         );
-        let clock = chart
-            .clock
-            .map(number)
-            .map_or_else(|| none.clone(), |rate| quote!(#some(#rate)));
+        let clock = self.scope.optional(chart.clock.map(number));
         let heard = chart.named_states().chain([StateId::ROOT]).map(|state| {
             let named = chart[state]
                 .transitions
                 .iter()
-                .flat_map(|&id| match &chart[id].trigger {
-                    Trigger::On(alternatives) => &alternatives[..],
-                    Trigger::Any | Trigger::After(_) | Trigger::Every(_) | Trigger::Eventless => {
-                        &[]
-                    }
-                });
+                .flat_map(|&id| chart[id].trigger.alternatives());
             let events = named
                 .filter_map(|one| one.signal.event())
                 .filter(|&event| !chart[event].is_internal)

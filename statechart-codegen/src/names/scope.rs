@@ -7,7 +7,7 @@ use super::{Names, Taken};
 use crate::chart::{ActionKind, Assigned, Chart, Guard, Init, Time, Trigger, Value, ValueKind};
 use crate::plan::Giver;
 use proc_macro2::{Ident, TokenStream};
-use quote::{format_ident, quote};
+use quote::{ToTokens, format_ident, quote};
 use std::cell::RefCell;
 use std::collections::{BTreeSet, HashMap};
 
@@ -137,6 +137,12 @@ impl Scope {
     /// How to spell names of the standard library or the runtime.
     pub fn imported<const N: usize>(&self, names: [&str; N]) -> [&TokenStream; N] {
         names.map(|name| &self.imported[name])
+    }
+
+    /// `Some(value)`, or `None`.
+    pub fn optional(&self, value: Option<impl ToTokens>) -> TokenStream {
+        let some = &self.some;
+        value.map_or_else(|| self.none.clone(), |value| quote!(#some(#value)))
     }
 
     /// A name for an item or a generic parameter.

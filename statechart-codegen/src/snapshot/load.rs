@@ -88,11 +88,7 @@ impl Writer<'_> {
         let compute = if computed.is_empty() {
             quote!(|_| #none)
         } else {
-            let rest = Rest {
-                pattern: Some(quote!(_)),
-                is_doubtful: false,
-            };
-            let time = self.choose(&quote!(#timer), computed, &rest, none.clone());
+            let time = self.choose(&quote!(#timer), computed, &Rest::wildcard(), none.clone());
             quote!(|#timer| { #time })
         };
         let (idle, left) = (self.all_times(&site.core), self.scope.local("left"));
@@ -201,10 +197,18 @@ impl Writer<'_> {
         let timers = self.loaded_timers(&core, &quote!(#from::Error));
         let data = quote!(#(#indices => self.#fields = #some(#snapshot::data(#source, #schema.former.forgotten, #needs)?),)*);
         let readers = [(quote!(data), data), (quote!(deferred), events.collect())].map(|(name, arms)| {
-   let body = if arms.is_empty() { quote!(#ok(false)) } else { quote!(match #index { #arms _ => return #ok(false), } #ok(true)) };
-   let ([index, source], allow) = ([&index, &source].map(|name| self.param_name(name, &body)), self.allow_in(&body, false));
-   quote!(#allow fn #name<#from: #serde::Deserializer<#de>>(&mut self, #index: #usize, #source: #from) -> #result<#boolean, #from::Error> { #body })
- });
+            let body = if arms.is_empty() {
+                quote!(#ok(false))
+            } else {
+                quote!(match #index { #arms _ => return #ok(false), } #ok(true))
+            };
+            let [index, source] = [&index, &source].map(|name| self.param_name(name, &body));
+            let allow = self.allow_in(&body, false);
+            quote! {
+                #allow
+                fn #name<#from: #serde::Deserializer<#de>>(&mut self, #index: #usize, #source: #from) -> #result<#boolean, #from::Error> { #body }
+            }
+        });
         let owned = chart.var_ids().map(|var| {
             let (at, zero) = (number(var.index()), self.amount(0));
             let value = match chart[var].kind {

@@ -1,6 +1,6 @@
 //! Describes a chart to the runtime's snapshot code, as tables.
 
-use crate::chart::{Kind, StateId, TransitionId, VarKind, joined};
+use crate::chart::{Kind, StateId, TransitionId, Var, VarKind, joined};
 use crate::plan::{Lifespan, Role, VarId, fresh_targets};
 use crate::{Writer, number};
 use proc_macro2::TokenStream;
@@ -24,12 +24,7 @@ impl Writer<'_> {
 
     /// `snapshot` is the path of the runtime's module.
     pub fn schema(&self, snapshot: &TokenStream) -> TokenStream {
-        let (chart, layout, some, none) = (
-            self.chart,
-            &self.plan.layout,
-            &self.scope.some,
-            &self.scope.none,
-        );
+        let (chart, layout) = (self.chart, &self.plan.layout);
         let index = |state: StateId| number(state.index());
         let states = chart.state_ids().map(|state| {
             let kind = match chart[state].kind {
@@ -82,7 +77,7 @@ impl Writer<'_> {
         let timers = self.saved_timers().into_iter().map(|id| {
             let (transition, slots) = (&chart[id], layout.timers[&id]);
             let (state, trigger) = (index(transition.source), &transition.written.trigger);
-            let name = transition.timer_name.as_ref().map(|name| &name.text).map_or_else(|| none.clone(), |name| quote!(#some(#name)));
+            let name = self.scope.optional(transition.timer_name.as_ref().map(|name| &name.text));
             let was = chart.former.timers.iter().filter(|(_, timer)| *timer == id).map(|(text, _)| text);
             let (live, frozen) = (number(slots.live.index()), number(slots.frozen.unwrap_or(slots.live).index()));
             quote!(#snapshot::Timer { state: #state, name: #name, trigger: #trigger, was: &[#(#was),*], live_slot: #live, frozen_slot: #frozen })
@@ -92,22 +87,10 @@ impl Writer<'_> {
             .deferrable()
             .into_iter()
             .map(|event| &chart[event].label);
-        let owned = chart.vars.iter().map(|var| {
- let (state, path) = (index(var.state), joined(&chart.path(var.state), &var.name.text));
- let kind = match var.kind {
-   VarKind::Bool => quote!(Flag),
-   VarKind::Integer { min, max } => { let (min, max) = (self.integer(min), self.integer(max)); quote!(Number(#min, #max)) }
-   VarKind::Stopwatch => quote!(Stopwatch),
- };
- let initial = self.integer(var.initial);
- quote!(#snapshot::Owned { state: #state, path: #path, kind: #snapshot::OwnedKind::#kind, initial: #initial })
-});
+        let owned = chart.vars.iter().map(|var| self.owned(var, snapshot));
         let (machine, clock) = (
             &chart.name.text,
-            chart
-                .clock
-                .map(number)
-                .map_or_else(|| none.clone(), |rate| quote!(#some(#rate))),
+            self.scope.optional(chart.clock.map(number)),
         );
         let former = self.former(snapshot);
         quote! {
@@ -122,6 +105,23 @@ impl Writer<'_> {
                 former: #former,
             }
         }
+    }
+
+    fn owned(&self, var: &Var, snapshot: &TokenStream) -> TokenStream {
+        let (state, path, initial) = (
+            number(var.state.index()),
+            joined(&self.chart.path(var.state), &var.name.text),
+            self.integer(var.initial),
+        );
+        let kind = match var.kind {
+            VarKind::Bool => quote!(Flag),
+            VarKind::Integer { min, max } => {
+                let (min, max) = (self.integer(min), self.integer(max));
+                quote!(Number(#min, #max))
+            }
+            VarKind::Stopwatch => quote!(Stopwatch),
+        };
+        quote!(#snapshot::Owned { state: #state, path: #path, kind: #snapshot::OwnedKind::#kind, initial: #initial })
     }
 
     fn former(&self, snapshot: &TokenStream) -> TokenStream {

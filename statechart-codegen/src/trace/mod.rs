@@ -55,9 +55,8 @@ impl Writer<'_> {
 
     pub fn new_recorder(&self) -> Option<TokenStream> {
         let (Names { fingerprint, .. }, scope) = (self.trace.as_ref()?, &self.scope);
-        let (private, some, machine) = (&scope.private, &scope.some, &self.chart.name.text);
-        let clock = self.chart.clock.map(crate::number);
-        let clock = clock.map_or_else(|| scope.none.clone(), |rate| quote!(#some(#rate)));
+        let (private, machine) = (&scope.private, &self.chart.name.text);
+        let clock = scope.optional(self.chart.clock.map(crate::number));
         Some(quote! {
             recorder: #private::trace::Recorder::new(&#private::trace::About {
                 machine: #machine, fingerprint: #fingerprint, clock: #clock,

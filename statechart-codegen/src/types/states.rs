@@ -116,10 +116,9 @@ impl Writer<'_> {
 
     /// `Some(Id::Walking)`, or `None` for none and for the root.
     pub fn optional_state_id(&self, state: Option<StateId>) -> TokenStream {
-        let (some, none) = (&self.scope.some, &self.scope.none);
         let id = state
             .filter(|&state| state != StateId::ROOT)
             .map(|state| self.state_id(state));
-        id.map_or_else(|| none.clone(), |id| quote!(#some(#id)))
+        self.scope.optional(id)
     }
 }

@@ -1,6 +1,6 @@
 //! Spells a transition's patterns, with each binding moved, borrowed or left out as its use needs.
 
-use crate::chart::{Alternative, Chart, EventId, Mention, Passing, Signal, TransitionId, Trigger};
+use crate::chart::{Alternative, Chart, EventId, Mention, Passing, Signal, TransitionId};
 use crate::plan::Family;
 use crate::syntax::pattern;
 use crate::user::expressions::Site;
@@ -59,8 +59,7 @@ pub fn moved(passing: Option<Passing>) -> Mode {
 pub fn any_borrows_mutably(chart: &Chart) -> bool {
     let is_it =
         |one: &Alternative| matches!(&one.pattern, Some(pattern) if pattern.borrows_mutably);
-    (chart.transitions.iter())
-        .any(|it| matches!(&it.trigger, Trigger::On(all) if all.iter().any(is_it)))
+    (chart.transitions.iter()).any(|it| it.trigger.alternatives().iter().any(is_it))
 }
 
 pub struct Spelt {
@@ -79,9 +78,7 @@ impl Writer<'_> {
         family: Option<Family>,
         signals: Option<&[Signal]>,
     ) -> Vec<&Alternative> {
-        let Trigger::On(all) = &self.chart[transition].trigger else {
-            return Vec::new();
-        };
+        let all = self.chart[transition].trigger.alternatives();
         let is_wanted = |one: &&Alternative| {
             family == Some(Family::of(one.signal))
                 && signals.is_none_or(|signals| signals.contains(&one.signal))

@@ -165,6 +165,19 @@ impl Guard {
 }
 
 impl Trigger {
+    /// Empty unless it is an `on` that names its signals.
+    pub fn alternatives(&self) -> &[Alternative] {
+        match self {
+            Self::On(alternatives) => alternatives,
+            Self::Any | Self::After(_) | Self::Every(_) | Self::Eventless => &[],
+        }
+    }
+
+    /// Whether one of its patterns may not match.
+    pub fn can_fail(&self) -> bool {
+        self.alternatives().iter().any(Alternative::can_fail)
+    }
+
     /// Whether it names the signal, whatever its pattern.
     pub fn hears(&self, signal: Signal) -> bool {
         match self {

@@ -2,7 +2,7 @@
 
 use super::script::error;
 use super::{Command, ScriptError, Setting, Vocabulary};
-use crate::chart::{Chart, Pattern, Signal, Trigger};
+use crate::chart::{Chart, Pattern, Signal};
 use std::collections::BTreeMap;
 
 /// What Rust can be asked. One name may stand for several of these.
@@ -50,10 +50,10 @@ pub fn pattern_name(chart: &Chart, signal: Signal, pattern: &Pattern) -> String 
 
 /// Each pattern of a trigger that can fail, with no answer yet.
 pub(super) fn patterns(chart: &Chart) -> BTreeMap<String, Option<bool>> {
-    let alternatives = chart.transitions.iter().flat_map(|it| match &it.trigger {
-        Trigger::On(alternatives) => &alternatives[..],
-        _ => &[],
-    });
+    let alternatives = chart
+        .transitions
+        .iter()
+        .flat_map(|it| it.trigger.alternatives());
     alternatives
         .filter(|it| it.can_fail())
         .filter_map(|it| Some((pattern_name(chart, it.signal, it.pattern.as_ref()?), None)))

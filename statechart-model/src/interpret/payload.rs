@@ -5,7 +5,7 @@
 use super::Message;
 use super::literal::{Literal, literal, same_path};
 use crate::chart::{
-    Chart, Pattern, Signal, StateId, Transition, Trigger, Value, ValueKind, VarKind, Variable,
+    Chart, Pattern, Signal, StateId, Transition, Value, ValueKind, VarKind, Variable,
 };
 use crate::syntax::{pattern, trees};
 use proc_macro2::{TokenStream, TokenTree};
@@ -116,10 +116,7 @@ struct Bindings(HashMap<String, TokenStream>);
 
 impl Bindings {
     fn of(transition: &Transition, message: &Message) -> Option<Self> {
-        let alternatives = match &transition.trigger {
-            Trigger::On(alternatives) => &alternatives[..],
-            _ => &[],
-        };
+        let alternatives = transition.trigger.alternatives();
         let own = alternatives.iter().filter(|it| it.signal == message.signal);
         own.filter_map(|it| it.pattern.as_ref())
             .chain(&transition.arm)

@@ -2,7 +2,7 @@
 //! [ask](super::Proc::asks) for them do, in far less code.
 
 use super::{Arm, Label, Layout, Needs, Ops};
-use crate::chart::{Chart, EventId, Kind, StateId, Trigger};
+use crate::chart::{Chart, EventId, Kind, StateId};
 
 /// With fewer states and transitions, code for each is faster and costs little.
 const FEWEST_OF_A_LARGE_CHART: usize = 256;
@@ -92,7 +92,7 @@ impl Table {
         let is_bare = |Row { arm, motion, .. }: &Row| {
             arm.guard.is_always(true) && arm.body.is_empty() && *motion != Motion::InWork
         };
-        let has_pattern = |trigger: &_| matches!(trigger, Trigger::On(all) if all.iter().any(|one| one.can_fail()));
+
         let is_simple = has_few_jumps(chart, layout)
             && self.rows.iter().all(is_bare)
             && self.hooks().flatten().all(|op| op.observed().is_some())
@@ -103,7 +103,7 @@ impl Table {
             && chart
                 .transitions
                 .iter()
-                .all(|it| !it.is_first && !has_pattern(&it.trigger));
+                .all(|it| !it.is_first && !it.trigger.can_fail());
         let leaves = &layout[layout.place(StateId::ROOT).region].labels;
         let jump = |event: EventId, (value, label): (u32, &Label)| {
             let &Label::State(leaf) = label else {

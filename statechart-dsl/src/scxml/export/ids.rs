@@ -1,7 +1,7 @@
 //! Gives each state of a chart an id that XML allows, and each function a name that ECMAScript does.
 
 use super::losses::warning;
-use crate::chart::{Chart, Kind, Signal, StateId, Trigger};
+use crate::chart::{Chart, Kind, Signal, StateId};
 use crate::scxml::prefixes;
 use crate::source::finding::Finding;
 use std::collections::HashSet;
@@ -12,10 +12,7 @@ pub fn state_ids(chart: &Chart) -> (Vec<String>, Vec<Finding>) {
     let alternatives = chart
         .transitions
         .iter()
-        .flat_map(|transition| match &transition.trigger {
-            Trigger::On(alternatives) => &alternatives[..],
-            _ => &[],
-        });
+        .flat_map(|transition| transition.trigger.alternatives());
     let awaited = alternatives.filter_map(|alternative| match alternative.signal {
         Signal::Done(state) => Some(&*chart[state].label),
         _ => None,

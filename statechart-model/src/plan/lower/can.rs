@@ -2,7 +2,7 @@
 
 use super::candidates::{Candidate, candidates};
 use super::{Lowerer, split};
-use crate::chart::{Alternative, Kind, Signal, StateId, Trigger};
+use crate::chart::{Kind, Signal, StateId};
 use crate::plan::{Arm, Cond, Family};
 use std::collections::BTreeMap;
 
@@ -33,8 +33,7 @@ impl Lowerer<'_> {
                 .as_ref()
                 .map_or(Cond::TRUE, |guard| self.guard(guard, source));
 
-            let has_patterns = matches!(&chart[transition].trigger, Trigger::On(alternatives)
-                if alternatives.iter().any(Alternative::can_fail));
+            let has_patterns = chart[transition].trigger.can_fail();
             let running = if source == StateId::ROOT {
                 self.layout.ended(chart).negated()
             } else {
