@@ -8,6 +8,7 @@ use crate::chart::{
 use crate::plan::is_large;
 use proc_macro2::TokenStream;
 use quote::quote;
+use std::rc::Rc;
 
 /// Nobody reads further, and rustc pays for every line.
 const LONGEST_LIST: usize = 200;
@@ -181,7 +182,7 @@ impl Uses {
         self.add_actions(&transition.actions, &place);
     }
 
-    fn add_actions(&mut self, actions: &[Action], place: &str) {
+    fn add_actions(&mut self, actions: &[Rc<Action>], place: &str) {
         for action in actions {
             match &action.kind {
                 ActionKind::Call(call) | ActionKind::Assign(_, Assigned::Call(call)) => {

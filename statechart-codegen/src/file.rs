@@ -39,10 +39,11 @@ impl Writer<'_> {
 
 /// What [`Writer::written_at`] put into a group.
 fn noted(group: &Group) -> Option<(Span, TokenStream)> {
-    let mut trees = group.stream().into_iter();
-    if group.delimiter() != Delimiter::None || !is_mark(trees.next().as_ref(), '@') {
+    if group.delimiter() != Delimiter::None {
         return None;
     }
+    let mut trees = group.stream().into_iter();
+    trees.next().filter(|first| is_mark(Some(first), '@'))?;
     let mut number = || trees.next()?.to_string().parse().ok();
     let (file, start, end) = (FileId(number()?), number()?, number()?);
     Some((Span { file, start, end }, trees.collect()))
@@ -50,14 +51,17 @@ fn noted(group: &Group) -> Option<(Span, TokenStream)> {
 
 /// The tokens without their notes.
 pub(super) fn plain(tokens: TokenStream) -> TokenStream {
-    let unwrap = |tree| match tree {
-        TokenTree::Group(group) => match noted(&group) {
-            Some((_, inside)) => plain(inside),
-            None => refilled(&group, plain(group.stream())).into(),
-        },
-        other => TokenStream::from(other),
-    };
-    tokens.into_iter().map(unwrap).collect()
+    let mut trees = Vec::new();
+    for tree in tokens {
+        match tree {
+            TokenTree::Group(group) => match noted(&group) {
+                Some((_, inside)) => trees.extend(plain(inside)),
+                None => trees.push(refilled(&group, plain(group.stream()))),
+            },
+            other => trees.push(other),
+        }
+    }
+    trees.into_iter().collect()
 }
 
 pub fn text(code: TokenStream, syntax: &Syntax) -> String {
@@ -131,34 +135,43 @@ impl<'a> Marker<'a> {
     }
 
     fn mark(&mut self, tokens: TokenStream, mut origin: Option<&mut Origin<'a>>) -> TokenStream {
-        let (mut marked, mut trees) = (TokenStream::new(), tokens.into_iter().peekable());
+        let (mut marked, mut trees) = (Vec::new(), tokens.into_iter().peekable());
         while let Some(tree) = trees.next() {
-            marked.extend(match tree {
+            match tree {
                 // The formatter prints these as comments.
-                TokenTree::Group(group) if is_doc(&group) => TokenTree::from(group).into(),
+                TokenTree::Group(group) if is_doc(&group) => marked.push(group.into()),
                 TokenTree::Group(group) => match noted(&group) {
                     Some((span, inside)) => {
                         let rest = self.syntax.tokens.within(span);
-                        self.mark(inside, Some(&mut Origin { span, rest }))
+                        marked.extend(self.mark(inside, Some(&mut Origin { span, rest })));
                     }
                     None => {
-                        refilled(&group, self.mark(group.stream(), origin.as_deref_mut())).into()
+                        let (delimiter, inside) = (group.delimiter(), group.stream());
+                        // With one owner left, the tokens are moved and not copied.
+                        drop(group);
+                        let inside = self.mark(inside, origin.as_deref_mut());
+                        marked.push(Group::new(delimiter, inside).into());
                     }
                 },
                 // The formatter knows some macros by their names.
                 TokenTree::Ident(name) if !is_mark(trees.peek(), '!') => {
                     match origin.as_deref_mut() {
-                        Some(origin) if is_name(&name) => self.mark_name(&name, origin),
-                        _ => TokenTree::from(name).into(),
+                        Some(origin) if is_name(&name) => {
+                            marked.extend(self.mark_name(&name, origin))
+                        }
+                        _ => marked.push(name.into()),
                     }
                 }
-                TokenTree::Literal(literal) if literal.to_string().contains('\n') => self
-                    .fold(&literal.to_string())
-                    .unwrap_or_else(|| quote!(#literal)),
-                other => TokenStream::from(other),
-            });
+                TokenTree::Literal(literal) if literal.to_string().contains('\n') => {
+                    marked.extend(
+                        self.fold(&literal.to_string())
+                            .unwrap_or_else(|| quote!(#literal)),
+                    );
+                }
+                other => marked.push(other),
+            }
         }
-        marked
+        marked.into_iter().collect()
     }
 
     /// A literal on one line. One that escapes a line break is spelt anew, without it.

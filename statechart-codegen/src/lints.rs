@@ -16,6 +16,15 @@ const MOST_COMPLEXITY: usize = 230;
 const MOST_LETTERS: usize = 4;
 const MOST_LINES: usize = 100;
 
+const PANICKING: [&str; 6] = [
+    "assert",
+    "assert_eq",
+    "assert_ne",
+    "expect",
+    "panic",
+    "unwrap",
+];
+
 const STANDARD_NAMES: &str = "bool char f32 f64 i8 i16 i32 i64 i128 isize u8 u16 u32 u64 u128 usize str \
     Box Duration Option String Vec core std mut static _";
 
@@ -208,38 +217,41 @@ pub fn params(params: &[Param]) -> impl Iterator<Item = (&str, &syn::Type)> {
     params.iter().map(|param| (&*param.name.text, &param.ty))
 }
 
-/// About as many lines as a formatter would give these tokens. Deep indentation can add a third.
-fn lines(tokens: TokenStream) -> usize {
-    let (mut count, mut width) = (0, 0);
+/// About as many lines as a formatter would give these tokens, and their length without spaces.
+/// Deep indentation can add a third to the lines.
+fn measure(tokens: TokenStream) -> (usize, usize) {
+    let (mut count, mut width, mut whole) = (0, 0, 0);
     for tree in tokens {
         let ends_line = match &tree {
-            TokenTree::Group(group) if group.delimiter() == Delimiter::Brace => {
-                count += 1 + lines(group.stream()).max(1);
-                true
-            }
             TokenTree::Group(group) => {
-                let length = file::plain(group.stream())
-                    .to_string()
-                    .replace(' ', "")
-                    .len();
-                width += length;
-                count += if length > 50 {
-                    2 + lines(group.stream())
+                let (lines, length) = measure(group.stream());
+                whole += length + 2;
+                if group.delimiter() == Delimiter::Brace {
+                    count += 1 + lines.max(1);
                 } else {
-                    0
-                };
-                false
+                    width += length;
+                    count += if length > 50 { 2 + lines } else { 0 };
+                }
+                group.delimiter() == Delimiter::Brace
             }
-            other => {
-                width += other.to_string().len();
-                matches!(other, TokenTree::Punct(mark) if matches!((mark.as_char(), mark.spacing()), (';' | ',' | '|', _) | ('&', Spacing::Joint)))
+            TokenTree::Punct(mark) => {
+                (width, whole) = (width + 1, whole + 1);
+                matches!(
+                    (mark.as_char(), mark.spacing()),
+                    (';' | ',' | '|', _) | ('&', Spacing::Joint)
+                )
+            }
+            word => {
+                let length = word.to_string().len();
+                (width, whole) = (width + length, whole + length);
+                false
             }
         };
         if ends_line {
             count += 1 + std::mem::take(&mut width) / 50;
         }
     }
-    count + width.div_ceil(50)
+    (count + width.div_ceil(50), whole)
 }
 
 impl Writer<'_> {
@@ -343,23 +355,19 @@ impl Writer<'_> {
         if !self.is_file {
             return TokenStream::new();
         }
-        let (names, mut locals) = (Taken::in_tokens(body), BTreeSet::new());
-        collect_locals(file::plain(body.clone()), &mut locals);
+        let (plain, mut locals) = (file::plain(body.clone()), BTreeSet::new());
+        collect_locals(plain.clone(), &mut locals);
         let is_like = |(at, name): (usize, &String)| {
             locals.iter().take(at).any(|other| are_similar(name, other))
         };
-        let may_panic = [
-            "assert",
-            "assert_eq",
-            "assert_ne",
-            "expect",
-            "panic",
-            "unwrap",
-        ];
+        let may_panic = || {
+            let names = Taken::in_tokens(body);
+            PANICKING.iter().any(|name| names.has(name))
+        };
         allow([
             (
                 "clippy::too_many_lines",
-                lines(file::plain(body.clone())) * 4 / 3 > MOST_LINES,
+                measure(plain).0 * 4 / 3 > MOST_LINES,
             ),
             (
                 "clippy::many_single_char_names",
@@ -369,10 +377,7 @@ impl Writer<'_> {
                 "clippy::similar_names",
                 locals.iter().enumerate().any(is_like),
             ),
-            (
-                "clippy::missing_panics_doc",
-                is_public && may_panic.iter().any(|name| names.has(name)),
-            ),
+            ("clippy::missing_panics_doc", is_public && may_panic()),
         ])
     }
 

@@ -134,7 +134,7 @@ impl Host for Oracle {
     }
 
     fn fits(&mut self, _: &Action, arm: &Transition) -> bool {
-        arm.arm.as_ref().unwrap().is_irrefutable || self.answer()
+        arm.arm.as_deref().unwrap().is_irrefutable || self.answer()
     }
 
     fn time(&mut self, _: &Time) -> Option<u128> {

@@ -120,7 +120,7 @@ fn input_enum(chart: &Chart) -> String {
 }
 
 fn module(text: &str) -> String {
-    let compilation = passes::run(
+    let mut compilation = passes::run(
         passes::read("chart.sc".as_ref(), text.as_bytes()),
         &Goal::code_for_a_file(),
         None,

@@ -10,8 +10,8 @@ use std::process::Command;
 
 /// A module with the file's machine, and a `run` that prints the active leaves after each event.
 fn module(index: usize, file: &Path, events: &[String]) -> String {
-    let compilation = corpus::compile(file, &Goal::code_for_a_file());
-    let chart = &compilation.machines[0].chart;
+    let mut compilation = corpus::compile(file, &Goal::code_for_a_file());
+    let chart = &compilation.machines[0].chart.clone();
     assert!(
         !compilation.has_errors(),
         "{}: {:#?}",

@@ -4,6 +4,7 @@
 
 use statechart_dsl::__private::chart::*;
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
+use std::rc::Rc;
 
 pub struct Reference<'a> {
     chart: &'a Chart,
@@ -528,7 +529,7 @@ impl<'a> Reference<'a> {
         lists.iter().for_each(|list| self.run(list));
     }
 
-    fn run(&mut self, actions: &[Action]) {
+    fn run(&mut self, actions: &[Rc<Action>]) {
         for action in actions {
             match &action.kind {
                 ActionKind::Raise(event, _) => self.raised.push_back(Signal::Event(*event)),

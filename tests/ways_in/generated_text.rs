@@ -6,7 +6,7 @@ use statechart_tests::random::{self, Features};
 
 fn code(chart: &str) -> String {
     let syntax = passes::read("m.sc".as_ref(), chart.as_bytes());
-    let compilation = passes::run(syntax, &Goal::code_for_a_file(), None);
+    let mut compilation = passes::run(syntax, &Goal::code_for_a_file(), None);
     assert!(!compilation.has_errors(), "{:#?}", compilation.findings);
     compilation.rust_file()
 }

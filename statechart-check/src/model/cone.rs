@@ -11,6 +11,7 @@ use crate::plan::{self, Plan};
 use petgraph::graph::{DiGraph, NodeIndex};
 use petgraph::visit::{Dfs, Walker};
 use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::rc::Rc;
 
 /// Something that a model has to follow.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -209,7 +210,7 @@ impl<'a> Influence<'a> {
         this
     }
 
-    fn note_actions(&mut self, actions: &[Action], runner: Need) {
+    fn note_actions(&mut self, actions: &[Rc<Action>], runner: Need) {
         for action in actions {
             let mut raised = action.is_fallible.then_some(Signal::Error);
             match action.kind {

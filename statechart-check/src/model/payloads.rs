@@ -89,7 +89,10 @@ impl Payloads {
         let triggers = chart.transitions.iter().map(|it| &it.trigger);
         for trigger in triggers.chain(stimuli.map(|it| &it.trigger)) {
             for alternative in trigger.alternatives() {
-                if let Some(pattern) = alternative.pattern.as_ref().filter(|it| !it.is_irrefutable)
+                if let Some(pattern) = alternative
+                    .pattern
+                    .as_deref()
+                    .filter(|it| !it.is_irrefutable)
                 {
                     payloads.learn(alternative.signal, pattern);
                 }

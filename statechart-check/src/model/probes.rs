@@ -159,8 +159,8 @@ impl Translator<'_> {
             (Guard::In(_) | Guard::Compare(_) | Guard::Elapsed(..), _) => {
                 return self.variables.allows(self.chart, self.plan, guard, value);
             }
-            (Guard::Call(call), _) => self.test(&Cond::Call(call.clone().into())),
-            (Guard::Block(block), _) => self.test(&Cond::Block(block.clone().into())),
+            (Guard::Call(call), _) => self.test(&Cond::Call(call.clone())),
+            (Guard::Block(block), _) => self.test(&Cond::Block(block.clone())),
         };
         if value { asked } else { asked.negated() }
     }

@@ -145,6 +145,7 @@ impl<'a> Translator<'a> {
         for op in ops {
             self.op(op, &mut code);
         }
+        code.shrink_to_fit();
         code
     }
 
@@ -281,8 +282,9 @@ impl<'a> Translator<'a> {
         tests.push(self.test(&arm.guard));
         let asker = arm.transition.filter(|_| !arm.permit.is_always(true));
         let permit = asker.map(|it| (self.test(&arm.permit), Mark::Refused(it)));
-        let mut body = arm.transition.map_or_else(Vec::new, |it| self.hides(it));
-        body.extend(self.code(&arm.body));
+        let hidings = arm.transition.map_or_else(Vec::new, |it| self.hides(it));
+        let mut body = self.code(&arm.body);
+        body.splice(..0, hidings);
         Some(Branch {
             test: Test::All(tests),
             permit,
@@ -315,7 +317,7 @@ impl<'a> Translator<'a> {
         };
         let own = alternatives.iter().filter(|it| it.signal == signal);
         let tests = own.map(|it| {
-            let pattern = it.pattern.as_ref().filter(|_| it.can_fail())?;
+            let pattern = it.pattern.as_deref().filter(|_| it.can_fail())?;
             Some(self.payload_matches(signal, pattern))
         });
         tests.collect::<Option<_>>().map(Test::Any)
@@ -446,7 +448,10 @@ impl<'a> Translator<'a> {
             };
             let transition = arm.transition.map(|it| &self.chart[it]);
             if let Some(transition) = transition.filter(|_| at + 1 < arms.len())
-                && transition.arm.as_ref().is_some_and(|it| !it.is_irrefutable)
+                && transition
+                    .arm
+                    .as_deref()
+                    .is_some_and(|it| !it.is_irrefutable)
             {
                 let fits = self.coin(
                     InputKind::Fits,
@@ -498,7 +503,7 @@ impl<'a> Translator<'a> {
         };
         transition.trigger.time().is_some()
             && (!matches!(transition.effect, Effect::Stay)
-                || transition.actions.iter().any(does_more))
+                || transition.actions.iter().any(|it| does_more(it)))
     }
 
     fn raiser(&mut self, signal: Signal) -> usize {

@@ -42,6 +42,8 @@ impl Graph {
                     .entry(std::mem::take(&mut step.to))
                     .or_insert_with_key(|it| graph.add_node(it.clone()));
                 if to != from || !step.marks.is_empty() {
+                    step.inputs.shrink_to_fit();
+                    step.marks.shrink_to_fit();
                     edges.push((to, step));
                 }
             }

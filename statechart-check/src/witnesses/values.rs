@@ -86,7 +86,7 @@ impl Search<'_> {
 
 /// An arm's own pattern stands for a result that fits it.
 fn result(chart: &Chart, arm: TransitionId) -> Option<Given<'_>> {
-    let (pattern, choice) = (chart[arm].arm.as_ref()?, &chart[chart[arm].source]);
+    let (pattern, choice) = (chart[arm].arm.as_deref()?, &chart[chart[arm].source]);
     let unguarded = choice
         .transitions
         .iter()

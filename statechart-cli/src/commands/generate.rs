@@ -17,14 +17,15 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<(), Failure> {
-    let compilation = args.input.load(&Goal::code_for_a_file())?;
+    let mut compilation = args.input.load(&Goal::code_for_a_file())?;
     output::findings(&compilation.findings, &compilation.syntax.sources);
     if compilation.has_errors() {
         return Err(Failure::Reported);
     }
+    let text = compilation.rust_file();
     output::write(
         &compilation.syntax.sources,
         args.output.as_deref(),
-        compilation.rust_file().as_bytes(),
+        text.as_bytes(),
     )
 }

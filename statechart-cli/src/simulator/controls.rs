@@ -155,7 +155,10 @@ fn triggering(transition: &Transition) -> impl Iterator<Item = (EventId, Option<
         let Signal::Event(event) = alternative.signal else {
             return None;
         };
-        let pattern = alternative.pattern.as_ref().filter(|it| !it.is_irrefutable);
+        let pattern = alternative
+            .pattern
+            .as_deref()
+            .filter(|it| !it.is_irrefutable);
         Some((event, pattern.map(|it| &*it.text)))
     })
 }

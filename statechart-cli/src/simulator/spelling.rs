@@ -1,6 +1,7 @@
 //! Rewrites a chart's text to call each event by its label, as buttons and scripts do.
 
 use statechart_dsl::__private::chart::{ActionKind, Chart, Trigger};
+use std::rc::Rc;
 
 pub fn use_labels(
     Chart {
@@ -26,7 +27,12 @@ pub fn use_labels(
     for action in lists.flatten() {
         if let ActionKind::Raise(event, _) = action.kind {
             let event = &events[event.index()];
-            replace_word(&mut action.text, 0, &event.name.text, &event.label);
+            replace_word(
+                &mut Rc::make_mut(action).text,
+                0,
+                &event.name.text,
+                &event.label,
+            );
         }
     }
 }

@@ -141,7 +141,7 @@ impl Host for Recorded<'_> {
     /// The pattern of the arm that was taken stands for the result.
     fn choosing(&mut self, subject: &Action) {
         let taken = self.transition_at(self.stretch.end, Kind::Take);
-        self.result = match taken.and_then(|it| self.chart[it].arm.as_ref()) {
+        self.result = match taken.and_then(|it| self.chart[it].arm.as_deref()) {
             Some(pattern) if pattern.text.contains('|') => format!("({})", pattern.text),
             Some(pattern) => pattern.text.clone(),
             None => "_".to_owned(),

@@ -33,15 +33,10 @@ impl Writer<'_> {
     pub fn core_impl(&self) -> TokenStream {
         let (parameters, arguments, where_clause) = self.chart.generics.split_for_impl();
         let core = &self.names.core;
-        let methods = [
-            self.offer(),
-            self.settle(),
-            self.timer_methods(),
-            Some(self.procs()),
-            self.keep(),
-            self.optional_observe(),
-        ];
-        let leaf_ids = self.leaf_ids();
-        quote!(#leaf_ids impl #parameters #core #arguments #where_clause { #(#methods)* })
+        // Callers come before what they call, so that it is known whether anything does.
+        let drivers = [self.offer(), self.settle(), self.timer_methods()];
+        let (statics, procs) = self.procs();
+        let helpers = [self.keep(), self.optional_observe()];
+        quote!(#statics impl #parameters #core #arguments #where_clause { #(#drivers)* #procs #(#helpers)* })
     }
 }

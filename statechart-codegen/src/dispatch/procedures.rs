@@ -57,7 +57,8 @@ pub(super) fn method_call(
 
 impl Writer<'_> {
     /// Those that are called. `start` and the hooks are written out in their public methods.
-    pub fn procs(&self) -> TokenStream {
+    /// Gives the statics that they read too.
+    pub fn procs(&self) -> (Option<TokenStream>, TokenStream) {
         // A procedure calls only those before it, but the table and they call each other.
         let mut written = BTreeMap::new();
         let write_called = |written: &mut BTreeMap<ProcId, TokenStream>| {
@@ -69,14 +70,10 @@ impl Writer<'_> {
         };
         write_called(&mut written);
         let looks_up = self.used.borrow().looks_up;
-        let look_up = self
-            .plan
-            .table
-            .as_ref()
-            .filter(|_| looks_up)
-            .map(|table| self.look_up(table));
+        let table = self.plan.table.as_ref().filter(|_| looks_up);
+        let (statics, look_up) = table.map(|table| self.table(table)).unzip();
         write_called(&mut written);
-        written.into_values().chain(look_up).collect()
+        (statics, written.into_values().chain(look_up).collect())
     }
 
     fn proc(&self, id: ProcId) -> TokenStream {

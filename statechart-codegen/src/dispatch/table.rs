@@ -7,9 +7,13 @@ use crate::names::Scope;
 use crate::plan::{Arm, Cond, Family, Motion, Op, Ops, ProcId, Row, Table, VarId, Verdict};
 use crate::user::expressions::Site;
 use crate::{Writer, file, number};
-use proc_macro2::{Literal, TokenStream};
+use proc_macro2::{Delimiter, Group, Literal, TokenStream};
 use quote::{ToTokens, format_ident, quote};
 use std::collections::HashMap;
+
+const LEAF_IDS: &str = "LEAF_IDS";
+const ROWS: &str = "ROWS";
+const FIRST_ROWS: &str = "FIRST_ROWS";
 
 /// Pieces of code, numbered from one. Those that are the same are one, unless they have braces:
 /// a block of the user's may have a `static` in it, or say where it is.
@@ -84,27 +88,109 @@ impl Writer<'_> {
     }
 
     fn id_of_leaf(&self, leaf: &dyn ToTokens) -> TokenStream {
-        let (ids, [usize]) = (self.scope.free("LEAF_IDS"), self.scope.imported(["usize"]));
+        let (ids, [usize]) = (self.scope.free(LEAF_IDS), self.scope.imported(["usize"]));
         quote!(#ids[#leaf as #usize])
     }
 
-    pub(super) fn leaf_ids(&self) -> Option<TokenStream> {
-        let (name, state_id, leaves) = (
-            self.scope.free("LEAF_IDS"),
-            &self.scope.state_id,
+    /// The table's statics, and the method that takes its rows.
+    pub(super) fn table(&self, table: &Table) -> (TokenStream, TokenStream) {
+        let site = Site {
+            family: Some(Family::Event),
+            ..Site::new(quote!(self))
+        };
+        let (mut tests, mut works) = (Pieces::default(), Pieces::default());
+        let mut is_whole = Vec::new();
+        let (mut rows, mut starts) = (TokenStream::new(), vec![0]);
+        for owner in self.chart.named_states().chain([StateId::ROOT]) {
+            let own = table.rows_of(owner);
+            for row in own {
+                let numbers = [
+                    tests.add(self.row_test(&row.arm, &site).into()),
+                    works.add(self.row_work(row, &site)),
+                ];
+                is_whole.resize(works.all.len(), row.motion == Motion::InWork);
+                rows.extend(self.row(row, numbers));
+            }
+            starts.push(starts[starts.len() - 1] + own.len());
+        }
+        let statics = self.statics(rows, &starts, tests.all.len().max(works.all.len()));
+        let (whole, partial): (Vec<_>, Vec<_>) = works
+            .numbered()
+            .zip(is_whole)
+            .partition(|(_, is_whole)| *is_whole);
+        let works = [whole, partial].map(|works| {
+            let cases = works.into_iter().map(|((at, code), _)| (quote!(#at), code));
+            self.among(&self.scope.local("work"), cases.collect())
+        });
+        (
+            statics,
+            self.look_up(table, &self.applies(tests), works, &site),
+        )
+    }
+
+    /// `starts` has where the rows of each state begin, then the root's, then their end.
+    fn statics(&self, rows: TokenStream, starts: &[usize], most_pieces: usize) -> TokenStream {
+        let Scope {
+            private,
+            state_id,
+            event_id,
+            ..
+        } = &self.scope;
+        let [leaf_ids, all_rows, first_rows] =
+            [LEAF_IDS, ROWS, FIRST_ROWS].map(|name| self.scope.free(name));
+        let [u8, u16, u32] = self.scope.imported(["u8", "u16", "u32"]);
+        let piece = if most_pieces > usize::from(u16::MAX) {
+            u32
+        } else {
+            u16
+        };
+        let (leaves, leaf) = (
             &self.plan.layout[self.leaf_var()].labels,
+            self.var_type(self.leaf_var()),
         );
         let ids = leaves
             .iter()
             .filter_map(|label| Some(self.state_id(label.state()?)));
-        let count = number(leaves.len());
-        self.used
-            .borrow()
-            .looks_up
-            .then(|| quote!(static #name: [#state_id; #count] = [#(#ids),*];))
+        let [leaf_count, row_count, start_count] =
+            [leaves.len(), starts[starts.len() - 1], starts.len()].map(number);
+        let starts = starts.iter().copied().map(number);
+        // Not by way of `quote!`, which would copy them.
+        let mut input = quote!(#event_id, #state_id, #leaf;);
+        input.extend(rows);
+        let input = Group::new(Delimiter::Bracket, input);
+        quote! {
+            static #leaf_ids: [#state_id; #leaf_count] = [#(#ids),*];
+            static #all_rows: [(#event_id, #piece, #piece, #state_id, #leaf, #u8); #row_count] = #private::rows! #input;
+            static #first_rows: [#u32; #start_count] = [#(#starts),*];
+        }
     }
 
-    pub(super) fn look_up(&self, table: &Table) -> TokenStream {
+    /// A closure that says whether a row applies.
+    fn applies(&self, tests: Pieces) -> TokenStream {
+        let (id, [heard, test]) = (&self.scope.id, self.scope.locals(["heard", "test"]));
+        if tests.all.is_empty() {
+            return quote!(|(#heard, ..)| #heard == #id);
+        }
+        let tests = tests
+            .numbered()
+            .map(|(at, code)| (Head::of(quote!(#at)), code.tokens));
+        let passes = self.choose(
+            &quote!(#test),
+            tests.collect(),
+            &Rest::wildcard(),
+            quote!(true),
+        );
+        quote!(|(#heard, #test, ..)| #heard == #id && { #passes })
+    }
+
+    /// A `whole` work takes its transition by itself. A `partial` one goes between exits and entries.
+    fn look_up(
+        &self,
+        table: &Table,
+        applies: &TokenStream,
+        [whole, partial]: [TokenStream; 2],
+        site: &Site,
+    ) -> TokenStream {
         let Scope {
             private,
             event,
@@ -113,87 +199,24 @@ impl Writer<'_> {
             step,
             outcome,
             state_id,
-            event_id,
             ..
         } = &self.scope;
-        let site = Site {
-            family: Some(Family::Event),
-            ..Site::new(quote!(self))
-        };
-        let [
-            from,
-            heard,
-            test,
-            work,
-            source,
-            target,
-            leaf,
-            count,
-            state,
-            landing,
-        ] = self.scope.locals([
-            "from", "heard", "test", "work", "source", "target", "leaf", "count", "state",
-            "landing",
+        let [from, work, source, target, leaf, count, state, landing] = self.scope.locals([
+            "from", "work", "source", "target", "leaf", "count", "state", "landing",
         ]);
-        let ([rows, firsts], [option, u8, u16, u32]) = (
-            ["ROWS", "FIRST_ROWS"].map(|name| self.scope.free(name)),
-            self.scope.imported(["Option", "u8", "u16", "u32"]),
+        let ([rows, firsts], [option]) = (
+            [ROWS, FIRST_ROWS].map(|name| self.scope.free(name)),
+            self.scope.imported(["Option"]),
         );
-        let (mut tests, mut works) = (Pieces::default(), Pieces::default());
-        let mut is_whole = Vec::new();
-        let (mut entries, mut starts) = (Vec::new(), vec![number(0)]);
-        for owner in self.chart.named_states().chain([StateId::ROOT]) {
-            for row in table.rows_of(owner) {
-                let numbers = [
-                    tests.add(self.row_test(&row.arm, &site).into()),
-                    works.add(self.row_work(row, &site)),
-                ];
-                is_whole.resize(works.all.len(), row.motion == Motion::InWork);
-                entries.push(self.row(row, numbers));
-            }
-            starts.push(number(entries.len()));
-        }
-        let index_type = if tests.all.len().max(works.all.len()) > usize::from(u16::MAX) {
-            u32
-        } else {
-            u16
-        };
-
-        let tests: Vec<_> = tests
-            .numbered()
-            .map(|(at, code)| (Head::of(quote!(#at)), code.tokens))
-            .collect();
-        let passes = (!tests.is_empty())
-            .then(|| self.choose(&quote!(#test), tests, &Rest::wildcard(), quote!(true)));
-        let applies = passes.map_or_else(
-            || quote!(|(#heard, ..)| #heard == #id),
-            |passes| quote!(|(#heard, #test, ..)| #heard == #id && { #passes }),
-        );
-        let (whole, partial): (Vec<_>, Vec<_>) = works
-            .numbered()
-            .zip(is_whole)
-            .partition(|(_, is_whole)| *is_whole);
-        let [whole, partial] = [whole, partial].map(|works| {
-            self.among(
-                &work,
-                works
-                    .into_iter()
-                    .map(|((at, code), _)| (quote!(#at), code))
-                    .collect(),
-            )
-        });
         let [records, before_exit, after_exit, after_entry] = [
             &table.records,
             &table.before_exit,
             &table.after_exit,
             &table.after_entry,
         ]
-        .map(|lists| self.for_each_state(lists, &site));
+        .map(|lists| self.for_each_state(lists, site));
 
-        let (var, current) = (
-            self.leaf_var(),
-            self.id_of_leaf(&self.read(self.leaf_var(), &site.core)),
-        );
+        let current = self.id_of_leaf(&self.read(self.leaf_var(), &site.core));
         let exited = quote!(#private::exited(#current, #landing, #count));
         let recording = (!records.is_empty()).then(|| quote!(for #state in #exited { #records }));
         let [exiting, entering] =
@@ -204,21 +227,14 @@ impl Writer<'_> {
             quote!(source: #source)
         };
         let taking = self.observe(&quote!(#step::Transition { #source_field, target: (#count > 0).then_some(#target), event: #some(#id) }));
-        let (let_id, landing_id, arriving) = (
+        let (let_id, landing_id, arriving, untaken) = (
             self.let_event_id(),
             self.id_of_leaf(&leaf),
-            self.write(var, &quote!(#leaf), &site.core),
+            self.write(self.leaf_var(), &quote!(#leaf), &site.core),
+            self.statements(&table.untaken, site).tokens,
         );
-        let (untaken, leaf_type) = (
-            self.statements(&table.untaken, &site).tokens,
-            self.var_type(var),
-        );
-        let [row_count, first_count] = [entries.len(), starts.len()].map(number);
         let work = self.param_name(&work, &quote!(#whole #partial));
         let body = quote! {
-            static #rows: [(#event_id, #index_type, #index_type, #state_id, #leaf_type, #u8); #row_count] =
-                #private::rows![#event_id, #state_id, #leaf_type; #(#entries,)*];
-            static #firsts: [#u32; #first_count] = [#(#starts),*];
             #let_id
             let #some((#source, (_, _, #work, #target, #leaf, #count))) = #private::find_row(&#rows, &#firsts, #from, #applies) else { #untaken };
             #whole
@@ -265,7 +281,7 @@ impl Writer<'_> {
             self.variant_of(var, value),
         );
         let [test, work, entered] = [test, work, entered].map(number);
-        quote!(#event #test #work #target #leaf #entered)
+        quote!(#event #test #work #target #leaf #entered,)
     }
 
     /// Whether a row applies to its event, or nothing if it always does.

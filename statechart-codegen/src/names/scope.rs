@@ -187,6 +187,7 @@ impl Scope {
             });
         let is_named = |name: &Ident| is_used(&name.to_string());
         let aliases = self.aliases.iter().filter(|(short, _)| is_named(short));
+        // A `use` would be ambiguous where the machine hides another of its name.
         let aliases = aliases.map(|(short, full)| quote!(type #short = #full;));
         let locals = self.locals.borrow();
         let locals = locals.iter().filter(|name| is_named(name));
@@ -268,7 +269,7 @@ fn users_names(chart: &Chart) -> Taken {
         if let Trigger::On(alternatives) = &transition.trigger {
             alternatives
                 .iter()
-                .filter_map(|one| one.pattern.as_ref())
+                .filter_map(|one| one.pattern.as_deref())
                 .flat_map(|pattern| &pattern.fields)
                 .for_each(|part| taken.add_all(part));
         }

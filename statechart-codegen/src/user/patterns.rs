@@ -194,7 +194,12 @@ impl Writer<'_> {
         ty: Option<&syn::Type>,
         modes: &Modes,
     ) -> Option<TokenStream> {
-        let mut pattern = self.chart[transition].arm.as_ref()?.fields.first()?.clone();
+        let mut pattern = self.chart[transition]
+            .arm
+            .as_deref()?
+            .fields
+            .first()?
+            .clone();
         let mut rewriter = Rewriter {
             modes,
             is_read_only: false,

@@ -136,7 +136,8 @@ impl Build<'_> {
                 ),
             });
         }
-        let compilation = passes::run(passes::read(chart, &bytes), &Goal::code_for_a_file(), None);
+        let mut compilation =
+            passes::run(passes::read(chart, &bytes), &Goal::code_for_a_file(), None);
         let sources = &compilation.syntax.sources;
         for import in &sources.files()[1..] {
             self.watch(&import.path);

@@ -3,6 +3,7 @@
 
 use super::Line;
 use crate::chart::{Action, Chart, Effect, Initial, StateId, Transition};
+use std::rc::Rc;
 
 /// Widths are in characters.
 const EDGE_WIDTH: usize = 30;
@@ -165,7 +166,7 @@ fn transition_parts(chart: &Chart, transition: &Transition) -> Vec<String> {
     parts
 }
 
-fn actions(list: &[Action]) -> String {
+fn actions(list: &[Rc<Action>]) -> String {
     if list.is_empty() {
         return String::new();
     }

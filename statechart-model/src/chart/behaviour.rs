@@ -8,6 +8,7 @@ use super::{
     TransitionId, VarId,
 };
 use crate::source::Span;
+use std::rc::Rc;
 use std::time::Duration;
 
 #[derive(Clone)]
@@ -20,7 +21,7 @@ pub struct Transition {
     pub trigger: Trigger,
     /// For an arm of a `match`, which is eventless: a pattern of one field, the subject's result.
     /// Its text has no parentheses around it.
-    pub arm: Option<Pattern>,
+    pub arm: Option<Box<Pattern>>,
     pub guard: Option<Guard>,
     pub effect: Effect,
     pub actions: ActionList,
@@ -60,7 +61,7 @@ pub enum Trigger {
 pub struct Alternative {
     pub signal: Signal,
     /// `None` matches any payload.
-    pub pattern: Option<Pattern>,
+    pub pattern: Option<Box<Pattern>>,
 }
 
 /// Something a machine can be told, or tell itself.
@@ -91,16 +92,16 @@ pub enum Time {
     /// Under a clock, already rounded up.
     Ticks(u32),
     Duration(Duration),
-    Call(Call),
+    Call(Box<Call>),
     /// A constant, data or a block.
-    Value(Value),
+    Value(Box<Value>),
 }
 
 #[derive(Clone)]
 pub enum Guard {
-    Call(Call),
+    Call(Rc<Call>),
     /// Also a field, `seg.rst`, which means what it would in braces.
-    Block(Block),
+    Block(Rc<Block>),
     In(StateId),
     /// A `bool` var by itself is `flag != 0`.
     Compare(Comparison),
@@ -154,8 +155,8 @@ pub struct Targets {
     pub span: Span,
 }
 
-/// One `do …`: a failure skips the rest of it.
-pub type ActionList = Vec<Action>;
+/// One `do …`: a failure skips the rest of it. The plan shares each action.
+pub type ActionList = Vec<Rc<Action>>;
 
 #[derive(Clone)]
 pub struct Action {

@@ -4,6 +4,7 @@ use super::{
     Action, ActionKind, Assigned, Block, Call, Init, Name, Passing, Time, Value, ValueKind,
     Variable,
 };
+use std::rc::Rc;
 
 #[derive(Clone, Copy)]
 pub struct Mention<'a> {
@@ -52,6 +53,12 @@ impl Mentions for Value {
 impl<T: Mentions> Mentions for [T] {
     fn mentions(&self) -> Vec<Mention<'_>> {
         self.iter().flat_map(T::mentions).collect()
+    }
+}
+
+impl<T: Mentions> Mentions for Rc<T> {
+    fn mentions(&self) -> Vec<Mention<'_>> {
+        T::mentions(self)
     }
 }
 

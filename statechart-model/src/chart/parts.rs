@@ -6,6 +6,7 @@ use super::{
     TransitionId, Trigger, Variable, Written,
 };
 use std::collections::BTreeSet;
+use std::rc::Rc;
 
 impl Chart {
     /// A state's `after` and `every` transitions, as written.
@@ -22,7 +23,11 @@ impl Chart {
             .iter()
             .map(|transition| &transition.actions);
         let subjects = self.states.iter().flat_map(|state| &state.subject);
-        of_states.chain(of_transitions).flatten().chain(subjects)
+        of_states
+            .chain(of_transitions)
+            .flatten()
+            .chain(subjects)
+            .map(Rc::as_ref)
     }
 
     /// The [atoms](Guard::atoms) of every guard of a transition or an `assert on`.

@@ -5,6 +5,7 @@ use super::{
     TransitionId, Value, VarId,
 };
 use crate::source::Span;
+use std::rc::Rc;
 
 #[derive(Clone)]
 pub struct State {
@@ -37,7 +38,7 @@ pub struct State {
     pub data: Vec<Datum>,
     pub vars: Vec<VarId>,
     /// The call after a choice's `match`. It cannot fail, and its function declares what it returns.
-    pub subject: Option<Action>,
+    pub subject: Option<Rc<Action>>,
     pub enter: Vec<ActionList>,
     pub exit: Vec<ActionList>,
     pub suspend: Vec<ActionList>,

@@ -56,7 +56,7 @@ pub(super) fn patterns(chart: &Chart) -> BTreeMap<String, Option<bool>> {
         .flat_map(|it| it.trigger.alternatives());
     alternatives
         .filter(|it| it.can_fail())
-        .filter_map(|it| Some((pattern_name(chart, it.signal, it.pattern.as_ref()?), None)))
+        .filter_map(|it| Some((pattern_name(chart, it.signal, it.pattern.as_deref()?), None)))
         .collect()
 }
 

@@ -39,7 +39,7 @@ pub fn matches(pattern: &Pattern, message: &Message) -> Option<bool> {
 pub fn fits_result(arm: &Transition, text: &str) -> bool {
     let fits =
         |it: &Pattern| it.is_irrefutable || matches(it, &result(arm.source, text)) == Some(true);
-    arm.arm.as_ref().is_some_and(fits)
+    arm.arm.as_deref().is_some_and(fits)
 }
 
 /// Whether `text` could be a value, or a pattern of values.
@@ -118,8 +118,8 @@ impl Bindings {
     fn of(transition: &Transition, message: &Message) -> Option<Self> {
         let alternatives = transition.trigger.alternatives();
         let own = alternatives.iter().filter(|it| it.signal == message.signal);
-        own.filter_map(|it| it.pattern.as_ref())
-            .chain(&transition.arm)
+        own.filter_map(|it| it.pattern.as_deref())
+            .chain(transition.arm.as_deref())
             .find_map(|pattern| {
                 let mut bindings = Self::default();
                 (bindings.payload(pattern, message)?).then_some(bindings)

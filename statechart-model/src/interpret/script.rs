@@ -115,7 +115,7 @@ fn settable_blocks(chart: &Chart) -> impl Iterator<Item = &Block> {
         .guard_atoms()
         .into_iter()
         .filter_map(|guard| match guard {
-            Guard::Block(block) => Some(block),
+            Guard::Block(block) => Some(&**block),
             _ => None,
         });
     let times = chart
@@ -165,7 +165,7 @@ impl Vocabulary {
         let subjects = chart
             .states
             .iter()
-            .flat_map(|state| &state.subject)
+            .filter_map(|state| state.subject.as_deref())
             .map(|action| (action, Given::Result));
         let assignments = chart.actions().filter_map(|action| match action.kind {
             ActionKind::Assign(_, Assigned::Sum(_)) => None,

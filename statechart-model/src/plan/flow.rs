@@ -203,7 +203,9 @@ pub fn walk(ops: &[Op]) -> impl Iterator<Item = &Op> {
     std::iter::from_fn(move || {
         loop {
             if let Some(op) = lists.last_mut()?.next() {
-                lists.extend(op.blocks().into_iter().rev().map(|block| block.iter()));
+                if let nesting!() = op {
+                    lists.extend(op.blocks().into_iter().rev().map(|block| block.iter()));
+                }
                 return Some(op);
             }
             lists.pop();

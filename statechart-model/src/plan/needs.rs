@@ -52,7 +52,7 @@ impl Needs {
                 Op::Observe(_) | Op::ObservePop(..) => needs.context = true,
                 Op::StartTimer(_, timer) => match chart[*timer].trigger.time() {
                     Some(Time::Call(call)) => needs.call(call),
-                    Some(Time::Value(value)) => needs.evaluate(value),
+                    Some(Time::Value(value)) => needs.evaluate(&**value),
                     Some(Time::Ticks(_) | Time::Duration(_)) | None => {}
                 },
                 Op::Hand(giver) => {
@@ -110,7 +110,7 @@ impl Needs {
         for atom in cond.atoms() {
             match atom {
                 Cond::Call(call) => self.call(call),
-                Cond::Block(block) => self.evaluate(&**block),
+                Cond::Block(block) => self.evaluate(block),
                 Cond::Released => self.run = true,
                 Cond::Always(_)
                 | Cond::Is(..)

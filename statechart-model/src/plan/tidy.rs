@@ -86,7 +86,8 @@ fn holds_users_rust(op: &Op) -> bool {
 }
 
 fn inline(ops: &mut Ops, procs: &[Proc], is_wanted: &impl Fn(ProcId, &Proc) -> bool) {
-    for mut op in std::mem::take(ops) {
+    let old = std::mem::replace(ops, Ops::with_capacity(ops.len()));
+    for mut op in old {
         for block in op.blocks_mut() {
             inline(block, procs, is_wanted);
         }

@@ -47,7 +47,7 @@ const KEYWORDS: &[&str] = &[
 
 /// An identifier for `text`: raw if it is a keyword, with an underscore if it cannot be raw.
 pub fn ident(text: &str, span: Span) -> Ident {
-    if KEYWORDS.contains(&text) {
+    if text.starts_with(char::is_lowercase) && KEYWORDS.contains(&text) {
         Ident::new_raw(text, span)
     } else if matches!(text, "" | "_" | "self" | "Self" | "super" | "crate") {
         Ident::new(

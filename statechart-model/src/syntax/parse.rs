@@ -176,7 +176,7 @@ impl Builder<'_> {
 
     fn body(&self, node: &Node) -> Body {
         Body {
-            items: self.items(&node.children),
+            items: self.items(&node.children).into(),
             run: node.run,
         }
     }
@@ -421,12 +421,12 @@ fn path(node: &Node) -> Path {
         }
     }
     Path {
-        segments,
+        segments: segments.into(),
         run: node.run,
     }
 }
 
-fn actions(item: &Node) -> Vec<Work> {
+fn actions(item: &Node) -> Box<[Work]> {
     let list = item.get(Rule::doing).or(item.get(Rule::actions));
     let parts = list.iter().flat_map(|list| &list.children);
     parts.filter_map(action).collect()

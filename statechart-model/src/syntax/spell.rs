@@ -123,7 +123,9 @@ impl Tokens {
         let pair = (self.text(at), self.text(at + 1));
         let is_operator = |operator: &&str| operator.split_at(1) == pair;
         // Two `>` that close generics mean the same together.
-        let is_one_token = pair != (">", ">") && OPERATORS.iter().any(is_operator);
+        let is_one_token = self[at].kind == TokenKind::Punct
+            && pair != (">", ">")
+            && OPERATORS.iter().any(is_operator);
         !self[at].is_joint && (is_one_token || matches!(pair, ("/", "/" | "*")))
             || self[at].kind == TokenKind::Number && pair.0.ends_with('.') && pair.1 == "."
     }

@@ -58,19 +58,19 @@ pub enum ItemKind {
         is_deep: bool,
         name: usize,
         default: Option<Targets>,
-        actions: Vec<Work>,
+        actions: Box<[Work]>,
     },
     Initial {
         targets: Targets,
-        actions: Vec<Work>,
+        actions: Box<[Work]>,
     },
     Lifecycle {
         moment: Moment,
-        actions: Vec<Work>,
+        actions: Box<[Work]>,
     },
     During {
         hook: usize,
-        actions: Vec<Work>,
+        actions: Box<[Work]>,
     },
     Data {
         name: usize,
@@ -104,7 +104,7 @@ pub enum ItemKind {
 
 #[derive(Debug)]
 pub struct Body {
-    pub items: Vec<Item>,
+    pub items: Box<[Item]>,
     /// With its braces.
     pub run: Run,
 }
@@ -149,7 +149,7 @@ pub struct Transition {
     pub trigger: Option<(Trigger, Run)>,
     pub guard: Option<(Guard, Run)>,
     pub effect: Option<(Effect, Run)>,
-    pub actions: Vec<Work>,
+    pub actions: Box<[Work]>,
 }
 
 /// The `on E if G` of an assertion.
@@ -161,7 +161,7 @@ pub struct Stimulus {
 
 #[derive(Debug)]
 pub enum Trigger {
-    On(Vec<Alternative>),
+    On(Box<[Alternative]>),
     Any,
     After(Run),
     Every(Run),
@@ -211,14 +211,14 @@ pub enum Effect {
 
 #[derive(Debug)]
 pub struct Targets {
-    pub paths: Vec<Path>,
+    pub paths: Box<[Path]>,
     pub run: Run,
 }
 
 #[derive(Debug)]
 pub struct Path {
     /// Each name, with the parentheses of its arguments.
-    pub segments: Vec<(usize, Option<Run>)>,
+    pub segments: Box<[(usize, Option<Run>)]>,
     pub run: Run,
 }
 

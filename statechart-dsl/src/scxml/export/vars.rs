@@ -54,7 +54,7 @@ impl Writer<'_> {
             if let Some(Action {
                 kind: ActionKind::Call(call),
                 ..
-            }) = &state.subject
+            }) = state.subject.as_deref()
             {
                 let result = this.result().to_owned();
                 this.store(&result, &this.call(call));
@@ -108,7 +108,7 @@ impl Writer<'_> {
 
     /// The test of an arm's pattern. The last arm needs none.
     pub(super) fn arm_test(&self, arm: &Transition) -> Option<String> {
-        let pattern = arm.arm.as_ref().filter(|it| !it.is_irrefutable)?;
+        let pattern = arm.arm.as_deref().filter(|it| !it.is_irrefutable)?;
         let last = &self.chart[*self.chart[arm.source].transitions.last()?];
         (last.span != arm.span).then(|| format!("matches({}, {:?})", self.result(), pattern.text))
     }

@@ -10,6 +10,7 @@ use crate::syntax::Run;
 use crate::syntax::tree::{Work, WorkKind};
 use crate::syntax::trees;
 use proc_macro2::Delimiter;
+use std::rc::Rc;
 use syn::Fields;
 
 /// What follows a call or a block.
@@ -21,10 +22,11 @@ pub struct Suffixes {
 
 impl Resolver<'_> {
     pub(super) fn actions(&mut self, list: &[Work], scope: &Scope) -> ActionList {
-        let mut actions: ActionList = list
-            .iter()
-            .filter_map(|work| self.action(work, scope))
-            .collect();
+        let mut actions = ActionList::with_capacity(list.len());
+        actions.extend(
+            list.iter()
+                .filter_map(|work| self.action(work, scope).map(Rc::new)),
+        );
         if let Some(excess) = actions
             .iter()
             .filter(|action| action.is_fallible)
@@ -134,9 +136,11 @@ impl Resolver<'_> {
                     self.warn_of_namesake(name, scope);
                 }
                 self.call(name, args, suffixes, None, scope)
-                    .map(Guard::Call)
+                    .map(|call| Guard::Call(call.into()))
             }
-            WorkKind::Block(run) => self.block(run, scope).map(Guard::Block),
+            WorkKind::Block(run) => self
+                .block(run, scope)
+                .map(|block| Guard::Block(block.into())),
             _ => {
                 self.error(
                     work.run,

@@ -244,7 +244,7 @@ impl<'a> Resolver<'a> {
 
     /// An assertion about the outside is left out.
     pub(super) fn unknown_guard(&mut self, run: Run, scope: &Scope) -> Option<Guard> {
-        (!scope.is_in_assertion).then(|| Guard::Block(self.unknown_block(run, scope)))
+        (!scope.is_in_assertion).then(|| Guard::Block(self.unknown_block(run, scope).into()))
     }
 
     /// A pattern in which each parameter is a constant, and so binds nothing.

@@ -9,6 +9,7 @@ use crate::chart::{ActionKind, Kind, Pattern, Signal, StateId};
 use crate::source::limits;
 use crate::syntax::tree::{self, ItemKind, Work, WorkKind};
 use crate::syntax::{Run, pattern};
+use std::rc::Rc;
 use syn::{GenericArgument, Pat, PathArguments, Type};
 
 impl<'a> Resolver<'a> {
@@ -65,7 +66,9 @@ impl<'a> Resolver<'a> {
             }
             return;
         }
-        self.chart[state].subject = self.action(work, &Scope::new(state, Place::Action));
+        self.chart[state].subject = self
+            .action(work, &Scope::new(state, Place::Action))
+            .map(Rc::new);
     }
 
     /// Adds the bindings to `scope`, also after an error.

@@ -8,6 +8,8 @@ use crate::syntax::{Run, TokenKind, naming, trees};
 use proc_macro2::Delimiter;
 use syn::Member;
 
+use std::rc::Rc;
+
 impl Resolver<'_> {
     /// The members after the first name, if `run` is nothing but a name with some.
     pub(super) fn members(&self, run: Run) -> Option<Vec<Member>> {
@@ -79,7 +81,7 @@ impl Resolver<'_> {
             quote::quote!(#owner #(.#members)*),
         );
         let uses = vec![(variable, name)];
-        Some(Guard::Block(Block {
+        Some(Guard::Block(Rc::new(Block {
             tokens,
             question: self.block_question(&text, &uses, scope),
             uses,
@@ -88,7 +90,7 @@ impl Resolver<'_> {
             position: self.position(span),
             text,
             span,
-        }))
+        })))
     }
 
     /// A bare name in a guard calls a method, even where it looks like reading a value.

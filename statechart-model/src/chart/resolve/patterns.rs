@@ -18,7 +18,7 @@ impl Resolver<'_> {
         written: &[tree::Alternative],
         scope: &mut Scope,
     ) -> Option<Vec<Alternative>> {
-        let mut alternatives: Vec<Alternative> = Vec::new();
+        let mut alternatives: Vec<Alternative> = Vec::with_capacity(written.len());
         for (index, alternative) in written.iter().enumerate() {
             let (token, resolved, bindings) = match alternative {
                 &tree::Alternative::Signal { name, pattern } => {
@@ -194,7 +194,13 @@ impl Resolver<'_> {
             borrows_mutably: self.binds_mutably(brackets),
             text: self.spell(brackets),
         });
-        (signal.map(|signal| Alternative { signal, pattern }), bound)
+        (
+            signal.map(|signal| Alternative {
+                signal,
+                pattern: pattern.map(Box::new),
+            }),
+            bound,
+        )
     }
 
     /// Reports that a pattern or a `raise` does not fit the event's fields.

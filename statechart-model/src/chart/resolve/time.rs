@@ -66,8 +66,8 @@ impl Resolver<'_> {
         }
         if self.tokens[run.start].kind != TokenKind::Number {
             return match self.computed(run, scope, None)? {
-                Init::Call(call) => Some(Time::Call(call)),
-                Init::Value(value) => Some(Time::Value(value)),
+                Init::Call(call) => Some(Time::Call(call.into())),
+                Init::Value(value) => Some(Time::Value(value.into())),
                 Init::Param | Init::Default => None,
             };
         }

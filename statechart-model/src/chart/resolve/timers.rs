@@ -12,6 +12,7 @@ use crate::source::{Span, suggest};
 use crate::syntax::Run;
 use crate::syntax::tree::{self, ItemKind};
 use std::collections::HashMap;
+use std::rc::Rc;
 
 #[derive(Default)]
 pub struct Timers<'a> {
@@ -140,7 +141,7 @@ impl Resolver<'_> {
             .flat_map(State::action_lists_mut);
         let of_transitions = self.chart.transitions.iter_mut().map(|it| &mut it.actions);
         for list in of_states.chain(of_transitions) {
-            list.retain_mut(|action| match &mut action.kind {
+            list.retain_mut(|action| match &mut Rc::make_mut(action).kind {
                 ActionKind::Restart(timer) | ActionKind::Stop(timer) => timers[timer.index()]
                     .transition
                     .inspect(|&id| *timer = id)

@@ -85,7 +85,7 @@ impl Resolver<'_> {
             is_first,
             timer_name,
             trigger,
-            arm,
+            arm: arm.map(Box::new),
             guard,
             effect,
             actions,

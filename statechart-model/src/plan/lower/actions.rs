@@ -14,7 +14,7 @@ impl Lowerer<'_> {
     }
 
     /// For actions that run while the states of the timers they name are active.
-    pub(super) fn actions(&self, list: &[Action]) -> Ops {
+    pub(super) fn actions(&self, list: &[Rc<Action>]) -> Ops {
         self.actions_with(list, &|timer, change| {
             self.change_slot(timer, change, self.layout.timers[&timer].live)
         })
@@ -23,7 +23,7 @@ impl Lowerer<'_> {
     /// A failure skips the rest of the list, and is raised if any state could take it.
     pub(super) fn actions_with(
         &self,
-        list: &[Action],
+        list: &[Rc<Action>],
         change_timer: &dyn Fn(TransitionId, Change) -> Ops,
     ) -> Ops {
         let mut ops = Vec::new();
@@ -37,7 +37,7 @@ impl Lowerer<'_> {
                 });
                 rest = self.actions_with(&list[at + 1..], change_timer);
             }
-            let shared = || Rc::new(action.clone());
+
             match &action.kind {
                 ActionKind::Raise(event, payload) => {
                     ops.push(Op::Raise(Signal::Event(*event), payload.clone()))
@@ -47,24 +47,24 @@ impl Lowerer<'_> {
                 &ActionKind::Assign(var, Assigned::Sum(ref sum)) => ops.push(Op::Assign {
                     var,
                     sum: sum.clone(),
-                    action: Some(shared()),
+                    action: Some(action.clone()),
                 }),
                 &ActionKind::Assign(var, Assigned::Call(_) | Assigned::Value(_)) => {
                     ops.push(Op::Receive {
                         var,
-                        action: shared(),
+                        action: action.clone(),
                         failed,
                         rest,
                     })
                 }
                 ActionKind::Call(_) | ActionKind::Block(_) if action.is_fallible => {
                     ops.push(Op::Try {
-                        action: shared(),
+                        action: action.clone(),
                         failed,
                         rest,
                     })
                 }
-                ActionKind::Call(_) | ActionKind::Block(_) => ops.push(Op::Act(shared())),
+                ActionKind::Call(_) | ActionKind::Block(_) => ops.push(Op::Act(action.clone())),
             }
             if action.is_fallible {
                 break;
@@ -76,8 +76,8 @@ impl Lowerer<'_> {
     /// A guard that is asked while `known` is active.
     pub(super) fn guard(&self, guard: &Guard, known: StateId) -> Cond {
         match guard {
-            Guard::Call(call) => Cond::Call(Rc::new(call.clone())),
-            Guard::Block(block) => Cond::Block(Rc::new(block.clone())),
+            Guard::Call(call) => Cond::Call(call.clone()),
+            Guard::Block(block) => Cond::Block(block.clone()),
             Guard::Compare(comparison) => vars::compare(self.chart, comparison),
             Guard::Elapsed(stopwatch, relation, time) => {
                 vars::elapsed(self.chart, *stopwatch, *relation, *time)

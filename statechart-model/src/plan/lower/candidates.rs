@@ -102,7 +102,10 @@ pub(super) fn inward_and_outward(own: &[Candidate]) -> (&[Candidate], &[Candidat
 }
 
 fn distinct(signals: impl Iterator<Item = Signal>) -> Vec<Signal> {
-    signals.collect::<BTreeSet<_>>().into_iter().collect()
+    let mut signals = Vec::from_iter(signals);
+    signals.sort();
+    signals.dedup();
+    signals
 }
 
 /// The states that can be done, and whose `done` some transition could take.
@@ -161,7 +164,7 @@ impl Lowerer<'_> {
         mut body: impl FnMut(&mut Self, &Candidate) -> Ops,
     ) -> Vec<Arm> {
         let chart = self.chart;
-        let mut arms = Vec::new();
+        let mut arms = Vec::with_capacity(candidates.len());
         let mut hidden: BTreeSet<Signal> = BTreeSet::new();
         for candidate in candidates {
             let heard = among

@@ -7,7 +7,6 @@ use super::candidates::{Candidate, candidates};
 use super::{Lowerer, split};
 use crate::chart::StateId;
 use crate::plan::{Arm, Cond, Family, Op, Ops};
-use std::rc::Rc;
 
 impl Lowerer<'_> {
     /// Falls through if no such choice is active.
@@ -59,7 +58,7 @@ impl Lowerer<'_> {
             }
         });
         ops.push(Op::Choose {
-            subject: Rc::new(subject.clone()),
+            subject: subject.clone(),
             arms: arms.collect(),
         });
         ops

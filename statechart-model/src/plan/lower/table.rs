@@ -30,9 +30,10 @@ impl Lowerer<'_> {
         {
             return None;
         }
+        let is_route_read = self.procs.iter().any(|it| it.needs.from || it.needs.to);
         let rows: Vec<Row> = all
             .chunk_by(|a, b| a.state == b.state)
-            .flat_map(|own| self.rows(own))
+            .flat_map(|own| self.rows(own, is_route_read))
             .collect();
 
         let (mut is_entered, mut is_domain) = (
@@ -111,7 +112,7 @@ impl Lowerer<'_> {
     }
 
     /// `own` are one state's.
-    fn rows(&mut self, own: &[Candidate]) -> Vec<Row> {
+    fn rows(&mut self, own: &[Candidate], is_route_read: bool) -> Vec<Row> {
         let (chart, source) = (self.chart, own[0].state);
         let mut rows = Vec::new();
         for mut arm in self.arms(own, None, source, |_, _| Vec::new()) {
@@ -120,7 +121,7 @@ impl Lowerer<'_> {
             }
             let motion;
             (motion, arm.body) = match arm.transition {
-                Some(transition) => self.row_of(transition),
+                Some(transition) => self.row_of(transition, is_route_read),
                 None => (Motion::InWork, vec![Op::Return(Verdict::Deferred)]),
             };
             let signals = arm.signals.take().unwrap_or_else(|| chart.event_signals());
@@ -140,22 +141,23 @@ impl Lowerer<'_> {
         rows
     }
 
-    fn row_of(&mut self, transition: TransitionId) -> (Motion, Ops) {
+    /// Only a transition's own instructions can tell its exits and entries `from` and `to`.
+    fn row_of(&mut self, transition: TransitionId, is_route_read: bool) -> (Motion, Ops) {
         let source = self.chart[transition].source;
-        let phases = self.phases(transition, source, &[]);
-        let needs = self.needs(&phases.exit).with(self.needs(&phases.enter));
-        let Some(motion) = self.motion(transition).filter(|_| !needs.from && !needs.to) else {
+        let needs_route = is_route_read && {
+            let phases = self.phases(transition, source, &[]);
+            let needs = self.needs(&phases.exit).with(self.needs(&phases.enter));
+            needs.from || needs.to
+        };
+        let Some(motion) = self.motion(transition).filter(|_| !needs_route) else {
             return (Motion::InWork, self.take(transition, source));
         };
-        let actions = phases.act.into_iter().filter(|op| op.observed().is_none());
-        let reconfigures = self.defers && motion != Motion::Stay;
-        (
-            motion,
-            actions
-                .chain(phases.drop)
-                .chain(reconfigures.then_some(Op::Reconfigured))
-                .collect(),
-        )
+        let mut work = self.own_actions(transition, &[]);
+        if let Some(domain) = domain(self.chart, transition) {
+            work.extend(self.drops(transition, domain, source));
+            work.extend(self.defers.then_some(Op::Reconfigured));
+        }
+        (motion, work)
     }
 
     /// `None` if the way in hands over data, restores a history, runs an `initial`'s actions or picks among regions.

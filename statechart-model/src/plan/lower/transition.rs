@@ -83,9 +83,12 @@ impl Lowerer<'_> {
             enter,
             vec![Op::Return(Verdict::Handled)],
         ];
-        let steps: Ops = steps.into_iter().flatten().collect();
-        let mut ops = self.route(transition, known, self.needs(&steps));
-        ops.extend(steps);
+        let mut ops = Ops::with_capacity(steps.iter().map(Vec::len).sum());
+        for mut step in steps {
+            ops.append(&mut step);
+        }
+        let route = self.route(transition, known, self.needs(&ops));
+        ops.splice(..0, route);
         ops
     }
 
@@ -98,15 +101,7 @@ impl Lowerer<'_> {
     ) -> Phases {
         let chart = self.chart;
         let mut act = self.announce(transition);
-        act.extend(
-            self.actions_with(&chart[transition].actions, &|timer, change| {
-                self.change_in_passing(
-                    timer,
-                    change,
-                    &[others, &[(Cond::TRUE, transition)]].concat(),
-                )
-            }),
-        );
+        act.extend(self.own_actions(transition, others));
         let Some(domain) = domain(chart, transition) else {
             return Phases {
                 exit: Vec::new(),
@@ -124,6 +119,20 @@ impl Lowerer<'_> {
             drop: self.drops(transition, domain, known),
             enter,
         }
+    }
+
+    pub(super) fn own_actions(
+        &self,
+        transition: TransitionId,
+        others: &[(Cond, TransitionId)],
+    ) -> Ops {
+        self.actions_with(&self.chart[transition].actions, &|timer, change| {
+            self.change_in_passing(
+                timer,
+                change,
+                &[others, &[(Cond::TRUE, transition)]].concat(),
+            )
+        })
     }
 
     /// For a transition from inside a layer to a layer of the same stack, that layer.
@@ -161,7 +170,12 @@ impl Lowerer<'_> {
         }
     }
 
-    fn drops(&mut self, transition: TransitionId, domain: StateId, known: StateId) -> Ops {
+    pub(super) fn drops(
+        &mut self,
+        transition: TransitionId,
+        domain: StateId,
+        known: StateId,
+    ) -> Ops {
         let (chart, layout) = (self.chart, &self.layout);
         let effect = &chart[transition].effect;
         let replacing = self.replacing_layer(transition, domain);
