@@ -100,7 +100,8 @@ impl Writer<'_> {
             #result
         };
         let (inline, method) = (
-            self.inline(true),
+            // Optimised by itself, it has the ends of different transitions joined, which costs jumps.
+            self.inline_always_if(true),
             self.driver(&quote!(offer), &quote!(#event: #ty), &body),
         );
         Some(quote!(#inline #method))

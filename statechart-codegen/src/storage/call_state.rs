@@ -84,7 +84,12 @@ impl Writer<'_> {
     /// In a small machine, whatever takes the run is always inlined. The run then lives in registers,
     /// and a raised event becomes a jump to its handler.
     pub fn inline(&self, takes_run: bool) -> TokenStream {
-        if takes_run && self.run.is_needed && self.run.is_small && !self.run.awaits {
+        self.inline_always_if(takes_run && self.run.is_needed)
+    }
+
+    /// Only in a small machine.
+    pub fn inline_always_if(&self, is_wanted: bool) -> TokenStream {
+        if is_wanted && self.run.is_small && !self.run.awaits {
             quote!(#[cfg_attr(not(debug_assertions), allow(clippy::inline_always), inline(always))])
         } else {
             quote!(#[inline])
