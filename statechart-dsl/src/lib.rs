@@ -24,6 +24,7 @@ pub use passes::build_script::{Error, compile};
 use statechart_check as check;
 use statechart_codegen as codegen;
 use statechart_model::{chart, interpret, plan, source, syntax};
+use statechart_resolve as resolve;
 
 /// What the macro, the command line and the tests take from this crate, each by name. Not API: it
 /// changes in any release.
@@ -48,8 +49,9 @@ pub mod __private {
             Comparison, DatumId, Effect, EventId, ExpansionId, Function, Guard, HookId, Init, Kind,
             Passing, Pattern, Question, Relation, Role, Signal, StateId, Sum, Symbol, Time,
             Transition, TransitionId, Trigger, Value, ValueKind, Var, VarId, VarKind, Variable,
-            Written, from_text, resolve,
+            Written,
         };
+        pub use crate::resolve::{from_text, resolve};
     }
     pub mod plan {
         pub use crate::plan::{Plan, Step, build, build_for_anywhere};

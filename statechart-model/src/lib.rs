@@ -1,4 +1,4 @@
-//! Takes the text of a chart, and gives what it means: its states, its plan, and a run of that plan.
+//! What every pass of the compiler shares: syntax trees, the chart, its plan, and a run of that plan.
 //!
 //! A part of `statechart-dsl`, and not API: it changes in any release.
 

@@ -3,10 +3,11 @@
 pub mod build_script;
 pub mod expand;
 
-use crate::chart::{self, Chart};
+use crate::chart::Chart;
 use crate::codegen::{self, Target};
 use crate::picture;
 use crate::plan::{self, Plan};
+use crate::resolve::{resolve, resolve_fragments};
 use crate::source::finding::Finding;
 use crate::syntax::Syntax;
 use proc_macro2::TokenStream;
@@ -120,11 +121,11 @@ pub fn extension(path: &Path) -> String {
 /// Takes every machine to `goal`, or `only` the one of that name.
 pub fn run(mut syntax: Syntax, goal: &Goal, only: Option<&str>) -> Compilation {
     // From here on names are resolved, and whatever was faulty is left out.
-    let (mut charts, mut findings) = chart::resolve(&syntax);
+    let (mut charts, mut findings) = resolve(&syntax);
     let is_of_fragments =
         charts.is_empty() && findings.is_empty() && !matches!(goal, Goal::Code(_));
     if is_of_fragments {
-        (charts, findings) = chart::resolve_fragments(&syntax);
+        (charts, findings) = resolve_fragments(&syntax);
     }
     if let Some(name) = only.filter(|&name| charts.iter().any(|chart| chart.name.text == name)) {
         charts.retain(|chart| chart.name.text == name);

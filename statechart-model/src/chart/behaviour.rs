@@ -122,7 +122,7 @@ pub enum Question {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct QuestionId(pub(super) usize);
+pub struct QuestionId(pub usize);
 
 #[derive(Clone)]
 pub enum Effect {

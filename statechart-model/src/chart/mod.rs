@@ -10,7 +10,6 @@ mod lints;
 mod machine;
 mod mentions;
 mod parts;
-mod resolve;
 mod state;
 mod tree;
 mod vars;
@@ -20,18 +19,6 @@ pub use former::*;
 pub use ids::*;
 pub use machine::*;
 pub use mentions::*;
-pub use resolve::{resolve, resolve_fragments};
 pub use state::*;
 pub use tree::joined;
 pub use vars::*;
-
-use crate::source::finding::Finding;
-use crate::syntax::Syntax;
-
-/// The machines in the text of a `.sc` file, and what is wrong with its syntax and names.
-pub fn from_text(text: &str) -> (Vec<Chart>, Vec<Finding>) {
-    resolve(&Syntax::from_chart_file(
-        "chart.sc".as_ref(),
-        text.as_bytes(),
-    ))
-}

@@ -57,6 +57,28 @@ pub struct Sum {
 }
 
 impl Sum {
+    pub fn number(constant: i64) -> Self {
+        Self {
+            terms: Vec::new(),
+            constant,
+        }
+    }
+
+    pub fn var(var: VarId) -> Self {
+        Self {
+            terms: vec![(1, var)],
+            constant: 0,
+        }
+    }
+
+    #[must_use]
+    pub fn plus(mut self, sign: i64, other: Self) -> Self {
+        self.terms
+            .extend(other.terms.into_iter().map(|(own, var)| (own * sign, var)));
+        self.constant += sign * other.constant;
+        self
+    }
+
     pub fn value(&self, of: impl Fn(VarId) -> i64) -> i64 {
         self.constant
             + self

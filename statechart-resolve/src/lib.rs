@@ -2,6 +2,10 @@
 //!
 //! A faulty item is still read to its end before it is left out, so that one run reports all its
 //! errors and the functions it names stay in the machine's trait.
+//!
+//! A part of `statechart-dsl`, and not API: it changes in any release.
+
+#![doc(hidden)]
 
 mod actions;
 mod alone;
@@ -33,7 +37,7 @@ mod transitions;
 mod values;
 mod vars;
 
-use super::{Chart, EventId, ExpansionId, HookId, Name, QuestionId, StateId, VarId};
+use crate::chart::{Chart, EventId, ExpansionId, HookId, Name, QuestionId, StateId, VarId};
 use crate::source::finding::{Finding, MachineId};
 use crate::source::limits;
 use crate::source::suggest;
@@ -42,7 +46,16 @@ use crate::syntax::tree::{self, Item, ItemKind};
 use crate::syntax::{Run, Syntax, Tokens};
 use fragments::{Fragments, Placed};
 use petgraph::graph::{DiGraph, NodeIndex};
+use statechart_model::{chart, source, syntax};
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+
+/// The machines in the text of a `.sc` file, and what is wrong with its syntax and names.
+pub fn from_text(text: &str) -> (Vec<Chart>, Vec<Finding>) {
+    resolve(&Syntax::from_chart_file(
+        "chart.sc".as_ref(),
+        text.as_bytes(),
+    ))
+}
 
 /// The findings include those of the syntax.
 pub fn resolve(syntax: &Syntax) -> (Vec<Chart>, Vec<Finding>) {

@@ -30,29 +30,6 @@ impl Amount {
     }
 }
 
-impl Sum {
-    fn number(constant: i64) -> Self {
-        Self {
-            terms: Vec::new(),
-            constant,
-        }
-    }
-
-    fn var(var: VarId) -> Self {
-        Self {
-            terms: vec![(1, var)],
-            constant: 0,
-        }
-    }
-
-    fn plus(mut self, sign: i64, other: Self) -> Self {
-        self.terms
-            .extend(other.terms.into_iter().map(|(own, var)| (own * sign, var)));
-        self.constant += sign * other.constant;
-        self
-    }
-}
-
 impl Resolver<'_> {
     pub(super) fn comparison(
         &mut self,
