@@ -203,3 +203,11 @@ fn what_rustc_would_refuse_gets_a_message_of_ours() {
         );
     }
 }
+
+#[test]
+fn a_new_failure_is_no_use_of_the_error_being_offered() {
+    let code = code("machine M { error Fault; state A { on Go do a()?; on error do b()?; } }");
+    let (_, handler) = code.split_once("fn on_error_in_a(").unwrap();
+    let (params, _) = handler.split_once("->").unwrap();
+    assert!(params.contains("_: Fault"), "{params}");
+}

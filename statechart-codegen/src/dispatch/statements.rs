@@ -6,7 +6,7 @@ use crate::names::Scope;
 use crate::plan::{Family, Op, Step, walk};
 use crate::user::expressions::{Access, Site};
 use crate::{Writer, number};
-use proc_macro2::TokenStream;
+use proc_macro2::{Ident, TokenStream};
 use quote::quote;
 use std::borrow::Cow;
 
@@ -14,7 +14,7 @@ impl Writer<'_> {
     /// Any but those that [`Self::statements`] sees to itself.
     pub fn statement(&self, op: &Op, site: &mut Cow<Site>) -> Code {
         let (core, scope) = (&site.core, &self.scope);
-        let (run, error, err) = (&scope.run, &scope.error, &scope.err);
+        let (run, err) = (&scope.run, &scope.err);
         let tokens = match op {
             Op::Declare(var) => self.declare(*var),
             Op::Set(var, value) => self.write(*var, &self.value_of(*var, *value), core),
@@ -50,10 +50,9 @@ impl Writer<'_> {
                 );
                 let assigning = quote!(#noting #assigning);
                 if action.is_fallible {
-                    let ([failed, rest], ok) = (
-                        [failed, rest].map(|ops| self.statements(ops, site).tokens),
-                        &scope.ok,
-                    );
+                    let ((error, failed), rest) =
+                        (self.on_failure(failed, site), self.statements(rest, site));
+                    let (failed, rest, ok) = (failed.tokens, rest.tokens, &scope.ok);
                     quote!({ let #value = #given; match #value { #ok(#value) => { #assigning #rest } #err(#error) => { #failed } } })
                 } else {
                     let given = self.written_at(action.span, given);
@@ -66,7 +65,8 @@ impl Writer<'_> {
                 rest,
             } => {
                 let action = self.traced_action(action, site);
-                let [failed, rest] = [failed, rest].map(|ops| self.statements(ops, site));
+                let ((error, failed), rest) =
+                    (self.on_failure(failed, site), self.statements(rest, site));
                 return Code::when_let(&quote!(#err(#error) = #action), &failed, &rest);
             }
             Op::Raise(Signal::Event(event), payload) => {
@@ -85,8 +85,14 @@ impl Writer<'_> {
                 let state = self.state_id(*state);
                 quote!(#run.raise_done(#state);)
             }
-            Op::Raise(Signal::Error, _) => quote!(#run.raise_error(#error);),
-            Op::ReportError => quote!(#run.report(#error);),
+            Op::Raise(Signal::Error, _) => {
+                let error = self.error_in_hand(site);
+                quote!(#run.raise_error(#error);)
+            }
+            Op::ReportError => {
+                let error = self.error_in_hand(site);
+                quote!(#run.report(#error);)
+            }
             Op::Reconfigured => quote!(#run.release.rewind();),
             Op::Observe(step) => {
                 let (noting, observing) = (
@@ -152,6 +158,24 @@ impl Writer<'_> {
             quote!(#discard #call;)
         } else {
             quote!({ #before #discard #call; })
+        }
+    }
+
+    /// What follows an action's failure, and the name that it expects the error under.
+    fn on_failure(&self, ops: &[Op], site: &Site) -> (Ident, Code) {
+        let site = Site {
+            has_failed: true,
+            ..site.clone()
+        };
+        (self.error_in_hand(&site), self.statements(ops, &site))
+    }
+
+    /// A new failure has a name of its own, or it would pass for a use of the error being offered.
+    fn error_in_hand(&self, site: &Site) -> Ident {
+        if site.has_failed {
+            self.scope.local("failure")
+        } else {
+            self.scope.error.clone()
         }
     }
 

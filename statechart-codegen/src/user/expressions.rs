@@ -28,6 +28,8 @@ pub struct Site {
     pub borrowed: BTreeSet<String>,
     /// Inside `Op::Together`, where handed values wait in options.
     pub is_together: bool,
+    /// In what follows an action's failure.
+    pub has_failed: bool,
 }
 
 impl Site {
@@ -40,6 +42,7 @@ impl Site {
             making: None,
             borrowed: BTreeSet::new(),
             is_together: false,
+            has_failed: false,
         }
     }
 }

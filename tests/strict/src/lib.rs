@@ -106,6 +106,15 @@ pub fn inside_a_function() -> bool {
     inner.is_done()
 }
 
+/// A machine that hides another of its name.
+#[must_use]
+pub fn hiding_a_machine() -> bool {
+    statechart_runtime::statechart! {
+        machine Lamp { state Dark { on Go => Broken; } final Broken; }
+    }
+    Lamp::start(&mut ()).is_in(LampStateId::Dark)
+}
+
 /// A module that takes away all it can, uses none of its machines, and may not say so.
 #[no_implicit_prelude]
 #[forbid(dead_code)]
