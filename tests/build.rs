@@ -16,5 +16,19 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let index =
         machines.collect::<String>() + &format!("const DRIVERS: &[fn(&mut World)] = &[{drivers}];");
     std::fs::write(out.join("random_machines.rs"), index)?;
+    let ring: String = (0..300)
+        .map(|n| {
+            format!(
+                "state S{n} {{ on Next => S{}; on Half if {{ {} }} => S{}; }}",
+                (n + 1) % 300,
+                n % 2 == 0,
+                n / 2
+            )
+        })
+        .collect();
+    std::fs::write(
+        out.join("ring.rs"),
+        format!("statechart! {{ #[allow(statechart::all)] machine Ring {{ {ring} }} }}"),
+    )?;
     Ok(statechart_dsl::compile("charts")?)
 }

@@ -5,32 +5,39 @@ use crate::ids::{StateId, lineage, place_of};
 /// More than states can be nested. With a bound, the optimiser can drop a loop that does nothing.
 const DEEPEST: usize = 128;
 
-/// Each row is: its event, which test it has, which work, its target, the leaf that it ends in, and
-/// how many states it enters.
-#[doc(hidden)]
-#[macro_export]
-macro_rules! __statechart_rows {
-    ($events:ident, $states:ident, $leaves:ident; $($event:tt $test:tt $work:tt $target:tt $leaf:tt $entered:tt,)*) => {
-        [$(($events::$event, $test, $work, $states::$target, $leaves::$leaf, $entered)),*]
-    };
+/// The transitions of a large chart.
+pub struct Table {
+    /// In hexadecimal digits: four for the event, four for the target, two for how many states it
+    /// enters, and six for its place in `pieces`. With enums here, rustc's time would grow with the
+    /// square of the states.
+    pub rows: &'static [u64],
+    /// Where the rows of each state begin, then the root's, then their end.
+    pub firsts: &'static [u32],
+    /// Which test a row has, and which work.
+    pub pieces: &'static [[u32; 2]],
 }
 
-/// The first row that applies, from a state outward, and whose it is. `firsts` has where the rows of
-/// each state begin, then the root's, then their end.
-#[inline]
-pub fn find_row<Id: StateId, Row: Copy>(
-    rows: &[Row],
-    firsts: &[u32],
-    mut state: Option<Id>,
-    mut applies: impl FnMut(Row) -> bool,
-) -> Option<(Option<Id>, Row)> {
-    loop {
-        let place = place_of(state);
-        let own = &rows[firsts[place] as usize..firsts[place + 1] as usize];
-        if let Some(&row) = own.iter().find(|&&row| applies(row)) {
-            return Some((state, row));
+impl Table {
+    /// The first row that applies, from a state outward: its state, work, target and how many states it enters.
+    #[inline]
+    pub fn find<Id: StateId>(
+        &self,
+        mut state: Option<Id>,
+        event: u16,
+        mut passes: impl FnMut(u32) -> bool,
+    ) -> Option<(Option<Id>, u32, Id, u8)> {
+        loop {
+            let place = place_of(state);
+            let own = &self.rows[self.firsts[place] as usize..self.firsts[place + 1] as usize];
+            for &row in own.iter().filter(|&row| row >> 48 == event.into()) {
+                let [test, work] = self.pieces[row as usize & 0xFF_FFFF];
+                if passes(test) {
+                    let target = Id::ALL[(row >> 32) as usize & 0xFFFF];
+                    return Some((state, work, target, (row >> 24) as u8));
+                }
+            }
+            state = state?.parent();
         }
-        state = state?.parent();
     }
 }
 

@@ -69,3 +69,26 @@ fn a_large_chart_ignores_exactly_what_no_active_state_hears() {
     );
     assert_eq!(heard().len(), 35);
 }
+
+include!(concat!(env!("OUT_DIR"), "/ring.rs"));
+
+#[test]
+fn three_hundred_states_in_a_ring_are_each_reached_and_named() {
+    let mut ring = Ring::start(&mut ());
+    for n in 0..300 {
+        let id = ring.active().next().unwrap();
+        assert_eq!(format!("{:?} {id:?}", ring.state()), format!("S{n} S{n}"));
+        ring.send(RingEvent::Next, &mut ());
+    }
+    for _ in 0..296 {
+        ring.send(RingEvent::Next, &mut ());
+    }
+    let halved = [(); 4].map(|()| (ring.send(RingEvent::Half, &mut ()), ring.state()));
+    let expected = [
+        (Outcome::Handled, RingState::S148),
+        (Outcome::Handled, RingState::S74),
+        (Outcome::Handled, RingState::S37),
+        (Outcome::Ignored, RingState::S37),
+    ];
+    assert_eq!(halved, expected);
+}

@@ -7,6 +7,7 @@ mod branches;
 pub mod code;
 mod conditions;
 pub mod procedures;
+mod rows;
 mod settling;
 mod shortcuts;
 mod statements;

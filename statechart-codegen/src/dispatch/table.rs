@@ -2,18 +2,19 @@
 
 use super::code::{Code, Head, Rest};
 use super::procedures::method_call;
+use super::rows::Rows;
 use crate::chart::StateId;
 use crate::names::Scope;
 use crate::plan::{Arm, Cond, Family, Motion, Op, Ops, ProcId, Row, Table, VarId, Verdict};
 use crate::user::expressions::Site;
 use crate::{Writer, file, number};
-use proc_macro2::{Delimiter, Group, Literal, TokenStream};
+use proc_macro2::{Literal, TokenStream};
 use quote::{ToTokens, format_ident, quote};
 use std::collections::HashMap;
 
 const LEAF_IDS: &str = "LEAF_IDS";
-const ROWS: &str = "ROWS";
-const FIRST_ROWS: &str = "FIRST_ROWS";
+const LANDINGS: &str = "LANDINGS";
+const TABLE: &str = "TABLE";
 
 /// Pieces of code, numbered from one. Those that are the same are one, unless they have braces:
 /// a block of the user's may have a `static` in it, or say where it is.
@@ -99,21 +100,19 @@ impl Writer<'_> {
             ..Site::new(quote!(self))
         };
         let (mut tests, mut works) = (Pieces::default(), Pieces::default());
-        let mut is_whole = Vec::new();
-        let (mut rows, mut starts) = (TokenStream::new(), vec![0]);
+        let (mut rows, mut is_whole) = (Rows::new(self.chart), Vec::new());
         for owner in self.chart.named_states().chain([StateId::ROOT]) {
-            let own = table.rows_of(owner);
-            for row in own {
-                let numbers = [
+            for row in table.rows_of(owner) {
+                let pieces = [
                     tests.add(self.row_test(&row.arm, &site).into()),
                     works.add(self.row_work(row, &site)),
                 ];
                 is_whole.resize(works.all.len(), row.motion == Motion::InWork);
-                rows.extend(self.row(row, numbers));
+                rows.add(row, pieces);
             }
-            starts.push(starts[starts.len() - 1] + own.len());
+            rows.end_state();
         }
-        let statics = self.statics(rows, &starts, tests.all.len().max(works.all.len()));
+        let statics = self.statics(table, &rows);
         let (whole, partial): (Vec<_>, Vec<_>) = works
             .numbered()
             .zip(is_whole)
@@ -124,53 +123,55 @@ impl Writer<'_> {
         });
         (
             statics,
-            self.look_up(table, &self.applies(tests), works, &site),
+            self.look_up(table, &self.passes(tests), works, &site),
         )
     }
 
-    /// `starts` has where the rows of each state begin, then the root's, then their end.
-    fn statics(&self, rows: TokenStream, starts: &[usize], most_pieces: usize) -> TokenStream {
-        let Scope {
-            private,
-            state_id,
-            event_id,
-            ..
-        } = &self.scope;
-        let [leaf_ids, all_rows, first_rows] =
-            [LEAF_IDS, ROWS, FIRST_ROWS].map(|name| self.scope.free(name));
-        let [u8, u16, u32] = self.scope.imported(["u8", "u16", "u32"]);
-        let piece = if most_pieces > usize::from(u16::MAX) {
-            u32
-        } else {
-            u16
-        };
-        let (leaves, leaf) = (
-            &self.plan.layout[self.leaf_var()].labels,
-            self.var_type(self.leaf_var()),
-        );
-        let ids = leaves
+    fn statics(&self, table: &Table, rows: &Rows) -> TokenStream {
+        let (
+            Scope {
+                private, state_id, ..
+            },
+            layout,
+            var,
+        ) = (&self.scope, &self.plan.layout, self.leaf_var());
+        let [leaf_ids, landings, name] =
+            [LEAF_IDS, LANDINGS, TABLE].map(|name| self.scope.free(name));
+        let ids: Vec<_> = layout[var]
+            .labels
             .iter()
-            .filter_map(|label| Some(self.state_id(label.state()?)));
-        let [leaf_count, row_count, start_count] =
-            [leaves.len(), starts[starts.len() - 1], starts.len()].map(number);
-        let starts = starts.iter().copied().map(number);
-        // Not by way of `quote!`, which would copy them.
-        let mut input = quote!(#event_id, #state_id, #leaf;);
-        input.extend(rows);
-        let input = Group::new(Delimiter::Bracket, input);
+            .filter_map(|label| Some(self.state_id(label.state()?)))
+            .collect();
+        // A state that no row goes to may have any leaf.
+        let mut values = vec![0; self.chart.states.len()];
+        for row in &table.rows {
+            if let Motion::Go {
+                target, landing, ..
+            } = row.motion
+            {
+                values[target.index()] = layout.place(landing).values.start;
+            }
+        }
+        let leaves: Vec<_> = self
+            .chart
+            .named_states()
+            .map(|state| self.value_of(var, values[state.index()]))
+            .collect();
+        let (leaf, [id_count, leaf_count]) =
+            (self.var_type(var), [ids.len(), leaves.len()].map(number));
         quote! {
-            static #leaf_ids: [#state_id; #leaf_count] = [#(#ids),*];
-            static #all_rows: [(#event_id, #piece, #piece, #state_id, #leaf, #u8); #row_count] = #private::rows! #input;
-            static #first_rows: [#u32; #start_count] = [#(#starts),*];
+            static #leaf_ids: [#state_id; #id_count] = [#(#ids),*];
+            static #landings: [#leaf; #leaf_count] = [#(#leaves),*];
+            static #name: #private::Table = #private::Table { #rows };
         }
     }
 
-    /// A closure that says whether a row applies.
-    fn applies(&self, tests: Pieces) -> TokenStream {
-        let (id, [heard, test]) = (&self.scope.id, self.scope.locals(["heard", "test"]));
+    /// A closure that says whether a row's test passes.
+    fn passes(&self, tests: Pieces) -> TokenStream {
         if tests.all.is_empty() {
-            return quote!(|(#heard, ..)| #heard == #id);
+            return quote!(|_| true);
         }
+        let test = self.scope.local("test");
         let tests = tests
             .numbered()
             .map(|(at, code)| (Head::of(quote!(#at)), code.tokens));
@@ -180,14 +181,14 @@ impl Writer<'_> {
             &Rest::wildcard(),
             quote!(true),
         );
-        quote!(|(#heard, #test, ..)| #heard == #id && { #passes })
+        quote!(|#test| { #passes })
     }
 
     /// A `whole` work takes its transition by itself. A `partial` one goes between exits and entries.
     fn look_up(
         &self,
         table: &Table,
-        applies: &TokenStream,
+        passes: &TokenStream,
         [whole, partial]: [TokenStream; 2],
         site: &Site,
     ) -> TokenStream {
@@ -204,10 +205,8 @@ impl Writer<'_> {
         let [from, work, source, target, leaf, count, state, landing] = self.scope.locals([
             "from", "work", "source", "target", "leaf", "count", "state", "landing",
         ]);
-        let ([rows, firsts], [option]) = (
-            [ROWS, FIRST_ROWS].map(|name| self.scope.free(name)),
-            self.scope.imported(["Option"]),
-        );
+        let [landings, name] = [LANDINGS, TABLE].map(|name| self.scope.free(name));
+        let [option, u16, usize] = self.scope.imported(["Option", "u16", "usize"]);
         let [records, before_exit, after_exit, after_entry] = [
             &table.records,
             &table.before_exit,
@@ -236,8 +235,9 @@ impl Writer<'_> {
         let work = self.param_name(&work, &quote!(#whole #partial));
         let body = quote! {
             #let_id
-            let #some((#source, (_, _, #work, #target, #leaf, #count))) = #private::find_row(&#rows, &#firsts, #from, #applies) else { #untaken };
+            let #some((#source, #work, #target, #count)) = #name.find(#from, #id as #u16, #passes) else { #untaken };
             #whole
+            let #leaf = #landings[#target as #usize];
             let #landing = #landing_id;
             #recording
             for #state in #exited { #before_exit #exiting #after_exit }
@@ -258,30 +258,6 @@ impl Writer<'_> {
             &quote!(#from: #option<#state_id>, #allow #mutability #event: #ty),
             &body,
         )
-    }
-
-    /// A row that does not move has any state in place of its target and its leaf.
-    fn row(&self, row: &Row, [test, work]: [usize; 2]) -> TokenStream {
-        let var = self.leaf_var();
-        let (target, value, entered) = match row.motion {
-            Motion::Go {
-                target,
-                landing,
-                entered,
-            } => (
-                target,
-                self.plan.layout.place(landing).values.start,
-                entered,
-            ),
-            Motion::Stay | Motion::InWork => (self.chart[StateId::ROOT].children[0], 0, 0),
-        };
-        let (event, target, leaf) = (
-            self.chart[row.event].name.ident(),
-            &self.names[target].id,
-            self.variant_of(var, value),
-        );
-        let [test, work, entered] = [test, work, entered].map(number);
-        quote!(#event #test #work #target #leaf #entered,)
     }
 
     /// Whether a row applies to its event, or nothing if it always does.

@@ -104,18 +104,11 @@ impl Writer<'_> {
 
     /// As [`Self::constant`], for an expression.
     pub fn value_of(&self, var: VarId, value: u32) -> TokenStream {
-        self.variant_of(var, value);
+        if let Some(ty) = self.vars.stored[var.index()].ty {
+            let label = self.plan.layout[var].labels[value as usize];
+            self.used.borrow_mut().values.insert((ty, label));
+        }
         self.constant(var, value)
-    }
-
-    /// The name of a value that is made, if the variable is of an enum.
-    pub fn variant_of(&self, var: VarId, value: u32) -> Option<&Ident> {
-        let (ty, label) = (
-            self.vars.stored[var.index()].ty?,
-            self.plan.layout[var].labels[value as usize],
-        );
-        self.used.borrow_mut().values.insert((ty, label));
-        Some(&self.vars.enums[ty].variants[&label])
     }
 
     pub fn one_of(&self, var: VarId, values: &[u32]) -> TokenStream {

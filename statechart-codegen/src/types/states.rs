@@ -1,12 +1,13 @@
 //! The nested state enums, and the flat state id.
 
+use super::debug::derives_debug;
 use crate::chart::{Kind, StateId};
 use crate::docs::{Uses, code, doc, docs};
 use crate::lints::{self, allow};
 use crate::names::shown_children;
 use crate::user::attributes::Sorted;
 use crate::{Writer, number};
-use proc_macro2::TokenStream;
+use proc_macro2::{Ident, TokenStream};
 use quote::quote;
 
 impl Writer<'_> {
@@ -29,10 +30,11 @@ impl Writer<'_> {
             state_id,
             chart.named_states().map(|state| &self.names[state].id),
         ));
+        let debug = derives_debug(chart.named_states().count()).then(|| quote!(Debug,));
         let ids = quote! {
             #about
             #allow
-            #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+            #[derive(#debug Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
             #visibility enum #state_id { #(#variants,)* }
         };
         [ids]
@@ -68,10 +70,10 @@ impl Writer<'_> {
         let takes_derives = state != StateId::ROOT && chart[state].data.is_empty();
         let own = Sorted::new(&chart[state].attributes);
         let repr = own.others(&|name| name == "repr" && takes_derives);
-        let derive = own.derive(
-            &["Debug", "Clone", "Copy", "PartialEq", "Eq", "Hash"],
-            &|_| takes_derives,
-        );
+        let has_table = !derives_debug(self.bare_variants(state).len());
+        let always =
+            &["Debug", "Clone", "Copy", "PartialEq", "Eq", "Hash"][usize::from(has_table)..];
+        let derive = own.derive(always, &|name| takes_derives && name != "Debug");
         let label = code(&chart[state].label);
         let about = match chart[state].kind {
             Kind::Parallel => doc(&format!("Where each region of {label} is.")),
@@ -94,6 +96,17 @@ impl Writer<'_> {
         Some(quote!(#about #allow #derive #repr #visibility #item))
     }
 
+    /// The variants of the state's enum, if it has one and none of them has a field.
+    fn bare_variants(&self, state: StateId) -> Vec<&Ident> {
+        let children = shown_children(self.chart, state).map(|child| &self.names[child]);
+        let variants = children.map(|child| child.shape.is_none().then_some(&child.member));
+        let is_enum = self.chart[state].kind != Kind::Parallel;
+        variants
+            .collect::<Option<_>>()
+            .filter(|_| is_enum)
+            .unwrap_or_default()
+    }
+
     pub fn state_impls(&self) -> TokenStream {
         let (chart, private, state_id) = (self.chart, &self.scope.private, &self.names.state_id);
         let members = chart.named_states().map(|state| {
@@ -105,7 +118,17 @@ impl Writer<'_> {
             quote!(#id = #label #(in #parent)*)
         });
         let (count, what) = (number(chart.named_states().count()), &chart.name.text);
-        quote!(#private::state_ids!(#state_id of #what; #count #(, #members)*);)
+        let of_ids = self.debug_by_table(
+            state_id,
+            chart.named_states().map(|state| &self.names[state].id),
+        );
+        let of_shapes = chart.state_ids().filter_map(|state| {
+            self.debug_by_table(
+                self.names[state].shape.as_ref()?,
+                self.bare_variants(state).into_iter(),
+            )
+        });
+        quote!(#private::state_ids!(#state_id of #what; #count #(, #members)*); #of_ids #(#of_shapes)*)
     }
 
     /// `Id::Walking`

@@ -10,6 +10,8 @@ use crate::plan::{Arm, Family, Motion, Needs, Op, Ops, Row, Table, Verdict};
 
 /// `on _` is a row for each event, which must not outgrow the code that it replaces.
 const MOST_ROWS_FOR_A_TRANSITION: usize = 32;
+/// As many as a row has room for.
+const MOST_EVENTS: usize = u16::MAX as usize;
 
 impl Lowerer<'_> {
     /// What it finds has been found already, or is in a transition that is never asked.
@@ -25,7 +27,7 @@ impl Lowerer<'_> {
             .len();
         if leaves == 1
             || all.is_empty()
-            || chart.events.is_empty()
+            || !(1..=MOST_EVENTS).contains(&chart.events.len())
             || heard.sum::<usize>() > MOST_ROWS_FOR_A_TRANSITION * all.len()
         {
             return None;
