@@ -1,5 +1,8 @@
-//! Times the refusal of input past each limit, and `check` and `gen` on input of two sizes, all
-//! within 1 GiB: `cargo bench -p statechart-cli --bench limits`. Needs GNU `time` and `prlimit`.
+//! Times the refusal of input past each limit, and `check` and `gen` on large charts, all
+//! within 2 GiB: `cargo bench -p statechart-cli --bench limits`. Needs GNU `time` and `prlimit`.
+
+#[path = "../../benchmarks/src/large_chart.rs"]
+mod large_chart;
 
 use statechart_tests::large;
 use std::process::{Command, Stdio};
@@ -47,6 +50,15 @@ fn main() {
         for states in [500, 5_000] {
             report(command, &format!("{states}.sc"), &large::plain(states), 0);
         }
+        // The last is as near to the limit on states as that on tokens allows.
+        for states in [1_000, 10_000, 49_990] {
+            report(
+                command,
+                &format!("tree_{states}.sc"),
+                &large_chart::text(states, 5),
+                0,
+            );
+        }
     }
 }
 
@@ -55,7 +67,7 @@ fn report(command: &str, file: &str, text: &str, status: i32) {
     std::fs::write(folder.path().join(file), text).unwrap();
     let ended = Command::new("prlimit")
         .args([
-            "--data=1073741824",
+            "--data=2147483648",
             "time",
             "--quiet",
             "--output=used",
