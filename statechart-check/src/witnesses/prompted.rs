@@ -1,6 +1,6 @@
 //! Adds to a run the one `send` after which an `assert on` fails.
 
-use super::calls::{Call, set_line};
+use super::calls::Call;
 use super::replay::takes;
 use super::{Replay, Witness};
 use crate::model::{Cause, Mark, Test};
@@ -48,17 +48,10 @@ impl Search<'_> {
     }
 
     fn tried(&self, run: &Witness, before: &Replay, call: &Call) -> Option<Witness> {
-        let (settings, agree) = self.settings(call);
-        let known = &before.session.vocabulary.settings;
-        let changes = settings.iter().filter(|it| known.get(it.0) != Some(it.1));
-        let lines = changes.map(|(name, &setting)| set_line(name, setting));
-
         let mut replay = before.clone();
         replay.seen.clear();
-        self.give_values(&mut replay, call)?;
-        for line in lines.chain([self.line(call)?]) {
-            replay.say(self.chart, self.plan, line)?;
-        }
+        let agree = self.prepare(&mut replay, call)?;
+        replay.say(self.chart, self.plan, self.line(call)?)?;
         let mut witness = self.forced(replay.lines.clone(), call.end());
         let taken = self.followed(&replay);
         witness.script.obstacle = run.script.obstacle.or_else(|| {

@@ -118,13 +118,7 @@ impl Search<'_> {
         unsets_times: bool,
     ) -> Option<bool> {
         for (at, call) in calls.iter().enumerate() {
-            let (settings, mut is_as_planned) = self.settings(call);
-            for (name, setting) in settings {
-                if replay.session.vocabulary.settings.get(&name) != Some(&setting) {
-                    replay.say(self.chart, self.plan, set_line(&name, setting))?;
-                }
-            }
-            self.give_values(replay, call)?;
+            let mut is_as_planned = self.prepare(replay, call)?;
             let line = match call.cause {
                 Cause::Lapse(stopwatch) => {
                     let number = self.model.variables.numbers.get(stopwatch)?;
@@ -161,6 +155,18 @@ impl Search<'_> {
             }
         }
         Some(true)
+    }
+
+    /// Sets what the call assumes and the replay lacks. Says whether that is one thing of each name.
+    pub(super) fn prepare(&self, replay: &mut Replay, call: &Call) -> Option<bool> {
+        let (settings, agree) = self.settings(call);
+        for (name, setting) in settings {
+            if replay.session.vocabulary.settings.get(&name) != Some(&setting) {
+                replay.say(self.chart, self.plan, set_line(&name, setting))?;
+            }
+        }
+        self.give_values(replay, call)?;
+        Some(agree)
     }
 
     /// Whether the interpreter can show that the goal, which `last` ends in, is met.

@@ -155,20 +155,13 @@ impl Writer<'_> {
         );
         let kept = self.kept_queue_type().map(|ty| quote!(kept: #ty,));
         let no_kept = kept.as_ref().map(|_| quote!(kept: #private::Kept::new(),));
-        let events = self
-            .chart
-            .deferrable()
-            .into_iter()
-            .enumerate()
-            .map(|(at, event)| {
-                let (index, kept, payload) =
-                    (number(at), self.kept_event(event), self.payload(event));
-                quote! {
-                    #index if !self.kept.is_full() => {
-                        let #payload = #serde::Deserialize::deserialize(#source)?; self.kept.insert(#none, #kept);
-                    }
+        let events = self.deferred_cases().map(|[index, kept, payload]| {
+            quote! {
+                #index if !self.kept.is_full() => {
+                    let #payload = #serde::Deserialize::deserialize(#source)?; self.kept.insert(#none, #kept);
                 }
-            });
+            }
+        });
         let root_data = self.loaded_data(StateId::ROOT, snapshot);
         let new_core = self.new_core(
             &|cell| self.loaded_cell(cell, snapshot),

@@ -6,11 +6,11 @@ mod save;
 mod schema;
 mod skipping;
 
-use crate::Writer;
 use crate::chart::{EventId, StateId};
 use crate::user::attributes::{Condition, SERDE};
+use crate::{Writer, number};
 use proc_macro2::TokenStream;
-use quote::quote;
+use quote::{ToTokens, quote};
 use syn::Generics;
 
 /// serde's tuples stop at 16 fields.
@@ -87,6 +87,15 @@ impl Writer<'_> {
             );
         }
         generics
+    }
+
+    /// Each event that can be deferred: its number in a snapshot, its kept form, and its payload.
+    fn deferred_cases(&self) -> impl Iterator<Item = [TokenStream; 3]> + '_ {
+        let events = self.chart.deferrable().into_iter().enumerate();
+        events.map(|(at, event)| {
+            let index = number(at).into_token_stream();
+            [index, self.kept_event(event), self.payload(event)]
+        })
     }
 
     /// Named fields go by their names' order, so that reordering them changes nothing.

@@ -45,15 +45,8 @@ impl Writer<'_> {
             }
         });
         let events = self
-            .chart
-            .deferrable()
-            .into_iter()
-            .enumerate()
-            .map(|(at, event)| {
-                let (index, kept, payload) =
-                    (number(at), self.kept_event(event), self.payload(event));
-                quote!(#kept => { #out.put(#index, &#payload)?; })
-            });
+            .deferred_cases()
+            .map(|[index, kept, payload]| quote!(#kept => { #out.put(#index, &#payload)?; }));
         let has_whole = self.kept_kinds().any(|event| self.is_kept_whole(event));
         let others = has_whole.then(|| quote!(#[allow(unreachable_patterns)] _ => {}));
         let allow = crate::lints::allow([("clippy::single_match", has_whole)]);
