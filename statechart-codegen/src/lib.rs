@@ -170,6 +170,17 @@ impl Writer<'_> {
     }
 }
 
+impl Writer<'_> {
+    /// One of thousands. Only in a file does anyone read it, and to space its digits is slow.
+    fn table_number(&self, value: u64) -> Literal {
+        if self.is_file {
+            number(value)
+        } else {
+            Literal::u64_unsuffixed(value)
+        }
+    }
+}
+
 /// With an underscore between each three digits, if it is long.
 fn number<N: TryInto<u128>>(value: N) -> Literal {
     let value = value.try_into().unwrap_or(u128::MAX);

@@ -38,22 +38,36 @@ macro_rules! __statechart_ids {
     }};
 }
 
-/// As `ids`, with `parent`.
+/// As `ids`, with `parent`. A large chart lists the places of the parents last, since rustc's time
+/// for a `match` grows with the square of its arms. A place past the last state is the root's.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __statechart_state_ids {
-    ($id:ident of $machine:literal; $count:literal $(, $variant:ident = $name:literal $(in $parent:ident)?)*) => {
+    (@parent $id:ident [$($variant:ident $parent:ident)*]) => {{
+        use ::core::option::Option::{None, Some};
+        match $id {
+            $(Self::$variant => Some(Self::$parent),)*
+            _ => None,
+        }
+    }};
+    (@parent $id:ident [] $($place:literal)+) => {{
+        use ::core::option::Option::{None, Some};
+        const PLACES: &[::core::primitive::u16] = &[$($place),+];
+        let __place = PLACES[$id as ::core::primitive::usize] as ::core::primitive::usize;
+        let __all = <Self as $crate::__private::StateId>::ALL;
+        if __place < __all.len() { Some(__all[__place]) } else { None }
+    }};
+    (
+        $id:ident of $machine:literal; $count:literal
+        $(, $variant:ident = $name:literal $(in $parent:ident)?)* $(; in $($place:literal)+)?
+    ) => {
         $crate::__statechart_ids!("a state", $id of $machine; $count $(, $variant = $name)*);
 
         impl $id {
             /// The state that this one is directly inside, unless that is the machine itself.
             #[must_use]
             pub const fn parent(self) -> ::core::option::Option<Self> {
-                use ::core::option::Option::{None, Some};
-                match self {
-                    $($(Self::$variant => Some(Self::$parent),)?)*
-                    _ => None,
-                }
+                $crate::__statechart_state_ids!(@parent self [$($($variant $parent)?)*] $($($place)+)?)
             }
         }
 
@@ -75,6 +89,27 @@ macro_rules! __statechart_state_ids {
                 Self::name(self)
             }
         }
+    };
+}
+
+/// `Debug` for enums without fields, from their variants' names or else from their method `name`.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __statechart_debug_by_name {
+    (@name $value:ident) => { $value.name() };
+    (@name $value:ident $($name:literal)+) => { (&[$($name),+])[*$value as usize] };
+    ($($ty:ident $(: $($name:literal)+)?),*) => {
+        const _: () = {
+            use ::core::fmt::{Debug, Formatter, Result};
+            use ::core::primitive::usize;
+            $(
+                impl Debug for $ty {
+                    fn fmt(&self, __out: &mut Formatter<'_>) -> Result {
+                        __out.write_str($crate::__statechart_debug_by_name!(@name self $($($name)+)?))
+                    }
+                }
+            )*
+        };
     };
 }
 

@@ -104,7 +104,7 @@ pub mod __private {
     pub use crate::scoping::{eval, type_of};
     pub use crate::start::{Starts, started_in};
     pub use crate::step::{taken, taken_on};
-    pub use crate::tables::{Table, entered, exited, has_bit, is_within};
+    pub use crate::tables::{Table, entered, exited, has_bit, innermost, is_within};
     pub use crate::timers::{due, nearest, ticks_if, time_of};
     pub use core::convert::identity as typed;
     #[cfg(feature = "serde")]
@@ -127,10 +127,11 @@ pub mod __private {
     }
 
     pub use crate::{
-        __statechart_calls as calls, __statechart_ids as ids, __statechart_locals as locals,
-        __statechart_machine as machine, __statechart_mention as mention,
-        __statechart_observe_if_able as observe_if_able, __statechart_peek as peek,
-        __statechart_require_serde as require_serde, __statechart_state_ids as state_ids,
+        __statechart_calls as calls, __statechart_debug_by_name as debug_by_name,
+        __statechart_ids as ids, __statechart_locals as locals, __statechart_machine as machine,
+        __statechart_mention as mention, __statechart_observe_if_able as observe_if_able,
+        __statechart_peek as peek, __statechart_require_serde as require_serde,
+        __statechart_state_ids as state_ids,
     };
 }
 

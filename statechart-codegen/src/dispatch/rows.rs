@@ -1,63 +1,80 @@
 //! Spells a large chart's rows as the numbers that the runtime's `Table` reads.
 
-use crate::chart::{Chart, StateId};
-use crate::number;
+use crate::names::Names;
 use crate::plan::{Motion, Row};
-use proc_macro2::{Literal, TokenStream};
-use quote::{ToTokens, quote};
+use crate::{Writer, number};
+use proc_macro2::{Ident, TokenStream};
+use quote::quote;
 use std::collections::HashMap;
 
+#[derive(Default)]
 pub struct Rows {
-    /// Each state's place among the ids.
-    places: HashMap<StateId, usize>,
-    rows: Vec<Literal>,
-    firsts: Vec<usize>,
+    /// The fields of each, from its lowest bits.
+    rows: Vec<[usize; 4]>,
+    /// How many rows there are at the end of each state's.
+    ends: Vec<usize>,
     /// Each pair of a test and a work, and where it is in that list.
     pieces: Vec<[usize; 2]>,
     piece_places: HashMap<[usize; 2], usize>,
 }
 
 impl Rows {
-    pub fn new(chart: &Chart) -> Self {
-        Self {
-            places: chart.named_states().zip(0..).collect(),
-            rows: Vec::new(),
-            firsts: vec![0],
-            pieces: Vec::new(),
-            piece_places: HashMap::new(),
-        }
-    }
-
-    pub fn add(&mut self, row: &Row, pieces: [usize; 2]) {
+    pub fn add(&mut self, row: &Row, pieces: [usize; 2], names: &Names) {
         let (target, entered) = match row.motion {
             Motion::Go {
                 target, entered, ..
-            } => (self.places[&target], entered),
+            } => (names[target].place, entered),
             Motion::Stay | Motion::InWork => (0, 0),
         };
         let pieces = *self.piece_places.entry(pieces).or_insert_with(|| {
             self.pieces.push(pieces);
             self.pieces.len() - 1
         });
-        let (event, high, low) = (row.event.index(), pieces >> 16, pieces & 0xFFFF);
-        let text = format!("0x{event:04X}_{target:04X}_{entered:02X}{high:02X}_{low:04X}");
-        self.rows.push(text.parse().expect("it is a number"));
+        self.rows.push([pieces, entered, target, row.event.index()]);
     }
 
     pub fn end_state(&mut self) {
-        self.firsts.push(self.rows.len());
+        self.ends.push(self.rows.len());
+    }
+
+    fn bits_of(&self, field: usize) -> u32 {
+        let most = self.rows.iter().map(|row| row[field]).max().unwrap_or(0);
+        usize::BITS - most.leading_zeros()
     }
 }
 
-/// The fields of the `Table`.
-impl ToTokens for Rows {
-    fn to_tokens(&self, tokens: &mut TokenStream) {
-        let (rows, firsts) = (&self.rows, self.firsts.iter().copied().map(number));
-        let pieces = self.pieces.iter().map(|pair| {
+impl Writer<'_> {
+    pub(super) fn static_of_rows(&self, name: &Ident, rows: &Rows) -> TokenStream {
+        let count_at = rows.bits_of(0);
+        let target_at = count_at + rows.bits_of(1);
+        let event_at = target_at + rows.bits_of(2);
+        let is_narrow = event_at + rows.bits_of(3) <= u32::BITS;
+        let [ty] = self.scope.imported([if is_narrow { "u32" } else { "u64" }]);
+        let words = rows.rows.iter().map(|row| {
+            let [pieces, count, target, event] = *row;
+            self.table_number(
+                pieces as u64
+                    | (count as u64) << count_at
+                    | (target as u64) << target_at
+                    | (event as u64) << event_at,
+            )
+        });
+        let pieces = rows.pieces.iter().map(|pair| {
             let [test, work] = pair.map(number);
             quote!([#test, #work])
         });
-        tokens
-            .extend(quote!(rows: &[#(#rows),*], firsts: &[#(#firsts),*], pieces: &[#(#pieces),*]));
+        let (private, shifts, ends) = (
+            &self.scope.private,
+            [count_at, target_at, event_at].map(number),
+            rows.ends.iter().copied().map(number),
+        );
+        quote! {
+            static #name: #private::Table<#ty> = #private::Table {
+                rows: &[#(#words),*],
+                shifts: [#(#shifts),*],
+                firsts: &[0 #(, #ends)*],
+                pieces: &[#(#pieces),*],
+            };
+        }
     }
 }

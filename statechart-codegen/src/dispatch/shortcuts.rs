@@ -74,7 +74,10 @@ impl Writer<'_> {
                 row[event.index() / 32] |= 1 << (event.index() % 32);
             }
         }
-        let (count, bits) = (number(bits.len()), bits.into_iter().map(number));
+        let (count, bits) = (
+            number(bits.len()),
+            bits.into_iter().map(|word| self.table_number(word.into())),
+        );
         let (read, stride) = (self.read(leaf, &quote!(self)), number(words));
         let [u32, usize] = self.scope.imported(["u32", "usize"]);
         let test = if words == 1 {

@@ -100,15 +100,18 @@ impl Writer<'_> {
             ..Site::new(quote!(self))
         };
         let (mut tests, mut works) = (Pieces::default(), Pieces::default());
-        let (mut rows, mut is_whole) = (Rows::new(self.chart), Vec::new());
+        let (mut rows, mut is_whole) = (Rows::default(), Vec::new());
+        // Most rows do the same as many others, so that is spelt only once.
+        let mut bare_works = HashMap::new();
         for owner in self.chart.named_states().chain([StateId::ROOT]) {
             for row in table.rows_of(owner) {
-                let pieces = [
-                    tests.add(self.row_test(&row.arm, &site).into()),
-                    works.add(self.row_work(row, &site)),
-                ];
+                let mut work = || works.add(self.row_work(row, &site));
+                let pieces = match row.bare_calls(self.chart) {
+                    Some(calls) => [0, *bare_works.entry(calls).or_insert_with(work)],
+                    None => [tests.add(self.row_test(&row.arm, &site).into()), work()],
+                };
                 is_whole.resize(works.all.len(), row.motion == Motion::InWork);
-                rows.add(row, pieces);
+                rows.add(row, pieces, &self.names);
             }
             rows.end_state();
         }
@@ -128,13 +131,7 @@ impl Writer<'_> {
     }
 
     fn statics(&self, table: &Table, rows: &Rows) -> TokenStream {
-        let (
-            Scope {
-                private, state_id, ..
-            },
-            layout,
-            var,
-        ) = (&self.scope, &self.plan.layout, self.leaf_var());
+        let (state_id, layout, var) = (&self.scope.state_id, &self.plan.layout, self.leaf_var());
         let [leaf_ids, landings, name] =
             [LEAF_IDS, LANDINGS, TABLE].map(|name| self.scope.free(name));
         let ids: Vec<_> = layout[var]
@@ -159,10 +156,11 @@ impl Writer<'_> {
             .collect();
         let (leaf, [id_count, leaf_count]) =
             (self.var_type(var), [ids.len(), leaves.len()].map(number));
+        let rows = self.static_of_rows(&name, rows);
         quote! {
             static #leaf_ids: [#state_id; #id_count] = [#(#ids),*];
             static #landings: [#leaf; #leaf_count] = [#(#leaves),*];
-            static #name: #private::Table = #private::Table { #rows };
+            #rows
         }
     }
 

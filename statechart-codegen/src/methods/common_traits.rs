@@ -63,22 +63,38 @@ impl Writer<'_> {
             self.time_type(),
         );
         let clock = self.scope.optional(chart.clock.map(number));
-        let heard = chart.named_states().chain([StateId::ROOT]).map(|state| {
+        let hearers = self.hearers();
+        let calls = self.call_traits();
+        quote! {
+            #private::machine!(impl[#parameters] #name for #machine where [#where_clause]; #time, #clock, #state_id, #event_id; #(#hearers)*);
+            #calls
+        }
+    }
+
+    /// For each event, the states that name it, as the runtime's `Probe` has them.
+    fn hearers(&self) -> impl Iterator<Item = TokenStream> {
+        let chart = self.chart;
+        let mut hearers: Vec<Vec<(usize, u64)>> = vec![Vec::new(); chart.events.len()];
+        for (place, state) in chart.named_states().chain([StateId::ROOT]).enumerate() {
             let named = chart[state]
                 .transitions
                 .iter()
-                .flat_map(|&id| chart[id].trigger.alternatives());
-            let events = named
-                .filter_map(|one| one.signal.event())
-                .filter(|&event| !chart[event].is_internal)
-                .map(|event| number(event.index()));
-            quote!([#(#events)*])
-        });
-        let calls = self.call_traits();
-        quote! {
-            #private::machine!(impl[#parameters] #name for #machine where [#where_clause]; #time, #clock, #state_id, #event_id; #(#heard)*);
-            #calls
+                .flat_map(|&id| chart[id].trigger.alternatives())
+                .filter_map(|one| one.signal.event());
+            for event in named.filter(|&event| !chart[event].is_internal) {
+                match hearers[event.index()].last_mut() {
+                    Some((first, bits)) if place - *first < 64 => *bits |= 1 << (place - *first),
+                    _ => hearers[event.index()].push((place, 1)),
+                }
+            }
         }
+        hearers.into_iter().map(|words| {
+            let words = words.into_iter().map(|(first, bits)| {
+                let (first, bits) = (number(first), self.table_number(bits));
+                quote!(#first: #bits)
+            });
+            quote!([#(#words),*])
+        })
     }
 
     /// `None` if the context is an `impl Trait`, which the head of an impl cannot name.

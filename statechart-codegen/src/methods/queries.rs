@@ -15,6 +15,9 @@ use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
+/// With more leaves, `state()` has a `match` for each level: rustc's time for one grows with the square of its arms.
+const MOST_ARMS_BY_NAME: usize = 256;
+
 impl Writer<'_> {
     pub fn queries(&self) -> TokenStream {
         let (chart, layout, site) = (self.chart, &self.plan.layout, Site::new(quote!(self.core)));
@@ -115,34 +118,36 @@ impl Writer<'_> {
                     && *var == leaf
                     && values.windows(2).all(|pair| pair[0] + 1 == pair[1]) =>
             {
-                Some([values[0], values[0] + values.len() as u32])
+                Some([values[0], values.len() as u32])
             }
             _ => None,
         };
-        let spans: Vec<_> = chart
+        let shown: Vec<Cond> = chart
             .named_states()
-            .map(|state| span(&layout.shown(chart, state)))
+            .map(|state| layout.shown(chart, state))
             .collect();
+        let spans: Vec<_> = shown.iter().map(span).collect();
         let otherwise = if spans.iter().any(Option::is_some) {
             let (private, state, [usize]) = (
                 &self.scope.private,
                 self.scope.local("state"),
                 self.scope.imported(["usize"]),
             );
-            let (ends, leaf) = (
+            let (numbers, leaf) = (
                 spans
                     .iter()
                     .flat_map(|span| span.unwrap_or_default())
                     .map(number),
                 self.read(leaf, &site.core),
             );
-            quote!(#private::is_within(&[#(#ends),*], #state as #usize, #leaf as #usize))
+            quote!(#private::is_within(&[#(#numbers),*], #state as #usize, #leaf as #usize))
         } else {
             quote!(false)
         };
         self.by_state(&otherwise, |state| {
-            let cond = layout.shown(chart, state);
-            (!cond.is_always(false) && span(&cond).is_none()).then(|| self.cond(&cond, site))
+            let place = self.names[state].place;
+            (!shown[place].is_always(false) && spans[place].is_none())
+                .then(|| self.cond(&shown[place], site))
         })
     }
 
@@ -157,7 +162,11 @@ impl Writer<'_> {
             .filter(is_leaf)
             .map(|state| self.state_id(state));
         let (lifetimes, parameters) = parameter_names(&chart.generics);
-        let body = quote!(#private::filter(&[#(#leaves),*], move |#id| self.is_in(#id)));
+        let body = if is_large(chart) {
+            quote!(#private::innermost(move |#id| self.is_in(#id)))
+        } else {
+            quote!(#private::filter(&[#(#leaves),*], move |#id| self.is_in(#id)))
+        };
         let (allow, [iterator, clone]) = (
             self.allow_in(&body, false),
             self.scope.imported(["Iterator", "Clone"]),
@@ -277,9 +286,41 @@ impl Writer<'_> {
                         .into_iter()
                         .map(move |(values, inner)| (values, Some(variant(child, inner))))
                 };
-                children.iter().flat_map(inside).collect()
+                let cases = children.iter().flat_map(inside).collect();
+                let var = layout.place(state).region;
+                if layout[var].labels.len() > MOST_ARMS_BY_NAME {
+                    own(Some(self.by_number(&self.read(var, core), cases)))
+                } else {
+                    cases
+                }
             }
         }
+    }
+
+    /// A `match` on ranges of a variable's values. The last case takes whatever is left.
+    fn by_number(
+        &self,
+        read: &TokenStream,
+        cases: Vec<(Vec<u32>, Option<TokenStream>)>,
+    ) -> TokenStream {
+        let (last, others) = cases
+            .split_last()
+            .map_or((&None, &[][..]), |((_, last), others)| (last, others));
+        if others.is_empty() {
+            return quote!(#last);
+        }
+        let arms = others.iter().map(|(values, value)| {
+            let runs = values.chunk_by(|a, b| a + 1 == *b).map(|run| {
+                let (first, last) = (
+                    number(run[0]),
+                    run[1..].last().map(|&it| number(it)).into_iter(),
+                );
+                quote!(#first #(..=#last)*)
+            });
+            quote!(#(#runs)|* => #value,)
+        });
+        let [u32] = self.scope.imported(["u32"]);
+        quote!(match #read as #u32 { #(#arms)* _ => #last })
     }
 
     fn can(&self) -> TokenStream {

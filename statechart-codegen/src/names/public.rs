@@ -25,6 +25,8 @@ pub struct Names {
 pub struct StateNames {
     /// In the state id.
     pub id: Ident,
+    /// That variant's index. The root's is one past the last.
+    pub place: usize,
     /// In its parent's enum, or as a field of its parent's struct.
     pub member: Ident,
     /// Its own enum or struct, if it has states to show.
@@ -195,6 +197,11 @@ fn state_names(
     }
     let mut fields: HashMap<StateId, Namespace> = HashMap::new();
 
+    let mut places = vec![chart.named_states().count(); chart.states.len()];
+    for (place, state) in chart.named_states().enumerate() {
+        places[state.index()] = place;
+    }
+
     let mut all = Vec::new();
     for state in chart.state_ids() {
         let (name, label) = (&chart[state].name, &chart[state].label);
@@ -268,6 +275,7 @@ fn state_names(
         });
         all.push(StateNames {
             id,
+            place: places[state.index()],
             member,
             shape,
             data,

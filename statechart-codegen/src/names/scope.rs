@@ -23,7 +23,7 @@ const STANDARD: &[(&str, &[&str])] = &[
     (
         "::core::primitive",
         &[
-            "bool", "i8", "i16", "i32", "str", "u8", "u16", "u32", "usize",
+            "bool", "i8", "i16", "i32", "str", "u8", "u16", "u32", "u64", "usize",
         ],
     ),
     ("::core::convert", &["TryFrom"]),

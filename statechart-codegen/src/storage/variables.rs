@@ -247,7 +247,7 @@ impl Writer<'_> {
                     .for_each(|&value| words[value as usize / 32] |= 1 << (value % 32));
                 let (private, words, [usize]) = (
                     &self.scope.private,
-                    words.into_iter().map(number),
+                    words.into_iter().map(|word| self.table_number(word.into())),
                     self.scope.imported(["usize"]),
                 );
                 quote!(#not #private::has_bit(&[#(#words),*], #read as #usize))

@@ -1,40 +1,48 @@
-//! `Debug` for an enum of very many variants. For a derived one, rustc's memory grows with their square.
+//! `Debug` for a large chart's enums. For a derived one, rustc's memory grows with the square of the variants.
 
-use crate::{Writer, number};
+use crate::Writer;
+use crate::chart::{Kind, StateId};
+use crate::names::shown_children;
+use crate::plan::is_large;
 use proc_macro2::{Ident, TokenStream};
 use quote::quote;
 use syn::ext::IdentExt;
 
-const MOST_VARIANTS_DERIVED: usize = 256;
-
-pub fn derives_debug(variants: usize) -> bool {
-    variants <= MOST_VARIANTS_DERIVED
-}
-
 impl Writer<'_> {
-    /// Nothing if it is derived. The variants have no fields.
-    pub(super) fn debug_by_table<'i>(
-        &self,
-        ty: &Ident,
-        variants: impl Iterator<Item = &'i Ident>,
-    ) -> Option<TokenStream> {
-        let names: Vec<String> = variants.map(|name| name.unraw().to_string()).collect();
-        if derives_debug(names.len()) {
+    pub(super) fn ids_derive_debug(&self) -> bool {
+        !is_large(self.chart) || self.chart.named_states().next().is_none()
+    }
+
+    /// Only an enum without fields can do without.
+    pub(super) fn shape_derives_debug(&self, state: StateId) -> bool {
+        let mut children = shown_children(self.chart, state).peekable();
+        !is_large(self.chart)
+            || self.chart[state].kind == Kind::Parallel
+            || children.peek().is_none()
+            || children.any(|child| self.names[child].shape.is_some())
+    }
+
+    pub(super) fn underived_debugs(&self) -> Option<TokenStream> {
+        if self.ids_derive_debug() {
             return None;
         }
-        let (count, formatter, table) = (
-            number(names.len()),
-            self.scope.local("formatter"),
-            self.scope.free("NAMES"),
+        let (chart, names, private) = (self.chart, &self.names, &self.scope.private);
+        let text = |variant: &Ident| variant.unraw().to_string();
+        let variants = || chart.named_states().map(|state| text(&names[state].id));
+        let are_labels = (chart.named_states().zip(variants()))
+            .all(|(state, variant)| chart[state].label == variant);
+        let (ids, own_names) = (
+            &names.state_id,
+            (!are_labels).then(|| {
+                let variants = variants();
+                quote!(: #(#variants)*)
+            }),
         );
-        let [fmt, str, usize] = self.scope.imported(["fmt", "str", "usize"]);
-        Some(quote! {
-            impl #fmt::Debug for #ty {
-                fn fmt(&self, #formatter: &mut #fmt::Formatter<'_>) -> #fmt::Result {
-                    static #table: [&#str; #count] = [#(#names),*];
-                    #formatter.write_str(#table[*self as #usize])
-                }
-            }
-        })
+        let shapes = chart.state_ids().filter_map(|state| {
+            let shape = names[state].shape.as_ref()?;
+            let variants = shown_children(chart, state).map(|child| text(&names[child].member));
+            (!self.shape_derives_debug(state)).then(|| quote!(#shape: #(#variants)*))
+        });
+        Some(quote!(#private::debug_by_name!(#ids #own_names #(, #shapes)*);))
     }
 }

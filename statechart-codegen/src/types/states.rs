@@ -1,13 +1,13 @@
 //! The nested state enums, and the flat state id.
 
-use super::debug::derives_debug;
 use crate::chart::{Kind, StateId};
 use crate::docs::{Uses, code, doc, docs};
 use crate::lints::{self, allow};
 use crate::names::shown_children;
+use crate::plan::is_large;
 use crate::user::attributes::Sorted;
 use crate::{Writer, number};
-use proc_macro2::{Ident, TokenStream};
+use proc_macro2::TokenStream;
 use quote::quote;
 
 impl Writer<'_> {
@@ -30,7 +30,7 @@ impl Writer<'_> {
             state_id,
             chart.named_states().map(|state| &self.names[state].id),
         ));
-        let debug = derives_debug(chart.named_states().count()).then(|| quote!(Debug,));
+        let debug = self.ids_derive_debug().then(|| quote!(Debug,));
         let ids = quote! {
             #about
             #allow
@@ -44,7 +44,12 @@ impl Writer<'_> {
     }
 
     fn about_state(&self, state: StateId) -> String {
-        format!("The state {}.", code(&self.chart[state].label))
+        let label = &self.chart[state].label;
+        // A large chart does not pay to repeat a variant's name.
+        if is_large(self.chart) && self.names[state].member == label {
+            return "A state.".to_owned();
+        }
+        format!("The state {}.", code(label))
     }
 
     /// A state's derives and `repr` go to its data if it has any, or else to its own type.
@@ -70,9 +75,11 @@ impl Writer<'_> {
         let takes_derives = state != StateId::ROOT && chart[state].data.is_empty();
         let own = Sorted::new(&chart[state].attributes);
         let repr = own.others(&|name| name == "repr" && takes_derives);
-        let has_table = !derives_debug(self.bare_variants(state).len());
-        let always =
-            &["Debug", "Clone", "Copy", "PartialEq", "Eq", "Hash"][usize::from(has_table)..];
+        let always: &[&str] = if self.shape_derives_debug(state) {
+            &["Debug", "Clone", "Copy", "PartialEq", "Eq", "Hash"]
+        } else {
+            &["Clone", "Copy", "PartialEq", "Eq", "Hash"]
+        };
         let derive = own.derive(always, &|name| takes_derives && name != "Debug");
         let label = code(&chart[state].label);
         let about = match chart[state].kind {
@@ -96,39 +103,25 @@ impl Writer<'_> {
         Some(quote!(#about #allow #derive #repr #visibility #item))
     }
 
-    /// The variants of the state's enum, if it has one and none of them has a field.
-    fn bare_variants(&self, state: StateId) -> Vec<&Ident> {
-        let children = shown_children(self.chart, state).map(|child| &self.names[child]);
-        let variants = children.map(|child| child.shape.is_none().then_some(&child.member));
-        let is_enum = self.chart[state].kind != Kind::Parallel;
-        variants
-            .collect::<Option<_>>()
-            .filter(|_| is_enum)
-            .unwrap_or_default()
-    }
-
     pub fn state_impls(&self) -> TokenStream {
         let (chart, private, state_id) = (self.chart, &self.scope.private, &self.names.state_id);
+        let (count, what) = (chart.named_states().count(), &chart.name.text);
+        let has_table = is_large(chart) && count > 0;
+        let parent_of = |state: StateId| chart[state].parent.unwrap_or(StateId::ROOT);
         let members = chart.named_states().map(|state| {
             let (id, label) = (&self.names[state].id, &chart[state].label);
-            let parent = chart[state]
-                .parent
-                .filter(|&parent| parent != StateId::ROOT);
+            let parent = Some(parent_of(state)).filter(|&it| it != StateId::ROOT && !has_table);
             let parent = parent.map(|parent| &self.names[parent].id).into_iter();
             quote!(#id = #label #(in #parent)*)
         });
-        let (count, what) = (number(chart.named_states().count()), &chart.name.text);
-        let of_ids = self.debug_by_table(
-            state_id,
-            chart.named_states().map(|state| &self.names[state].id),
-        );
-        let of_shapes = chart.state_ids().filter_map(|state| {
-            self.debug_by_table(
-                self.names[state].shape.as_ref()?,
-                self.bare_variants(state).into_iter(),
-            )
+        let parents = has_table.then(|| {
+            let places = chart
+                .named_states()
+                .map(|state| number(self.names[parent_of(state)].place));
+            quote!(; in #(#places)*)
         });
-        quote!(#private::state_ids!(#state_id of #what; #count #(, #members)*); #of_ids #(#of_shapes)*)
+        let (count, debugs) = (number(count), self.underived_debugs());
+        quote!(#private::state_ids!(#state_id of #what; #count #(, #members)* #parents); #debugs)
     }
 
     /// `Id::Walking`

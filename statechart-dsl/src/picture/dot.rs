@@ -10,9 +10,9 @@ use std::fmt::Write;
 const INK: &str = "#334155";
 const GREY: &str = "#a3aab5";
 
-const PREAMBLE: &str = r##"  graph [compound=true, newrank=true, fontname="Helvetica", fontsize=12, labeljust=l, nodesep=0.35, ranksep=0.3, pad=0.15];
-  node [fontname="Helvetica", fontsize=12, shape=box, style="rounded,filled", fillcolor="#eef3fb", color="#334155", margin="0.12,0.06", height=0.4];
-  edge [fontname="Helvetica", fontsize=10, color="#334155", arrowsize=0.7];
+const PREAMBLE: &str = r##"  graph [compound=true, newrank=true, fontname="Helvetica", fontsize=12, labeljust=l, nodesep=0.35, ranksep=0.3, pad=0.15]
+  node [fontname="Helvetica", fontsize=12, shape=box, style="rounded,filled", fillcolor="#eef3fb", color="#334155", margin="0.12,0.06", height=0.4]
+  edge [fontname="Helvetica", fontsize=10, color="#334155", arrowsize=0.7]
 "##;
 
 pub fn to_dot(picture: &Picture) -> String {
@@ -89,20 +89,17 @@ impl Dot<'_> {
         let children = children.filter(|&it| self.picture[it].state.is_some());
         let mut lines = Vec::new();
         if top.starts_with("top") {
+            let tops = group(children.clone().map(|it| self.top(it)));
             lines.push(format!("{top} [{UNSEEN}]"));
-            lines.extend(
-                children
-                    .clone()
-                    .map(|it| format!("{top} -> {} [style=invis]", self.top(it))),
-            );
+            lines.push(format!("{top} -> {tops} [style=invis]"));
         }
         if self.needs_bottom[id.index()] {
+            let bottoms = group(children.map(|it| self.bottom(it)));
             lines.push(format!("{bottom} [{UNSEEN}]"));
-            let tie = |it| format!("{} -> {bottom} [style=invis, weight=0]", self.bottom(it));
-            lines.extend(children.map(tie));
+            lines.push(format!("{bottoms} -> {bottom} [style=invis, weight=0]"));
         }
         for line in lines {
-            let _ = writeln!(self.out, "{indent}  {line};");
+            let _ = writeln!(self.out, "{indent}  {line}");
         }
     }
 
@@ -116,13 +113,17 @@ impl Dot<'_> {
         let node = &picture[id];
         let indent = "  ".repeat(node.depth + 1);
         let n = id.index();
-        let attributes = attributes(node);
+        let (content, paint, tooltip) = (content(node), paint(node), node_tooltip(node));
         if !self.is_cluster(id) {
-            let _ = writeln!(self.out, "{indent}n{n} [{attributes}];");
+            let _ = writeln!(self.out, "{indent}n{n} [{content}{paint}{tooltip}]");
             return;
         }
+        let is_inherited = node
+            .parent
+            .is_some_and(|it| paint == self::paint(&picture[it]));
+        let paint = if is_inherited { "" } else { &paint };
         let _ = writeln!(self.out, "{indent}subgraph cluster_{n} {{");
-        let _ = writeln!(self.out, "{indent}  graph [{attributes}];");
+        let _ = writeln!(self.out, "{indent}  graph [{content}{paint}{tooltip}]");
         node.children.iter().for_each(|&child| self.node(child));
         self.anchors(id, &indent);
         let _ = writeln!(self.out, "{indent}}}");
@@ -130,7 +131,7 @@ impl Dot<'_> {
             let edge = &picture[id];
             let _ = writeln!(
                 self.out,
-                "{indent}e{} [shape=plain, style=\"\", height=0, fontsize=10, fontcolor=\"{}\", label=<{}>];",
+                "{indent}e{} [shape=plain, style=\"\", height=0, fontsize=10, fontcolor=\"{}\", label=<{}>]",
                 id.index(),
                 edge_colour(edge),
                 edge_label(edge),
@@ -185,8 +186,8 @@ impl Dot<'_> {
             let all = style.iter().chain(extra.iter().flatten());
             let all: Vec<&str> = all.map(String::as_str).collect();
             let _ = match all.is_empty() {
-                true => writeln!(self.out, "  {ends};"),
-                false => writeln!(self.out, "  {ends} [{}];", all.join(", ")),
+                true => writeln!(self.out, "  {ends}"),
+                false => writeln!(self.out, "  {ends} [{}]", all.join(", ")),
             };
         }
     }
@@ -194,11 +195,21 @@ impl Dot<'_> {
 
 const UNSEEN: &str = "shape=point, style=invis, width=0.01, height=0.01";
 
-fn attributes(node: &Node) -> String {
-    let ink = if node.is_unreachable { GREY } else { INK };
-    let title = html(&node.title);
-    let mut attributes = match node.shape {
-        Shape::State | Shape::Final => box_attributes(node),
+/// One end of an edge, which stands for an edge with each of the nodes.
+fn group(nodes: impl Iterator<Item = String>) -> String {
+    format!("{{{}}}", Vec::from_iter(nodes).join(" "))
+}
+
+fn ink(node: &Node) -> &'static str {
+    if node.is_unreachable { GREY } else { INK }
+}
+
+/// The attributes for a node's shape and text.
+fn content(node: &Node) -> String {
+    let (ink, title) = (ink(node), html(&node.title));
+    match node.shape {
+        Shape::State => format!("label=<{}>", box_label(node)),
+        Shape::Final => format!("label=<{}>, peripheries=2", box_label(node)),
         Shape::Choice => {
             format!(
                 "shape=diamond, style=filled, fillcolor=\"#fff7e0\", margin=0.02, label=<{title} >"
@@ -213,25 +224,49 @@ fn attributes(node: &Node) -> String {
             format!("style=filled, width=0.6, height=0.06, label=\"\", fillcolor=\"{ink}\"")
         }
         Shape::Pop => format!("shape=oval, style=dashed, height=0.3, fontsize=10, label=<{title}>"),
-    };
-    // A cluster inherits what it does not set.
-    let is_cluster = !node.children.is_empty();
-    if node.is_unreachable || is_cluster {
-        let text = if node.is_unreachable { GREY } else { "black" };
-        let _ = write!(attributes, ", color=\"{ink}\", fontcolor=\"{text}\"");
     }
-    if let Some(shade) = node.shade {
-        let _ = write!(attributes, ", fillcolor=\"{}\"", shade.fill);
-    }
-    if !node.docs.is_empty() {
-        let _ = write!(attributes, ", tooltip={}", tooltip(&node.docs));
-    } else if is_cluster {
-        let _ = write!(attributes, ", tooltip={}", tooltip(&node.title));
-    }
-    attributes
 }
 
-fn box_attributes(node: &Node) -> String {
+/// The attributes for its lines and colours. A cluster has them all, since it inherits any that it lacks.
+fn paint(node: &Node) -> String {
+    let is_cluster = !node.children.is_empty();
+    let (style, fill) = match node.role {
+        Role::Plain if is_cluster => ("", "#ffffff"),
+        Role::Plain => ("", ""),
+        Role::Region => (",dashed", "#ffffff"),
+        Role::Layer if is_cluster => (",bold", "#faf8ff"),
+        Role::Layer => (",bold", "#f1ecfd"),
+        Role::Elsewhere => (",dotted", "#ffffff"),
+    };
+    let fill = if node.is_unreachable { "#f3f4f6" } else { fill };
+    let mut paint = String::new();
+    if matches!(node.shape, Shape::State | Shape::Final) && !fill.is_empty() {
+        let _ = write!(
+            paint,
+            ", style=\"rounded,filled{style}\", fillcolor=\"{fill}\""
+        );
+    }
+    if node.is_unreachable || is_cluster {
+        let text = if node.is_unreachable { GREY } else { "black" };
+        let _ = write!(paint, ", color=\"{}\", fontcolor=\"{text}\"", ink(node));
+    }
+    if let Some(shade) = node.shade {
+        let _ = write!(paint, ", fillcolor=\"{}\"", shade.fill);
+    }
+    paint
+}
+
+fn node_tooltip(node: &Node) -> String {
+    if !node.docs.is_empty() {
+        format!(", tooltip={}", tooltip(&node.docs))
+    } else if node.children.is_empty() {
+        String::new()
+    } else {
+        format!(", tooltip={}", tooltip(&node.title))
+    }
+}
+
+fn box_label(node: &Node) -> String {
     let mut label = format!("<b>{} </b>", html(&node.title));
     if !node.tag.is_empty() {
         let _ = write!(label, "<font point-size=\"10\"> «{}»</font>", node.tag);
@@ -249,27 +284,7 @@ fn box_attributes(node: &Node) -> String {
              <tr><td align=\"left\"><font point-size=\"10\">{rows}</font></td></tr></table>"
         );
     }
-    let is_cluster = !node.children.is_empty();
-    let mut attributes = format!("label=<{label}>");
-    let (style, fill) = match node.role {
-        Role::Plain if is_cluster => ("", "#ffffff"),
-        Role::Plain => ("", ""),
-        Role::Region => (",dashed", "#ffffff"),
-        Role::Layer if is_cluster => (",bold", "#faf8ff"),
-        Role::Layer => (",bold", "#f1ecfd"),
-        Role::Elsewhere => (",dotted", "#ffffff"),
-    };
-    let fill = if node.is_unreachable { "#f3f4f6" } else { fill };
-    if !fill.is_empty() {
-        let _ = write!(
-            attributes,
-            ", style=\"rounded,filled{style}\", fillcolor=\"{fill}\""
-        );
-    }
-    if node.shape == Shape::Final {
-        attributes.push_str(", peripheries=2");
-    }
-    attributes
+    label
 }
 
 fn edge_colour(edge: &Edge) -> &'static str {

@@ -1,7 +1,7 @@
 //! How control flows through instructions: into their blocks, to procedures, and out.
 
 use super::{Giver, Op, Ops, ProcId, Step, Verdict};
-use crate::chart::Signal;
+use crate::chart::{ActionKind, FunctionId, Signal};
 
 /// The instructions that run straight through. Whatever else they do, control flow ignores it.
 #[macro_export]
@@ -175,6 +175,17 @@ impl Op {
             Some(*step)
         } else if let Self::ObservePop(transition, _) = self {
             Some(Step::Take(*transition, None))
+        } else {
+            None
+        }
+    }
+
+    /// The function that it calls without arguments, if that is all it does.
+    pub(super) fn bare_call(&self) -> Option<FunctionId> {
+        if let Self::Act(action) = self
+            && let ActionKind::Call(call) = &action.kind
+        {
+            call.args.is_empty().then_some(call.function)
         } else {
             None
         }

@@ -1,8 +1,8 @@
 //! The events' transitions outside any region or layer, as data. They do what the procedures that
 //! [ask](super::Proc::asks) for them do, in far less code.
 
-use super::{Arm, Label, Layout, Needs, Ops};
-use crate::chart::{Chart, EventId, Kind, StateId};
+use super::{Arm, Label, Layout, Needs, Op, Ops};
+use crate::chart::{Chart, EventId, FunctionId, Kind, StateId};
 
 /// With fewer states and transitions, code for each is faster and costs little.
 const FEWEST_OF_A_LARGE_CHART: usize = 256;
@@ -52,6 +52,17 @@ pub enum Motion {
     },
     /// The work does it all, and gives the verdict.
     InWork,
+}
+
+impl Row {
+    /// If it applies to any payload, and its work is only calls without arguments: their functions.
+    pub fn bare_calls(&self, chart: &Chart) -> Option<Vec<FunctionId>> {
+        let alternatives = chart[self.arm.transition?].trigger.alternatives();
+        let is_bare = self.arm.permit.is_always(true)
+            && self.arm.guard.is_always(true)
+            && alternatives.iter().all(|one| one.pattern.is_none());
+        is_bare.then(|| self.arm.body.iter().map(Op::bare_call).collect())?
+    }
 }
 
 impl Table {

@@ -6,7 +6,7 @@
 macro_rules! __statechart_machine {
     (
         impl[$($parameters:tt)*] $name:literal for $machine:ty where [$($bounds:tt)*];
-        $time:ty, $clock:expr, $state_id:ty, $event_id:ty; $([$($heard:literal)*])+
+        $time:ty, $clock:expr, $state_id:ty, $event_id:ty; $([$($first:literal: $bits:literal),*])*
     ) => {
         impl $($parameters)* $crate::machine::Machine for $machine $($bounds)* {
             type Time = $time;
@@ -49,13 +49,18 @@ macro_rules! __statechart_machine {
             }
 
             #[inline]
-            fn event(&self, __event: ::core::primitive::usize) -> ::core::option::Option<&'static ::core::primitive::str> {
-                <$event_id>::ALL.get(__event).map(|__event| __event.name())
+            fn event(&self, __event: ::core::primitive::usize) -> &'static ::core::primitive::str {
+                <$event_id>::ALL[__event].name()
             }
 
             #[inline]
-            fn heard(&self) -> &'static [&'static [::core::primitive::usize]] {
-                &[$(&[$($heard),*]),+]
+            fn state_count(&self) -> ::core::primitive::usize {
+                <$state_id>::ALL.len()
+            }
+
+            #[inline]
+            fn hearers(&self) -> &'static [&'static [(::core::primitive::usize, ::core::primitive::u64)]] {
+                &[$(&[$(($first, $bits)),*]),*]
             }
 
             #[inline]

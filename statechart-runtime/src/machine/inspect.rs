@@ -31,11 +31,13 @@ pub trait Probe {
     /// The state's name, if it is active.
     fn active(&self, state: usize) -> Option<&'static str>;
 
-    /// `None` past the last.
-    fn event(&self, event: usize) -> Option<&'static str>;
+    fn event(&self, event: usize) -> &'static str;
 
-    /// For each state and then for the machine itself, the events that its own transitions name.
-    fn heard(&self) -> &'static [&'static [usize]];
+    fn state_count(&self) -> usize;
+
+    /// For each event, the states whose own transitions name it: a place, and a bit for each of
+    /// the 64 from there. The machine itself comes after the last state.
+    fn hearers(&self) -> &'static [&'static [(usize, u64)]];
 
     fn time_left(&self) -> Option<Duration>;
 
@@ -59,7 +61,7 @@ impl<'a> View<'a> {
 
     /// The names of all the active states, each before those inside it.
     pub fn states(self) -> impl Iterator<Item = &'static str> + Clone + use<'a> {
-        (0..self.0.heard().len() - 1).filter_map(move |state| self.0.active(state))
+        (0..self.0.state_count()).filter_map(move |state| self.0.active(state))
     }
 
     /// The time until the next timer fires, also for a machine that counts ticks.
@@ -70,16 +72,14 @@ impl<'a> View<'a> {
 
     /// The events that can be sent and that a transition of an active state names, whatever its guard.
     pub fn events(self) -> impl Iterator<Item = &'static str> + Clone + use<'a> {
-        let heard = self.0.heard();
-        let is_active = move |state| state + 1 == heard.len() || self.0.active(state).is_some();
-        (0..)
-            .map_while(move |event| Some((event, self.0.event(event)?)))
-            .filter(move |(event, _)| {
-                !self.0.has_ended()
-                    && (0..heard.len())
-                        .any(|state| heard[state].contains(event) && is_active(state))
-            })
-            .map(|(_, name)| name)
+        let is_active =
+            move |state| state == self.0.state_count() || self.0.active(state).is_some();
+        let has_active = move |&(first, bits): &(usize, u64)| {
+            (0..64).any(|bit| bits >> bit & 1 == 1 && is_active(first + bit))
+        };
+        (self.0.hearers().iter().enumerate())
+            .filter(move |(_, hearers)| !self.0.has_ended() && hearers.iter().any(has_active))
+            .map(move |(event, _)| self.0.event(event))
     }
 }
 
