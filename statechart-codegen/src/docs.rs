@@ -14,9 +14,9 @@ use std::rc::Rc;
 const LONGEST_LIST: usize = 200;
 
 /// The user's lines, or else `fallback`.
-pub fn docs(lines: &[String], fallback: impl FnOnce() -> String) -> TokenStream {
+pub fn docs(lines: &[String], fallback: &str) -> TokenStream {
     if lines.is_empty() {
-        return doc(&fallback());
+        return doc(fallback);
     }
     let escaped = |letter: char| {
         if turns_text(letter) {
@@ -202,12 +202,7 @@ impl Uses {
 
 impl Writer<'_> {
     /// The user's docs, or else `fallback`, and then a list of uses.
-    pub fn docs_with_uses(
-        &self,
-        lines: &[String],
-        uses: &[String],
-        fallback: impl FnOnce() -> String,
-    ) -> TokenStream {
+    pub fn docs_with_uses(&self, lines: &[String], uses: &[String], fallback: &str) -> TokenStream {
         let own = docs(lines, fallback);
         let mut items: Vec<String> = uses
             .iter()

@@ -29,10 +29,14 @@ const STANDARD_NAMES: &str = "bool char f32 f64 i8 i16 i32 i64 i128 isize u8 u16
     Box Duration Option String Vec core std mut static _";
 
 /// `#[allow(…)]` of those lints that apply, or nothing.
-pub fn allow<'a>(lints: impl IntoIterator<Item = (&'a str, bool)>) -> TokenStream {
+pub fn allow(lints: impl IntoIterator<Item = (&'static str, bool)>) -> TokenStream {
+    allow_those(&Vec::from_iter(lints))
+}
+
+fn allow_those(lints: &[(&str, bool)]) -> TokenStream {
     let needed: BTreeSet<&str> = lints
-        .into_iter()
-        .filter_map(|(lint, applies)| applies.then_some(lint))
+        .iter()
+        .filter_map(|&(lint, applies)| applies.then_some(lint))
         .collect();
     if needed.is_empty() {
         return TokenStream::new();
@@ -93,19 +97,16 @@ pub fn of_type_name(name: &Ident) -> Lints {
     ]
 }
 
-pub fn of_variants<'a>(owner: &'a Ident, variants: impl IntoIterator<Item = &'a Ident>) -> Lints {
-    let variants: Vec<&Ident> = variants.into_iter().chain([owner]).collect();
-    let names: Vec<String> = variants[..variants.len() - 1]
-        .iter()
-        .map(|name| text(name))
-        .collect();
-    let mut lints: Lints = variants.into_iter().flat_map(of_type_name).collect();
+pub fn of_variants(owner: &Ident, variants: &[Ident]) -> Lints {
+    let names: Vec<String> = variants.iter().map(text).collect();
+    let mut lints = of_type_name(owner);
+    lints.extend(variants.iter().flat_map(of_type_name));
     lints.push(("clippy::enum_variant_names", repeat_a_word(owner, &names)));
     lints
 }
 
 /// Each field comes with whether it is a `bool`.
-pub fn of_fields(owner: &Ident, fields: impl IntoIterator<Item = (Ident, bool)>) -> Lints {
+pub fn of_fields(owner: &Ident, fields: Vec<(Ident, bool)>) -> Lints {
     let (names, bools): (Vec<String>, Vec<bool>) = fields
         .into_iter()
         .map(|(name, is_bool)| (text(&name), is_bool))
@@ -164,12 +165,8 @@ pub fn is_bool(ty: &syn::Type) -> bool {
 }
 
 /// For a method of the user's naming, with `own` more parameters than theirs.
-pub fn of_signature<'a>(
-    name: &str,
-    params: impl Iterator<Item = (&'a str, &'a syn::Type)>,
-    own: usize,
-) -> Lints {
-    let (names, types): (Vec<_>, Vec<_>) = params.unzip();
+pub fn of_signature(name: &str, params: &[(&str, &syn::Type)], own: usize) -> Lints {
+    let (names, types): (Vec<_>, Vec<_>) = params.iter().copied().unzip();
     let borrows = |name: &str| {
         types.iter().any(
             |ty| matches!(ty, syn::Type::Reference(it) if Taken::in_tokens(&it.elem).has(name)),
@@ -213,8 +210,11 @@ pub fn of_signature<'a>(
     ]
 }
 
-pub fn params(params: &[Param]) -> impl Iterator<Item = (&str, &syn::Type)> {
-    params.iter().map(|param| (&*param.name.text, &param.ty))
+pub fn params(params: &[Param]) -> Vec<(&str, &syn::Type)> {
+    params
+        .iter()
+        .map(|param| (&*param.name.text, &param.ty))
+        .collect()
 }
 
 /// About as many lines as a formatter would give these tokens, and their length without spaces.
@@ -323,15 +323,19 @@ impl Writer<'_> {
             ("clippy::trivially_copy_pass_by_ref", true),
         ];
         for hook in &chart.hooks {
-            lints.extend(of_signature(&hook.name.text, self::params(&hook.params), 2));
+            lints.extend(of_signature(
+                &hook.name.text,
+                &self::params(&hook.params),
+                2,
+            ));
         }
-        for state in chart.state_ids() {
+        for state in chart.state_ids().filter(|&it| !chart[it].data.is_empty()) {
             let params = chart
                 .params(state)
                 .map(|param| (&*param.name.text, &param.ty));
-            lints.extend(of_signature("enter", params, 3));
+            lints.extend(of_signature("enter", &Vec::from_iter(params), 3));
         }
-        let repeats_event = |trigger: &Trigger| matches!(trigger, Trigger::On(all) if BTreeSet::from_iter(all.iter().map(|one| one.signal)).len() < all.len());
+        let repeats_event = |trigger: &Trigger| matches!(trigger, Trigger::On(all) if all.len() > 1 && BTreeSet::from_iter(all.iter().map(|one| one.signal)).len() < all.len());
         lints.push((
             "clippy::unnested_or_patterns",
             self.has_internal_events()

@@ -47,7 +47,7 @@ use crate::syntax::{Run, Syntax, Tokens};
 use fragments::{Fragments, Placed};
 use petgraph::graph::{DiGraph, NodeIndex};
 use statechart_model::{chart, source, syntax};
-use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 /// The machines in the text of a `.sc` file, and what is wrong with its syntax and names.
 pub fn from_text(text: &str) -> (Vec<Chart>, Vec<Finding>) {
@@ -96,11 +96,9 @@ pub fn resolve(syntax: &Syntax) -> (Vec<Chart>, Vec<Finding>) {
             // Otherwise a fault anywhere may have hidden some of this machine's.
             if document.is_sound && document.has_all_imports {
                 let included = resolver.chart.expansions.iter().map(|copy| copy.body);
-                for text in included
-                    .chain([tokens.span(item.run)])
-                    .collect::<BTreeSet<_>>()
-                {
-                    texts.entry(text).or_default().push(id);
+                for text in included.chain([tokens.span(item.run)]) {
+                    let machines = texts.entry(text).or_default();
+                    machines.extend((machines.last() != Some(&id)).then_some(id));
                 }
             }
             charts.extend((!resolver.is_too_big).then_some(resolver.chart));

@@ -1,7 +1,7 @@
 //! `livelock` and `busy_loop`: steps that never end, that end too late, or that end only if a guard changes.
 
 use super::{Checker, MOST_SEARCHED, is_wanted, labels, listed, spell};
-use crate::chart::{ActionKind, Effect, Guard, Signal, StateId, Transition, TransitionId, Trigger};
+use crate::chart::{ActionKind, Effect, Guard, StateId, Transition, TransitionId, Trigger};
 use crate::model::{Mark, Need, compared_in, length};
 use crate::prover::{Answer, Evidence, Found, Query, Sought};
 use crate::search::{Search, Set, Side, Steps, doomed, overlong};
@@ -46,11 +46,8 @@ impl Checker<'_> {
                 .or_default()
                 .push(Need::Transition(timer));
         }
-        let raised: BTreeSet<Signal> = plan.ops().filter_map(|op| op.raised()).collect();
-        let takers = raised
-            .into_iter()
-            .map(Some)
-            .chain(plan.entries.eventless.map(|_| None));
+        let takers =
+            (plan.raised.iter().copied().map(Some)).chain(plan.entries.eventless.map(|_| None));
         let staged: Vec<Need> = takers.map(|it| Need::Takers(StateId::ROOT, it)).collect();
         let staged = (!staged.is_empty()).then_some((staged, false));
         staged

@@ -41,7 +41,7 @@ fn is_due(var: Var) -> Test {
 }
 
 fn no_longer_due(var: Var) -> Instr {
-    set_from(var, var, COUNTS, |kept| {
+    set_from(var, var, COUNTS, &|kept| {
         if kept > MANY { kept - DUE } else { kept }
     })
 }
@@ -64,7 +64,7 @@ impl Kept {
         match self {
             Self::Counted(events) => events
                 .iter()
-                .map(|it| set_from(it.1, it.1, MANY + 1, due))
+                .map(|it| set_from(it.1, it.1, MANY + 1, &due))
                 .collect(),
             Self::InOrder { next, .. } => vec![Instr::Set(*next, 1)],
         }
@@ -89,7 +89,7 @@ impl Translator<'_> {
                     count + if is_raised || kept > MANY { DUE } else { 0 }
                 };
                 let count =
-                    |&(event, var)| branch(is(event), vec![set_from(var, var, COUNTS, one_more)]);
+                    |&(event, var)| branch(is(event), vec![set_from(var, var, COUNTS, &one_more)]);
                 events.iter().map(count).collect()
             }
             Kept::InOrder {
@@ -188,7 +188,7 @@ impl Translator<'_> {
                     )
                 });
                 let remove = shifts.chain(slots.last().map(|&last| Instr::Set(last, 0)));
-                let pass_over = set_from(next, place, slots.len() as u32 + 1, |at| at + 1);
+                let pass_over = set_from(next, place, slots.len() as u32 + 1, &|at| at + 1);
                 let choose = vec![
                     Instr::Copy {
                         to: place,

@@ -329,7 +329,10 @@ pub fn is_among(ranges: &[Range<u32>], value: u32) -> bool {
 }
 
 pub fn ranges(values: impl IntoIterator<Item = u32>) -> Vec<Range<u32>> {
-    let mut values: Vec<u32> = values.into_iter().collect();
+    runs_of(values.into_iter().collect())
+}
+
+fn runs_of(mut values: Vec<u32>) -> Vec<Range<u32>> {
     values.sort();
     let mut ranges: Vec<Range<u32>> = Vec::new();
     for value in values {
@@ -361,7 +364,7 @@ fn either(test: Test, then: Code, otherwise: Code) -> Instr {
 }
 
 /// Sets `var` to what `new` makes of each value of `from`.
-fn set_from(var: Var, from: Var, size: u32, new: impl Fn(u32) -> u32) -> Instr {
+fn set_from(var: Var, from: Var, size: u32, new: &dyn Fn(u32) -> u32) -> Instr {
     let cases = (0..size).map(|value| (value..value + 1, value as usize));
     let bodies = (0..size).map(|value| vec![Instr::Set(var, new(value))]);
     Instr::Switch(from, cases.collect(), bodies.collect())

@@ -213,7 +213,7 @@ impl Translator<'_> {
                     .chain([branch(Test::Always(true), vec![Instr::Return])])
                     .collect(),
             ),
-            set_from(length, length, vars.queue.len() as u32 + 1, |it| {
+            set_from(length, length, vars.queue.len() as u32 + 1, &|it| {
                 it.saturating_sub(1)
             }),
         ];

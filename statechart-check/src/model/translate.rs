@@ -76,11 +76,7 @@ impl<'a> Translator<'a> {
                 .as_ref()
                 .is_none_or(|it| it.signals.contains(signal))
         };
-        let raised: BTreeSet<Signal> = plan
-            .ops()
-            .filter_map(Op::raised)
-            .filter(is_followed)
-            .collect();
+        let raised: Vec<Signal> = plan.raised.iter().copied().filter(is_followed).collect();
         let (variables, clocks) = Variables::new(chart, plan, &options, raised.len());
         let mut procs = vec![Vec::new(); plan.procs.len()];
         procs.push(variables.kept.release());
@@ -103,7 +99,7 @@ impl<'a> Translator<'a> {
             hidings: BTreeSet::new(),
             late_hidings: Vec::new(),
             taken_flags: HashMap::new(),
-            raised: raised.into_iter().collect(),
+            raised,
             raisers: HashMap::new(),
             receipts: Vec::new(),
             receivers: HashMap::new(),
@@ -235,7 +231,7 @@ impl<'a> Translator<'a> {
         let convert = |value: u32| to.value_of(source.labels[value as usize]).unwrap_or(0);
         Some(match self.variables.of_plan[from.index()] {
             Some(from) if to.labels == source.labels => Instr::Copy { to: own, from },
-            Some(from) => set_from(own, from, source.labels.len() as u32, convert),
+            Some(from) => set_from(own, from, source.labels.len() as u32, &convert),
             // A slot that is not followed is one whose timers always run.
             None if matches!(source.role, Role::Running(_)) => Instr::Set(own, 1),
             None => Instr::Set(own, convert(0)),

@@ -67,10 +67,10 @@ impl Writer<'_> {
     /// costs the same however large and deep the chart is.
     fn filter(&self, leaf: VarId, words: usize, dispatch: &TokenStream) -> TokenStream {
         let (id, outcome) = (&self.scope.id, &self.scope.outcome);
-        let heard = heard_events(self.chart, &self.plan.layout);
-        let mut bits = vec![0_u32; heard.len() * words];
-        for (row, events) in bits.chunks_mut(words).zip(heard) {
-            for event in events {
+        let values = &self.plan.layout[leaf].labels;
+        let mut bits = vec![0_u32; values.len() * words];
+        for (row, &value) in bits.chunks_mut(words).zip(values) {
+            for event in heard_events(self.chart, value) {
                 row[event.index() / 32] |= 1 << (event.index() % 32);
             }
         }

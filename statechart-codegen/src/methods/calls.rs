@@ -51,7 +51,7 @@ impl Writer<'_> {
     fn public_call(
         &self,
         (name, call): (&TokenStream, Call),
-        input: impl Fn(&TokenStream) -> Vec<TokenStream>,
+        input: &dyn Fn(&TokenStream) -> Vec<TokenStream>,
         shortcut: Option<TokenStream>,
         work: Work,
     ) -> TokenStream {
@@ -166,7 +166,7 @@ impl Writer<'_> {
         };
         let method = self.public_call(
             (&quote!(send), Call::Send),
-            |_| vec![quote!(#event: #ty)],
+            &|_| vec![quote!(#event: #ty)],
             None,
             work,
         );
@@ -222,7 +222,7 @@ impl Writer<'_> {
             let dt = self.param_name(&dt, body);
             vec![quote!(#dt: #time)]
         };
-        let method = self.public_call((&quote!(advance), Call::Advance), input, shortcut, work);
+        let method = self.public_call((&quote!(advance), Call::Advance), &input, shortcut, work);
         quote! {
             /// Moves time on, and fires the timers that fall due, in order.
             #method
@@ -241,7 +241,7 @@ impl Writer<'_> {
     fn poll(&self) -> TokenStream {
         let method = self.public_call(
             (&quote!(poll), Call::Poll),
-            |_| Vec::new(),
+            &|_| Vec::new(),
             None,
             self.polled(),
         );
@@ -282,12 +282,13 @@ impl Writer<'_> {
             hook: Some(id),
             ..Site::new(quote!(self.core))
         };
-        let about = docs(&hook.docs, || {
-            format!(
+        let about = docs(
+            &hook.docs,
+            &format!(
                 "Runs the {} actions of the active states, outer to inner.",
                 code(&format!("during {}", hook.name.text))
-            )
-        });
+            ),
+        );
         let (name, ops) = (
             hook.name.ident(),
             &self.plan[self.plan.entries.hooks[id.index()]].body,
@@ -324,7 +325,7 @@ impl Writer<'_> {
         let shortcut = can_end.then(|| quote!(if self.is_done() { return #ignored; }));
         let method = self.public_call(
             (&quote!(#name), Call::Hook(id)),
-            input,
+            &input,
             shortcut,
             Work::Statements(actions, self.settled(&site.core)),
         );

@@ -497,10 +497,11 @@ impl Writer<'_> {
                     ),
                 )
             };
-            let about = docs(&var.docs, || {
-                format!("The value of {}{lifetime}.", code(&var.text))
-            });
-            let mut lints = lints::of_signature(&var.accessor, std::iter::empty(), 1);
+            let about = docs(
+                &var.docs,
+                &format!("The value of {}{lifetime}.", code(&var.text)),
+            );
+            let mut lints = lints::of_signature(&var.accessor, &[], 1);
             lints.push((
                 "clippy::unnecessary_wraps",
                 var.state != StateId::ROOT && exists.is_always(true),

@@ -288,7 +288,7 @@ pub fn generic_enum(
 ) -> TokenStream {
     let allow = allow(lints::of_variants(
         name,
-        variants.iter().map(|(name, _)| name),
+        &Vec::from_iter(variants.iter().map(|(name, _)| name.clone())),
     ));
     let total = variants.iter().map(|(_, count)| count).sum();
     let parameters: Vec<Ident> = (0..total).map(|at: usize| format_ident!("T{at}")).collect();

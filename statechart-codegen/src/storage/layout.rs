@@ -7,7 +7,7 @@ use crate::plan::{Label, Lifespan, Plan, Role, SlotId, VarId};
 use crate::syntax::naming::{snake, upper_camel};
 use proc_macro2::Ident;
 use quote::format_ident;
-use std::collections::{BTreeMap, HashMap};
+use std::collections::HashMap;
 
 pub struct Vars {
     pub stored: Vec<Stored>,
@@ -61,7 +61,7 @@ pub enum Home {
 pub struct Enum {
     pub name: Ident,
     pub labels: Vec<Label>,
-    pub variants: BTreeMap<Label, Ident>,
+    pub variants: HashMap<Label, Ident>,
 }
 
 impl Vars {
@@ -267,7 +267,7 @@ fn wanted_name(role: Role, plan: &Plan, names: &Names) -> String {
     }
 }
 
-fn variants(chart: &Chart, names: &Names, labels: &[Label]) -> BTreeMap<Label, Ident> {
+fn variants(chart: &Chart, names: &Names, labels: &[Label]) -> HashMap<Label, Ident> {
     let mut taken = Taken::default();
     let camel = |state: StateId| upper_camel(&chart[state].name.text);
     let mut variant = |label: Label| {

@@ -22,8 +22,8 @@ impl Writer<'_> {
                  labels,
                  variants,
              }| {
-                let allow = allow(lints::of_variants(name, variants.values()));
-                let variants = labels.iter().map(|label| &variants[label]);
+                let variants: Vec<_> = labels.iter().map(|label| variants[label].clone()).collect();
+                let allow = allow(lints::of_variants(name, &variants));
                 quote!(#allow #derive pub(super) enum #name { #(#variants,)* })
             },
         );
@@ -33,7 +33,7 @@ impl Writer<'_> {
             .iter()
             .zip(&types)
             .map(|(name, ty)| (name.clone(), ty.to_string() == "bool"));
-        let allow = allow(lints::of_fields(&format_ident!("Vars"), fields));
+        let allow = allow(lints::of_fields(&format_ident!("Vars"), fields.collect()));
         let accessors = self.accessors(is_used);
         quote! {
             #(#enums)*

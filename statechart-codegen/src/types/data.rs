@@ -43,7 +43,7 @@ impl Writer<'_> {
             let (name, ty, about) = (
                 datum.name.ident(),
                 &datum.ty,
-                docs(&datum.docs, || code(&datum.text)),
+                docs(&datum.docs, &code(&datum.text)),
             );
             let field = self.written_at(datum.name.span, quote!(pub #name: #ty));
             quote!(#about #attributes #field)
@@ -57,7 +57,8 @@ impl Writer<'_> {
         let mut lints = lints::of_fields(
             name,
             data.iter()
-                .map(|datum| (datum.name.ident(), lints::is_bool(&datum.ty))),
+                .map(|datum| (datum.name.ident(), lints::is_bool(&datum.ty)))
+                .collect(),
         );
         lints.extend([
             (

@@ -27,9 +27,10 @@ impl Writer<'_> {
             attributes.derive(always, &|_| true),
             attributes.others(&|_| true),
         );
-        let about = docs(item.map_or(&[], |item| &item.docs), || {
-            format!("What {machine} can be sent.")
-        });
+        let about = docs(
+            item.map_or(&[], |item| &item.docs),
+            &format!("What {machine} can be sent."),
+        );
         let about_ids = doc(&format!(
             "Names one event of {machine}, without its payload."
         ));
@@ -76,9 +77,11 @@ impl Writer<'_> {
             } else {
                 ("event", &[][..])
             };
-            self.docs_with_uses(&event.docs, uses, || {
-                format!("The {kind} {}.", code(&event.label))
-            })
+            self.docs_with_uses(
+                &event.docs,
+                uses,
+                &format!("The {kind} {}.", code(&event.label)),
+            )
         });
         let public = self.alias_of_events(&about).unwrap_or_else(|| quote!(#about #allow #derive #others #visibility enum #event #generics #where_clause { #(#variants,)* }));
         vec![
@@ -94,9 +97,11 @@ impl Writer<'_> {
 
     fn event_variant(&self, event: &Event, uses: &[String]) -> TokenStream {
         let (name, attributes, fields) = (event.name.ident(), &event.attributes, &event.fields);
-        let about = self.docs_with_uses(&event.docs, uses, || {
-            format!("The event {}.", code(&event.label))
-        });
+        let about = self.docs_with_uses(
+            &event.docs,
+            uses,
+            &format!("The event {}.", code(&event.label)),
+        );
         let mut lints = lints::of_names(fields.iter().filter_map(|field| field.ident.as_ref()));
         lints.push((
             "missing_docs",

@@ -47,9 +47,10 @@ impl Writer<'_> {
             &names.hidden,
             applied(&names.core, generics),
         );
-        let about = docs(&chart.docs, || {
-            format!("The state machine {}.", code(&chart.name.text))
-        });
+        let about = docs(
+            &chart.docs,
+            &format!("The state machine {}.", code(&chart.name.text)),
+        );
         let derives = self.derives(&|name| name != "Debug" && !SERDE.contains(&name));
         let is_refused = |name: &str| name == "repr" && objections::is_wrongly_packed(chart);
         let attributes = self

@@ -15,10 +15,11 @@ impl Writer<'_> {
         let (chart, visibility, state_id) =
             (self.chart, &self.chart.visibility, &self.names.state_id);
         let variants = chart.named_states().map(|state| {
-            let about =
-                self.docs_with_uses(&chart[state].docs, &uses.states[state.index()], || {
-                    self.about_state(state)
-                });
+            let about = self.docs_with_uses(
+                &chart[state].docs,
+                &uses.states[state.index()],
+                &self.about_state(state),
+            );
             let id = &self.names[state].id;
             quote!(#about #id)
         });
@@ -28,7 +29,11 @@ impl Writer<'_> {
         ));
         let allow = allow(lints::of_variants(
             state_id,
-            chart.named_states().map(|state| &self.names[state].id),
+            &Vec::from_iter(
+                chart
+                    .named_states()
+                    .map(|state| self.names[state].id.clone()),
+            ),
         ));
         let debug = self.ids_derive_debug().then(|| quote!(Debug,));
         let ids = quote! {
@@ -59,7 +64,7 @@ impl Writer<'_> {
         let is_parallel = chart[state].kind == Kind::Parallel;
         let members = shown_children(chart, state).filter_map(|child| {
             let (docs, member) = (
-                docs(&chart[child].docs, || self.about_state(child)),
+                docs(&chart[child].docs, &self.about_state(child)),
                 &self.names[child].member,
             );
             let has_type = self.names[child].shape.is_some() || !chart[child].data.is_empty();
@@ -96,9 +101,9 @@ impl Writer<'_> {
             .filter(|&child| !is_parallel || self.names[child].shape.is_some())
             .map(|child| &self.names[child].member);
         let allow = allow(if is_parallel {
-            lints::of_fields(name, names.map(|name| (name.clone(), false)))
+            lints::of_fields(name, names.map(|name| (name.clone(), false)).collect())
         } else {
-            lints::of_variants(name, names)
+            lints::of_variants(name, &Vec::from_iter(names.cloned()))
         });
         Some(quote!(#about #allow #derive #repr #visibility #item))
     }

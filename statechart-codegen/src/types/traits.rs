@@ -89,7 +89,7 @@ impl Writer<'_> {
             .chain(&function.returns)
             .chain(error);
         let mut lints =
-            lints::of_signature(&function.name.text, lints::params(&function.params), 1);
+            lints::of_signature(&function.name.text, &lints::params(&function.params), 1);
         lints.extend([
             ("async_fn_in_trait", function.is_async && is_public),
             ("private_interfaces", self.may_be_private(types)),
@@ -125,13 +125,16 @@ impl Writer<'_> {
         }
         let about = match uses {
             [only] if function.docs.is_empty() => doc(&format!("{only}.")),
-            [] if is_large(self.chart) => docs(&function.docs, || format!("{what}.")),
-            [] => docs(&function.docs, || {
-                format!("{what} that the chart does not use.")
-            }),
-            _ => self.docs_with_uses(&function.docs, uses, || {
-                format!("{what} that the chart uses in {} places.", uses.len())
-            }),
+            [] if is_large(self.chart) => docs(&function.docs, &format!("{what}.")),
+            [] => docs(
+                &function.docs,
+                &format!("{what} that the chart does not use."),
+            ),
+            _ => self.docs_with_uses(
+                &function.docs,
+                uses,
+                &format!("{what} that the chart uses in {} places.", uses.len()),
+            ),
         };
         let (name, output, asyncness) = (
             function.name.ident(),

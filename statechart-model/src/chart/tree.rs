@@ -5,7 +5,7 @@ use super::{Chart, Datum, DatumId, Kind, StateId};
 impl Chart {
     /// From the parent out to the root.
     pub fn ancestors(&self, state: StateId) -> impl Iterator<Item = StateId> + '_ {
-        self.lineage(state).skip(1)
+        std::iter::successors(self[state].parent, |&state| self[state].parent)
     }
 
     /// From the state itself out to the root.

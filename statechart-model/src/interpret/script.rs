@@ -7,7 +7,7 @@ use crate::chart::{
 };
 use crate::source::suggest::did_you_mean;
 use crate::syntax::units::{self, SECOND};
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::sync::Arc;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -208,14 +208,17 @@ impl Vocabulary {
         }
     }
 
+    /// By the name of each block or field.
+    fn text_of_each(&self) -> HashMap<&str, &String> {
+        let each = self.texts.iter();
+        each.flat_map(|(text, names)| names.iter().map(move |name| (&**name, text)))
+            .collect()
+    }
+
     /// The same script, naming blocks and fields by their text wherever it gives all of one text
     /// the same answer.
     pub fn by_text(&self, chart: &Chart, lines: &[String]) -> Vec<String> {
-        let text_of: BTreeMap<_, _> = self
-            .texts
-            .iter()
-            .flat_map(|(text, names)| names.iter().map(move |name| (&**name, text)))
-            .collect();
+        let text_of = self.text_of_each();
         let mut script = Vec::new();
         for group in lines.chunk_by(|a, b| a.starts_with("set ") && b.starts_with("set ")) {
             let mut said = BTreeSet::new();
@@ -416,17 +419,13 @@ impl Vocabulary {
                     "send the events that assign it, or set the call that it takes its value from",
                 );
             }
-            let texts: BTreeMap<_, _> = self
-                .texts
-                .iter()
-                .flat_map(|(text, names)| names.iter().map(move |name| (name, text)))
-                .collect();
+            let texts = self.text_of_each();
             let names = || {
                 self.settings
                     .keys()
                     .chain(self.values.keys())
                     .chain(self.patterns.keys())
-                    .map(|name| texts.get(name).copied().unwrap_or(name).as_str())
+                    .map(|name| texts.get(&**name).copied().unwrap_or(name).as_str())
             };
             let help = did_you_mean(name, names()).unwrap_or_else(|| {
                 match names().take(20).collect::<Vec<_>>()[..] {

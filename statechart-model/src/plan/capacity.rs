@@ -17,6 +17,9 @@ pub fn kept(chart: &Chart) -> usize {
 }
 
 pub fn raised(chart: &Chart, plan: &Plan) -> usize {
+    if plan.raised.is_empty() {
+        return 0;
+    }
     let entries = &plan.entries;
     let from_outside = [entries.start, entries.event]
         .into_iter()

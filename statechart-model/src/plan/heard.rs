@@ -1,39 +1,29 @@
 //! What lets a machine ignore an event without looking for a transition.
 
-use super::{Label, Layout};
-use crate::chart::{Chart, EventId, Kind, Signal, StateId, Trigger};
-use std::collections::BTreeSet;
+use super::Label;
+use crate::chart::{Chart, EventId, Kind, StateId, Trigger};
 
-/// For each value of the root's variable, the events that anything in or around that state takes
-/// or defers. Any other is ignored there.
-pub fn heard_events(chart: &Chart, layout: &Layout) -> Vec<BTreeSet<EventId>> {
-    let heard_by = |state: StateId| {
-        let deferred = chart[state]
-            .defers
-            .iter()
-            .map(|(event, _)| Signal::Event(*event));
-        let taken = chart[state]
-            .transitions
-            .iter()
-            .flat_map(|&id| match &chart[id].trigger {
-                Trigger::On(alternatives) => alternatives.iter().map(|one| one.signal).collect(),
-                Trigger::Any => chart.event_signals(),
-                Trigger::After(_) | Trigger::Every(_) | Trigger::Eventless => Vec::new(),
-            });
-        deferred.chain(taken).filter_map(Signal::event)
+/// The events that anything in or around this value of the root's variable takes or defers, some
+/// perhaps more than once. Any other is ignored there.
+pub fn heard_events(chart: &Chart, value: Label) -> Vec<EventId> {
+    let has_ended = |leaf: &StateId| {
+        chart[*leaf].kind == Kind::Final && chart[*leaf].parent == Some(StateId::ROOT)
     };
-    let leaves = &layout[layout.place(StateId::ROOT).region].labels;
-    let heard_in = |label: &Label| match *label {
-        Label::State(leaf)
-            if chart[leaf].kind != Kind::Final || chart[leaf].parent != Some(StateId::ROOT) =>
-        {
-            chart
-                .ancestors(leaf)
-                .chain(chart.subtree(leaf))
-                .flat_map(heard_by)
-                .collect()
+    let Some(leaf) = value.state().filter(|leaf| !has_ended(leaf)) else {
+        return Vec::new();
+    };
+    let mut events = Vec::new();
+    for state in chart.ancestors(leaf).chain(chart.subtree(leaf)) {
+        events.extend(chart[state].defers.iter().map(|&(event, _)| event));
+        for &transition in &chart[state].transitions {
+            match &chart[transition].trigger {
+                Trigger::On(alternatives) => {
+                    events.extend(alternatives.iter().filter_map(|one| one.signal.event()));
+                }
+                Trigger::Any => return chart.event_ids().collect(),
+                Trigger::After(_) | Trigger::Every(_) | Trigger::Eventless => {}
+            }
         }
-        _ => BTreeSet::new(),
-    };
-    leaves.iter().map(heard_in).collect()
+    }
+    events
 }

@@ -29,7 +29,7 @@ pub use program::*;
 pub use settling::{Settling, Stage, Unkept, unkept};
 pub use table::{Motion, Row, Table, is_large};
 
-use crate::chart::{Chart, StateId};
+use crate::chart::{Chart, Signal, StateId};
 use crate::source::finding::Finding;
 use std::collections::BTreeSet;
 
@@ -48,6 +48,8 @@ pub struct Plan {
     pub jumps: Option<Vec<Vec<(u32, bool)>>>,
     /// The states whose `done` is raised, which are those that something listens for.
     pub done_signals: Vec<StateId>,
+    /// Every signal that is raised somewhere, in order.
+    pub raised: Vec<Signal>,
     /// Zero if nothing is ever queued.
     pub raised_capacity: usize,
     /// Zero if nothing is deferred.
@@ -102,6 +104,8 @@ pub fn build(chart: &Chart) -> (Plan, Vec<Finding>) {
     plan.table.take_if(|_| !is_large(chart));
     needs::with_table(chart, &mut plan);
     tidy::tidy(&mut plan);
+    let raised: BTreeSet<Signal> = plan.ops().filter_map(Op::raised).collect();
+    plan.raised = raised.into_iter().collect();
     plan.raised_capacity = capacity::raised(chart, &plan);
     plan.kept_capacity = capacity::kept(chart);
     plan.settling = Settling::new(chart, &plan.layout, &plan.entries, &plan.raised_families());
@@ -129,7 +133,8 @@ impl Plan {
     }
 
     fn raised_families(&self) -> Vec<Family> {
-        let families = self.ops().filter_map(Op::raised).map(Family::of);
-        Vec::from_iter(families.collect::<BTreeSet<_>>())
+        let mut families = Vec::from_iter(self.raised.iter().copied().map(Family::of));
+        families.dedup();
+        families
     }
 }

@@ -10,7 +10,9 @@ const LONGEST_FLATTENED: usize = 2_000;
 
 pub fn tidy(plan: &mut Plan) {
     inline_all(plan, |_, proc| is_tiny(proc));
-    flatten_futures(plan);
+    if plan.procs.iter().any(|proc| proc.needs.awaits) {
+        flatten_futures(plan);
+    }
     drop_uncalled(plan);
 }
 

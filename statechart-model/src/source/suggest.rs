@@ -2,10 +2,14 @@
 
 /// The candidate nearest to `word`, if any is near enough. The first wins a tie.
 pub fn closest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    closest_of(word, &mut candidates.into_iter())
+}
+
+fn closest_of<'a>(word: &str, candidates: &mut dyn Iterator<Item = &'a str>) -> Option<&'a str> {
     let word = letters(word);
     let length = word.chars().count();
     let allowed = (length / 3).max(1);
-    let distances = candidates.into_iter().filter_map(|candidate| {
+    let distances = candidates.filter_map(|candidate| {
         let other = letters(candidate);
         let may_be_near = other.chars().count().abs_diff(length) <= allowed;
         may_be_near.then(|| (candidate, strsim::osa_distance(&word, &other)))

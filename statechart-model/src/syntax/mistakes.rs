@@ -137,7 +137,7 @@ fn describe_token(tokens: &Tokens, token: Run) -> String {
 /// Parses `item` again without the way out through `junk`.
 fn furthest_failure(tokens: &Tokens, item: Run) -> (usize, Vec<&'static str>) {
     let printed = print(tokens, item);
-    let Err(error) = grammar::parse(Rule::item, &printed.text) else {
+    let Some(error) = grammar::error_in(Rule::item, &printed.text) else {
         return (item.end, vec!["`;`"]);
     };
     let (InputLocation::Pos(offset) | InputLocation::Span((offset, _))) = error.location;

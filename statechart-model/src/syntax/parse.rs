@@ -5,6 +5,7 @@ use super::tree::*;
 use super::{Run, TokenKind, Tokens, mistakes};
 use crate::source::finding::Finding;
 use crate::source::limits;
+use pest::Token;
 use pest::iterators::Pairs;
 
 pub fn parse(tokens: &Tokens, run: Run) -> (Vec<Item>, Vec<Finding>) {
@@ -22,7 +23,7 @@ pub fn parse(tokens: &Tokens, run: Run) -> (Vec<Item>, Vec<Finding>) {
         );
     }
     let printed = print(tokens, run);
-    let pairs = grammar::parse(Rule::file, &printed.text).expect("`junk` matches any token");
+    let pairs = grammar::parse(Rule::file, &printed.text);
     let mut builder = Builder {
         tokens,
         whole: run,
@@ -133,24 +134,27 @@ struct Builder<'a> {
 impl Builder<'_> {
     /// Turns offsets into tokens, and reports the mistakes that the grammar let through.
     fn nodes(&mut self, pairs: Pairs<'_, Rule>, printed: &Printed) -> Vec<Node> {
-        let mut nodes = Vec::with_capacity(pairs.len());
-        for pair in pairs {
-            let (rule, span) = (pair.as_rule(), pair.as_span());
-            let run = Run::new(printed.token_at(span.start()), printed.token_at(span.end()));
-            if self.findings.len() < limits::ERRORS {
-                self.findings
-                    .extend(mistakes::explain(self.tokens, rule, run, self.whole));
+        // For each rule that has begun: its first token, and where its children begin in `nodes`.
+        let (mut begun, mut nodes) = (Vec::new(), Vec::new());
+        for token in pairs.tokens() {
+            match token {
+                Token::Start { pos, .. } => begun.push((printed.token_at(pos.pos()), nodes.len())),
+                Token::End { rule, pos } => {
+                    let (start, first_child) = begun.pop().expect("it has begun");
+                    let run = Run::new(start, printed.token_at(pos.pos()));
+                    if self.findings.len() < limits::ERRORS
+                        && let Some(mistake) = mistakes::explain(self.tokens, rule, run, self.whole)
+                    {
+                        self.findings.push(mistake);
+                    }
+                    let children = nodes.split_off(first_child);
+                    nodes.push(Node {
+                        rule,
+                        run,
+                        children,
+                    });
+                }
             }
-            let children = match rule {
-                // The commonest rules have no parts to look for.
-                Rule::name | Rule::semicolon | Rule::arrow => Vec::new(),
-                _ => self.nodes(pair.into_inner(), printed),
-            };
-            nodes.push(Node {
-                rule,
-                run,
-                children,
-            });
         }
         nodes
     }

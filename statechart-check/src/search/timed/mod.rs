@@ -136,7 +136,7 @@ impl Timed {
         Set(self.sets.len() as u32 - 1)
     }
 
-    fn those(&mut self, keep: impl Fn(&Node) -> bool) -> Set {
+    fn those(&mut self, keep: fn(&Node) -> bool) -> Set {
         let nodes = self.zones.nodes.iter().enumerate();
         let kept = nodes.filter(|it| !it.1.is_replaced && keep(it.1));
         self.add(kept.map(|(at, _)| (at, Part::Whole)).collect())

@@ -32,6 +32,7 @@ impl Layout {
         let used: BTreeSet<StateId> = by_transitions
             .chain(by_initials)
             .flat_map(|targets| targets.states.iter().copied())
+            .filter(|&target| chart.is_history(target))
             .collect();
         for history in used {
             let (Kind::History { deep }, Some(parent)) =

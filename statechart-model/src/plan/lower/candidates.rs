@@ -161,7 +161,7 @@ impl Lowerer<'_> {
         candidates: &[Candidate],
         among: Option<&[Signal]>,
         known: StateId,
-        mut body: impl FnMut(&mut Self, &Candidate) -> Ops,
+        body: &mut dyn FnMut(&mut Self, &Candidate) -> Ops,
     ) -> Vec<Arm> {
         let chart = self.chart;
         let mut arms = Vec::with_capacity(candidates.len());

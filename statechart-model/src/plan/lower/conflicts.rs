@@ -94,7 +94,7 @@ impl Lowerer<'_> {
                 .extend(values);
         }
         let lose = |(rivals, mut values): (Vec<_>, Vec<u32>)| {
-            values.sort_unstable();
+            values.sort();
             let loses = Cond::all([Cond::Is(*pick, values.clone()), any_is_picked(&rivals)]);
             when(loses, cancel(*pick, values, rivals))
         };
@@ -117,24 +117,18 @@ impl Lowerer<'_> {
             .filter(is_around_another)
             .map(|(_, domain)| domain)
             .collect();
-        let flags: BTreeMap<StateId, [VarId; 2]> = (shared.into_iter())
-            .map(|domain| {
-                (
-                    domain,
-                    [Role::Claimed(domain), Role::ClaimedInside(domain)]
-                        .map(|role| self.turn_flag(role)),
-                )
-            })
-            .collect();
-        let mut ops: Ops = flags.values().flatten().copied().map(Op::Declare).collect();
+        let flags = |lowerer: &mut Self, domain| {
+            [Role::Claimed(domain), Role::ClaimedInside(domain)].map(|role| lowerer.turn_flag(role))
+        };
+        let all_flags = shared.iter().flat_map(|&domain| flags(self, domain));
+        let mut ops: Ops = all_flags.map(Op::Declare).collect();
         for (at, (pick, own)) in picks.iter().enumerate() {
             let mut cases: BTreeMap<(Vec<VarId>, Vec<VarId>, _), Vec<u32>> = BTreeMap::new();
             for (&domain, values) in own {
                 let (mut beaten_by, mut claims) = (Vec::new(), Vec::new());
-                for outer in domain.into_iter().flat_map(|domain| chart.lineage(domain)) {
-                    let Some(&[claimed, inside]) = flags.get(&outer) else {
-                        continue;
-                    };
+                let around = domain.into_iter().flat_map(|domain| chart.lineage(domain));
+                for outer in around.filter(|outer| shared.contains(outer)) {
+                    let [claimed, inside] = flags(self, outer);
                     let is_own = Some(outer) == domain;
                     beaten_by.extend([claimed].into_iter().chain(is_own.then_some(inside)));
                     claims.push(if is_own { claimed } else { inside });
@@ -147,7 +141,7 @@ impl Lowerer<'_> {
             let arms = cases
                 .into_iter()
                 .map(|((beaten_by, claims, rivals), mut values)| {
-                    values.sort_unstable();
+                    values.sort();
                     let loses = Cond::any(
                         beaten_by
                             .into_iter()

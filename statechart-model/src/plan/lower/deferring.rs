@@ -1,12 +1,12 @@
 //! What becomes of a signal that no active state takes or defers.
 
 use super::{Job, Lowerer, when};
-use crate::chart::{Chart, EventId, Signal, StateId};
+use crate::chart::{Chart, Signal, StateId};
 use crate::plan::{Arm, Cond, Family, Layout, Op, Ops, Verdict};
 use std::collections::BTreeMap;
 
-pub(super) fn frozen_deferrers(chart: &Chart, layout: &Layout) -> BTreeMap<EventId, Vec<StateId>> {
-    let mut deferrers: BTreeMap<EventId, Vec<StateId>> = BTreeMap::new();
+pub(super) fn frozen_deferrers(chart: &Chart, layout: &Layout) -> BTreeMap<Signal, Vec<StateId>> {
+    let mut deferrers: BTreeMap<Signal, Vec<StateId>> = BTreeMap::new();
     for state in chart.state_ids() {
         let can_freeze = || {
             chart
@@ -14,7 +14,10 @@ pub(super) fn frozen_deferrers(chart: &Chart, layout: &Layout) -> BTreeMap<Event
                 .any(|outer| layout.place(outer).can_be_covered)
         };
         for (event, _) in chart[state].defers.iter().filter(|_| can_freeze()) {
-            deferrers.entry(*event).or_default().push(state);
+            deferrers
+                .entry(Signal::Event(*event))
+                .or_default()
+                .push(state);
         }
     }
     deferrers
@@ -43,8 +46,8 @@ impl Lowerer<'_> {
 
     fn keep_for_suspended(&self) -> Ops {
         let mut events: BTreeMap<&[StateId], Vec<Signal>> = BTreeMap::new();
-        for (&event, states) in &self.frozen_deferrers {
-            events.entry(states).or_default().push(Signal::Event(event));
+        for (&signal, states) in &self.frozen_deferrers {
+            events.entry(states).or_default().push(signal);
         }
         let arms = events.into_iter().map(|(states, signals)| Arm {
             signals: Some(signals),

@@ -11,7 +11,7 @@ use super::{Job, Lowerer, family_input, family_verb, split, then, when};
 use crate::chart::{Kind, Signal, StateId};
 use crate::plan::{Arm, Cond, Family, Op, Ops, ProcId, Verdict, ends_in_verdict};
 use crate::syntax::naming;
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, HashSet};
 
 /// A small chart repeats inherited transitions in each leaf, where their exits are known. This is
 /// how many repeats it may have; a larger chart passes the signal up to shared procedures.
@@ -171,7 +171,7 @@ impl Lowerer<'_> {
             candidates,
             among,
             known,
-            |lowerer, candidate| match candidate.transition {
+            &mut |lowerer, candidate| match candidate.transition {
                 Some(transition) => lowerer.take(transition, known),
                 None => vec![Op::Return(Verdict::Deferred)],
             },
@@ -235,7 +235,7 @@ impl Lowerer<'_> {
         family: Family,
         inside: &[Candidate],
         outside: &[&Candidate],
-    ) -> BTreeMap<Vec<usize>, Vec<Signal>> {
+    ) -> Vec<(Vec<usize>, Vec<Signal>)> {
         let every: Vec<Signal> = match family {
             Family::Event => self.chart.event_signals(),
             Family::Done => self
@@ -246,7 +246,7 @@ impl Lowerer<'_> {
                 .collect(),
             Family::Error => vec![Signal::Error],
             Family::Eventless => {
-                return BTreeMap::from([((0..inside.len() + outside.len()).collect(), Vec::new())]);
+                return vec![((0..inside.len() + outside.len()).collect(), Vec::new())];
             }
         };
         let mut hearers: BTreeMap<Signal, Vec<usize>> = BTreeMap::new();
@@ -265,7 +265,7 @@ impl Lowerer<'_> {
             );
             groups.entry(heard).or_default().push(signal);
         }
-        groups
+        groups.into_iter().collect()
     }
 
     /// Asks the states strictly inside `state`. `outer` are the candidates from it outward; if
@@ -305,7 +305,7 @@ impl Lowerer<'_> {
 
     /// Whether one of `inner` and one of `outer` can both have effect in one microstep.
     pub(super) fn can_coincide(&self, inner: &[Candidate], outer: &[Candidate]) -> bool {
-        let domains = |candidates: &[Candidate]| -> BTreeSet<Option<StateId>> {
+        let domains = |candidates: &[Candidate]| -> HashSet<Option<StateId>> {
             candidates
                 .iter()
                 .map(|candidate| candidate.domain(self.chart))

@@ -30,7 +30,7 @@ use super::{
     Cond, Ending, Entries, Family, Input, Label, Layout, Needs, Op, Ops, Plan, Proc, ProcId, Role,
     Settling, VarId,
 };
-use crate::chart::{Chart, EventId, HookId, Kind, StateId};
+use crate::chart::{Chart, HookId, Kind, Signal, StateId};
 use crate::source::finding::Finding;
 use crate::syntax::naming;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
@@ -88,6 +88,7 @@ pub fn lower(chart: &Chart, layout: Layout) -> (Plan, Vec<Finding>) {
             table,
             jumps: None,
             done_signals,
+            raised: Vec::new(),
             raised_capacity: 0,
             kept_capacity: 0,
         },
@@ -107,7 +108,7 @@ struct Lowerer<'a> {
     hears_errors: bool,
     defers: bool,
     /// For each event, the states that defer it and can be suspended.
-    frozen_deferrers: BTreeMap<EventId, Vec<StateId>>,
+    frozen_deferrers: BTreeMap<Signal, Vec<StateId>>,
     reads_from: bool,
     /// The histories whose defaults are being followed.
     restoring: Vec<StateId>,
@@ -228,6 +229,10 @@ impl Lowerer<'_> {
             return proc;
         }
         let body = write(self);
+        self.add_shared(job, state, body)
+    }
+
+    fn add_shared(&mut self, job: Job, state: StateId, body: Ops) -> ProcId {
         let name = format!(
             "{}_{}{}",
             job.verb(self.chart),

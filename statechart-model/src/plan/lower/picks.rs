@@ -183,7 +183,7 @@ impl Lowerer<'_> {
             candidates,
             Some(group.signals),
             known,
-            |lowerer, candidate| {
+            &mut |lowerer, candidate| {
                 let label = candidate.transition.map_or(Label::Defer, Label::Take);
                 let var = &mut lowerer.layout[lane.pick];
                 let value = var.value_of(label).unwrap_or_else(|| {

@@ -117,7 +117,7 @@ impl Lowerer<'_> {
     fn rows(&mut self, own: &[Candidate], is_route_read: bool) -> Vec<Row> {
         let (chart, source) = (self.chart, own[0].state);
         let mut rows = Vec::new();
-        for mut arm in self.arms(own, None, source, |_, _| Vec::new()) {
+        for mut arm in self.arms(own, None, source, &mut |_, _| Vec::new()) {
             if arm.permit.is_always(false) {
                 continue;
             }

@@ -5,7 +5,7 @@ use super::transition::domain;
 use super::{Lowerer, either, split, then, when};
 use crate::chart::{ActionKind, Chart, Effect, StateId, TransitionId, Trigger};
 use crate::plan::{Cond, Input, Op, Ops, ProcId, Role, SlotId, VarId, Verdict};
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 
 /// What an action does to a named timer.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -31,7 +31,7 @@ impl Lowerer<'_> {
                         |action| matches!(action.kind, ActionKind::Stop(other) if other == *timer),
                     )
             };
-        let flags: BTreeMap<TransitionId, VarId> = (chart.timers(state).filter(stops))
+        let flags: HashMap<TransitionId, VarId> = (chart.timers(state).filter(stops))
             .map(|timer| (timer, self.layout.add_flag(Role::Stopped(timer))))
             .collect();
         let live = |timer: TransitionId| self.layout.timers[&timer].live;
@@ -45,7 +45,8 @@ impl Lowerer<'_> {
                     .map(|&flag| Op::Set(flag, (change == Change::Stop).into())),
             )
         };
-        let mut ops: Ops = flags.values().copied().map(Op::Declare).collect();
+        let declared = chart.timers(state).filter_map(|timer| flags.get(&timer));
+        let mut ops: Ops = declared.map(|&flag| Op::Declare(flag)).collect();
         ops.extend(
             chart[state]
                 .enter
@@ -186,7 +187,7 @@ impl Lowerer<'_> {
             &[Candidate::taking(chart, timer)],
             None,
             source,
-            |lowerer, _| {
+            &mut |lowerer, _| {
                 let mut ops = if is_frozen || !(repeats || is_left) {
                     renew.clone()
                 } else {

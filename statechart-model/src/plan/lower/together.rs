@@ -96,46 +96,20 @@ impl Lowerer<'_> {
         // Picks that survive have separate domains, so this is the order of the states themselves.
         let mut in_order: Vec<&Taken> = all.values().collect();
         in_order.sort_by_key(|taken| (taken.domain, taken.pick));
-        ops.extend(
-            self.by_pick(
-                in_order
-                    .iter()
-                    .rev()
-                    .map(|taken| (*taken, taken.phases.exit.clone())),
-            ),
-        );
+        let each = |phase: fn(&Phases) -> &Ops| -> Vec<_> {
+            let bodies = in_order
+                .iter()
+                .map(|&taken| (taken, phase(&taken.phases).clone()));
+            bodies.collect()
+        };
+        let mut exits = each(|phases| &phases.exit);
+        exits.reverse();
+        ops.extend(by_pick(exits));
         ops.extend(actions);
-        ops.extend(
-            self.by_pick(
-                in_order
-                    .iter()
-                    .map(|taken| (*taken, taken.phases.drop.clone())),
-            ),
-        );
-        ops.extend(
-            self.by_pick(
-                in_order
-                    .iter()
-                    .map(|taken| (*taken, taken.phases.enter.clone())),
-            ),
-        );
+        ops.extend(by_pick(each(|phases| &phases.drop)));
+        ops.extend(by_pick(each(|phases| &phases.enter)));
         ops.push(Op::Return(Verdict::Handled));
         ops
-    }
-
-    /// Runs each body in turn if its transition was picked.
-    fn by_pick<'t>(&self, bodies: impl Iterator<Item = (&'t Taken, Ops)>) -> Ops {
-        let bodies: Vec<_> = bodies.filter(|(_, body)| !body.is_empty()).collect();
-        let switch = |run: &[(&Taken, Ops)]| {
-            let arms = run
-                .iter()
-                .map(|(taken, body)| (vec![taken.value], body.clone()));
-            Op::Switch(run[0].0.pick, arms.collect())
-        };
-        bodies
-            .chunk_by(|(a, _), (b, _)| a.pick == b.pick)
-            .map(switch)
-            .collect()
     }
 
     /// Works out every pick's `from` and `to` before any exit, and has its phases put them back.
@@ -171,7 +145,7 @@ impl Lowerer<'_> {
         locals.sort();
         locals.dedup();
         let mut ops: Ops = locals.into_iter().map(Op::Declare).collect();
-        ops.extend(self.by_pick(all.values().zip(saving)));
+        ops.extend(by_pick(all.values().zip(saving).collect()));
         ops
     }
 
@@ -203,4 +177,19 @@ impl Lowerer<'_> {
             }
         }
     }
+}
+
+/// Runs each body in turn if its transition was picked.
+fn by_pick(mut bodies: Vec<(&Taken, Ops)>) -> Ops {
+    bodies.retain(|(_, body)| !body.is_empty());
+    let switch = |run: &[(&Taken, Ops)]| {
+        let arms = run
+            .iter()
+            .map(|(taken, body)| (vec![taken.value], body.clone()));
+        Op::Switch(run[0].0.pick, arms.collect())
+    };
+    bodies
+        .chunk_by(|(a, _), (b, _)| a.pick == b.pick)
+        .map(switch)
+        .collect()
 }
