@@ -34,11 +34,11 @@ pub use objections::objections;
 use crate::chart::{Chart, FunctionId, StateId};
 use crate::plan::{Label, Plan, ProcId};
 use names::{Names, Scope};
-use proc_macro2::{Literal, TokenStream};
+use proc_macro2::{Ident, Literal, TokenStream};
 use quote::quote;
+use rustc_hash::FxHashSet;
 use statechart_model::{chart, plan, source, syntax};
 use std::cell::RefCell;
-use std::collections::{BTreeSet, HashSet};
 
 /// Where the code goes.
 pub enum Target {
@@ -81,7 +81,7 @@ fn version(
         trace,
         vars: storage::layout::Vars::new(chart, plan, &names, &mut scope),
         cells: storage::data::names(chart, plan, &names),
-        methods: dispatch::procedures::methods(plan, &scope),
+        methods: dispatch::procedures::methods(plan),
         run: storage::call_state::RunShape::new(chart, plan),
         borrows_payload_mutably: user::patterns::any_borrows_mutably(chart),
         used: RefCell::default(),
@@ -105,7 +105,7 @@ struct Writer<'a> {
     trace: Option<trace::Names>,
     vars: storage::layout::Vars,
     cells: Vec<storage::data::CellNames>,
-    methods: Vec<dispatch::procedures::Method>,
+    methods: Vec<Ident>,
     run: storage::call_state::RunShape,
     /// Whether some pattern has a `ref mut`.
     borrows_payload_mutably: bool,
@@ -115,11 +115,11 @@ struct Writer<'a> {
 /// What the code written so far refers to. Anything else would be dead code.
 #[derive(Default)]
 struct Used {
-    procs: HashSet<ProcId>,
-    functions: HashSet<FunctionId>,
+    procs: FxHashSet<ProcId>,
+    functions: FxHashSet<FunctionId>,
     /// The values given to variables, each with the index of its enum.
-    values: HashSet<(usize, Label)>,
-    holders: HashSet<StateId>,
+    values: FxHashSet<(usize, Label)>,
+    holders: FxHashSet<StateId>,
     keeps_events: bool,
     looks_up: bool,
 }
@@ -152,7 +152,7 @@ impl Writer<'_> {
         let timers = self.packed_timer_types();
         let stacks = self.stack_functions(&impls);
         let body = quote!(#run #timers #(#impls)* #stacks);
-        let mut mentioned = BTreeSet::new();
+        let mut mentioned = FxHashSet::default();
         if self.is_file {
             names::unqualified(body.clone(), &mut mentioned);
         }

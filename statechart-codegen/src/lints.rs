@@ -7,6 +7,7 @@ use crate::chart::{Init, Param, StateId, Trigger};
 use crate::syntax::naming::snake;
 use proc_macro2::{Delimiter, Ident, Spacing, TokenStream, TokenTree};
 use quote::{ToTokens, quote};
+use rustc_hash::FxHashSet;
 use std::collections::BTreeSet;
 
 /// Clippy's thresholds.
@@ -129,7 +130,7 @@ pub fn of_fields(owner: &Ident, fields: Vec<(Ident, bool)>) -> Lints {
 
 /// Whether it is made of std's everyday types alone, and has no array, which could be large.
 pub fn is_standard(ty: &syn::Type) -> bool {
-    let (tokens, mut names) = (ty.to_token_stream(), BTreeSet::new());
+    let (tokens, mut names) = (ty.to_token_stream(), FxHashSet::default());
     names::unqualified(tokens.clone(), &mut names);
     !tokens.to_string().contains(';')
         && names
@@ -387,7 +388,7 @@ impl Writer<'_> {
 
     /// Whether any two of these are the same code. In a macro's expansion nothing would say so.
     pub fn repeats<'t>(&self, parts: impl Iterator<Item = &'t TokenStream>) -> bool {
-        let mut seen = BTreeSet::new();
+        let mut seen = FxHashSet::default();
         self.is_file
             && !parts
                 .into_iter()

@@ -6,13 +6,13 @@ use crate::chart::{ExpansionId, StateId, Symbol};
 use crate::source::finding::Finding;
 use crate::syntax::{Run, TokenKind};
 use proc_macro2::TokenStream;
-use std::collections::HashMap;
+use rustc_hash::FxHashMap;
 
 #[derive(Default)]
 pub struct Arguments<'a> {
-    given: HashMap<(ExpansionId, &'a str), Given>,
+    given: FxHashMap<(ExpansionId, &'a str), Given>,
     /// What each use of a parameter stood for, in the copy that was read last.
-    substitutes: HashMap<usize, Run>,
+    substitutes: FxHashMap<usize, Run>,
 }
 
 /// One argument of an `include`.

@@ -7,7 +7,7 @@ use crate::source::{FileId, Span};
 use crate::syntax::trees;
 use crate::syntax::{Run, TokenKind};
 use proc_macro2::{Delimiter, Group, TokenTree};
-use std::collections::HashSet;
+use rustc_hash::FxHashSet;
 
 /// Those of `core`, `std` and the logging crates. Any other may hide a `return` or an `.await`.
 const PLAIN_MACROS: &[&str] = &[
@@ -197,7 +197,7 @@ impl Resolver<'_> {
 
     pub(super) fn uses(&self, run: Run, scope: &Scope) -> Vec<(Variable, Name)> {
         let tokens = self.tokens;
-        let (mut uses, mut seen) = (Vec::new(), HashSet::new());
+        let (mut uses, mut seen) = (Vec::new(), FxHashSet::default());
         let mut mention = |word: &str, at: usize| {
             if let Some(variable) = self.variable(word, scope)
                 && seen.insert(word.to_owned())

@@ -9,7 +9,7 @@ use crate::source::{Span, limits};
 use crate::syntax::naming;
 use crate::syntax::tree::{self, Item, ItemKind};
 use crate::syntax::{Run, TokenKind};
-use std::collections::HashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use syn::parse::Parse;
 
 /// The methods that every machine may have, and the words of scripts.
@@ -111,7 +111,7 @@ impl<'a> Resolver<'a> {
     pub(super) fn declare_shared(&mut self) {
         let mut items = self.placed_items();
         items.retain(|&(state, placed)| self.is_outermost(state, placed.expansion));
-        let mut firsts = HashMap::new();
+        let mut firsts = FxHashMap::default();
         for &(state, Placed { item, expansion }) in &items {
             self.expansion = expansion;
             let (keyword, is_single) = match item.kind {
@@ -335,7 +335,7 @@ impl<'a> Resolver<'a> {
     pub(super) fn parameters(&mut self, list: Run, owner: Owner) -> Vec<Parameter> {
         let tokens = self.tokens;
         let mut params = Vec::new();
-        let mut firsts = HashMap::new();
+        let mut firsts = FxHashMap::default();
         for part in tokens.split(list.inside(), false) {
             let (attributes, run) = tokens.split_attributes(part);
             let is_named = tokens.nth(run, 1) == ":" && !tokens.is_pair(run.start + 1, "::");
@@ -385,7 +385,7 @@ impl<'a> Resolver<'a> {
             .chart
             .named_states()
             .filter(|&state| !self.chart[state].data.is_empty());
-        let accessors: std::collections::HashSet<_> = with_data
+        let accessors: FxHashSet<_> = with_data
             .map(|state| self.method_stem(state) + "_data")
             .collect();
         let starts_anywhere = self.chart.starts_anywhere;
@@ -394,7 +394,7 @@ impl<'a> Resolver<'a> {
                 || starts_anywhere && matches!(name, "start_in" | "restore_in")
                 || accessors.contains(name.strip_suffix("_mut").unwrap_or(name))
         };
-        let mut methods: HashMap<_, _> = self
+        let mut methods: FxHashMap<_, _> = self
             .chart
             .hooks
             .iter()

@@ -5,7 +5,7 @@ use crate::chart::{StateId, Symbol, TransitionId, Trigger, joined};
 use crate::source::Span;
 use crate::source::finding::Finding;
 use crate::syntax::units::{self, SECOND};
-use std::collections::HashMap;
+use rustc_hash::FxHashMap;
 
 /// The attributes, as they are met.
 #[derive(Default)]
@@ -22,7 +22,7 @@ impl Written {
 }
 
 /// Each name that is taken, with where it is written.
-type Taken = HashMap<String, Span>;
+type Taken = FxHashMap<String, Span>;
 
 fn is_path(text: &str) -> bool {
     let is_name = |name: &str| {
@@ -46,7 +46,7 @@ impl Resolver<'_> {
             .state_ids()
             .map(|state| vec![chart.path(state)])
             .collect();
-        let mut taken = Taken::new();
+        let mut taken = Taken::default();
         for (state, path) in chart.states.iter().zip(&paths) {
             taken.insert(path[0].clone(), state.name.span);
             let vars = state.vars.iter().map(|&var| &chart[var].name);

@@ -7,7 +7,7 @@ use crate::source::limits;
 use crate::syntax::tree::{Body, Item, ItemKind};
 use crate::syntax::{Document, Run, TokenKind, Tokens};
 use petgraph::graph::{DiGraph, NodeIndex};
-use std::collections::HashMap;
+use rustc_hash::FxHashMap;
 
 /// An item of a state's body.
 #[derive(Clone, Copy)]
@@ -19,9 +19,9 @@ pub struct Placed<'a> {
 
 pub struct Fragments<'a> {
     list: Vec<Fragment<'a>>,
-    named: HashMap<&'a str, usize>,
+    named: FxHashMap<&'a str, usize>,
     /// For the name token of each `include` on a cycle, which of `cycle_errors` tells of it.
-    cyclic: HashMap<usize, usize>,
+    cyclic: FxHashMap<usize, usize>,
     cycle_errors: Vec<Finding>,
     /// Whether one may be missing for a fault that has been reported.
     has_gaps: bool,
@@ -40,8 +40,8 @@ impl<'a> Fragments<'a> {
         let mut findings = Vec::new();
         let mut fragments = Self {
             list: Vec::new(),
-            named: HashMap::new(),
-            cyclic: HashMap::new(),
+            named: FxHashMap::default(),
+            cyclic: FxHashMap::default(),
             cycle_errors: Vec::new(),
             has_gaps: !document.has_all_imports,
         };
@@ -122,7 +122,7 @@ impl<'a> Fragments<'a> {
 /// The first token of each.
 fn parameters(tokens: &Tokens, list: Run, findings: &mut Vec<Finding>) -> Vec<usize> {
     let params = tokens.split(list.inside(), false);
-    let mut firsts = HashMap::new();
+    let mut firsts = FxHashMap::default();
     let faults = params.iter().filter_map(|&param| {
         let (word, span) = (tokens.word(param.start), tokens.span(param));
         if param.len() != 1 || tokens[param.start].kind != TokenKind::Word {

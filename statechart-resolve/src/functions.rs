@@ -8,7 +8,7 @@ use crate::source::Span;
 use crate::source::finding::Finding;
 use crate::syntax::{Run, TokenKind};
 use quote::ToTokens;
-use std::collections::HashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use syn::ext::IdentExt;
 
 /// What is known of a value's type.
@@ -82,7 +82,7 @@ pub struct Usage<'u> {
 
 #[derive(Default)]
 pub struct Signatures<'a> {
-    named: HashMap<&'a str, FunctionId>,
+    named: FxHashMap<&'a str, FunctionId>,
     /// One for each of the chart's functions.
     drafts: Vec<Draft>,
     /// The name and role of each call without arguments in an item that could not be read.
@@ -346,7 +346,7 @@ impl Resolver<'_> {
 
     fn inferred_params(&self, id: FunctionId) -> impl Iterator<Item = (Name, Option<&syn::Type>)> {
         let slots = &self.signatures.drafts[id.index()].slots;
-        let mut taken = std::collections::HashSet::new();
+        let mut taken = FxHashSet::default();
         slots.iter().map(move |slot| {
             let mut name = slot.name.clone().unwrap_or_else(|| Name {
                 text: "value".to_owned(),

@@ -3,7 +3,7 @@
 use super::Resolver;
 use crate::chart::{Chart, StateId};
 use crate::source::finding::Finding;
-use std::collections::HashMap;
+use rustc_hash::FxHashMap;
 
 impl Resolver<'_> {
     pub(super) fn label_states(&mut self) {
@@ -14,7 +14,7 @@ impl Resolver<'_> {
         let states = self.chart.state_ids().skip(1);
         let (plain, renamed): (Vec<_>, Vec<_>) =
             states.partition(|&state| self.chart[state].label.is_empty());
-        let mut owners = HashMap::new();
+        let mut owners = FxHashMap::default();
         for state in plain {
             self.chart[state].label = dotted(&self.chart, state, self.chart[state].prefixes);
             owners.insert(self.chart[state].label.clone(), state);
@@ -60,7 +60,7 @@ fn prefix_counts(chart: &Chart) -> Vec<(StateId, usize)> {
         .collect();
     let mut groups = vec![(everything, 0_usize)];
     while let Some((group, prefixes)) = groups.pop() {
-        let mut by_name: HashMap<&str, Vec<_>> = HashMap::new();
+        let mut by_name: FxHashMap<&str, Vec<_>> = FxHashMap::default();
         for (state, ancestor) in group {
             match chart[ancestor].parent {
                 Some(parent) => by_name

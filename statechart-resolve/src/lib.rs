@@ -46,8 +46,9 @@ use crate::syntax::tree::{self, Item, ItemKind};
 use crate::syntax::{Run, Syntax, Tokens};
 use fragments::{Fragments, Placed};
 use petgraph::graph::{DiGraph, NodeIndex};
+use rustc_hash::{FxHashMap, FxHashSet};
 use statechart_model::{chart, source, syntax};
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::BTreeMap;
 
 /// The machines in the text of a `.sc` file, and what is wrong with its syntax and names.
 pub fn from_text(text: &str) -> (Vec<Chart>, Vec<Finding>) {
@@ -67,7 +68,7 @@ pub fn resolve(syntax: &Syntax) -> (Vec<Chart>, Vec<Finding>) {
     let (mut copied_tokens, mut next_id) = (0, 0);
     for document in &syntax.documents {
         let (fragments, mut findings) = Fragments::collect(tokens, document);
-        let mut names = HashMap::new();
+        let mut names = FxHashMap::default();
         for item in &document.items {
             let ItemKind::Machine(machine) = &item.kind else {
                 findings.extend(items::outside_a_machine(tokens, item));
@@ -214,35 +215,35 @@ struct Resolver<'a> {
     bodies: Vec<Vec<Placed<'a>>>,
     /// The copy of a fragment that the item being read is in.
     expansion: Option<ExpansionId>,
-    questions: HashMap<questions::Meaning, QuestionId>,
+    questions: FxHashMap<questions::Meaning, QuestionId>,
     arguments: arguments::Arguments<'a>,
     timers: timers::Timers<'a>,
     former: former::Written,
     /// The item that declares each state but the root.
     declarations: Vec<Option<&'a Item>>,
     copied_tokens: usize,
-    states_named: HashMap<&'a str, Vec<StateId>>,
-    child_named: HashMap<(StateId, &'a str), StateId>,
-    datum_named: HashMap<(StateId, &'a str), usize>,
-    event_named: HashMap<&'a str, EventId>,
-    event_labels: HashMap<String, Span>,
-    var_named: HashMap<(StateId, &'a str), VarId>,
-    hook_named: HashMap<&'a str, HookId>,
+    states_named: FxHashMap<&'a str, Vec<StateId>>,
+    child_named: FxHashMap<(StateId, &'a str), StateId>,
+    datum_named: FxHashMap<(StateId, &'a str), usize>,
+    event_named: FxHashMap<&'a str, EventId>,
+    event_labels: FxHashMap<String, Span>,
+    var_named: FxHashMap<(StateId, &'a str), VarId>,
+    hook_named: FxHashMap<&'a str, HookId>,
     /// Whether the machine lists its events, so that any other name is a mistake.
     lists_events: bool,
     /// The first declaration of each event and signature.
-    shared: HashMap<(&'static str, &'a str), declarations::Shared>,
+    shared: FxHashMap<(&'static str, &'a str), declarations::Shared>,
     signatures: functions::Signatures<'a>,
     /// Words in items that were left out. That one is unknown is no news.
-    lost_words: HashSet<&'a str>,
+    lost_words: FxHashSet<&'a str>,
     /// The same for any word, since a whole fragment or subtree is missing.
     has_gaps: bool,
     has_faulty_clock: bool,
     /// The state whose items are the machine's own: the root, unless a fragment is read by itself.
     top: StateId,
     /// That fragment's parameters, and the vars whose ranges they decide.
-    own_unknowns: HashSet<&'a str>,
-    stand_ins: HashMap<String, StateId>,
+    own_unknowns: FxHashSet<&'a str>,
+    stand_ins: FxHashMap<String, StateId>,
     /// Past a limit on size. It gives no chart, since what is left would still be slow to compile.
     is_too_big: bool,
 }
@@ -264,28 +265,28 @@ impl<'a> Resolver<'a> {
             errors: 0,
             bodies: Vec::new(),
             expansion: None,
-            questions: HashMap::new(),
+            questions: FxHashMap::default(),
             arguments: arguments::Arguments::default(),
             timers: timers::Timers::default(),
             former: former::Written::default(),
             declarations: Vec::new(),
             copied_tokens,
-            states_named: HashMap::new(),
-            child_named: HashMap::new(),
-            datum_named: HashMap::new(),
-            event_named: HashMap::new(),
-            event_labels: HashMap::new(),
-            var_named: HashMap::new(),
-            hook_named: HashMap::new(),
+            states_named: FxHashMap::default(),
+            child_named: FxHashMap::default(),
+            datum_named: FxHashMap::default(),
+            event_named: FxHashMap::default(),
+            event_labels: FxHashMap::default(),
+            var_named: FxHashMap::default(),
+            hook_named: FxHashMap::default(),
             lists_events: false,
-            shared: HashMap::new(),
+            shared: FxHashMap::default(),
             signatures: functions::Signatures::default(),
-            lost_words: HashSet::new(),
+            lost_words: FxHashSet::default(),
             has_gaps: false,
             has_faulty_clock: false,
             top: StateId::ROOT,
-            own_unknowns: HashSet::new(),
-            stand_ins: HashMap::new(),
+            own_unknowns: FxHashSet::default(),
+            stand_ins: FxHashMap::default(),
             is_too_big: false,
         }
     }

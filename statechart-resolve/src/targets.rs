@@ -9,7 +9,7 @@ use crate::source::limits;
 use crate::source::suggest;
 use crate::syntax::tree::{self, Path};
 use crate::syntax::{Run, TokenKind};
-use std::collections::HashSet;
+use rustc_hash::FxHashSet;
 
 impl Resolver<'_> {
     /// The state of each segment.
@@ -217,7 +217,7 @@ impl Resolver<'_> {
             targets.states.push(state);
             return Some(targets);
         }
-        let (mut is_sound, mut handed) = (true, HashSet::new());
+        let (mut is_sound, mut handed) = (true, FxHashSet::default());
         for path in &written.paths {
             let states = self.path(path, &scope).unwrap_or_default();
             targets.states.extend(states.last().copied());

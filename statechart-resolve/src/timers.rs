@@ -11,13 +11,13 @@ use crate::source::finding::Finding;
 use crate::source::{Span, suggest};
 use crate::syntax::Run;
 use crate::syntax::tree::{self, ItemKind};
-use std::collections::HashMap;
+use rustc_hash::FxHashMap;
 use std::rc::Rc;
 
 #[derive(Default)]
 pub struct Timers<'a> {
     list: Vec<Timer>,
-    named: HashMap<(StateId, &'a str), usize>,
+    named: FxHashMap<(StateId, &'a str), usize>,
 }
 
 struct Timer {

@@ -1,10 +1,13 @@
 //! What the ids of every machine's states and events have in common.
+//!
+//! No pattern here has a repetition inside or after a long one: rustc would copy all that it had
+//! matched at each turn, in time that grows with the square of the states.
 
 /// `ALL`, `name`, `Display` and `FromStr`. `$what` is what an id names.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __statechart_ids {
-    ($what:literal, $id:ident of $machine:literal; $count:literal $(, $variant:ident = $name:literal)*) => {
+    ($what:literal, $id:ident of $machine:literal; $count:literal [$($variant:ident = $name:tt),*]) => {
         impl $id {
             /// All of them, in the order they are written.
             pub const ALL: [Self; $count] = [$(Self::$variant),*];
@@ -12,7 +15,7 @@ macro_rules! __statechart_ids {
             /// Its name in the chart.
             #[must_use]
             pub const fn name(self) -> &'static ::core::primitive::str {
-                $crate::__statechart_ids!(@name self $($name)*)
+                $crate::__statechart_ids!(@name self [$($name),*])
             }
         }
 
@@ -31,43 +34,40 @@ macro_rules! __statechart_ids {
             }
         }
     };
-    (@name $id:ident) => { match $id {} };
-    (@name $id:ident $($name:literal)+) => {{
-        const NAMES: &[&::core::primitive::str] = &[$($name),+];
+    (@name $id:ident []) => { match $id {} };
+    (@name $id:ident $names:tt) => {{
+        const NAMES: &[&::core::primitive::str] = &$names;
         NAMES[$id as ::core::primitive::usize]
     }};
 }
 
-/// As `ids`, with `parent`. A large chart lists the places of the parents last, since rustc's time
+/// As `ids`, with `parent`. A large chart gives the place of each state's parent, since rustc's time
 /// for a `match` grows with the square of its arms. A place past the last state is the root's.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __statechart_state_ids {
-    (@parent $id:ident [$($variant:ident $parent:ident)*]) => {{
+    (@parent $id:ident parents [$($variant:ident in $parent:ident),*]) => {{
         use ::core::option::Option::{None, Some};
         match $id {
             $(Self::$variant => Some(Self::$parent),)*
             _ => None,
         }
     }};
-    (@parent $id:ident [] $($place:literal)+) => {{
+    (@parent $id:ident places $places:tt) => {{
         use ::core::option::Option::{None, Some};
-        const PLACES: &[::core::primitive::u16] = &[$($place),+];
+        const PLACES: &[::core::primitive::u16] = &$places;
         let __place = PLACES[$id as ::core::primitive::usize] as ::core::primitive::usize;
         let __all = <Self as $crate::__private::StateId>::ALL;
         if __place < __all.len() { Some(__all[__place]) } else { None }
     }};
-    (
-        $id:ident of $machine:literal; $count:literal
-        $(, $variant:ident = $name:literal $(in $parent:ident)?)* $(; in $($place:literal)+)?
-    ) => {
-        $crate::__statechart_ids!("a state", $id of $machine; $count $(, $variant = $name)*);
+    ($id:ident of $machine:literal; $count:literal $members:tt $form:ident $parents:tt) => {
+        $crate::__statechart_ids!("a state", $id of $machine; $count $members);
 
         impl $id {
             /// The state that this one is directly inside, unless that is the machine itself.
             #[must_use]
             pub const fn parent(self) -> ::core::option::Option<Self> {
-                $crate::__statechart_state_ids!(@parent self [$($($variant $parent)?)*] $($($place)+)?)
+                $crate::__statechart_state_ids!(@parent self $form $parents)
             }
         }
 
@@ -96,16 +96,16 @@ macro_rules! __statechart_state_ids {
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __statechart_debug_by_name {
-    (@name $value:ident) => { $value.name() };
-    (@name $value:ident $($name:literal)+) => { (&[$($name),+])[*$value as usize] };
-    ($($ty:ident $(: $($name:literal)+)?),*) => {
+    (@name $value:ident name) => { $value.name() };
+    (@name $value:ident $names:tt) => { (&$names)[*$value as usize] };
+    ($($ty:ident: $names:tt),*) => {
         const _: () = {
             use ::core::fmt::{Debug, Formatter, Result};
             use ::core::primitive::usize;
             $(
                 impl Debug for $ty {
                     fn fmt(&self, __out: &mut Formatter<'_>) -> Result {
-                        __out.write_str($crate::__statechart_debug_by_name!(@name self $($($name)+)?))
+                        __out.write_str($crate::__statechart_debug_by_name!(@name self $names))
                     }
                 }
             )*

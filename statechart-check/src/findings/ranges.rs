@@ -6,7 +6,7 @@ use crate::model::{Assignment, Mark, assignments};
 use crate::plan::range_of;
 use crate::prover::Found;
 use crate::source::finding::{Code, Finding};
-use std::collections::HashSet;
+use rustc_hash::FxHashSet;
 
 /// In microsteps. It takes a long run to count to the end of even a byte.
 const LONGEST_WITNESS: usize = 2_500;
@@ -15,7 +15,7 @@ impl Checker<'_> {
     pub(super) fn out_of_range(&mut self) {
         let chart = self.chart;
         // Copies of a fragment may make one assignment to one var.
-        let (mut asked, mut found) = (HashSet::new(), 0);
+        let (mut asked, mut found) = (FxHashSet::default(), 0);
         // If one run to the end of a range is too long, so are the others.
         let mut too_far = vec![false; chart.vars.len()];
         for assignment in assignments(chart) {

@@ -6,7 +6,7 @@ use crate::model::{Mark, Test};
 use crate::prover::Answer;
 use crate::search::{Search, Set};
 use crate::source::finding::{Code, Finding};
-use std::collections::HashSet;
+use rustc_hash::FxHashSet;
 
 /// An event that only a dead transition takes is left to the finding about that.
 pub fn events(chart: &Chart) -> Vec<Finding> {
@@ -14,7 +14,7 @@ pub fn events(chart: &Chart) -> Vec<Finding> {
     if chart.events_item.is_none() || triggers().any(|it| matches!(it, Trigger::Any)) {
         return Vec::new();
     }
-    let taken: HashSet<Signal> = triggers().flat_map(signals).collect();
+    let taken: FxHashSet<Signal> = triggers().flat_map(signals).collect();
     let unused = chart
         .event_ids()
         .filter(|&it| !taken.contains(&Signal::Event(it)));

@@ -10,7 +10,8 @@ use crate::chart::{
 use crate::plan::{self, Plan};
 use petgraph::graph::{DiGraph, NodeIndex};
 use petgraph::visit::{Dfs, Walker};
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use rustc_hash::FxHashMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
 /// Something that a model has to follow.
@@ -120,16 +121,16 @@ pub struct Influence<'a> {
     chart: &'a Chart,
     plan: &'a Plan,
     may_overflow: bool,
-    by_domain: HashMap<StateId, Vec<TransitionId>>,
+    by_domain: FxHashMap<StateId, Vec<TransitionId>>,
     takers: BTreeSet<(Option<Signal>, StateId, TransitionId)>,
     raisers: BTreeMap<Signal, Vec<Need>>,
     /// What restarts or stops each timer.
-    handlers: HashMap<TransitionId, Vec<Need>>,
+    handlers: FxHashMap<TransitionId, Vec<Need>>,
     /// For each var: what makes it, what assigns it, and the vars that it is given sums of.
     sources: Vec<Vec<Need>>,
     deferred: BTreeSet<Signal>,
     graph: DiGraph<Need, ()>,
-    nodes: HashMap<Need, NodeIndex>,
+    nodes: FxHashMap<Need, NodeIndex>,
 }
 
 /// Whether the lengths of these timers rule out some order of firing. One literal time does not,
@@ -158,10 +159,10 @@ impl<'a> Influence<'a> {
             chart,
             plan,
             may_overflow,
-            by_domain: HashMap::new(),
+            by_domain: FxHashMap::default(),
             takers: BTreeSet::new(),
             raisers: BTreeMap::new(),
-            handlers: HashMap::new(),
+            handlers: FxHashMap::default(),
             sources: chart
                 .vars
                 .iter()
@@ -169,7 +170,7 @@ impl<'a> Influence<'a> {
                 .collect(),
             deferred: chart.deferrable().into_iter().map(Signal::Event).collect(),
             graph: DiGraph::new(),
-            nodes: HashMap::new(),
+            nodes: FxHashMap::default(),
         };
         for id in chart.transition_ids() {
             if let Some(domain) = plan::domain(chart, id) {

@@ -9,7 +9,7 @@ use crate::chart::{Chart, Pattern, Signal};
 use crate::interpret::{Literal, literal};
 use crate::syntax::pattern;
 use quote::ToTokens;
-use std::collections::{HashMap, HashSet};
+use rustc_hash::{FxHashMap, FxHashSet};
 use std::ops::{Range, RangeInclusive};
 use syn::parse::Parser;
 use syn::{Expr, Fields, Pat};
@@ -18,11 +18,11 @@ use syn::{Expr, Fields, Pat};
 pub struct Payloads {
     places: Vec<Place>,
     /// By signal and field.
-    fields: HashMap<(Signal, usize), usize>,
+    fields: FxHashMap<(Signal, usize), usize>,
     /// By signal and the pattern's text.
-    shapes: HashMap<(Signal, String), Shape>,
+    shapes: FxHashMap<(Signal, String), Shape>,
     /// The signals with a pattern that only Rust can judge.
-    opaque: HashSet<Signal>,
+    opaque: FxHashSet<Signal>,
 }
 
 /// A field of a payload, or a part of one.
@@ -214,7 +214,7 @@ impl Payloads {
         inputs: &[Input],
         read: &[(usize, u32)],
     ) -> String {
-        let mut codes = HashMap::new();
+        let mut codes = FxHashMap::default();
         for &(input, value) in read {
             if let InputKind::Class { place, bit } = inputs[input].kind {
                 *codes.entry(place).or_insert(0) |= (value as usize) << bit;
@@ -238,7 +238,7 @@ impl Payloads {
         bracketed(matches!(fields, Fields::Named(_)), parts.collect())
     }
 
-    fn value(&self, at: usize, codes: &HashMap<usize, usize>) -> Option<String> {
+    fn value(&self, at: usize, codes: &FxHashMap<usize, usize>) -> Option<String> {
         let place = &self.places[at];
         let last = place.classes() - 1;
         let class = last.min(*codes.get(&at).or((last == 0).then_some(&0))?);

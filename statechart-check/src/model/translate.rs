@@ -12,7 +12,8 @@ use crate::chart::{
 };
 use crate::interpret::action_name;
 use crate::plan::{Arm, Cond, Contest, Label, Op, Plan, ProcId, Role, Step, VarId, Verdict};
-use std::collections::{BTreeSet, HashMap};
+use rustc_hash::FxHashMap;
+use std::collections::BTreeSet;
 use std::ops::Range;
 
 /// How many values a model lets one var take from Rust in one microstep.
@@ -34,17 +35,17 @@ pub struct Translator<'a> {
     pub hidings: BTreeSet<(TransitionId, TransitionId)>,
     /// Those that are known only at the end of a microstep.
     pub late_hidings: Vec<Hiding>,
-    pub taken_flags: HashMap<TransitionId, Var>,
+    pub taken_flags: FxHashMap<TransitionId, Var>,
     /// The signals that are ever raised, in order.
     pub raised: Vec<Signal>,
     /// The procedure that queues each.
-    raisers: HashMap<Signal, usize>,
+    raisers: FxHashMap<Signal, usize>,
     /// The procedure that gives kept events another chance.
     releaser: ProcId,
     pub receipts: Vec<Receipt>,
     /// For each var, the procedure that gives it any value, and the first input that this reads.
-    receivers: HashMap<chart::VarId, (usize, usize)>,
-    asked: HashMap<Asked, usize>,
+    receivers: FxHashMap<chart::VarId, (usize, usize)>,
+    asked: FxHashMap<Asked, usize>,
     /// The variable of the region whose code is being read.
     pub near: Option<Var>,
 }
@@ -98,13 +99,13 @@ impl<'a> Translator<'a> {
             payloads: Payloads::new(chart),
             hidings: BTreeSet::new(),
             late_hidings: Vec::new(),
-            taken_flags: HashMap::new(),
+            taken_flags: FxHashMap::default(),
             raised,
-            raisers: HashMap::new(),
+            raisers: FxHashMap::default(),
             receipts: Vec::new(),
-            receivers: HashMap::new(),
+            receivers: FxHashMap::default(),
             releaser: ProcId::new(plan.procs.len()),
-            asked: HashMap::new(),
+            asked: FxHashMap::default(),
             near: None,
         };
         for (at, proc) in plan.procs.iter().enumerate() {

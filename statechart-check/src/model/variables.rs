@@ -9,7 +9,7 @@ use super::{Options, Queue, Test, Values, Var, ranges};
 use crate::chart::{Chart, Effect, Guard, Question, Signal, StateId, TransitionId, Trigger};
 use crate::interpret::Machine;
 use crate::plan::{self, Cond, Lifespan, Plan, Record, Role, VarId};
-use std::collections::{HashMap, HashSet};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 /// The values of [`Variables::phase`]. Zero is before `start`.
 pub const SETTLED: u32 = 1;
@@ -71,7 +71,7 @@ impl Variables {
         };
         let (mut numbers, bits) = Numbers::new(chart, plan, &is_followed);
         let mut bits = bits.into_iter().peekable();
-        let mut last_of_region = HashMap::new();
+        let mut last_of_region = FxHashMap::default();
         for (region, var) in stored_in_order(chart, plan) {
             // Above the states that count it up, a search takes a counter in doubling strides.
             while let Some((_, owner)) = bits.next_if(|it| it.0 <= region) {
@@ -341,7 +341,7 @@ fn stored_in_order(chart: &Chart, plan: &Plan) -> Vec<(VarId, VarId)> {
     let layout = &plan.layout;
     let region = |state| layout.place(state).region;
     // Any other timer runs just when its state is active, which firing it tests anyway.
-    let mut spendable = HashMap::new();
+    let mut spendable = FxHashMap::default();
     for (&timer, slots) in layout.timers.iter().filter(|it| can_be_spent(chart, *it.0)) {
         for slot in [slots.live].into_iter().chain(slots.frozen) {
             spendable.insert(slot, region(chart[timer].source));
@@ -376,7 +376,7 @@ fn stored_in_order(chart: &Chart, plan: &Plan) -> Vec<(VarId, VarId)> {
 /// The deep records that nothing reads while their history's parent is active, with that parent.
 /// Its exit writes them anew, and nested ones would multiply the states in between for nothing.
 fn stale_records(chart: &Chart, plan: &Plan) -> Vec<(StateId, Vec<VarId>)> {
-    let mut read_from_inside = HashSet::new();
+    let mut read_from_inside = FxHashSet::default();
     for transition in &chart.transitions {
         let targets = transition
             .effect

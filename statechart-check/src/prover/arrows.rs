@@ -5,9 +5,9 @@
 use crate::chart::{Chart, Kind, StateId};
 use petgraph::graph::{DiGraph, NodeIndex};
 use petgraph::visit::{Dfs, Walker};
-use std::collections::HashSet;
+use rustc_hash::FxHashSet;
 
-pub fn pointed_at(chart: &Chart) -> HashSet<StateId> {
+pub fn pointed_at(chart: &Chart) -> FxHashSet<StateId> {
     let arrows = (0..).zip(&chart.states).flat_map(|(from, state)| {
         let by_default = match state.kind {
             Kind::Parallel => state.children.len(),

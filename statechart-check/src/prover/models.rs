@@ -6,7 +6,7 @@ use crate::model::{
 };
 use crate::plan::Plan;
 use crate::search::{self, Doubt, Engine, Search};
-use std::collections::{HashMap, HashSet};
+use rustc_hash::{FxHashMap, FxHashSet};
 use std::rc::Rc;
 
 /// The index of the first search, which has the whole chart.
@@ -43,13 +43,13 @@ pub struct Prover<'a> {
     pub(super) deciding: Vec<bool>,
     entries: Vec<Entry<'a>>,
     /// By kind, by the cone's address, and by the assertion that is watched.
-    numbers: HashMap<(Kind, Option<*const Cone>, Option<usize>), usize>,
+    numbers: FxHashMap<(Kind, Option<*const Cone>, Option<usize>), usize>,
     /// What is left for all searches but the first, which has a budget of its own.
     spare: u64,
     trusts_cones: bool,
     influence: Option<Influence<'a>>,
-    cones: HashMap<Vec<Need>, Rc<Cone>>,
-    distinct_cones: HashSet<Rc<Cone>>,
+    cones: FxHashMap<Vec<Need>, Rc<Cone>>,
+    distinct_cones: FxHashSet<Rc<Cone>>,
 }
 
 impl<'a> Prover<'a> {
@@ -71,12 +71,12 @@ impl<'a> Prover<'a> {
             is_orderless: !chart.defers() && !are_timed(chart, plan, timers, &deciding),
             deciding,
             entries: Vec::new(),
-            numbers: HashMap::new(),
+            numbers: FxHashMap::default(),
             spare: search::budget(chart),
             trusts_cones: true,
             influence: None,
-            cones: HashMap::new(),
-            distinct_cones: HashSet::new(),
+            cones: FxHashMap::default(),
+            distinct_cones: FxHashSet::default(),
         };
         let search = Search::untimed(
             chart,

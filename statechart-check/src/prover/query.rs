@@ -3,7 +3,7 @@
 use crate::model::{Mark, Need};
 use crate::plan::Cond;
 use crate::search::{Search, Set, Side};
-use std::collections::HashMap;
+use rustc_hash::FxHashMap;
 
 /// Picks out some of a search's states.
 pub type Picker<'q> = &'q dyn Fn(&mut Search, Side) -> Set;
@@ -29,7 +29,7 @@ pub struct Query<'q> {
     /// The index of the assertion whose time the alarm keeps.
     pub watch: Option<usize>,
     /// By search, by how often that had grown, and by side.
-    pub(super) picked: HashMap<(usize, usize, Side), Set>,
+    pub(super) picked: FxHashMap<(usize, usize, Side), Set>,
 }
 
 impl<'q> Query<'q> {
@@ -40,7 +40,7 @@ impl<'q> Query<'q> {
             within: Cond::TRUE,
             needs_time: false,
             watch: None,
-            picked: HashMap::new(),
+            picked: FxHashMap::default(),
         }
     }
 

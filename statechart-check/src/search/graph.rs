@@ -5,8 +5,9 @@ use crate::model::{Mark, Model, Test, Values};
 use petgraph::Direction::Incoming;
 use petgraph::graph::{DiGraph, EdgeIndex, NodeIndex as Node};
 use petgraph::visit::{Dfs, EdgeFiltered, EdgeRef, Reversed, Walker};
+use rustc_hash::FxHashMap;
 use std::cell::OnceCell;
-use std::collections::{BTreeSet, HashMap};
+use std::collections::BTreeSet;
 use std::rc::Rc;
 
 /// What storing a step costs on the meter.
@@ -16,9 +17,9 @@ pub struct Graph {
     model: Rc<Model>,
     /// A step's `to` is left empty, since its edge says that.
     graph: DiGraph<Values, Step>,
-    nodes: HashMap<Values, Node>,
+    nodes: FxHashMap<Values, Node>,
     /// The edges that have each mark.
-    marked: HashMap<Mark, Vec<EdgeIndex>>,
+    marked: FxHashMap<Mark, Vec<EdgeIndex>>,
     /// By node, once asked for: the marks of its edges.
     marks_from: Vec<OnceCell<BTreeSet<Mark>>>,
     /// What a [`Set`] indexes. Each is sorted.
@@ -30,8 +31,8 @@ pub struct Graph {
 impl Graph {
     /// `None` unless it is explored to the end.
     pub fn explore(model: Rc<Model>, most_states: usize, meter: &mut Meter) -> Option<Self> {
-        let (mut graph, mut nodes) = (DiGraph::new(), HashMap::new());
-        let mut marked: HashMap<Mark, Vec<EdgeIndex>> = HashMap::new();
+        let (mut graph, mut nodes) = (DiGraph::new(), FxHashMap::default());
+        let mut marked: FxHashMap<Mark, Vec<EdgeIndex>> = FxHashMap::default();
         let mut from = graph.add_node(model.unstarted());
         nodes.insert(model.unstarted(), from);
         while from.index() < graph.node_count() {

@@ -8,7 +8,8 @@ use super::{graph, symbolic};
 use crate::chart::{Chart, Kind};
 use crate::model::{Cause, ClockOp, Mark, Model, Options, Queue, Test, Values};
 use crate::plan::Plan;
-use std::collections::{BTreeSet, HashMap};
+use rustc_hash::FxHashMap;
+use std::collections::BTreeSet;
 use std::rc::Rc;
 
 /// A step costs more for each slot of the queue, so the search starts short and grows if it must.
@@ -187,7 +188,7 @@ pub trait Space {
     /// The marks of one loop in a set that no step leaves.
     fn cycle(&mut self, set: Set) -> Option<Vec<Mark>> {
         let mut state = self.pick(set)?;
-        let (mut met, mut marks) = (HashMap::new(), Vec::new());
+        let (mut met, mut marks) = (FxHashMap::default(), Vec::new());
         while !met.contains_key(&state) {
             let step = self.step(&Hop::leaving(&state, &[]), &[])?;
             met.insert(std::mem::replace(&mut state, step.to), marks.len());

@@ -4,7 +4,8 @@ use crate::chart::Signal;
 use crate::interpret::Setting;
 use crate::model::{Cause, InputKind, Mark, SIGNAL, Values};
 use crate::search::{Goal, Hop, Search, Step};
-use std::collections::{BTreeMap, HashMap, HashSet};
+use rustc_hash::{FxHashMap, FxHashSet};
+use std::collections::BTreeMap;
 
 /// The microsteps of one call. Those of a run's last may stop short of its end.
 pub struct Call {
@@ -63,7 +64,7 @@ impl Search<'_> {
         let mut steps = Vec::new();
         for hop in hops {
             let step = self.space.step(hop, &wished)?;
-            let known: HashSet<usize> = wished.iter().map(|it| it.0).collect();
+            let known: FxHashSet<usize> = wished.iter().map(|it| it.0).collect();
             wished.extend(
                 step.inputs
                     .iter()
@@ -102,7 +103,7 @@ impl Search<'_> {
                 agree &= *settings.entry(name.clone()).or_insert(setting) == setting;
             }
         }
-        let mut values = HashMap::new();
+        let mut values = FxHashMap::default();
         for given in &self.givens(call) {
             agree &= *values.entry(given.name).or_insert(given.value.clone()) == given.value;
         }

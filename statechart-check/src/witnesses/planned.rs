@@ -7,7 +7,7 @@ use crate::interpret::{Setting, format_time, time_name};
 use crate::model::{ALARM, Cause, Mark, length};
 use crate::plan::SlotId;
 use crate::search::Search;
-use std::collections::HashMap;
+use rustc_hash::FxHashMap;
 
 /// A line of a script. Waits that follow each other are one line.
 enum Line {
@@ -18,8 +18,8 @@ enum Line {
 impl Search<'_> {
     pub(super) fn as_planned(&self, calls: &[Call]) -> Vec<String> {
         let mut lines = Vec::new();
-        let mut current = HashMap::new();
-        let mut values = HashMap::new();
+        let mut current = FxHashMap::default();
+        let mut values = FxHashMap::default();
         for call in calls {
             for (name, setting) in self.settings(call).0 {
                 let is_unset = matches!(setting, Setting::Guard(false) | Setting::Fails(false));

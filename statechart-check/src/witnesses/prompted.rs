@@ -5,7 +5,8 @@ use super::replay::takes;
 use super::{Replay, Witness};
 use crate::model::{Cause, Mark, Test};
 use crate::search::{Search, Step};
-use std::collections::{HashSet, VecDeque};
+use rustc_hash::FxHashSet;
+use std::collections::VecDeque;
 
 /// How many such calls are tried for one that a script can force.
 const MOST_TRIES: usize = 50;
@@ -27,7 +28,7 @@ impl Search<'_> {
             |step: &Step| model.moves[step.by].cause == Cause::Send && step.marks.contains(&mark);
         let firsts = self.steps_from(from).into_iter().filter(begins);
         let mut ahead: VecDeque<Vec<Step>> = firsts.map(|it| vec![it]).collect();
-        let (mut calls, mut met) = (Vec::new(), HashSet::new());
+        let (mut calls, mut met) = (Vec::new(), FxHashSet::default());
         while let Some(steps) = ahead.pop_front().filter(|_| calls.len() < MOST_TRIES) {
             let end = &steps[steps.len() - 1].to;
             if !model.at_rest.holds(end) {

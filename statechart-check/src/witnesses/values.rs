@@ -6,7 +6,7 @@ use crate::chart::{Chart, TransitionId, VarKind};
 use crate::interpret::action_name;
 use crate::model::{Mark, Receipt};
 use crate::search::{Search, Step};
-use std::collections::HashMap;
+use rustc_hash::FxHashMap;
 
 /// A value, as a script sets it.
 pub struct Given<'a> {
@@ -30,7 +30,7 @@ impl Search<'_> {
     pub(super) fn givens(&self, call: &Call) -> Vec<Given<'_>> {
         let mut givens = Vec::new();
         for step in &call.steps {
-            let mut turns = HashMap::new();
+            let mut turns = FxHashMap::default();
             for &mark in &step.marks {
                 givens.extend(match mark {
                     Mark::Take(id) => result(self.chart, id),

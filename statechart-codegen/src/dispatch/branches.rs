@@ -8,9 +8,10 @@ use crate::user::patterns::{modes, moved};
 use crate::{Writer, number};
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
+use rustc_hash::FxHashSet;
 use statechart_model::straight;
 use std::borrow::Cow;
-use std::collections::{BTreeSet, HashSet};
+use std::collections::BTreeSet;
 
 /// rustc recurses once for each `else if`, but not for each arm.
 const LONGEST_ELSE_IF: usize = 16;
@@ -189,7 +190,7 @@ impl Writer<'_> {
         if in_table <= count / 2 || var != self.plan.layout.place(StateId::ROOT).region {
             return None;
         }
-        let listed: HashSet<&u32> = arms.iter().flat_map(|(values, _)| values).collect();
+        let listed: FxHashSet<&u32> = arms.iter().flat_map(|(values, _)| values).collect();
         let left = Vec::from_iter((0..count as u32).filter(|value| !listed.contains(value)));
         let others = others.into_iter().map(|(values, body)| (values, &body[..]));
         let cases: Vec<_> = others

@@ -4,7 +4,7 @@ use crate::lints::allow;
 use crate::{Writer, file};
 use proc_macro2::TokenStream;
 use quote::quote;
-use std::collections::HashSet;
+use rustc_hash::FxHashSet;
 
 /// Statements.
 #[derive(Default)]
@@ -358,7 +358,7 @@ impl Writer<'_> {
 /// Arms follow the chart's states and events, also where two of those do the same.
 fn lints_of_arms(cases: &[(Head, Code)]) -> [(&'static str, bool); 2] {
     let text = |tokens: &TokenStream| file::plain(tokens.clone()).to_string();
-    let mut seen = HashSet::new();
+    let mut seen = FxHashSet::default();
     let are_distinct = cases.iter().all(|(head, code)| {
         // Clippy sees through the order of a guard's operands.
         let mut guard: Vec<char> = head

@@ -11,28 +11,19 @@ use proc_macro2::{Ident, TokenStream};
 use quote::{ToTokens, format_ident, quote};
 use std::collections::BTreeMap;
 
-/// The method that a procedure becomes.
-pub struct Method {
-    name: Ident,
-    /// `.name(cx)`, if it has no input. A large chart is mostly such calls, so each is spelt once.
-    plain_call: Option<TokenStream>,
-}
-
-pub fn methods(plan: &Plan, scope: &Scope) -> Vec<Method> {
+/// The name of the method that each procedure becomes.
+pub fn methods(plan: &Plan) -> Vec<Ident> {
     let mut taken = Taken::of(OWN_METHODS);
-    let methods = plan.procs.iter().map(|proc| {
+    let names = plan.procs.iter().map(|proc| {
         // Two underscores in a row are not snake case.
         let words: Vec<&str> = proc
             .name
             .split('_')
             .filter(|word| !word.is_empty())
             .collect();
-        let name = taken.claim(&words.join("_"));
-        let plain_call =
-            (proc.input == Input::Nothing).then(|| method_call(&name, proc.needs, &[], scope));
-        Method { name, plain_call }
+        taken.claim(&words.join("_"))
     });
-    methods.collect()
+    names.collect()
 }
 
 /// All of a call but its receiver.
@@ -107,7 +98,7 @@ impl Writer<'_> {
         params.extend(proc.needs.run.then(|| self.run_param(&body)));
         let params = quote!(#(, #params)*);
 
-        let (name, outcome) = (&self.methods[id.index()].name, &scope.outcome);
+        let (name, outcome) = (&self.methods[id.index()], &scope.outcome);
         let (generics, asyncness) = (
             self.method_generics(&params),
             proc.needs.awaits.then(|| quote!(async)),
@@ -229,14 +220,13 @@ impl Writer<'_> {
             return self.looking_up(&self.optional_state_id(Some(state)), core);
         }
         self.used.borrow_mut().procs.insert(id);
-        let Method { name, plain_call } = &self.methods[id.index()];
-        let mut call = core.clone();
-        call.extend(
-            plain_call
-                .clone()
-                .unwrap_or_else(|| method_call(name, self.plan[id].needs, input, &self.scope)),
+        let call = method_call(
+            &self.methods[id.index()],
+            self.plan[id].needs,
+            input,
+            &self.scope,
         );
-        call
+        quote!(#core #call)
     }
 
     pub fn call_proc(&self, proc: ProcId, giver: Option<Giver>, site: &Site) -> TokenStream {

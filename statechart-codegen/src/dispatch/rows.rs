@@ -5,7 +5,7 @@ use crate::plan::{Motion, Row};
 use crate::{Writer, number};
 use proc_macro2::{Ident, TokenStream};
 use quote::quote;
-use std::collections::HashMap;
+use rustc_hash::FxHashMap;
 
 #[derive(Default)]
 pub struct Rows {
@@ -15,7 +15,7 @@ pub struct Rows {
     ends: Vec<usize>,
     /// Each pair of a test and a work, and where it is in that list.
     pieces: Vec<[usize; 2]>,
-    piece_places: HashMap<[usize; 2], usize>,
+    piece_places: FxHashMap<[usize; 2], usize>,
 }
 
 impl Rows {

@@ -10,7 +10,7 @@ use crate::user::expressions::Site;
 use crate::{Writer, file, number};
 use proc_macro2::{Literal, TokenStream};
 use quote::{ToTokens, format_ident, quote};
-use std::collections::HashMap;
+use rustc_hash::FxHashMap;
 
 const LEAF_IDS: &str = "LEAF_IDS";
 const LANDINGS: &str = "LANDINGS";
@@ -21,7 +21,7 @@ const TABLE: &str = "TABLE";
 #[derive(Default)]
 struct Pieces {
     all: Vec<Code>,
-    numbers: HashMap<String, usize>,
+    numbers: FxHashMap<String, usize>,
 }
 
 impl Pieces {
@@ -102,7 +102,7 @@ impl Writer<'_> {
         let (mut tests, mut works) = (Pieces::default(), Pieces::default());
         let (mut rows, mut is_whole) = (Rows::default(), Vec::new());
         // Most rows do the same as many others, so that is spelt only once.
-        let mut bare_works = HashMap::new();
+        let mut bare_works = FxHashMap::default();
         for owner in self.chart.named_states().chain([StateId::ROOT]) {
             for row in table.rows_of(owner) {
                 let mut work = || works.add(self.row_work(row, &site));

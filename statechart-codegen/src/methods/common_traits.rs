@@ -66,7 +66,7 @@ impl Writer<'_> {
         let hearers = self.hearers();
         let calls = self.call_traits();
         quote! {
-            #private::machine!(impl[#parameters] #name for #machine where [#where_clause]; #time, #clock, #state_id, #event_id; #(#hearers)*);
+            #private::machine!(impl[#parameters] #name for #machine where [#where_clause]; #time, #clock, #state_id, #event_id; [#(#hearers),*]);
             #calls
         }
     }
@@ -91,9 +91,9 @@ impl Writer<'_> {
         hearers.into_iter().map(|words| {
             let words = words.into_iter().map(|(first, bits)| {
                 let (first, bits) = (number(first), self.table_number(bits));
-                quote!(#first: #bits)
+                quote!((#first, #bits))
             });
-            quote!([#(#words),*])
+            quote!(&[#(#words),*])
         })
     }
 

@@ -13,7 +13,8 @@ use crate::user::generics::parameter_names;
 use crate::{Writer, number};
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use rustc_hash::FxHashMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 /// With more leaves, `state()` has a `match` for each level: rustc's time for one grows with the square of its arms.
 const MOST_ARMS_BY_NAME: usize = 256;
@@ -185,7 +186,7 @@ impl Writer<'_> {
         answer: impl Fn(StateId) -> Option<TokenStream>,
     ) -> TokenStream {
         let (mut cases, mut left): (Vec<(Vec<_>, TokenStream)>, Vec<_>) = (Vec::new(), Vec::new());
-        let mut places = HashMap::new();
+        let mut places = FxHashMap::default();
         for state in self.chart.named_states() {
             let Some(answer) = answer(state) else {
                 left.push(state);

@@ -5,7 +5,7 @@ use crate::source::Span;
 use crate::source::finding::Finding;
 use crate::syntax::naming::{ident, machine_type, snake, upper_camel};
 use proc_macro2::Ident;
-use std::collections::{BTreeMap, HashMap};
+use rustc_hash::FxHashMap;
 
 pub struct Names {
     pub machine: Ident,
@@ -44,7 +44,7 @@ pub struct DataNames {
 
 /// Each name taken, with what it is and where that was written.
 #[derive(Default)]
-pub struct Namespace(pub BTreeMap<String, (String, Span)>);
+pub struct Namespace(pub FxHashMap<String, (String, Span)>);
 
 impl Namespace {
     fn reserve(&mut self, name: &str, what: &str, span: Span) {
@@ -88,7 +88,7 @@ fn collision(
 /// The generated names that collide, within a machine or among machines that share a module.
 pub fn collisions(charts: &[Chart]) -> Vec<Finding> {
     let mut findings = Vec::new();
-    let mut taken: HashMap<String, (&str, (String, Span))> = HashMap::new();
+    let mut taken: FxHashMap<String, (&str, (String, Span))> = FxHashMap::default();
     for chart in charts {
         let names = Names::new(chart);
         findings.extend(names.findings);
@@ -97,12 +97,13 @@ pub fn collisions(charts: &[Chart]) -> Vec<Finding> {
             match taken.get(&name) {
                 // Namesakes are under different `#[cfg]`s, or already an error.
                 Some((machine, other)) if *machine != chart.name.text => {
-                    clashes.push(collision(&name, &owner, other))
+                    clashes.push((collision(&name, &owner, other), name))
                 }
                 _ => drop(taken.insert(name, (&chart.name.text, owner))),
             }
         }
-        findings.extend(clashes.into_iter().next());
+        let first = clashes.into_iter().min_by(|a, b| a.1.cmp(&b.1));
+        findings.extend(first.map(|(clash, _)| clash));
     }
     findings
 }
@@ -195,7 +196,7 @@ fn state_names(
             hook.name.span,
         );
     }
-    let mut fields: HashMap<StateId, Namespace> = HashMap::new();
+    let mut fields: FxHashMap<StateId, Namespace> = FxHashMap::default();
 
     let mut places = vec![chart.named_states().count(); chart.states.len()];
     for (place, state) in chart.named_states().enumerate() {

@@ -8,8 +8,9 @@ use crate::chart::{ActionKind, Assigned, Chart, Guard, Init, Time, Trigger, Valu
 use crate::plan::Giver;
 use proc_macro2::{Ident, TokenStream};
 use quote::{ToTokens, format_ident, quote};
+use rustc_hash::FxHashMap;
 use std::cell::RefCell;
-use std::collections::{BTreeSet, HashMap};
+use std::collections::BTreeSet;
 
 /// What is imported from each of `core`'s modules.
 const STANDARD: &[(&str, &[&str])] = &[
@@ -34,7 +35,7 @@ const STANDARD: &[(&str, &[&str])] = &[
 pub struct Scope {
     taken: Taken,
     /// How each imported name is spelt.
-    imported: HashMap<&'static str, TokenStream>,
+    imported: FxHashMap<&'static str, TokenStream>,
     /// For each module, the names that may be used bare.
     imports: Vec<(TokenStream, Vec<&'static str>)>,
     locals: RefCell<BTreeSet<Ident>>,
@@ -71,7 +72,7 @@ impl Scope {
         let modules = STANDARD
             .iter()
             .map(|&(path, names)| (path.parse().expect("it is a path"), names));
-        let (mut imported, mut imports) = (HashMap::new(), Vec::new());
+        let (mut imported, mut imports) = (FxHashMap::default(), Vec::new());
         for (module, wanted) in modules.chain([(
             runtime.clone(),
             &["Error", "Outcome", "StartError", "Step"][..],

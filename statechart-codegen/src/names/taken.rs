@@ -4,7 +4,7 @@ use crate::syntax::naming::ident;
 use crate::syntax::trees::is_mark;
 use proc_macro2::{Ident, Span, TokenStream, TokenTree};
 use quote::{ToTokens, format_ident};
-use std::collections::{BTreeSet, HashMap};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 /// std's macros, which name nothing but by its whole path.
 const SELF_CONTAINED: &[&str] = &[
@@ -36,9 +36,9 @@ const SELF_CONTAINED: &[&str] = &[
 /// A set of names, which can give one more.
 #[derive(Clone, Default)]
 pub struct Taken {
-    names: BTreeSet<String>,
+    names: FxHashSet<String>,
     /// How often each name has been claimed, so that a thousand namesakes need not count from two.
-    claims: HashMap<String, usize>,
+    claims: FxHashMap<String, usize>,
     /// Whether the tokens call a macro, which could mention any name at all.
     pub has_opaque_macro: bool,
 }
@@ -163,7 +163,7 @@ pub fn mentions(tokens: &TokenStream, name: &Ident) -> bool {
 }
 
 /// The names among the tokens that do not follow a `::` or a `type`.
-pub fn unqualified(tokens: TokenStream, names: &mut BTreeSet<String>) {
+pub fn unqualified(tokens: TokenStream, names: &mut FxHashSet<String>) {
     let mut colons = 0;
     for tree in tokens {
         match &tree {

@@ -7,7 +7,7 @@ use crate::plan::{Label, Lifespan, Plan, Role, SlotId, VarId};
 use crate::syntax::naming::{snake, upper_camel};
 use proc_macro2::Ident;
 use quote::format_ident;
-use std::collections::HashMap;
+use rustc_hash::FxHashMap;
 
 pub struct Vars {
     pub stored: Vec<Stored>,
@@ -61,7 +61,7 @@ pub enum Home {
 pub struct Enum {
     pub name: Ident,
     pub labels: Vec<Label>,
-    pub variants: HashMap<Label, Ident>,
+    pub variants: FxHashMap<Label, Ident>,
 }
 
 impl Vars {
@@ -75,8 +75,8 @@ impl Vars {
             words: Vec::new(),
         };
         let mut fields = Taken::default();
-        let mut locals: HashMap<Role, Ident> = HashMap::new();
-        let mut enum_of: HashMap<&[Label], usize> = HashMap::new();
+        let mut locals: FxHashMap<Role, Ident> = FxHashMap::default();
+        let mut enum_of: FxHashMap<&[Label], usize> = FxHashMap::default();
         let mut origins = 0..;
 
         // All picks share one enum, whose variants are named after their transitions.
@@ -267,7 +267,7 @@ fn wanted_name(role: Role, plan: &Plan, names: &Names) -> String {
     }
 }
 
-fn variants(chart: &Chart, names: &Names, labels: &[Label]) -> HashMap<Label, Ident> {
+fn variants(chart: &Chart, names: &Names, labels: &[Label]) -> FxHashMap<Label, Ident> {
     let mut taken = Taken::default();
     let camel = |state: StateId| upper_camel(&chart[state].name.text);
     let mut variant = |label: Label| {

@@ -8,7 +8,7 @@ use crate::user::attributes::STRUCTURAL;
 use crate::{Writer, number};
 use proc_macro2::{Ident, TokenStream};
 use quote::{ToTokens, format_ident, quote};
-use std::collections::HashSet;
+use rustc_hash::FxHashSet;
 
 impl Writer<'_> {
     pub fn var_types(&self, is_used: &dyn Fn(&str) -> bool) -> TokenStream {
@@ -160,7 +160,7 @@ impl Writer<'_> {
     /// those of other picks too.
     pub fn rest_of(&self, var: VarId, covered: impl Iterator<Item = u32>) -> Option<TokenStream> {
         let labels = &self.plan.layout[var].labels;
-        let covered: HashSet<Label> = covered.map(|value| labels[value as usize]).collect();
+        let covered: FxHashSet<Label> = covered.map(|value| labels[value as usize]).collect();
         let Some(ty) = self.vars.stored[var.index()]
             .ty
             .map(|ty| &self.vars.enums[ty])

@@ -31,18 +31,17 @@ impl Writer<'_> {
         let variants = || chart.named_states().map(|state| text(&names[state].id));
         let are_labels = (chart.named_states().zip(variants()))
             .all(|(state, variant)| chart[state].label == variant);
-        let (ids, own_names) = (
-            &names.state_id,
-            (!are_labels).then(|| {
-                let variants = variants();
-                quote!(: #(#variants)*)
-            }),
-        );
+        let (ids, variants) = (&names.state_id, variants());
+        let of_ids = if are_labels {
+            quote!(name)
+        } else {
+            quote!([#(#variants),*])
+        };
         let shapes = chart.state_ids().filter_map(|state| {
             let shape = names[state].shape.as_ref()?;
             let variants = shown_children(chart, state).map(|child| text(&names[child].member));
-            (!self.shape_derives_debug(state)).then(|| quote!(#shape: #(#variants)*))
+            (!self.shape_derives_debug(state)).then(|| quote!(#shape: [#(#variants),*]))
         });
-        Some(quote!(#private::debug_by_name!(#ids #own_names #(, #shapes)*);))
+        Some(quote!(#private::debug_by_name!(#ids: #of_ids #(, #shapes)*);))
     }
 }

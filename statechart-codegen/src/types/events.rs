@@ -133,7 +133,7 @@ impl Writer<'_> {
         let (generics, ty) = (self.event_generics(), self.event_type());
         let (parameters, _, where_clause) = generics.split_for_impl();
 
-        let ids = quote!(#private::ids!("an event", #event_id of #what; #count #(, #variants = #labels)*););
+        let ids = quote!(#private::ids!("an event", #event_id of #what; #count [#(#variants = #labels),*]););
         let internal = self.has_internal_events().then(|| self.offered_enum());
         if chart.existing_events().is_some() {
             let id_from = self.id_of_listed();

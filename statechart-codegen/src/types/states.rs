@@ -110,23 +110,28 @@ impl Writer<'_> {
 
     pub fn state_impls(&self) -> TokenStream {
         let (chart, private, state_id) = (self.chart, &self.scope.private, &self.names.state_id);
-        let (count, what) = (chart.named_states().count(), &chart.name.text);
-        let has_table = is_large(chart) && count > 0;
+        let (ids, labels): (Vec<_>, Vec<_>) = chart
+            .named_states()
+            .map(|state| (&self.names[state].id, &chart[state].label))
+            .unzip();
         let parent_of = |state: StateId| chart[state].parent.unwrap_or(StateId::ROOT);
-        let members = chart.named_states().map(|state| {
-            let (id, label) = (&self.names[state].id, &chart[state].label);
-            let parent = Some(parent_of(state)).filter(|&it| it != StateId::ROOT && !has_table);
-            let parent = parent.map(|parent| &self.names[parent].id).into_iter();
-            quote!(#id = #label #(in #parent)*)
-        });
-        let parents = has_table.then(|| {
+        let parents = if is_large(chart) && !ids.is_empty() {
             let places = chart
                 .named_states()
                 .map(|state| number(self.names[parent_of(state)].place));
-            quote!(; in #(#places)*)
-        });
-        let (count, debugs) = (number(count), self.underived_debugs());
-        quote!(#private::state_ids!(#state_id of #what; #count #(, #members)* #parents); #debugs)
+            quote!(places [#(#places),*])
+        } else {
+            let inner = || {
+                chart
+                    .named_states()
+                    .filter(|&it| parent_of(it) != StateId::ROOT)
+            };
+            let children = inner().map(|state| &self.names[state].id);
+            let parents = inner().map(|state| &self.names[parent_of(state)].id);
+            quote!(parents [#(#children in #parents),*])
+        };
+        let (what, count, debugs) = (&chart.name.text, number(ids.len()), self.underived_debugs());
+        quote!(#private::state_ids!(#state_id of #what; #count [#(#ids = #labels),*] #parents); #debugs)
     }
 
     /// `Id::Walking`

@@ -7,7 +7,8 @@ use crate::user::expressions::Site;
 use crate::{Writer, file};
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
-use std::collections::{BTreeSet, HashMap};
+use rustc_hash::FxHashMap;
+use std::collections::BTreeSet;
 use syn::ext::IdentExt;
 use syn::{Fields, Pat, PatIdent};
 
@@ -24,11 +25,11 @@ pub enum Mode {
 }
 
 /// How each binding is wanted. One that is not listed is left out.
-pub type Modes = HashMap<String, Mode>;
+pub type Modes = FxHashMap<String, Mode>;
 
 /// The strongest mode that any use of each binding asks for.
 pub fn modes(uses: &[Mention], mode: impl Fn(Option<Passing>) -> Mode) -> Modes {
-    let mut modes = Modes::new();
+    let mut modes = Modes::default();
     for mention in uses
         .iter()
         .filter(|mention| mention.variable == crate::chart::Variable::Binding)

@@ -141,56 +141,67 @@ impl Dot<'_> {
 
     fn edge(&mut self, id: EdgeId) {
         let edge = &self.picture[id];
-        let mut style = Vec::new();
-        let colour = edge_colour(edge);
-        if colour != INK {
-            style.push(format!("color=\"{colour}\", fontcolor=\"{colour}\""));
+        if self.detour_around(edge).is_some() {
+            for (end, arrow) in [(edge.from, "none"), (edge.to, "back")] {
+                let attributes = format!(
+                    "{}{}, dir={arrow}",
+                    edge_style(edge),
+                    self.clip("ltail", end)
+                );
+                self.join(&self.bottom(end), &format!("e{}", id.index()), &attributes);
+            }
+            return;
         }
-        match edge.kind {
-            EdgeKind::Push | EdgeKind::Reset => style.push("penwidth=1.8".to_owned()),
-            EdgeKind::Pop | EdgeKind::Default => style.push("style=dashed".to_owned()),
-            EdgeKind::Go | EdgeKind::Initial => {}
+        let ([upper, lower], mut attributes) = (self.ends(edge), edge_style(edge));
+        if upper != edge.from {
+            attributes += ", dir=back";
         }
-        style.extend(edge.shade.map(|it| format!("penwidth={}", it.width)));
-        if !edge.docs.is_empty() {
-            style.push(format!("tooltip={}", tooltip(&edge.docs)));
-        }
-        let clip = |end, node: NodeId| {
-            let cluster = self.is_cluster(node).then_some(node.index());
-            cluster.map(|cluster| format!("{end}=cluster_{cluster}"))
-        };
-        let some = |text: &str| Some(text.to_owned());
-        let lines = if self.detour_around(edge).is_some() {
-            let half = |end, arrow| {
-                let ends = format!("{} -> e{}", self.bottom(end), id.index());
-                (ends, vec![clip("ltail", end), some(arrow)])
-            };
-            vec![half(edge.from, "dir=none"), half(edge.to, "dir=back")]
-        } else {
-            let [upper, lower] = self.ends(edge);
+        if self.is_cluster(upper) || self.is_cluster(lower) {
+            let (tail, head) = (self.clip("ltail", upper), self.clip("lhead", lower));
             // Clipping eats into an edge, and would leave a short one nothing.
-            let is_clipped = self.is_cluster(upper) || self.is_cluster(lower);
-            let extra = vec![
-                some("dir=back").filter(|_| upper != edge.from),
-                clip("ltail", upper),
-                clip("lhead", lower),
-                some("minlen=2").filter(|_| is_clipped),
-                (!edge.rows.is_empty()).then(|| format!("label=<{}>", edge_label(edge))),
-            ];
-            vec![(
-                format!("{} -> {}", self.bottom(upper), self.top(lower)),
-                extra,
-            )]
-        };
-        for (ends, extra) in lines {
-            let all = style.iter().chain(extra.iter().flatten());
-            let all: Vec<&str> = all.map(String::as_str).collect();
-            let _ = match all.is_empty() {
-                true => writeln!(self.out, "  {ends}"),
-                false => writeln!(self.out, "  {ends} [{}]", all.join(", ")),
-            };
+            let _ = write!(attributes, "{tail}{head}, minlen=2");
+        }
+        if !edge.rows.is_empty() {
+            let _ = write!(attributes, ", label=<{}>", edge_label(edge));
+        }
+        self.join(&self.bottom(upper), &self.top(lower), &attributes);
+    }
+
+    /// The attribute that stops an edge at a cluster's border.
+    fn clip(&self, end: &str, node: NodeId) -> String {
+        if self.is_cluster(node) {
+            format!(", {end}=cluster_{}", node.index())
+        } else {
+            String::new()
         }
     }
+
+    /// Each of the attributes has a comma before it.
+    fn join(&mut self, tail: &str, head: &str, attributes: &str) {
+        let _ = match attributes.strip_prefix(", ") {
+            Some(attributes) => writeln!(self.out, "  {tail} -> {head} [{attributes}]"),
+            None => writeln!(self.out, "  {tail} -> {head}"),
+        };
+    }
+}
+
+fn edge_style(edge: &Edge) -> String {
+    let (colour, mut style) = (edge_colour(edge), String::new());
+    if colour != INK {
+        let _ = write!(style, ", color=\"{colour}\", fontcolor=\"{colour}\"");
+    }
+    match edge.kind {
+        EdgeKind::Push | EdgeKind::Reset => style += ", penwidth=1.8",
+        EdgeKind::Pop | EdgeKind::Default => style += ", style=dashed",
+        EdgeKind::Go | EdgeKind::Initial => {}
+    }
+    if let Some(shade) = edge.shade {
+        let _ = write!(style, ", penwidth={}", shade.width);
+    }
+    if !edge.docs.is_empty() {
+        let _ = write!(style, ", tooltip={}", tooltip(&edge.docs));
+    }
+    style
 }
 
 const UNSEEN: &str = "shape=point, style=invis, width=0.01, height=0.01";

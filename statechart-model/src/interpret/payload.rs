@@ -10,7 +10,7 @@ use crate::chart::{
 use crate::syntax::{pattern, trees};
 use proc_macro2::{TokenStream, TokenTree};
 use quote::ToTokens;
-use std::collections::HashMap;
+use rustc_hash::FxHashMap;
 use syn::ext::IdentExt;
 use syn::parse::Parser;
 use syn::{Fields, Pat};
@@ -112,7 +112,7 @@ pub(super) fn raised(
 
 /// The values of the names that a match has bound so far.
 #[derive(Default)]
-struct Bindings(HashMap<String, TokenStream>);
+struct Bindings(FxHashMap<String, TokenStream>);
 
 impl Bindings {
     fn of(transition: &Transition, message: &Message) -> Option<Self> {

@@ -7,7 +7,8 @@ use crate::chart::{
 };
 use crate::source::suggest::did_you_mean;
 use crate::syntax::units::{self, SECOND};
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use rustc_hash::FxHashMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -209,7 +210,7 @@ impl Vocabulary {
     }
 
     /// By the name of each block or field.
-    fn text_of_each(&self) -> HashMap<&str, &String> {
+    fn text_of_each(&self) -> FxHashMap<&str, &String> {
         let each = self.texts.iter();
         each.flat_map(|(text, names)| names.iter().map(move |name| (&**name, text)))
             .collect()

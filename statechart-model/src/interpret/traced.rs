@@ -1,12 +1,12 @@
 //! What a trace calls a chart and its parts. Traces are stored, so none of this may change.
 
 use crate::chart::{Action, ActionKind, Assigned, Chart, Kind, Time};
-use std::collections::HashMap;
+use rustc_hash::FxHashMap;
 use std::fmt::Write;
 
 /// For each transition, `Source: on Go if is_ready => Next`. Namesakes end in ` #2` and so on.
 pub fn transition_names(chart: &Chart) -> Vec<String> {
-    let mut seen = HashMap::new();
+    let mut seen = FxHashMap::default();
     let names = chart.transitions.iter().map(|it| {
         let name = format!("{}: {}", chart[it.source].label, it.written.line());
         match *seen

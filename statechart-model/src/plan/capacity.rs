@@ -2,7 +2,7 @@
 
 use super::{Family, Input, Op, Plan, ProcId};
 use crate::chart::{Chart, Signal};
-use std::collections::HashMap;
+use rustc_hash::FxHashMap;
 
 const DEFAULT: usize = 16;
 /// A bound above this is taken as none: the queue lives on the stack.
@@ -70,7 +70,7 @@ struct Counter<'a> {
     plan: &'a Plan,
     /// Whether to count what those signals go on to raise.
     follows: bool,
-    counts: HashMap<(ProcId, Option<Signal>), usize>,
+    counts: FxHashMap<(ProcId, Option<Signal>), usize>,
     depth: usize,
 }
 
@@ -79,7 +79,7 @@ impl<'a> Counter<'a> {
         Self {
             plan,
             follows,
-            counts: HashMap::new(),
+            counts: FxHashMap::default(),
             depth: 0,
         }
     }

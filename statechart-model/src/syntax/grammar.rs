@@ -83,10 +83,11 @@ impl<'i> Parser<'i> {
             Expr::Any => state.skip(1),
             Expr::End => state.end_of_input(),
             Expr::Call(rule) => self.call(rule, state),
-            Expr::Sequence(parts) => state.sequence(|state| {
-                parts
-                    .iter()
-                    .try_fold(state, |state, part| self.run(part, state))
+            Expr::Sequence(parts) => state.sequence(|mut state| {
+                for part in parts {
+                    state = self.run(part, state)?;
+                }
+                Ok(state)
             }),
             Expr::Choice(cases) => {
                 for case in cases {

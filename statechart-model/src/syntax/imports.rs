@@ -5,14 +5,14 @@ use super::{Run, Syntax};
 use crate::source;
 use crate::source::finding::Finding;
 use crate::source::limits;
-use std::collections::HashSet;
+use rustc_hash::FxHashSet;
 use std::path::{Path, PathBuf};
 
 pub(super) struct Importer<'a> {
     syntax: &'a mut Syntax,
     /// The files being read, outermost first, each with its canonical path.
     chain: Vec<(PathBuf, PathBuf)>,
-    seen: HashSet<PathBuf>,
+    seen: FxHashSet<PathBuf>,
     pub items: Vec<Item>,
     /// Whether every file could be read.
     pub is_complete: bool,
@@ -24,7 +24,7 @@ impl<'a> Importer<'a> {
         Self {
             syntax,
             chain: vec![(importing.to_owned(), canonical)],
-            seen: HashSet::new(),
+            seen: FxHashSet::default(),
             items: Vec::new(),
             is_complete: true,
         }

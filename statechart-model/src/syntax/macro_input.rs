@@ -25,33 +25,33 @@ impl Printer<'_> {
     fn stream(&mut self, stream: TokenStream, depth: usize) -> Result<(), Box<Finding>> {
         for tree in stream {
             check_limits(self.tokens, depth, Span::default())?;
-            let (kind, text) = match &tree {
-                TokenTree::Group(group) => {
-                    self.group(group, depth + 1)?;
-                    continue;
+            match &tree {
+                TokenTree::Group(group) => self.group(group, depth + 1)?,
+                TokenTree::Ident(ident) => {
+                    // `$crate` is one word.
+                    let word = ident.to_string();
+                    self.push(
+                        TokenKind::Word,
+                        if word == "$crate" { "crate" } else { &word },
+                        tree,
+                    );
                 }
-                TokenTree::Ident(ident) => (TokenKind::Word, ident.to_string()),
-                TokenTree::Punct(punct) => (TokenKind::Punct, punct.as_char().to_string()),
+                TokenTree::Punct(punct) => {
+                    self.push(
+                        TokenKind::Punct,
+                        punct.as_char().encode_utf8(&mut [0; 4]),
+                        tree,
+                    );
+                }
                 TokenTree::Literal(literal) => {
                     let text = literal.to_string();
                     if text.starts_with(|first: char| first.is_ascii_digit() || first == '-') {
-                        (TokenKind::Number, text)
+                        self.push(TokenKind::Number, &text, tree);
                     } else {
-                        (TokenKind::Quoted, text.replace('\r', " "))
+                        self.push(TokenKind::Quoted, &text.replace('\r', " "), tree);
                     }
                 }
-            };
-            // `$crate` is one word.
-            let is_word = kind == TokenKind::Word;
-            self.push(
-                kind,
-                if is_word {
-                    text.trim_start_matches('$')
-                } else {
-                    &text
-                },
-                tree,
-            );
+            }
         }
         Ok(())
     }

@@ -6,7 +6,7 @@
 macro_rules! __statechart_machine {
     (
         impl[$($parameters:tt)*] $name:literal for $machine:ty where [$($bounds:tt)*];
-        $time:ty, $clock:expr, $state_id:ty, $event_id:ty; $([$($first:literal: $bits:literal),*])*
+        $time:ty, $clock:expr, $state_id:ty, $event_id:ty; $hearers:tt
     ) => {
         impl $($parameters)* $crate::machine::Machine for $machine $($bounds)* {
             type Time = $time;
@@ -60,7 +60,7 @@ macro_rules! __statechart_machine {
 
             #[inline]
             fn hearers(&self) -> &'static [&'static [(::core::primitive::usize, ::core::primitive::u64)]] {
-                &[$(&[$(($first, $bits)),*]),*]
+                &$hearers
             }
 
             #[inline]

@@ -4,7 +4,8 @@ use super::places::{Edge, Places};
 use super::zone::Zone;
 use crate::model::{Cause, Mark, Model};
 use crate::search::Meter;
-use std::collections::{HashSet, VecDeque};
+use rustc_hash::FxHashSet;
+use std::collections::VecDeque;
 use std::rc::Rc;
 
 /// What storing a node or an arc costs on the meter, besides its zone.
@@ -47,7 +48,7 @@ pub struct Zones {
     pub places: Places,
     /// In the order of how many calls it takes to reach them.
     pub nodes: Vec<Node>,
-    pub marks: HashSet<Mark>,
+    pub marks: FxHashSet<Mark>,
     pub has_gaps: bool,
     doubt: Doubt,
     /// For each place, the nodes whose zones no other includes.
@@ -66,7 +67,7 @@ impl Zones {
             meter,
             places,
             nodes: Vec::new(),
-            marks: HashSet::new(),
+            marks: FxHashSet::default(),
             has_gaps: false,
             doubt,
             largest: Vec::new(),

@@ -3,8 +3,8 @@
 use super::zone::{Amount, Bound, Source, Zone};
 use crate::model::{Cause, Clock, ClockOp, Mark, Model, Values};
 use crate::search::{Meter, concrete};
+use rustc_hash::{FxHashMap, FxHashSet};
 use std::cell::Cell;
-use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
 pub struct Place {
@@ -31,7 +31,7 @@ pub struct Edge {
 #[derive(Default)]
 pub struct Places {
     pub all: Vec<Place>,
-    numbers: HashMap<Values, usize>,
+    numbers: FxHashMap<Values, usize>,
 }
 
 impl Places {
@@ -61,7 +61,7 @@ impl Places {
         if meter.is_spent() {
             return None;
         }
-        let (mut edges, mut met) = (Vec::new(), HashSet::new());
+        let (mut edges, mut met) = (Vec::new(), FxHashSet::default());
         for step in steps {
             let (cause, to) = (model.moves[step.by].cause, self.number(model, step.to));
             let (old, new) = (&self.all[from].clocks, &self.all[to].clocks);

@@ -5,7 +5,7 @@ use super::places::Edge;
 use super::zone::Zone;
 use crate::model::Mark;
 use crate::search::{Goal, Hop, Set, Steps};
-use std::collections::HashMap;
+use rustc_hash::FxHashMap;
 
 impl Timed {
     fn hop(&self, from: usize, edge: &Edge, wait: Option<u128>) -> Hop {
@@ -63,7 +63,7 @@ impl Timed {
         let (&node, part) = parts.iter().next()?;
         let node = &self.zones.nodes[node];
         let mut at = (node.place, part.zones(node)[0].corner(Zone::most));
-        let (mut met, mut marks) = (HashMap::new(), Vec::new());
+        let (mut met, mut marks) = (FxHashMap::default(), Vec::new());
         while !met.contains_key(&at) {
             let zones = &mut self.zones;
             zones.meter.used += at.1.cost();

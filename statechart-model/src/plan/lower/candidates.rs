@@ -56,7 +56,11 @@ pub(super) fn candidates(chart: &Chart, family: Family) -> Vec<Candidate> {
                 {
                     None
                 }
-                (Trigger::On(alternatives), _) => {
+                (Trigger::On(alternatives), _)
+                    if alternatives
+                        .iter()
+                        .any(|it| Family::of(it.signal) == family) =>
+                {
                     let signals = alternatives.iter().map(|alternative| alternative.signal);
                     Some(distinct(
                         signals.filter(|&signal| Family::of(signal) == family),
@@ -71,7 +75,7 @@ pub(super) fn candidates(chart: &Chart, family: Family) -> Vec<Candidate> {
                 signals,
             });
         }
-        if family == Family::Event {
+        if family == Family::Event && !chart[state].defers.is_empty() {
             let deferred = distinct(
                 chart[state]
                     .defers
@@ -87,12 +91,6 @@ pub(super) fn candidates(chart: &Chart, family: Family) -> Vec<Candidate> {
         }
     }
     found.sort_by_key(|candidate| (candidate.state, !candidate.is_first));
-    found.retain(|candidate| {
-        candidate
-            .signals
-            .as_ref()
-            .is_none_or(|signals| !signals.is_empty())
-    });
     found
 }
 

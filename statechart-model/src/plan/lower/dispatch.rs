@@ -11,7 +11,8 @@ use super::{Job, Lowerer, family_input, family_verb, split, then, when};
 use crate::chart::{Kind, Signal, StateId};
 use crate::plan::{Arm, Cond, Family, Op, Ops, ProcId, Verdict, ends_in_verdict};
 use crate::syntax::naming;
-use std::collections::{BTreeMap, HashSet};
+use rustc_hash::FxHashSet;
+use std::collections::BTreeMap;
 
 /// A small chart repeats inherited transitions in each leaf, where their exits are known. This is
 /// how many repeats it may have; a larger chart passes the signal up to shared procedures.
@@ -305,7 +306,7 @@ impl Lowerer<'_> {
 
     /// Whether one of `inner` and one of `outer` can both have effect in one microstep.
     pub(super) fn can_coincide(&self, inner: &[Candidate], outer: &[Candidate]) -> bool {
-        let domains = |candidates: &[Candidate]| -> HashSet<Option<StateId>> {
+        let domains = |candidates: &[Candidate]| -> FxHashSet<Option<StateId>> {
             candidates
                 .iter()
                 .map(|candidate| candidate.domain(self.chart))

@@ -33,7 +33,8 @@ use super::{
 use crate::chart::{Chart, HookId, Kind, Signal, StateId};
 use crate::source::finding::Finding;
 use crate::syntax::naming;
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use rustc_hash::FxHashMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 /// Writing out more regions for each transition would make a chart grow with their square.
 const MOST_REGIONS_WRITTEN_OUT: usize = 4;
@@ -44,8 +45,8 @@ pub fn lower(chart: &Chart, layout: Layout) -> (Plan, Vec<Finding>) {
         frozen_deferrers: deferring::frozen_deferrers(chart, &layout),
         layout,
         procs: Vec::new(),
-        written: HashMap::new(),
-        extra_vars: HashMap::new(),
+        written: FxHashMap::default(),
+        extra_vars: FxHashMap::default(),
         done_signals: candidates::heard_done(chart),
         hears_errors: candidates::hears_errors(chart),
         defers: chart.defers(),
@@ -101,9 +102,9 @@ struct Lowerer<'a> {
     layout: Layout,
     procs: Vec<Proc>,
     /// Each job, also by whether it skips actions.
-    written: HashMap<(Job, StateId, bool), ProcId>,
+    written: FxHashMap<(Job, StateId, bool), ProcId>,
     /// The variables that are added on first use.
-    extra_vars: HashMap<Role, VarId>,
+    extra_vars: FxHashMap<Role, VarId>,
     done_signals: BTreeSet<StateId>,
     hears_errors: bool,
     defers: bool,
@@ -322,7 +323,7 @@ impl Lowerer<'_> {
 
     /// Switches on a variable whose labels are the states themselves.
     fn switch_on_state(&self, var: VarId, bodies: Vec<(StateId, Ops)>) -> Ops {
-        let values: HashMap<Label, u32> =
+        let values: FxHashMap<Label, u32> =
             self.layout[var].labels.iter().copied().zip(0..).collect();
         let arms = bodies
             .into_iter()
@@ -332,7 +333,7 @@ impl Lowerer<'_> {
 
     fn switch(&self, var: VarId, arms: Vec<(Vec<u32>, Ops)>) -> Ops {
         let mut flat: Vec<(Vec<u32>, Ops)> = Vec::new();
-        let mut forwards: HashMap<ProcId, usize> = HashMap::new();
+        let mut forwards: FxHashMap<ProcId, usize> = FxHashMap::default();
         let spliced = arms
             .into_iter()
             .filter(|(_, body)| !body.is_empty())

@@ -5,7 +5,7 @@ use super::dispatch::Group;
 use super::{Lowerer, split, when};
 use crate::chart::{Kind, StateId, TransitionId};
 use crate::plan::{Cond, Label, Op, Ops, Role, VarId};
-use std::collections::HashMap;
+use rustc_hash::FxHashMap;
 
 /// States of which at most one picks a transition: a region, down to any parallel states in it.
 /// The outermost lane is the parallel state where the search began, with its ancestors.
@@ -118,7 +118,7 @@ impl Lowerer<'_> {
         } else {
             order
         };
-        let offers: HashMap<StateId, &[Candidate]> = children.into_iter().collect();
+        let offers: FxHashMap<StateId, &[Candidate]> = children.into_iter().collect();
         let silent = chart[state]
             .children
             .iter()

@@ -5,7 +5,7 @@ use super::transition::domain;
 use super::{Lowerer, either, split, then, when};
 use crate::chart::{ActionKind, Chart, Effect, StateId, TransitionId, Trigger};
 use crate::plan::{Cond, Input, Op, Ops, ProcId, Role, SlotId, VarId, Verdict};
-use std::collections::HashMap;
+use rustc_hash::FxHashMap;
 
 /// What an action does to a named timer.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -31,7 +31,7 @@ impl Lowerer<'_> {
                         |action| matches!(action.kind, ActionKind::Stop(other) if other == *timer),
                     )
             };
-        let flags: HashMap<TransitionId, VarId> = (chart.timers(state).filter(stops))
+        let flags: FxHashMap<TransitionId, VarId> = (chart.timers(state).filter(stops))
             .map(|timer| (timer, self.layout.add_flag(Role::Stopped(timer))))
             .collect();
         let live = |timer: TransitionId| self.layout.timers[&timer].live;

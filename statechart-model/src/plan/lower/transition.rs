@@ -177,6 +177,9 @@ impl Lowerer<'_> {
         known: StateId,
     ) -> Ops {
         let (chart, layout) = (self.chart, &self.layout);
+        if layout.cells.is_empty() && chart.vars.is_empty() {
+            return Vec::new();
+        }
         let effect = &chart[transition].effect;
         let replacing = self.replacing_layer(transition, domain);
         let keeps_layers = replacing.is_some() || matches!(effect, Effect::Pop { .. });
