@@ -34,7 +34,7 @@ pub use objections::objections;
 use crate::chart::{Chart, FunctionId, StateId};
 use crate::plan::{Label, Plan, ProcId};
 use names::{Names, Scope};
-use proc_macro2::{Ident, Literal, TokenStream};
+use proc_macro2::{Literal, TokenStream};
 use quote::quote;
 use rustc_hash::FxHashSet;
 use statechart_model::{chart, plan, source, syntax};
@@ -81,7 +81,7 @@ fn version(
         trace,
         vars: storage::layout::Vars::new(chart, plan, &names, &mut scope),
         cells: storage::data::names(chart, plan, &names),
-        methods: dispatch::procedures::methods(plan),
+        methods: RefCell::new(dispatch::procedures::Methods::new()),
         run: storage::call_state::RunShape::new(chart, plan),
         borrows_payload_mutably: user::patterns::any_borrows_mutably(chart),
         used: RefCell::default(),
@@ -105,7 +105,7 @@ struct Writer<'a> {
     trace: Option<trace::Names>,
     vars: storage::layout::Vars,
     cells: Vec<storage::data::CellNames>,
-    methods: Vec<Ident>,
+    methods: RefCell<dispatch::procedures::Methods>,
     run: storage::call_state::RunShape,
     /// Whether some pattern has a `ref mut`.
     borrows_payload_mutably: bool,
@@ -184,10 +184,10 @@ impl Writer<'_> {
 /// With an underscore between each three digits, if it is long.
 fn number<N: TryInto<u128>>(value: N) -> Literal {
     let value = value.try_into().unwrap_or(u128::MAX);
-    let digits = value.to_string();
-    if digits.len() <= 5 {
+    if value < 100_000 {
         return Literal::u128_unsuffixed(value);
     }
+    let digits = value.to_string();
     let groups: Vec<_> = digits
         .as_bytes()
         .rchunks(3)

@@ -9,21 +9,31 @@ use crate::plan::{Family, Giver, Input, Needs, Plan, ProcId};
 use crate::user::expressions::{Site, is_mutable_reference, mutability};
 use proc_macro2::{Ident, TokenStream};
 use quote::{ToTokens, format_ident, quote};
+use rustc_hash::FxHashMap;
 use std::collections::BTreeMap;
 
-/// The name of the method that each procedure becomes.
-pub fn methods(plan: &Plan) -> Vec<Ident> {
-    let mut taken = Taken::of(OWN_METHODS);
-    let names = plan.procs.iter().map(|proc| {
-        // Two underscores in a row are not snake case.
-        let words: Vec<&str> = proc
-            .name
-            .split('_')
-            .filter(|word| !word.is_empty())
-            .collect();
-        taken.claim(&words.join("_"))
-    });
-    names.collect()
+/// The names of the methods that procedures become. Most of a large chart's never become one.
+pub struct Methods {
+    taken: Taken,
+    names: FxHashMap<ProcId, Ident>,
+}
+
+impl Methods {
+    pub fn new() -> Self {
+        Self {
+            taken: Taken::of(OWN_METHODS),
+            names: FxHashMap::default(),
+        }
+    }
+
+    fn name(&mut self, plan: &Plan, id: ProcId) -> Ident {
+        let name = self.names.entry(id).or_insert_with(|| {
+            // Two underscores in a row are not snake case.
+            let words = plan[id].name.split('_').filter(|word| !word.is_empty());
+            self.taken.claim(&Vec::from_iter(words).join("_"))
+        });
+        name.clone()
+    }
 }
 
 /// All of a call but its receiver.
@@ -98,7 +108,10 @@ impl Writer<'_> {
         params.extend(proc.needs.run.then(|| self.run_param(&body)));
         let params = quote!(#(, #params)*);
 
-        let (name, outcome) = (&self.methods[id.index()], &scope.outcome);
+        let (name, outcome) = (
+            self.methods.borrow_mut().name(self.plan, id),
+            &scope.outcome,
+        );
         let (generics, asyncness) = (
             self.method_generics(&params),
             proc.needs.awaits.then(|| quote!(async)),
@@ -221,7 +234,7 @@ impl Writer<'_> {
         }
         self.used.borrow_mut().procs.insert(id);
         let call = method_call(
-            &self.methods[id.index()],
+            &self.methods.borrow_mut().name(self.plan, id),
             self.plan[id].needs,
             input,
             &self.scope,

@@ -41,6 +41,9 @@ fn cut(mut text: String, longest: usize) -> String {
 }
 
 pub fn docs(docs: &[String]) -> String {
+    if docs.is_empty() {
+        return String::new();
+    }
     let lines = docs.iter().flat_map(|doc| doc.split('\n'));
     let lines: Vec<String> = lines.map(|line| printable(line.trim())).collect();
     cut(lines.join("\n").trim().to_owned(), LONGEST_DOCS)

@@ -90,21 +90,22 @@ fn holds_users_rust(op: &Op) -> bool {
 fn inline(ops: &mut Ops, procs: &[Proc], is_wanted: &impl Fn(ProcId, &Proc) -> bool) {
     let old = std::mem::replace(ops, Ops::with_capacity(ops.len()));
     for mut op in old {
-        for block in op.blocks_mut() {
-            inline(block, procs, is_wanted);
-        }
-        if let Op::Switch(_, arms) = &mut op {
-            arms.retain(|(_, body)| !body.is_empty());
-        }
-        let callee = op.callee().map(|id| (id, &procs[id.index()]));
-        let is_idle = op.only_branches() && op.blocks().iter().all(|block| block.is_empty());
-        if let Some((id, proc)) = callee
-            && !matches!(proc.input, Input::Params(_))
-            && is_wanted(id, proc)
-        {
-            ops.extend(proc.body.iter().cloned());
-        } else if !is_idle {
-            ops.push(op);
+        match op.callee().map(|id| (id, &procs[id.index()])) {
+            Some((id, proc)) if !matches!(proc.input, Input::Params(_)) && is_wanted(id, proc) => {
+                ops.extend_from_slice(&proc.body);
+            }
+            Some(_) => ops.push(op),
+            None => {
+                for block in op.blocks_mut() {
+                    inline(block, procs, is_wanted);
+                }
+                if let Op::Switch(_, arms) = &mut op {
+                    arms.retain(|(_, body)| !body.is_empty());
+                }
+                if !op.only_branches() || op.blocks().iter().any(|block| !block.is_empty()) {
+                    ops.push(op);
+                }
+            }
         }
     }
 }
@@ -168,9 +169,10 @@ fn renumber(ops: &mut Ops, new_ids: &[ProcId]) {
     for op in ops {
         if let Some(proc) = op.callee_mut() {
             *proc = new_ids[proc.index()];
-        }
-        for block in op.blocks_mut() {
-            renumber(block, new_ids);
+        } else {
+            for block in op.blocks_mut() {
+                renumber(block, new_ids);
+            }
         }
     }
 }

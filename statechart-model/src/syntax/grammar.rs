@@ -8,6 +8,7 @@ pub use super::generated::Rule;
 use super::generated::RULES;
 use pest::iterators::Pairs;
 use pest::{Atomicity, ParseResult, ParserState};
+use std::sync::LazyLock;
 
 pub enum Definition {
     Normal(Expr),
@@ -37,19 +38,25 @@ type State<'i> = Box<ParserState<'i, Rule>>;
 /// For a rule that matches any text.
 pub fn parse(rule: Rule, text: &str) -> Pairs<'_, Rule> {
     let parser = Parser {
-        text: Some(text.as_bytes()),
+        text: text.as_bytes(),
+        openings: &OPENINGS,
     };
     pest::state(text, |state| parser.call(rule, state)).expect("the rule matches any text")
 }
 
 /// Tries every rule that could come next, so that the error lists them all.
 pub fn error_in(rule: Rule, text: &str) -> Option<pest::error::Error<Rule>> {
-    pest::state(text, |state| Parser { text: None }.call(rule, state)).err()
+    let parser = Parser {
+        text: &[],
+        openings: &[],
+    };
+    pest::state(text, |state| parser.call(rule, state)).err()
 }
 
 struct Parser<'i> {
-    /// With it, a rule is not tried where its first letter is not. Most tries end so.
-    text: Option<&'i [u8]>,
+    /// As far as this goes, a rule is not tried where it cannot begin. Most tries would end so.
+    text: &'i [u8],
+    openings: &'i [Opening],
 }
 
 impl<'i> Parser<'i> {
@@ -63,16 +70,23 @@ impl<'i> Parser<'i> {
         }
     }
 
+    /// False only if it cannot match text that begins with this byte.
+    fn may_begin(&self, expr: &Expr, byte: u8) -> bool {
+        match *expr {
+            Expr::Text(text) => !matches!(*text.as_bytes(), [first, ..] if first != byte),
+            Expr::Call(rule) => self.openings[rule as usize].admits(byte),
+            Expr::Sequence([first, ..]) => self.may_begin(first, byte),
+            _ => true,
+        }
+    }
+
     fn is_hopeless(&self, expr: &Expr, state: &State<'i>) -> bool {
-        let (Some(text), at) = (self.text, state.position().pos()) else {
-            return false;
-        };
-        at < text.len() && !may_begin(expr, text[at])
+        let at = state.position().pos();
+        at < self.text.len() && !self.may_begin(expr, self.text[at])
     }
 
     fn run(&self, expr: &Expr, mut state: State<'i>) -> ParseResult<State<'i>> {
         match *expr {
-            Expr::Text(_) | Expr::Call(_) if self.is_hopeless(expr, &state) => Err(state),
             Expr::Optional(inner) | Expr::Repeat(inner) | Expr::NotAhead(inner)
                 if self.is_hopeless(inner, &state) =>
             {
@@ -91,6 +105,9 @@ impl<'i> Parser<'i> {
             }),
             Expr::Choice(cases) => {
                 for case in cases {
+                    if self.is_hopeless(case, &state) {
+                        continue;
+                    }
                     match self.run(case, state) {
                         Ok(matched) => return Ok(matched),
                         Err(unmatched) => state = unmatched,
@@ -109,17 +126,50 @@ impl<'i> Parser<'i> {
     }
 }
 
-/// False only if it cannot match text that begins with this byte.
-fn may_begin(expr: &Expr, byte: u8) -> bool {
-    match *expr {
-        Expr::Text(text) => !matches!(*text.as_bytes(), [first, ..] if first != byte),
-        Expr::Call(rule) => {
-            let (Definition::Normal(expr) | Definition::Silent(expr) | Definition::Atomic(expr)) =
-                &RULES[rule as usize];
-            may_begin(expr, byte)
+static OPENINGS: LazyLock<Vec<Opening>> =
+    LazyLock::new(|| RULES.iter().map(Opening::of_rule).collect());
+
+/// How the text may begin where an expression matches.
+#[derive(Clone, Copy)]
+struct Opening {
+    /// A bit for each ASCII byte. The last stands for all higher bytes too.
+    bytes: u128,
+    /// Whether it can match nothing, before any text at all.
+    is_optional: bool,
+}
+
+impl Opening {
+    fn of_rule(definition: &Definition) -> Self {
+        let (Definition::Normal(expr) | Definition::Silent(expr) | Definition::Atomic(expr)) =
+            definition;
+        Self::of(expr)
+    }
+
+    fn of(expr: &Expr) -> Self {
+        let new = |bytes, is_optional| Self { bytes, is_optional };
+        let bit = |letter: char| 1_u128 << u32::from(letter).min(127);
+        match *expr {
+            Expr::Text(text) => new(text.chars().next().map_or(0, bit), text.is_empty()),
+            Expr::Between(first, last) => new(bit(last) | (bit(last) - bit(first)), false),
+            Expr::Any | Expr::Until(_) => new(u128::MAX, true),
+            Expr::End | Expr::NotAhead(_) => new(0, true),
+            Expr::Call(rule) => Self::of_rule(&RULES[rule as usize]),
+            Expr::Ahead(inner) => Self::of(inner),
+            Expr::Optional(inner) | Expr::Repeat(inner) => new(Self::of(inner).bytes, true),
+            Expr::Choice(cases) => cases.iter().map(Self::of).fold(new(0, false), |a, b| {
+                new(a.bytes | b.bytes, a.is_optional || b.is_optional)
+            }),
+            Expr::Sequence(parts) => parts.iter().fold(new(0, true), |so_far, part| {
+                if !so_far.is_optional {
+                    return so_far;
+                }
+                let next = Self::of(part);
+                new(so_far.bytes | next.bytes, next.is_optional)
+            }),
         }
-        Expr::Sequence([first, ..]) | Expr::Ahead(first) => may_begin(first, byte),
-        Expr::Choice(cases) => cases.iter().any(|case| may_begin(case, byte)),
-        _ => true,
+    }
+
+    fn admits(self, byte: u8) -> bool {
+        self.is_optional || self.bytes >> if byte.is_ascii() { byte } else { 127 } & 1 == 1
     }
 }

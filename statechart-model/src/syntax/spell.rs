@@ -8,7 +8,7 @@ const OPERATORS: &[&str] = &[
     "^=", "&=", "|=", "<<", ">>",
 ];
 
-/// Words after which a value begins.
+/// Words after which a value begins, in order.
 const KEYWORDS: &[&str] = &[
     "after",
     "as",
@@ -55,6 +55,9 @@ impl Tokens {
 
     /// For each token of `run`, whether a space goes before it.
     pub fn spacing(&self, run: Run) -> Vec<bool> {
+        if run.len() == 1 {
+            return vec![false];
+        }
         let mut spaces = Vec::with_capacity(run.len());
         let mut open_angles = 0;
         let (mut wants_space, mut after_value) = (false, false);
@@ -131,7 +134,9 @@ impl Tokens {
     }
 
     fn is_keyword(&self, at: usize) -> bool {
-        KEYWORDS.contains(&self.text(at)) || at > 0 && self.text(at - 1) == "'"
+        let word = self.text(at);
+        word.starts_with(char::is_lowercase) && KEYWORDS.binary_search(&word).is_ok()
+            || at > 0 && self.text(at - 1) == "'"
     }
 
     fn takes_generics(&self, at: usize) -> bool {
