@@ -88,20 +88,25 @@ pub fn of_names<'a>(names: impl IntoIterator<Item = &'a Ident>) -> Lints {
 }
 
 pub fn of_type_name(name: &Ident) -> Lints {
-    let name = text(name);
+    of_camel_names(&[text(name)])
+}
+
+fn of_camel_names(names: &[String]) -> Lints {
+    let is_acronym =
+        |name: &String| name.len() > 2 && name.chars().all(|letter| letter.is_ascii_uppercase());
     vec![
-        ("non_camel_case_types", !is_camel(&name)),
         (
-            "clippy::upper_case_acronyms",
-            name.len() > 2 && name.chars().all(|letter| letter.is_ascii_uppercase()),
+            "non_camel_case_types",
+            !names.iter().all(|name| is_camel(name)),
         ),
+        ("clippy::upper_case_acronyms", names.iter().any(is_acronym)),
     ]
 }
 
 pub fn of_variants(owner: &Ident, variants: &[Ident]) -> Lints {
     let names: Vec<String> = variants.iter().map(text).collect();
     let mut lints = of_type_name(owner);
-    lints.extend(variants.iter().flat_map(of_type_name));
+    lints.extend(of_camel_names(&names));
     lints.push(("clippy::enum_variant_names", repeat_a_word(owner, &names)));
     lints
 }

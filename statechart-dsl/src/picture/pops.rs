@@ -12,6 +12,9 @@ enum Beneath {
 
 /// Indexed by state.
 pub fn layers_beneath(chart: &Chart) -> Vec<Option<StateId>> {
+    if chart.states.iter().all(|state| state.kind != Kind::Stack) {
+        return vec![None; chart.states.len()];
+    }
     let mut pending = Vec::new();
     // A layer that replaces another lies on whatever that one lay on.
     let mut replacements = vec![Vec::new(); chart.states.len()];

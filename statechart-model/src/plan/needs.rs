@@ -162,11 +162,10 @@ impl Needs {
 pub(super) fn with_table(chart: &Chart, plan: &mut Plan) {
     let Some(table) = &plan.table else { return };
     for at in 0..plan.procs.len() {
-        let needs = Needs::of(&plan.procs[at].body, chart, &plan.layout, &plan.procs);
-        plan.procs[at].needs = if plan.procs[at].asks.is_some() {
-            needs.with(table.needs)
-        } else {
-            needs
+        let proc = &plan.procs[at];
+        plan.procs[at].needs = match proc.asks {
+            Some(_) => proc.needs.with(table.needs),
+            None => Needs::of(&proc.body, chart, &plan.layout, &plan.procs),
         };
     }
 }

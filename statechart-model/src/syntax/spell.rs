@@ -36,10 +36,18 @@ impl Tokens {
 
     /// With each token that has a `substitute` replaced by it.
     pub fn spell_with(&self, run: Run, substitute: &dyn Fn(usize) -> Option<Run>) -> String {
+        if run.len() == 1
+            && self[run.start].kind == TokenKind::Word
+            && substitute(run.start).is_none()
+        {
+            return self.text(run.start).to_owned();
+        }
         let mut text = String::new();
         for (at, is_spaced) in run.indices().zip(self.spacing(run)) {
             if self[at].kind != TokenKind::Doc || run.len() == 1 {
-                text.push_str(if is_spaced { " " } else { "" });
+                if is_spaced {
+                    text.push(' ');
+                }
                 match substitute(at) {
                     Some(other) => text.push_str(&self.spell_with(other, substitute)),
                     None => text.push_str(self.text(at)),
@@ -55,9 +63,6 @@ impl Tokens {
 
     /// For each token of `run`, whether a space goes before it.
     pub fn spacing(&self, run: Run) -> Vec<bool> {
-        if run.len() == 1 {
-            return vec![false];
-        }
         let mut spaces = Vec::with_capacity(run.len());
         let mut open_angles = 0;
         let (mut wants_space, mut after_value) = (false, false);

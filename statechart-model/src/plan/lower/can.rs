@@ -111,6 +111,9 @@ impl Lowerer<'_> {
 
     /// Whether every active leaf under an active state lies in one of the deferring states.
     fn is_hidden(&self, state: StateId, hiders: &[StateId]) -> Cond {
+        if hiders.is_empty() {
+            return Cond::FALSE;
+        }
         let chart = self.chart;
         let parts = split(chart, state, hiders, |&hider| hider);
         if !parts.own.is_empty() {

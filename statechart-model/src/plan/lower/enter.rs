@@ -158,14 +158,11 @@ impl Lowerer<'_> {
 
     pub(super) fn enter_alone(&mut self, state: StateId, way: Way) -> Op {
         let chart = self.chart;
-        let giver = way
-            .giver
-            .filter(|giver| giver.handed(chart).iter().any(|(taker, _)| *taker == state));
-        let params: Vec<&str> = chart
-            .params(state)
-            .map(|param| param.name.text.as_str())
-            .collect();
-        if giver.is_none() && !params.is_empty() {
+        let has_params = chart.params(state).next().is_some();
+        let hands = |giver: &Giver| giver.handed(chart).iter().any(|(taker, _)| *taker == state);
+        let giver = way.giver.filter(|giver| has_params && hands(giver));
+        if has_params && giver.is_none() {
+            let params = Vec::from_iter(chart.params(state).map(|param| &*param.name.text));
             let (name, params) = (&chart[state].name, params.join(", "));
             let message = format!("this enters `{}` without handing it `{params}`", name.text);
             let help = format!(
@@ -179,7 +176,7 @@ impl Lowerer<'_> {
             );
         }
         let proc = self.shared(Job::Enter, state, |lowerer| lowerer.entering(state));
-        Op::Call(proc, giver.filter(|_| !params.is_empty()))
+        Op::Call(proc, giver)
     }
 
     fn entering(&mut self, state: StateId) -> Ops {

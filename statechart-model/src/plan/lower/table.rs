@@ -151,11 +151,12 @@ impl Lowerer<'_> {
             let needs = self.needs(&phases.exit).with(self.needs(&phases.enter));
             needs.from || needs.to
         };
-        let Some(motion) = self.motion(transition).filter(|_| !needs_route) else {
+        let domain = domain(self.chart, transition);
+        let Some(motion) = self.motion(transition, domain).filter(|_| !needs_route) else {
             return (Motion::InWork, self.take(transition, source));
         };
         let mut work = self.own_actions(transition, &[]);
-        if let Some(domain) = domain(self.chart, transition) {
+        if let Some(domain) = domain {
             work.extend(self.drops(transition, domain, source));
             work.extend(self.defers.then_some(Op::Reconfigured));
         }
@@ -163,7 +164,7 @@ impl Lowerer<'_> {
     }
 
     /// `None` if the way in hands over data, restores a history, runs an `initial`'s actions or picks among regions.
-    fn motion(&self, transition: TransitionId) -> Option<Motion> {
+    fn motion(&self, transition: TransitionId, domain: Option<StateId>) -> Option<Motion> {
         let chart = self.chart;
         let only = |targets: &Targets| match targets.states[..] {
             [state]
@@ -189,8 +190,7 @@ impl Lowerer<'_> {
                 Start::Children(children) => children[0],
             };
         }
-        let domain = domain(chart, transition)?;
-        let entered = chart.lineage(landing).position(|state| state == domain)?;
+        let entered = chart.lineage(landing).position(|it| Some(it) == domain)?;
         Some(Motion::Go {
             target,
             landing,
