@@ -16,19 +16,39 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let index =
         machines.collect::<String>() + &format!("const DRIVERS: &[fn(&mut World)] = &[{drivers}];");
     std::fs::write(out.join("random_machines.rs"), index)?;
-    let ring: String = (0..300)
-        .map(|n| {
-            format!(
-                "state S{n} {{ on Next => S{}; on Half if {{ {} }} => S{}; }}",
-                (n + 1) % 300,
-                n % 2 == 0,
-                n / 2
-            )
-        })
-        .collect();
-    std::fs::write(
-        out.join("ring.rs"),
-        format!("statechart! {{ #[allow(statechart::all)] machine Ring {{ {ring} }} }}"),
-    )?;
+    for (file, chart) in [("ring.rs", ring()), ("tower.rs", tower())] {
+        let text = format!("statechart! {{ #[allow(statechart::all)] {chart} }}");
+        std::fs::write(out.join(file), text)?;
+    }
     Ok(statechart_dsl::compile("charts")?)
+}
+
+fn ring() -> String {
+    let state = |n: usize| {
+        let (next, is_even, half) = ((n + 1) % 300, n.is_multiple_of(2), n / 2);
+        format!("state S{n} {{ on Next => S{next}; on Half if {{ {is_even} }} => S{half}; }}")
+    };
+    format!(
+        "machine Ring {{ {} }}",
+        (0..300).map(state).collect::<String>()
+    )
+}
+
+/// Four levels of five states. Each leaf goes to the next on an event and with an action of its own,
+/// so that a row of the table is too wide for 32 bits.
+fn tower() -> String {
+    let level = |inside: &dyn Fn(usize) -> String, letter: char| -> String {
+        (0..5)
+            .map(|n| format!("state {letter}{n} {{ {} }}", inside(n)))
+            .collect()
+    };
+    let leaf = |n: usize| {
+        let [a, b, c, d] = [125, 25, 5, 1].map(|unit| (n + 1) / unit % 5);
+        format!("on E{n} => A{a}.B{b}.C{c}.D{d} do left({n});")
+    };
+    let rooms = |first: usize| level(&|d| leaf(first + d), 'D');
+    let floors = |first: usize| level(&|c| rooms(first + 5 * c), 'C');
+    let wings = |first: usize| level(&|b| floors(first + 25 * b), 'B');
+    let states = level(&|a| wings(125 * a), 'A');
+    format!("machine Tower {{ action left(leaf: usize); on Home => A0; {states} }}")
 }

@@ -38,7 +38,7 @@ impl Writer<'_> {
 }
 
 /// What [`Writer::written_at`] put into a group.
-fn noted(group: &Group) -> Option<(Span, TokenStream)> {
+pub(super) fn noted(group: &Group) -> Option<(Span, TokenStream)> {
     if group.delimiter() != Delimiter::None {
         return None;
     }

@@ -85,7 +85,7 @@ pub mod __private {
         pub use crate::passes::build_script::{Build, files_in};
         pub use crate::passes::expand::expand;
         pub use crate::passes::{
-            Compilation, Format, Goal, Machine, extension, read, run, with_deep_stack,
+            Compilation, Format, Goal, Machine, extension, read, run, rust_file, with_deep_stack,
         };
     }
 }

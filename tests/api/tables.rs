@@ -1,6 +1,7 @@
 //! Charts whose dispatch is a look-up must still behave like any other.
 
 use crate::Log;
+use statechart_runtime::machine::Inspect;
 use statechart_runtime::{Outcome, Step, statechart};
 
 #[test]
@@ -91,4 +92,53 @@ fn three_hundred_states_in_a_ring_are_each_reached_and_named() {
         (Outcome::Ignored, RingState::S37),
     ];
     assert_eq!(halved, expected);
+}
+
+include!(concat!(env!("OUT_DIR"), "/tower.rs"));
+
+impl TowerActions for Vec<usize> {
+    fn left(&mut self, leaf: usize) {
+        self.push(leaf);
+    }
+}
+
+#[test]
+fn each_leaf_of_a_large_tree_is_reached_named_and_known_by_its_ancestors() {
+    let mut left = Vec::new();
+    let mut tower = Tower::start(&mut left);
+    for n in 0..625 {
+        let [a, b, c, d] = [125, 25, 5, 1].map(|unit| n / unit % 5);
+        assert_eq!(
+            format!("{:?}", tower.state()),
+            format!("A{a}(B{b}(C{c}(D{d})))")
+        );
+
+        let [leaf] = tower.active().collect::<Vec<_>>()[..] else {
+            panic!("one leaf is active");
+        };
+        assert_eq!(leaf.name(), format!("A{a}.B{b}.C{c}.D{d}"));
+        let outward: Vec<_> = std::iter::successors(Some(leaf), |id| id.parent()).collect();
+        assert_eq!(
+            format!("{outward:?}"),
+            format!("[A{a}B{b}C{c}D{d}, A{a}B{b}C{c}, A{a}B{b}, A{a}]")
+        );
+        let active = TowerStateId::ALL.into_iter().filter(|&id| tower.is_in(id));
+        assert_eq!(active.rev().collect::<Vec<_>>(), outward);
+        assert_eq!(
+            tower.inspect().events().collect::<Vec<_>>(),
+            ["Home", &format!("E{n}")]
+        );
+
+        let [other, own] =
+            [(n + 1) % 625, n].map(|n| TowerEvent::from_name(&format!("E{n}")).unwrap());
+        assert_eq!(
+            [other, own].map(|event| tower.can(&event, &left)),
+            [false, true]
+        );
+        assert_eq!(
+            [other, own].map(|event| tower.send(event, &mut left)),
+            [Outcome::Ignored, Outcome::Handled]
+        );
+    }
+    assert_eq!(left, (0..625).collect::<Vec<_>>());
 }

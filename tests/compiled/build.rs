@@ -102,10 +102,12 @@ fn with_other_api(seed: u64, mut text: String) -> String {
     }
     if seed % 5 < 2 {
         let end = text.rfind('}').unwrap();
-        text.insert_str(
-            end,
-            &format!("state Padding {{ {} }}\n", "on E0; ".repeat(256)),
-        );
+        // With more than 256 leaves, `state()` is written another way too.
+        let padding = match seed % 10 {
+            1 => (0..256).map(|n| format!("state Pad{n}; ")).collect(),
+            _ => "on E0; ".repeat(256),
+        };
+        text.insert_str(end, &format!("state Padding {{ {padding} }}\n"));
     }
     text
 }
@@ -120,7 +122,7 @@ fn input_enum(chart: &Chart) -> String {
 }
 
 fn module(text: &str) -> String {
-    let mut compilation = passes::run(
+    let compilation = passes::run(
         passes::read("chart.sc".as_ref(), text.as_bytes()),
         &Goal::code_for_a_file(),
         None,
@@ -133,7 +135,7 @@ fn module(text: &str) -> String {
     let harness = harness(&compilation.machines[0].chart, text.contains("Serialize"));
     format!(
         "{}\n#[allow(unused_imports, clippy::wildcard_imports)] use crate::world::*;\n{harness}",
-        compilation.rust_file()
+        passes::rust_file(compilation.machines, &compilation.syntax)
     )
 }
 

@@ -1,7 +1,7 @@
 //! Gives the code generated from the corpus to rustc.
 
 use statechart_dsl::__private::chart::Role;
-use statechart_dsl::__private::passes::Goal;
+use statechart_dsl::__private::passes::{self, Goal};
 use statechart_dsl::__private::{picture, syntax};
 use statechart_tests::corpus;
 use std::fs;
@@ -10,7 +10,7 @@ use std::process::Command;
 
 /// A module with the file's machine, and a `run` that prints the active leaves after each event.
 fn module(index: usize, file: &Path, events: &[String]) -> String {
-    let mut compilation = corpus::compile(file, &Goal::code_for_a_file());
+    let compilation = corpus::compile(file, &Goal::code_for_a_file());
     let chart = &compilation.machines[0].chart.clone();
     assert!(
         !compilation.has_errors(),
@@ -47,7 +47,7 @@ fn module(index: usize, file: &Path, events: &[String]) -> String {
                 println!();
             }}
         }}",
-        code = compilation.rust_file(),
+        code = passes::rust_file(compilation.machines, &compilation.syntax),
         stubs = stubs.collect::<String>(),
         actions = named("Actions"),
         event = named("Event"),

@@ -6,9 +6,9 @@ use statechart_tests::random::{self, Features};
 
 fn code(chart: &str) -> String {
     let syntax = passes::read("m.sc".as_ref(), chart.as_bytes());
-    let mut compilation = passes::run(syntax, &Goal::code_for_a_file(), None);
+    let compilation = passes::run(syntax, &Goal::code_for_a_file(), None);
     assert!(!compilation.has_errors(), "{:#?}", compilation.findings);
-    compilation.rust_file()
+    passes::rust_file(compilation.machines, &compilation.syntax)
 }
 
 /// What stands between the first line that begins with `item` and the item before it.
@@ -210,4 +210,26 @@ fn a_new_failure_is_no_use_of_the_error_being_offered() {
     let (_, handler) = code.split_once("fn on_error_in_a(").unwrap();
     let (params, _) = handler.split_once("->").unwrap();
     assert!(params.contains("_: Fault"), "{params}");
+}
+
+#[test]
+fn boolean_lints_are_allowed_only_where_a_condition_of_ours_repeats_a_test() {
+    let allows = |first: &str, second: &str| {
+        let code = code(&format!(
+            "#[allow(statechart::all)] machine M {{
+                context on: bool;
+                stopwatch age;
+                state A {{ on Go if {first} => B; }}
+                state B {{ on Go if {second} => A; }}
+            }}"
+        ));
+        let count = code.matches("nonminimal_bool").count();
+        (
+            count,
+            above(&code, "pub fn can(").contains("nonminimal_bool"),
+        )
+    };
+    assert_eq!(allows("age > 1s", "age > 1s"), (1, true));
+    assert_eq!(allows("age > 1s", "age > 2s"), (0, false));
+    assert_eq!(allows("{ *on || *on }", "ready && ready"), (0, false));
 }

@@ -102,6 +102,7 @@ impl Checker<'_> {
             // A choice must have its `else`, needed or not.
             let is_required = source.kind == Kind::Choice && source.transitions.last() == Some(&id);
             if is_required
+                || self.liveness.transitions[id.index()] == Answer::Yes
                 || self.blamed.contains(&id)
                 || self.is_allowed_on(Code::DeadTransition, id)
             {

@@ -3,7 +3,7 @@
 use crate::io::failure::Failure;
 use crate::io::input::Input;
 use crate::io::output;
-use statechart_dsl::__private::passes::Goal;
+use statechart_dsl::__private::passes::{self, Goal};
 use std::path::PathBuf;
 
 /// Write the Rust that a chart compiles to
@@ -17,12 +17,12 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<(), Failure> {
-    let mut compilation = args.input.load(&Goal::code_for_a_file())?;
+    let compilation = args.input.load(&Goal::code_for_a_file())?;
     output::findings(&compilation.findings, &compilation.syntax.sources);
     if compilation.has_errors() {
         return Err(Failure::Reported);
     }
-    let text = compilation.rust_file();
+    let text = passes::rust_file(compilation.machines, &compilation.syntax);
     output::write(
         &compilation.syntax.sources,
         args.output.as_deref(),

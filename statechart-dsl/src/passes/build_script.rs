@@ -136,8 +136,7 @@ impl Build<'_> {
                 ),
             });
         }
-        let mut compilation =
-            passes::run(passes::read(chart, &bytes), &Goal::code_for_a_file(), None);
+        let compilation = passes::run(passes::read(chart, &bytes), &Goal::code_for_a_file(), None);
         let sources = &compilation.syntax.sources;
         for import in &sources.files()[1..] {
             self.watch(&import.path);
@@ -153,7 +152,8 @@ impl Build<'_> {
         }
         let folder = destination.parent().unwrap_or(self.out_dir);
         fs::create_dir_all(folder).map_err(Error::io("create", folder))?;
-        fs::write(&destination, compilation.rust_file()).map_err(Error::io("write", &destination))
+        let text = passes::rust_file(compilation.machines, &compilation.syntax);
+        fs::write(&destination, text).map_err(Error::io("write", &destination))
     }
 
     fn watch(&mut self, path: &Path) {

@@ -6,6 +6,7 @@
 pub use super::generated::Rule;
 
 use super::generated::RULES;
+use pest::error::Error;
 use pest::iterators::Pairs;
 use pest::{Atomicity, ParseResult, ParserState};
 use std::sync::LazyLock;
@@ -16,6 +17,13 @@ pub enum Definition {
     Silent(Expr),
     /// `@{ … }`
     Atomic(Expr),
+}
+
+impl Definition {
+    fn expr(&self) -> &Expr {
+        let (Self::Normal(expr) | Self::Silent(expr) | Self::Atomic(expr)) = self;
+        expr
+    }
 }
 
 pub enum Expr {
@@ -37,20 +45,13 @@ type State<'i> = Box<ParserState<'i, Rule>>;
 
 /// For a rule that matches any text.
 pub fn parse(rule: Rule, text: &str) -> Pairs<'_, Rule> {
-    let parser = Parser {
-        text: text.as_bytes(),
-        openings: &OPENINGS,
-    };
-    pest::state(text, |state| parser.call(rule, state)).expect("the rule matches any text")
+    Parser::choosy(text)
+        .parse(rule, text)
+        .expect("the rule matches any text")
 }
 
-/// Tries every rule that could come next, so that the error lists them all.
-pub fn error_in(rule: Rule, text: &str) -> Option<pest::error::Error<Rule>> {
-    let parser = Parser {
-        text: &[],
-        openings: &[],
-    };
-    pest::state(text, |state| parser.call(rule, state)).err()
+pub fn error_in(rule: Rule, text: &str) -> Option<Error<Rule>> {
+    Parser::THOROUGH.parse(rule, text).err()
 }
 
 struct Parser<'i> {
@@ -60,6 +61,23 @@ struct Parser<'i> {
 }
 
 impl<'i> Parser<'i> {
+    /// Tries every rule that could come next, so that an error lists them all.
+    const THOROUGH: Self = Self {
+        text: &[],
+        openings: &[],
+    };
+
+    fn choosy(text: &'i str) -> Self {
+        Self {
+            text: text.as_bytes(),
+            openings: &OPENINGS,
+        }
+    }
+
+    fn parse(&self, rule: Rule, text: &'i str) -> Result<Pairs<'i, Rule>, Error<Rule>> {
+        pest::state(text, |state| self.call(rule, state))
+    }
+
     fn call(&self, rule: Rule, state: State<'i>) -> ParseResult<State<'i>> {
         match &RULES[rule as usize] {
             Definition::Normal(expr) => state.rule(rule, |state| self.run(expr, state)),
@@ -126,8 +144,13 @@ impl<'i> Parser<'i> {
     }
 }
 
-static OPENINGS: LazyLock<Vec<Opening>> =
-    LazyLock::new(|| RULES.iter().map(Opening::of_rule).collect());
+static OPENINGS: LazyLock<Vec<Opening>> = LazyLock::new(|| {
+    RULES
+        .iter()
+        .map(Definition::expr)
+        .map(Opening::of)
+        .collect()
+});
 
 /// How the text may begin where an expression matches.
 #[derive(Clone, Copy)]
@@ -139,12 +162,6 @@ struct Opening {
 }
 
 impl Opening {
-    fn of_rule(definition: &Definition) -> Self {
-        let (Definition::Normal(expr) | Definition::Silent(expr) | Definition::Atomic(expr)) =
-            definition;
-        Self::of(expr)
-    }
-
     fn of(expr: &Expr) -> Self {
         let new = |bytes, is_optional| Self { bytes, is_optional };
         let bit = |letter: char| 1_u128 << u32::from(letter).min(127);
@@ -153,7 +170,7 @@ impl Opening {
             Expr::Between(first, last) => new(bit(last) | (bit(last) - bit(first)), false),
             Expr::Any | Expr::Until(_) => new(u128::MAX, true),
             Expr::End | Expr::NotAhead(_) => new(0, true),
-            Expr::Call(rule) => Self::of_rule(&RULES[rule as usize]),
+            Expr::Call(rule) => Self::of(RULES[rule as usize].expr()),
             Expr::Ahead(inner) => Self::of(inner),
             Expr::Optional(inner) | Expr::Repeat(inner) => new(Self::of(inner).bytes, true),
             Expr::Choice(cases) => cases.iter().map(Self::of).fold(new(0, false), |a, b| {
@@ -170,6 +187,61 @@ impl Opening {
     }
 
     fn admits(self, byte: u8) -> bool {
-        self.is_optional || self.bytes >> if byte.is_ascii() { byte } else { 127 } & 1 == 1
+        let bit = if byte.is_ascii() { byte } else { 127 };
+        self.is_optional || self.bytes >> bit & 1 == 1
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use fastrand::Rng;
+
+    /// Roughly what `expr` matches: it does not look ahead, and now and then leaves a part out.
+    fn write(expr: &Expr, depth: usize, rng: &mut Rng, text: &mut String) {
+        if depth > 40 || rng.u8(..60) == 0 {
+            return;
+        }
+        let parts: Vec<&Expr> = match *expr {
+            Expr::Text(word) => return text.push_str(word),
+            Expr::Between(first, last) => return text.push(rng.char(first..=last)),
+            Expr::Any => return text.push('x'),
+            Expr::End | Expr::Ahead(_) | Expr::NotAhead(_) | Expr::Until(_) => return,
+            Expr::Call(rule) => vec![RULES[rule as usize].expr()],
+            Expr::Sequence(parts) => parts.iter().collect(),
+            Expr::Choice(cases) => vec![&cases[rng.usize(..cases.len())]],
+            Expr::Optional(inner) | Expr::Repeat(inner) => vec![inner; rng.usize(..2)],
+        };
+        for part in parts {
+            write(part, depth + 1, rng, text);
+        }
+    }
+
+    #[test]
+    fn skipping_what_cannot_begin_changes_no_tree() {
+        let mut rules_met = std::collections::BTreeSet::new();
+        for seed in 0..20_000 {
+            let mut text = String::new();
+            write(
+                &Expr::Call(Rule::item),
+                0,
+                &mut Rng::with_seed(seed),
+                &mut text,
+            );
+            let tokens = |parser: Parser| {
+                let pairs = parser.parse(Rule::file, &text).ok()?.flatten();
+                Some(Vec::from_iter(pairs.map(|pair| {
+                    (pair.as_rule(), pair.as_span().start(), pair.as_span().end())
+                })))
+            };
+            let expected = tokens(Parser::THOROUGH);
+            assert_eq!(tokens(Parser::choosy(&text)), expected, "{text}");
+            rules_met.extend(expected.into_iter().flatten().map(|(rule, ..)| rule));
+        }
+        assert!(
+            rules_met.len() > 90,
+            "only {} rules matched",
+            rules_met.len()
+        );
     }
 }

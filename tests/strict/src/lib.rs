@@ -78,6 +78,7 @@ pub mod included {
     statechart_runtime::include_chart!("ghost");
     statechart_runtime::include_chart!("ghost_basic");
     statechart_runtime::include_chart!("player");
+    statechart_runtime::include_chart!("large");
 }
 
 macro_rules! toggle {

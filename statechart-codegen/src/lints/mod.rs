@@ -1,6 +1,8 @@
 //! The `#[allow]`s that a chart needs, for lints about what it chose and generated code must follow:
 //! its names, its signatures and its size. None is about what stands in an inline block.
 
+mod booleans;
+
 use super::names::{self, Taken};
 use super::{Writer, file};
 use crate::chart::{Init, Param, StateId, Trigger};
@@ -374,7 +376,11 @@ impl Writer<'_> {
             let names = Taken::in_tokens(body);
             PANICKING.iter().any(|name| names.has(name))
         };
+        let repeats_a_test = booleans::repeat_a_test(body.clone());
         allow([
+            ("clippy::eq_op", repeats_a_test),
+            ("clippy::nonminimal_bool", repeats_a_test),
+            ("clippy::overly_complex_bool_expr", repeats_a_test),
             (
                 "clippy::too_many_lines",
                 measure(plain).0 * 4 / 3 > MOST_LINES,
