@@ -16,7 +16,11 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let index =
         machines.collect::<String>() + &format!("const DRIVERS: &[fn(&mut World)] = &[{drivers}];");
     std::fs::write(out.join("random_machines.rs"), index)?;
-    for (file, chart) in [("ring.rs", ring()), ("tower.rs", tower())] {
+    for (file, chart) in [
+        ("ring.rs", ring()),
+        ("tower.rs", tower()),
+        ("inbox.rs", inbox()),
+    ] {
         let text = format!("statechart! {{ #[allow(statechart::all)] {chart} }}");
         std::fs::write(out.join(file), text)?;
     }
@@ -51,4 +55,17 @@ fn tower() -> String {
     let wings = |first: usize| level(&|b| floors(first + 25 * b), 'B');
     let states = level(&|a| wings(125 * a), 'A');
     format!("machine Tower {{ action left(leaf: usize); on Home => A0; {states} }}")
+}
+
+/// Its guards read a payload that cannot be copied, and its actions then take it.
+fn inbox() -> String {
+    let shelves: String = (0..256).map(|n| format!("state Shelf{n}; ")).collect();
+    format!(
+        "machine Inbox {{
+            events {{ Letter(String) }}
+            state Open {{ on Letter(text) if {{ text.len() > 3 }} do keep(text); }}
+            on Letter(text) if {{ text.is_empty() }} => Shelf0 do keep(text);
+            {shelves}
+        }}"
+    )
 }

@@ -20,29 +20,33 @@ pub struct Table<Row: 'static> {
 }
 
 impl<Row: Copy + Into<u64>> Table<Row> {
-    /// The first row that applies, from a state outward: its state, work, target and how many states it enters.
+    /// The rows for an event, from a state outward: each one's test, and then its state, work, target
+    /// and how many states it enters.
     #[inline]
-    pub fn find<Id: StateId>(
+    pub fn rows_for<Id: StateId>(
         &self,
         mut state: Option<Id>,
         event: u16,
-        mut passes: impl FnMut(u32) -> bool,
-    ) -> Option<(Option<Id>, u32, Id, u8)> {
+    ) -> impl Iterator<Item = (u32, (Option<Id>, u32, Id, u8))> {
         let [count_at, target_at, event_at] = self.shifts;
-        loop {
+        let rows_of = |state| {
             let place = place_of(state);
             let own = &self.rows[self.firsts[place] as usize..self.firsts[place + 1] as usize];
-            let rows = own.iter().map(|&row| row.into());
-            for row in rows.filter(|row: &u64| row >> event_at == event.into()) {
-                let bits = |from: u32, to: u32| ((row & ((1 << to) - 1)) >> from) as usize;
-                let [test, work] = self.pieces[bits(0, count_at)];
-                if passes(test) {
+            own.iter().map(|&row| row.into())
+        };
+        let mut rows = rows_of(state);
+        core::iter::from_fn(move || {
+            loop {
+                if let Some(row) = rows.find(|row: &u64| row >> event_at == event.into()) {
+                    let bits = |from: u32, to: u32| ((row & ((1 << to) - 1)) >> from) as usize;
+                    let [test, work] = self.pieces[bits(0, count_at)];
                     let target = Id::ALL[bits(target_at, event_at)];
-                    return Some((state, work, target, bits(count_at, target_at) as u8));
+                    return Some((test, (state, work, target, bits(count_at, target_at) as u8)));
                 }
+                state = state?.parent();
+                rows = rows_of(state);
             }
-            state = state?.parent();
-        }
+        })
     }
 }
 

@@ -142,3 +142,22 @@ fn each_leaf_of_a_large_tree_is_reached_named_and_known_by_its_ancestors() {
     }
     assert_eq!(left, (0..625).collect::<Vec<_>>());
 }
+
+include!(concat!(env!("OUT_DIR"), "/inbox.rs"));
+
+impl InboxActions for Vec<String> {
+    fn keep(&mut self, text: String) {
+        self.push(text);
+    }
+}
+
+#[test]
+fn a_large_charts_guards_leave_a_payload_whole_for_its_actions() {
+    use Outcome::{Handled, Ignored};
+    let mut kept = Vec::new();
+    let mut inbox = Inbox::start(&mut kept);
+    let texts = ["long", "no", "", "long"];
+    let outcomes = texts.map(|text| inbox.send(InboxEvent::Letter(text.to_owned()), &mut kept));
+    assert_eq!(outcomes, [Handled, Ignored, Handled, Ignored]);
+    assert_eq!(kept, ["long", ""]);
+}

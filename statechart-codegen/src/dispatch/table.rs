@@ -6,6 +6,7 @@ use super::rows::Rows;
 use crate::chart::StateId;
 use crate::names::Scope;
 use crate::plan::{Arm, Cond, Family, Motion, Op, Ops, ProcId, Row, Table, VarId, Verdict};
+use crate::syntax::trees::is_mark;
 use crate::user::expressions::Site;
 use crate::{Writer, file, number};
 use proc_macro2::{Literal, TokenStream};
@@ -124,10 +125,7 @@ impl Writer<'_> {
             let cases = works.into_iter().map(|((at, code), _)| (quote!(#at), code));
             self.among(&self.scope.local("work"), cases.collect())
         });
-        (
-            statics,
-            self.look_up(table, &self.passes(tests), works, &site),
-        )
+        (statics, self.look_up(table, tests, works, &site))
     }
 
     fn statics(&self, table: &Table, rows: &Rows) -> TokenStream {
@@ -164,29 +162,49 @@ impl Writer<'_> {
         }
     }
 
-    /// A closure that says whether a row's test passes.
-    fn passes(&self, tests: Pieces) -> TokenStream {
+    /// Binds the pattern `found` to the first of the `rows` whose test passes. A closure would not
+    /// do for the tests: it would take a payload that one of them only peeks at.
+    fn first_passing(
+        &self,
+        found: &TokenStream,
+        rows: &TokenStream,
+        tests: Pieces,
+        untaken: &TokenStream,
+    ) -> TokenStream {
+        let some = &self.scope.some;
         if tests.all.is_empty() {
-            return quote!(|_| true);
+            return quote!(let #some((_, #found)) = #rows.next() else { #untaken };);
         }
-        let test = self.scope.local("test");
+        let [left, test, row, passes] = self.scope.locals(["rows", "test", "row", "passes"]);
         let tests = tests
             .numbered()
             .map(|(at, code)| (Head::of(quote!(#at)), code.tokens));
-        let passes = self.choose(
+        let testing = self.choose(
             &quote!(#test),
             tests.collect(),
             &Rest::wildcard(),
             quote!(true),
         );
-        quote!(|#test| { #passes })
+        // An `allow` can stand before a block's last expression, but not after `=`.
+        let testing = match is_mark(testing.clone().into_iter().next().as_ref(), '#') {
+            true => quote!({ #testing }),
+            false => testing,
+        };
+        quote! {
+            let mut #left = #rows;
+            let #found = loop {
+                let #some((#test, #row)) = #left.next() else { #untaken };
+                let #passes = #testing;
+                if #passes { break #row; }
+            };
+        }
     }
 
     /// A `whole` work takes its transition by itself. A `partial` one goes between exits and entries.
     fn look_up(
         &self,
         table: &Table,
-        passes: &TokenStream,
+        tests: Pieces,
         [whole, partial]: [TokenStream; 2],
         site: &Site,
     ) -> TokenStream {
@@ -231,9 +249,15 @@ impl Writer<'_> {
             self.statements(&table.untaken, site).tokens,
         );
         let work = self.param_name(&work, &quote!(#whole #partial));
+        let finding = self.first_passing(
+            &quote!((#source, #work, #target, #count)),
+            &quote!(#name.rows_for(#from, #id as #u16)),
+            tests,
+            &untaken,
+        );
         let body = quote! {
             #let_id
-            let #some((#source, #work, #target, #count)) = #name.find(#from, #id as #u16, #passes) else { #untaken };
+            #finding
             #whole
             let #leaf = #landings[#target as #usize];
             let #landing = #landing_id;
