@@ -2,6 +2,7 @@
 
 use super::code::{Code, Head, Rest};
 use crate::chart::{Action, ActionKind, StateId};
+use crate::lints::allow;
 use crate::plan::{Arm, Cond, Ending, Giver, Op, VarId, Verdict, walk};
 use crate::user::expressions::Site;
 use crate::user::patterns::{modes, moved};
@@ -362,7 +363,8 @@ impl Writer<'_> {
         let matching = self
             .match_on(&subject, cases.collect(), &rest, otherwise)
             .tokens;
-        quote!(let #result = #value; #matching).into()
+        let allow = allow([("clippy::single_match_else", self.is_file && arms.len() == 2)]);
+        quote!(let #result = #value; #allow #matching).into()
     }
 
     /// A constructor's `ways` has a place for each state id, and then one for the root.

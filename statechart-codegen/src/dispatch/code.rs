@@ -2,7 +2,7 @@
 
 use crate::lints::allow;
 use crate::{Writer, file};
-use proc_macro2::TokenStream;
+use proc_macro2::{TokenStream, TokenTree};
 use quote::quote;
 use rustc_hash::FxHashSet;
 
@@ -135,6 +135,20 @@ impl Code {
         Some(test)
     }
 
+    /// Of an `if`, what it does when its test passes.
+    fn first_body(&self) -> Option<TokenStream> {
+        let is_else = |tree: &TokenTree| matches!(tree, TokenTree::Ident(word) if word == "else");
+        let before_else = self
+            .tokens
+            .clone()
+            .into_iter()
+            .take_while(|it| !is_else(it));
+        match (&self.shape, before_else.last()?) {
+            (Shape::When { .. } | Shape::Either, TokenTree::Group(body)) => Some(body.stream()),
+            _ => None,
+        }
+    }
+
     fn after_else(&self) -> Option<TokenStream> {
         let tokens = &self.tokens;
         match self.shape {
@@ -220,11 +234,13 @@ impl Writer<'_> {
             .iter()
             .filter_map(|(head, _)| head.guard.as_ref())
             .map(|test| &test.alone);
+        let next_body = self.is_file.then(|| otherwise.first_body()).flatten();
         let bodies = cases
             .iter()
             .map(|(_, code)| code)
             .chain([&otherwise])
-            .map(|code| &code.tokens);
+            .map(|code| &code.tokens)
+            .chain(&next_body);
         let allow = allow([
             (
                 "clippy::same_functions_in_if_condition",

@@ -354,7 +354,8 @@ impl Writer<'_> {
         ));
         let has_loose_wildcards = chart.existing_events().is_some()
             || self.has_internal_events()
-            || self.used.borrow().looks_up;
+            || self.used.borrow().looks_up
+            || (chart.transitions.iter()).any(|it| matches!(it.trigger, Trigger::Any));
         lints.push((
             "clippy::match_wildcard_for_single_variants",
             has_loose_wildcards,
