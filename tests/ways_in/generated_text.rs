@@ -233,3 +233,21 @@ fn boolean_lints_are_allowed_only_where_a_condition_of_ours_repeats_a_test() {
     assert_eq!(allows("age > 1s", "age > 2s"), (0, false));
     assert_eq!(allows("{ *on || *on }", "ready && ready"), (0, false));
 }
+
+#[test]
+fn comparison_lints_are_allowed_only_where_a_condition_compares_one_stopwatch_twice() {
+    let allows = |guard: &str| {
+        let chart = format!(
+            "#[allow(statechart::all)] machine M {{
+                clock 10hz;
+                stopwatch age;
+                stopwatch idle;
+                state A {{ on Go if {guard} => B; }}
+                state B;
+            }}"
+        );
+        code(&chart).contains("redundant_comparisons")
+    };
+    assert!(allows("age <= 2s && age <= 1s"));
+    assert!(!allows("age <= 2s && idle <= 1s"));
+}

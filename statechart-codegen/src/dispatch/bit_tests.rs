@@ -4,6 +4,7 @@
 //! halving by `<`, on flat charts.
 
 use crate::chart::Signal;
+use crate::lints::allow;
 use crate::plan::{Arm, Ending, Family, Lifespan, Op, VarId};
 use crate::user::expressions::Site;
 use crate::{Writer, number};
@@ -27,6 +28,17 @@ impl Choice {
     fn common(&self, first: usize, bit: usize) -> Option<Ending> {
         let mut endings = self.endings[first..].iter().step_by(bit);
         Some(self.endings[first]).filter(|own| endings.all(|other| other == own))
+    }
+
+    /// Whether, among those variants, some `if` does the same as the `else if` after it.
+    fn repeats(&self, first: usize, bit: usize) -> bool {
+        if self.common(first, bit).is_some() {
+            return false;
+        }
+        let clear = self.common(first, 2 * bit);
+        clear.is_some() && clear == self.common(first + bit, 4 * bit)
+            || self.repeats(first, 2 * bit)
+            || self.repeats(first + bit, 2 * bit)
     }
 }
 
@@ -63,7 +75,7 @@ impl Writer<'_> {
             endings,
             var: Some(var),
         };
-        Some(self.test_bit(&choice, 0, 1, site))
+        Some(self.test_bits(&choice, site))
     }
 
     /// Arms that only pass each event on to its procedure, as in a parallel state.
@@ -94,8 +106,15 @@ impl Writer<'_> {
             endings: self.chart.event_signals().into_iter().map(ending).collect(),
             var: None,
         };
-        let tests = self.test_bit(&choice, 0, 1, site);
+        let tests = self.test_bits(&choice, site);
         Some(quote!(#let_id #tests))
+    }
+
+    fn test_bits(&self, choice: &Choice, site: &Site) -> TokenStream {
+        let repeats = self.is_file && choice.repeats(0, 1);
+        let allow = allow([("clippy::if_same_then_else", repeats)]);
+        let tests = self.test_bit(choice, 0, 1, site);
+        quote!(#allow #tests)
     }
 
     /// Chooses among the variants whose bits below `bit` are those of `first`.

@@ -6,24 +6,46 @@ use crate::file;
 use proc_macro2::{Delimiter, Spacing, TokenStream, TokenTree};
 use rustc_hash::FxHashSet;
 
-/// A test and its opposite count as one. The user's Rust is not looked into.
-pub fn repeat_a_test(body: TokenStream) -> bool {
-    let mut reader = Reader::default();
-    reader.read(body);
-    reader.end_condition();
-    reader.has_repeat
+/// What some one condition has twice.
+#[derive(Default)]
+pub struct Repeats {
+    /// A test and its opposite count as one.
+    pub test: bool,
+    /// A place that is compared with a number.
+    pub subject: bool,
 }
 
-#[derive(Default)]
-struct Reader {
+impl Repeats {
+    /// The user's Rust is not looked into.
+    pub fn of(body: TokenStream) -> Self {
+        let mut repeats = Self::default();
+        repeats.look_in(body);
+        repeats
+    }
+
+    fn look_in(&mut self, body: TokenStream) {
+        let mut reader = Reader {
+            test: String::new(),
+            earlier: FxHashSet::default(),
+            subjects: FxHashSet::default(),
+            repeats: self,
+        };
+        reader.read(body);
+        reader.end_condition();
+    }
+}
+
+struct Reader<'r> {
     /// The words of the test being read, without its operators.
     test: String,
     /// The tests before it in its condition.
     earlier: FxHashSet<String>,
-    has_repeat: bool,
+    /// What those compared with a number.
+    subjects: FxHashSet<String>,
+    repeats: &'r mut Repeats,
 }
 
-impl Reader {
+impl Reader<'_> {
     fn read(&mut self, tokens: TokenStream) {
         let mut operator = String::new();
         for tree in tokens {
@@ -43,7 +65,7 @@ impl Reader {
                 }
                 TokenTree::Group(group) if file::noted(&group).is_some() => self.test += "()",
                 TokenTree::Group(group) if group.delimiter() == Delimiter::Brace => {
-                    self.has_repeat |= repeat_a_test(group.stream());
+                    self.repeats.look_in(group.stream());
                     // One that begins a test is a guard's block, and any other is a body.
                     if !self.test.is_empty() {
                         self.end_condition();
@@ -52,7 +74,7 @@ impl Reader {
                 TokenTree::Group(group) if self.test.is_empty() => self.read(group.stream()),
                 TokenTree::Group(group) => {
                     self.test += &group.to_string();
-                    self.has_repeat |= repeat_a_test(group.stream());
+                    self.repeats.look_in(group.stream());
                 }
                 word => self.test += &format!("{word} "),
             }
@@ -62,11 +84,20 @@ impl Reader {
     fn end_test(&mut self) {
         let test = std::mem::take(&mut self.test);
         // Clippy knows that a call may answer differently each time.
-        self.has_repeat |= !test.is_empty() && !test.contains("()") && !self.earlier.insert(test);
+        if test.is_empty() || test.contains("()") {
+            return;
+        }
+        let words = test.trim_end();
+        let subject = words.trim_end_matches(|it: char| it.is_ascii_digit() || it == '_');
+        if subject != words && subject.ends_with([']', ' ']) {
+            self.repeats.subject |= !self.subjects.insert(subject.to_owned());
+        }
+        self.repeats.test |= !self.earlier.insert(test);
     }
 
     fn end_condition(&mut self) {
         self.end_test();
         self.earlier.clear();
+        self.subjects.clear();
     }
 }

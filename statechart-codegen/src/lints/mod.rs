@@ -377,11 +377,14 @@ impl Writer<'_> {
             let names = Taken::in_tokens(body);
             PANICKING.iter().any(|name| names.has(name))
         };
-        let repeats_a_test = booleans::repeat_a_test(body.clone());
+        let repeats = booleans::Repeats::of(body.clone());
         allow([
-            ("clippy::eq_op", repeats_a_test),
-            ("clippy::nonminimal_bool", repeats_a_test),
-            ("clippy::overly_complex_bool_expr", repeats_a_test),
+            ("clippy::eq_op", repeats.test),
+            ("clippy::nonminimal_bool", repeats.test),
+            ("clippy::overly_complex_bool_expr", repeats.test),
+            ("clippy::double_comparisons", repeats.subject),
+            ("clippy::impossible_comparisons", repeats.subject),
+            ("clippy::redundant_comparisons", repeats.subject),
             (
                 "clippy::too_many_lines",
                 measure(plain).0 * 4 / 3 > MOST_LINES,

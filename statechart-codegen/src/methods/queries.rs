@@ -207,10 +207,16 @@ impl Writer<'_> {
             [only] => Some(self.state_id(only)),
             _ => Some(quote!(_)),
         };
+        let state = self.scope.local("state");
+        if let [(states, answer)] = &cases[..]
+            && answer.to_string() == "true"
+            && otherwise.to_string() == "false"
+        {
+            return quote!(::core::matches!(#state, #(#states)|*));
+        }
         let cases = cases
             .into_iter()
             .map(|(states, answer)| (Head::of(quote!(#(#states)|*)), answer));
-        let state = self.scope.local("state");
         self.choose(
             &quote!(#state),
             cases.collect(),

@@ -188,7 +188,7 @@ impl Writer<'_> {
         );
         let projections = self.projections();
         let timers = self.loaded_timers(&core, &quote!(#from::Error));
-        let data = quote!(#(#indices => self.#fields = #some(#snapshot::data(#source, #schema.former.forgotten, #needs)?),)*);
+        let data = quote!(#(#indices => { self.#fields = #some(#snapshot::data(#source, #schema.former.forgotten, #needs)?); })*);
         let readers = [(quote!(data), data), (quote!(deferred), events.collect())].map(|(name, arms)| {
             let body = if arms.is_empty() {
                 quote!(#ok(false))
