@@ -59,16 +59,18 @@ pub fn report() {
         "after an edit, seconds", "expand", "check", "build", "code, kB"
     );
     ours.cargo(&["check"]);
-    for states in [0, 100, 1_000] {
+    for (states, shifts) in [(0, false), (100, false), (1_000, false), (1_000, true)] {
         let best = |args: &[&str], seconds: fn((f64, String)) -> f64| {
             let edit = |round: usize| {
                 // Each round renames an action, as an edit to the chart would.
-                let chart =
-                    large_chart::text(states, 5).replacen("act_1", &format!("edit_{round}"), 1);
+                // A longer name also shifts the rest of the file, and so every span in it.
+                let padding = "x".repeat(if shifts { round + 1 } else { 0 });
+                let action = format!("edit_{round}{padding}");
+                let chart = large_chart::text(states, 5).replacen("act_1", &action, 1);
                 ours.write(&if states == 0 {
-                    format!("pub fn edit_{round}() {{}}")
+                    format!("pub fn {action}() {{}}")
                 } else {
-                    user_of(&chart, round)
+                    user_of(&chart, &action)
                 });
                 seconds(ours.cargo(args))
             };
@@ -91,7 +93,7 @@ pub fn report() {
             .map(str::len)
             .sum::<usize>()
             / 1_000;
-        let name = format!("{states} states");
+        let name = format!("{states} states{}", if shifts { ", shifted" } else { "" });
         println!(
             "  {name:<26}{expand:>9.2}{:>9.2}{:>9.2}{code:>10}",
             best(&["check"], |(seconds, _)| seconds),
@@ -117,10 +119,10 @@ fn expansion(log: &str) -> f64 {
 }
 
 /// The chart, and a function that makes rustc generate code for all of it.
-fn user_of(chart: &str, round: usize) -> String {
+fn user_of(chart: &str, renamed: &str) -> String {
     let names = (0..10)
         .map(|action| format!("act_{action}"))
-        .chain([format!("edit_{round}")]);
+        .chain([renamed.to_owned()]);
     let methods: String = names
         .map(|name| format!("fn {name}(&mut self) {{ *self += 1 }}"))
         .collect();
