@@ -274,12 +274,14 @@ impl Writer<'_> {
         };
         let (ty, mutability) = (self.offered_type(), self.payload_mutability());
         let allow = mutability.allow();
-        self.method_with(
+        let method = self.method_with(
             table.needs,
             &quote!(look_up),
             &quote!(#from: #option<#state_id>, #allow #mutability #event: #ty),
             &body,
-        )
+        );
+        // Inlined, it would take the registers of a loop that mostly ignores events.
+        quote!(#[inline(never)] #method)
     }
 
     /// Whether a row applies to its event, or nothing if it always does.
