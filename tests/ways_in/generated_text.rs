@@ -251,3 +251,29 @@ fn comparison_lints_are_allowed_only_where_a_condition_compares_one_stopwatch_tw
     assert!(allows("age <= 2s && age <= 1s"));
     assert!(!allows("age <= 2s && idle <= 1s"));
 }
+
+#[test]
+fn like_branches_are_allowed_only_where_bit_tests_have_two_in_a_row() {
+    let allows = |shared: &str, single: &str| {
+        let region = format!("on {shared} do all; on {single} do one; on E1 do a; on E3 do b;");
+        let chart = format!(
+            "#[allow(statechart::all)] machine M {{
+                events {{ E0, E1, E2, E3, E4, E5, E6 }}
+                parallel P {{ state A {{ {region} }} state B {{ {region} }} }}
+            }}"
+        );
+        let code = code(&chart);
+        assert!(code.contains("& 1 == 0"), "{code}");
+        code.contains("if_same_then_else")
+    };
+    assert!(allows("E0 | E2 | E4", "E6"));
+    assert!(!allows("E0 | E6 | E4", "E2"));
+}
+
+#[test]
+fn is_in_is_one_pattern_where_the_active_states_never_change() {
+    let code = code(
+        "#[allow(statechart::all)] machine M { state A { state B; choice C { else => B; } } }",
+    );
+    assert!(code.contains("matches!(state, Id::A | Id::B)"), "{code}");
+}
