@@ -11,7 +11,7 @@ use rustc_hash::FxHashSet;
 pub struct Repeats {
     /// A test and its opposite count as one.
     pub test: bool,
-    /// A place that is compared with a number.
+    /// An array's element, as a stopwatch is, compared with a number.
     pub subject: bool,
 }
 
@@ -89,7 +89,7 @@ impl Reader<'_> {
         }
         let words = test.trim_end();
         let subject = words.trim_end_matches(|it: char| it.is_ascii_digit() || it == '_');
-        if subject != words && subject.ends_with([']', ' ']) {
+        if subject != words && subject.ends_with(']') {
             self.repeats.subject |= !self.subjects.insert(subject.to_owned());
         }
         self.repeats.test |= !self.earlier.insert(test);
