@@ -128,7 +128,8 @@ export class Scroller {
   show(rows, current, mustReveal) {
     const list = this.#list;
     const isAtEnd = list.scrollHeight - list.scrollTop - list.clientHeight < 2;
-    this.#isHeld = !mustReveal && !isAtEnd && (this.#isHeld || Math.abs(list.scrollTop - this.#left) > 1);
+    const isFollowing = isAtEnd && current === rows.at(-1);
+    this.#isHeld = !mustReveal && !isFollowing && (this.#isHeld || Math.abs(list.scrollTop - this.#left) > 1);
     const anchor = rows.find((row) => row.isConnected && row.offsetTop >= list.scrollTop);
     const top = anchor?.offsetTop ?? 0;
     arrange(list, rows);

@@ -6,7 +6,7 @@ import { askExport, askTrace, explain } from "./api.js";
 
 /**
  * @typedef {object} Listener
- * @property {(trace: Trace, isByHand: boolean) => void} onTrace
+ * @property {(trace: Trace, mustReveal: boolean) => void} onTrace
  * @property {(message: string) => void} onFault
  */
 
@@ -22,6 +22,8 @@ export class Inspection {
    * @type {((place: Place) => Partial<Place>)[]}
    */
   #changes = [];
+  /** Whether one of those wants its step brought into view. */
+  #mustReveal = false;
   /** @type {Promise<void> | null} */
   #asking = null;
   #listener;
@@ -47,6 +49,14 @@ export class Inspection {
   /** @param {number | null} at A step's order, or null to follow. */
   goTo(at) {
     this.#change(() => ({ at, rank: undefined, shift: 0 }));
+  }
+
+  /** Stops following. Nothing scrolls, since a row may be half clicked. */
+  pause() {
+    const view = this.trace?.view;
+    if (view?.at !== null) return;
+    this.#changes.push(() => ({ at: view.order, rank: undefined, shift: 0 }));
+    this.refresh();
   }
 
   /** @param {number} rank */
@@ -80,13 +90,15 @@ export class Inspection {
   /** @param {(place: Place) => Partial<Place>} change */
   #change(change) {
     this.#changes.push(change);
+    this.#mustReveal = true;
     this.refresh();
   }
 
   async #ask() {
     try {
       do {
-        const changes = this.#changes.splice(0);
+        const [changes, mustReveal] = [this.#changes.splice(0), this.#mustReveal];
+        this.#mustReveal = false;
         const asked = changes.reduce((place, change) => ({ ...place, ...change(place) }), this.#place);
         const machine = this.machine;
         const trace = machine === null ? null : await askTrace(machine, asked);
@@ -95,7 +107,7 @@ export class Inspection {
         const { filter, search } = asked;
         this.#place = { generation, known, instance: view?.instance ?? null, at: view?.at ?? null, filter, search };
         this.trace = trace;
-        this.#listener.onTrace(trace, changes.length > 0);
+        this.#listener.onTrace(trace, mustReveal);
       } while (this.isCatchingUp);
     } catch (error) {
       this.#listener.onFault(explain(/** @type {Error} */ (error)));

@@ -99,13 +99,13 @@ function onRun(run, isByHand) {
 
 /**
  * @param {Trace} trace
- * @param {boolean} isByHand
+ * @param {boolean} mustReveal
  */
-function onTrace(trace, isByHand) {
+function onTrace(trace, mustReveal) {
   if (!isTracing()) return;
   const now = trace.view?.now;
   light(now ?? { active: [], suspended: [], taken: [] }, now?.vars ?? [], now ? `Active: ${now.leaves.join(", ")}` : "");
-  timeline.show(trace, isByHand);
+  timeline.show(trace, mustReveal);
   const traced = simulation.chart?.machine?.names.find((name) => trace.machines.includes(name));
   if (!now && traced && !isMachinePicked && !simulation.chart?.isMachineGiven) pick(traced);
 }
@@ -192,7 +192,7 @@ const buttons = {
   forward: () => seek((position) => position + 1),
   open: () => scriptFile.click(),
   save: () => save(simulation.script.slice(0, simulation.position)),
-  "go-on": () => (timeline.pause(), withScript(inspection.export(true), replay)),
+  "go-on": () => (inspection.pause(), withScript(inspection.export(true), replay)),
   export: () => withScript(inspection.export(false), save),
   theme: flipTheme,
   play: () => clock.toggle(),

@@ -25,19 +25,14 @@ export class Timeline {
     this.#slider.oninput = () => inspection.scrub(this.#slider.valueAsNumber);
     byId("earlier-step").onclick = () => inspection.step(-1);
     byId("later-step").onclick = () => inspection.step(1);
-    byId("follow").onclick = () => (inspection.trace?.view?.at === null ? this.pause() : inspection.goTo(null));
+    byId("follow").onclick = () => (inspection.trace?.view?.at === null ? inspection.pause() : inspection.goTo(null));
     for (const id of ["state-filter", "event-filter", "shows-quiet", "instance-search"]) {
       byId(id).oninput = () => this.#narrow();
     }
     // New steps would move the row between the press and the release.
     byId("steps").onpointerdown = ({ target, pointerType }) => {
-      if (pointerType === "mouse" && target !== byId("steps")) this.pause();
+      if (pointerType === "mouse" && target !== byId("steps")) inspection.pause();
     };
-  }
-
-  pause() {
-    const view = this.#inspection.trace?.view;
-    if (view?.at === null) this.#inspection.goTo(view.order);
   }
 
   /** @param {Machine} machine */
@@ -49,13 +44,13 @@ export class Timeline {
 
   /**
    * @param {Trace} trace
-   * @param {boolean} isByHand
+   * @param {boolean} mustReveal
    */
-  show({ notes, view }, isByHand) {
+  show({ notes, view }, mustReveal) {
     arrange(byId("notes"), this.#notes.round(notes, (note) => note, (note) => make("p", {}, ...prose(note))));
     this.#showInstances(view);
     const rows = this.#rows.round(view?.rows ?? [], (row) => row, (row) => this.#row(row));
-    this.#steps.show(rows, rows[view?.rows.findIndex(({ order }) => order === view.order) ?? 0], isByHand);
+    this.#steps.show(rows, rows[view?.rows.findIndex(({ order }) => order === view.order) ?? 0], mustReveal);
 
     this.#slider.max = String(Math.max(0, (view?.count ?? 0) - 1));
     if (!this.#inspection.isCatchingUp) this.#slider.valueAsNumber = view?.rank ?? 0;

@@ -10,6 +10,8 @@ import { PROGRAM, click, edit, lit, onPage, read, shown } from "./harness.js";
 const KIOSK = read("../../../../tests/recording/format-1/kiosk.sc");
 const TRACE = read("../../../../tests/recording/format-1/kiosk.trace");
 const WHOLE = { trace: TRACE, isMain: true };
+/** In milliseconds. */
+const SEVERAL_REFRESHES = 400;
 
 /** @type {(from: number, to?: number) => string} */
 const lines = (from, to) => TRACE.split(/(?<=\n)/).slice(from, to).join("");
@@ -73,6 +75,22 @@ onPage("the timeline is scrubbed and stepped, and each step says what Rust answe
   await page.mouse.up();
   await current(page, "start");
 }, WHOLE);
+
+onPage("a slow click lands on a step that was scrolled to while following", KIOSK, async (page) => {
+  await shown(page, "#place", "10 of 10");
+  await page.locator("#steps li", { hasText: "start" }).first().click({ delay: SEVERAL_REFRESHES });
+  await shown(page, "#place", "1 of 10");
+}, { trace: TRACE });
+
+onPage("the steps stay scrolled to their end while an earlier one is shown", KIOSK, async (page) => {
+  await page.getByLabel("Timeline").fill("0");
+  await current(page, "start");
+  const steps = page.locator("#steps");
+  const end = await steps.evaluate((list) => (list.scrollTo(0, list.scrollHeight), list.scrollTop));
+  assert.ok(end > 0);
+  await page.waitForTimeout(SEVERAL_REFRESHES);
+  assert.equal(await steps.evaluate((list) => list.scrollTop), end);
+}, { trace: TRACE });
 
 onPage("steps are filtered by state and by event", KIOSK, async (page) => {
   await page.getByLabel("Only steps in this state").selectOption("Helping");
