@@ -47,16 +47,14 @@ export class Inspection {
   }
 
   /** @param {number | null} at A step's order, or null to follow. */
-  goTo(at) {
-    this.#change(() => ({ at, rank: undefined, shift: 0 }));
+  goTo(at, { mustReveal = true } = {}) {
+    this.#change(() => ({ at, rank: undefined, shift: 0 }), mustReveal);
   }
 
   /** Stops following. Nothing scrolls, since a row may be half clicked. */
   pause() {
     const view = this.trace?.view;
-    if (view?.at !== null) return;
-    this.#changes.push(() => ({ at: view.order, rank: undefined, shift: 0 }));
-    this.refresh();
+    if (view?.at === null) this.goTo(view.order, { mustReveal: false });
   }
 
   /** @param {number} rank */
@@ -88,9 +86,9 @@ export class Inspection {
   }
 
   /** @param {(place: Place) => Partial<Place>} change */
-  #change(change) {
+  #change(change, mustReveal = true) {
     this.#changes.push(change);
-    this.#mustReveal = true;
+    this.#mustReveal ||= mustReveal;
     this.refresh();
   }
 
