@@ -21,43 +21,38 @@ mod translation;
 
 pub use passes::build_script::{Error, compile};
 
-use statechart_check as check;
-use statechart_codegen as codegen;
-use statechart_model::{chart, interpret, plan, source, syntax};
-use statechart_resolve as resolve;
-
 /// What the macro, the command line and the tests take from this crate, each by name. Not API: it
 /// changes in any release.
 #[doc(hidden)]
 pub mod __private {
     pub mod source {
-        pub use crate::source::suggest::did_you_mean;
-        pub use crate::source::{FileId, SourceFile, Sources, Span, decode, limits, read};
+        pub use statechart_source::suggest::did_you_mean;
+        pub use statechart_source::{FileId, SourceFile, Sources, Span, decode, limits, read};
     }
     pub mod finding {
-        pub use crate::source::finding::{Code, Finding, Severity};
-        pub use crate::source::report::render;
+        pub use statechart_source::finding::{Code, Finding, Severity};
+        pub use statechart_source::report::render;
     }
     pub mod syntax {
-        pub use crate::syntax::naming::{machine_type, snake};
-        pub use crate::syntax::tree::{Body, Item, ItemKind};
-        pub use crate::syntax::{Run, Syntax, TokenKind, Tokens, Unsaved, block_comment_len};
+        pub use statechart_chart::naming::{machine_type, snake};
+        pub use statechart_syntax::tree::{Body, Item, ItemKind};
+        pub use statechart_syntax::{Run, Syntax, TokenKind, Tokens, Unsaved, block_comment_len};
     }
     pub mod chart {
-        pub use crate::chart::{
+        pub use statechart_chart::{
             Action, ActionKind, ActionList, AssertionKind, Assigned, Block, Call, Chart,
             Comparison, DatumId, Effect, EventId, ExpansionId, Function, Guard, HookId, Init, Kind,
             Passing, Pattern, Question, Relation, Role, Signal, StateId, Sum, Symbol, Time,
             Transition, TransitionId, Trigger, Value, ValueKind, Var, VarId, VarKind, Variable,
             Written,
         };
-        pub use crate::resolve::{from_text, resolve};
+        pub use statechart_resolve::{from_text, resolve};
     }
     pub mod plan {
-        pub use crate::plan::{Plan, Step, build, build_for_anywhere};
+        pub use statechart_plan::{Plan, Step, build, build_for_anywhere};
     }
     pub mod interpret {
-        pub use crate::interpret::{
+        pub use statechart_interpret::{
             Command, Failure, Given, Host, Machine, Message, Notice, Outcome, Reply, Report, Route,
             ScriptError, Session, Setting, StartIn, Topic, Vocabulary, action_name, fingerprint,
             fits_result, format_time, matches, pattern_name, time_name, traced_action, traced_time,
@@ -65,9 +60,9 @@ pub mod __private {
         };
     }
     pub mod check {
-        pub use crate::check::{Answer, Engine, Liveness, run, run_on, spell};
+        pub use statechart_check::{Answer, Engine, Liveness, run, run_on, spell};
         #[cfg(feature = "tools")]
-        pub use crate::check::{
+        pub use statechart_check::{
             Explanation, Guide, Passage, Script, Way, cover, explain, explain_at_a_glance,
         };
     }

@@ -1,9 +1,9 @@
 //! Takes the text on an arrow or in a state, and gives its parts: `trigger [guard] / action`.
 
-use crate::syntax::units::UNITS;
 use crate::translation::conditions::outer_offsets;
 use pest::Parser;
 use pest::iterators::{Pair, Pairs};
+use statechart_syntax::units::UNITS;
 
 #[derive(pest_derive::Parser)]
 #[grammar = "diagram/label.pest"]

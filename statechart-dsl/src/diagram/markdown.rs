@@ -1,8 +1,8 @@
 //! Takes Markdown, and gives the blocks that are fenced as Mermaid or PlantUML.
 
 use super::statement::{Drawing, Line};
-use crate::source::{FileId, Span, limits};
 use pulldown_cmark::{CodeBlockKind, Event, Options, Parser, Tag, TagEnd};
+use statechart_source::{FileId, Span, limits};
 
 /// Each has the name of the last heading before it.
 pub fn drawings(text: &str, file: FileId) -> Vec<Drawing> {

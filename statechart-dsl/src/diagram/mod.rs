@@ -16,19 +16,20 @@ mod statement;
 mod write;
 
 use crate::passes::Format;
-use crate::source::finding::{Code, Finding, MachineId};
-use crate::source::{self, Span, limits};
-use crate::syntax::{Syntax, naming};
 use crate::translation::names::{self, Names};
 use crate::translation::{Findings, Translation};
 use sketch::Sketch;
+use statechart_chart::naming;
+use statechart_source::finding::{Code, Finding, MachineId};
+use statechart_source::{Span, limits};
+use statechart_syntax::Syntax;
 use statement::{Drawing, Line};
 use std::path::Path;
 
 /// The syntax's spans point at the drawings' lines, and its `translations` are the `.sc` texts.
 pub fn read(path: &Path, bytes: &[u8]) -> Syntax {
     let mut syntax = Syntax::default();
-    let file = match source::decode(bytes) {
+    let file = match statechart_source::decode(bytes) {
         Ok(text) => syntax.sources.add(path, &text),
         Err(fault) => {
             syntax.refuse(path, fault);

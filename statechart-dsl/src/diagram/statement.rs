@@ -1,7 +1,7 @@
 //! What a drawing says, whichever language it is in.
 
-use crate::source::finding::Finding;
-use crate::source::{FileId, Span, limits};
+use statechart_source::finding::Finding;
+use statechart_source::{FileId, Span, limits};
 
 pub struct Drawing {
     /// Otherwise it is PlantUML.

@@ -1,8 +1,7 @@
 //! Takes chart files in a build script, and gives Rust files in `OUT_DIR`.
 
 use crate::passes::{self, Goal};
-use crate::source;
-use crate::source::report;
+use statechart_source::report;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
@@ -122,7 +121,7 @@ impl Build<'_> {
     }
 
     fn compile_file(&mut self, chart: &Path, output: PathBuf) -> Result<(), Error> {
-        let bytes = source::read(chart).map_err(Error::io("read", chart))?;
+        let bytes = statechart_source::read(chart).map_err(Error::io("read", chart))?;
         let destination = self.out_dir.join(&output);
         if let Some(other) = self
             .written

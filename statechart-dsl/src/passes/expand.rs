@@ -1,13 +1,13 @@
 //! Takes the input of `statechart!`, and gives its code, errors and warnings as tokens.
 
-use crate::codegen::Target;
 use crate::passes::{self, Goal, Machine};
-use crate::source::Span;
-use crate::source::finding::{Code, Finding};
-use crate::syntax::Syntax;
-use crate::syntax::tree::ItemKind;
 use proc_macro2::{Ident, TokenStream, TokenTree};
 use quote::{quote, quote_spanned};
+use statechart_codegen::Target;
+use statechart_source::Span;
+use statechart_source::finding::{Code, Finding};
+use statechart_syntax::Syntax;
+use statechart_syntax::tree::ItemKind;
 use std::path::PathBuf;
 
 /// Gives the line of a token. Only code that runs inside rustc can ask.

@@ -13,7 +13,7 @@ pub use dot::to_dot;
 pub use model::*;
 pub use view::View;
 
-use crate::chart::Chart;
+use statechart_chart::Chart;
 
 /// The whole chart as Graphviz text.
 pub fn dot(chart: &Chart) -> String {

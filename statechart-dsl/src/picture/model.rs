@@ -2,8 +2,8 @@
 //!
 //! No text in it holds a control character, except for the line breaks of `docs`.
 
-use crate::chart::{StateId, TransitionId};
-use statechart_model::index_type;
+use statechart_chart::index_type;
+use statechart_chart::{StateId, TransitionId};
 
 #[derive(Clone, Debug)]
 pub struct Picture {

@@ -1,7 +1,7 @@
 //! Takes a chart and gives, for each layer, the one layer that its `pop` can resume, if the arrows
 //! alone show that there is just one.
 
-use crate::chart::{Chart, Effect, Kind, StateId};
+use statechart_chart::{Chart, Effect, Kind, StateId};
 
 #[derive(Clone, Copy, PartialEq)]
 enum Beneath {

@@ -2,7 +2,7 @@
 //! in UML's notation: `trigger [guard] / actions`.
 
 use super::Line;
-use crate::chart::{Action, Chart, Effect, Initial, StateId, Transition};
+use statechart_chart::{Action, Chart, Effect, Initial, StateId, Transition};
 use std::rc::Rc;
 
 /// Widths are in characters.

@@ -1,7 +1,7 @@
 //! Takes a chart and a [`View`] of it, and gives the [`Picture`].
 
 use super::{Edge, EdgeKind, Line, Node, NodeId, Picture, Role, Shape, pops, text};
-use crate::chart::{Chart, Effect, Kind, StateId, TransitionId};
+use statechart_chart::{Chart, Effect, Kind, StateId, TransitionId};
 use std::collections::{BTreeMap, BTreeSet};
 
 /// How much of a chart to show.

@@ -1,9 +1,9 @@
 //! Takes a file's bytes as editors save them, and gives an XML tree that is safe to walk.
 
-use crate::source::finding::Finding;
-use crate::source::limits;
-use crate::source::{self, FileId, Span, Undecodable};
 use roxmltree::{Document, Error, ParsingOptions};
+use statechart_source::finding::Finding;
+use statechart_source::limits;
+use statechart_source::{FileId, Span, Undecodable};
 
 /// By the byte order mark, else by the XML declaration, else as UTF-8.
 pub fn decode(bytes: &[u8]) -> Result<String, Undecodable> {
@@ -24,7 +24,7 @@ pub fn decode(bytes: &[u8]) -> Result<String, Undecodable> {
         .and_then(|encoding| encoding.decode_without_bom_handling_and_without_replacement(bytes));
     match decoded {
         Some(text) => Ok(text.into_owned()),
-        None => source::decode(bytes).map_err(|fault| match declared_encoding(bytes) {
+        None => statechart_source::decode(bytes).map_err(|fault| match declared_encoding(bytes) {
             _ if fault.before.is_empty() => fault,
             Some(label) if encoding_rs::Encoding::for_label_no_replacement(label.as_bytes()).is_none() => Undecodable {
                 message: format!("the encoding \"{}\" cannot be read", label.escape_debug()),

@@ -2,7 +2,7 @@
 
 use super::Findings;
 use super::names::{Names, plain_call, summary};
-use crate::source::Span;
+use statechart_source::Span;
 use std::collections::HashMap;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]

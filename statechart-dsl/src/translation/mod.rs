@@ -6,8 +6,8 @@ pub mod conditions;
 pub mod functions;
 pub mod names;
 
-use crate::source::finding::{Code, Finding};
-use crate::source::{Span, limits};
+use statechart_source::finding::{Code, Finding};
+use statechart_source::{Span, limits};
 
 #[derive(Default)]
 pub struct Translation {

@@ -1,6 +1,6 @@
 //! Makes distinct Rust names from another format's ids, events and scripts.
 
-use crate::syntax::naming;
+use statechart_chart::naming;
 use std::collections::HashMap;
 use unicode_ident::{is_xid_continue, is_xid_start};
 

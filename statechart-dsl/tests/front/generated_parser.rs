@@ -6,7 +6,7 @@ use std::path::Path;
 /// Compiling the grammar here keeps `pest_derive`, and the C build it brings, from every user.
 #[test]
 fn parser_is_fresh() {
-    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../statechart-model/src/syntax");
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("syntax/src");
     let read = |name| {
         fs::read_to_string(folder.join(name))
             .unwrap()

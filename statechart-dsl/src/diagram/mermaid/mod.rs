@@ -3,10 +3,10 @@
 use super::statement::{
     Drawing, End, Kind, Line, Reading, Statement, Subject, entity, unclosed, unreadable,
 };
-use crate::source::finding::Finding;
 use crate::translation::Findings;
 use pest::Parser;
 use pest::iterators::Pair;
+use statechart_source::finding::Finding;
 
 #[derive(pest_derive::Parser)]
 #[grammar = "diagram/mermaid/grammar.pest"]
@@ -72,7 +72,7 @@ pub fn read(drawing: &Drawing, findings: &mut Findings) -> Reading {
 fn after_header<'a>(
     line: &'a Line,
     findings: &mut Findings,
-) -> Result<Option<&'a str>, (String, crate::source::Span)> {
+) -> Result<Option<&'a str>, (String, statechart_source::Span)> {
     let (word, rest) = line.text.split_at(
         line.text
             .find([' ', '\t', ';', ':'])

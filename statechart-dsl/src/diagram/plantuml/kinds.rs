@@ -1,7 +1,7 @@
 //! Tells what a PlantUML drawing is, if it is no state diagram. Most begin with the same `@startuml`.
 
 use crate::diagram::statement::{Drawing, End, Line, Statement};
-use crate::source::Span;
+use statechart_source::Span;
 
 /// Each kind, and what its lines begin with.
 const KINDS: &[(&str, &[&str])] = &[

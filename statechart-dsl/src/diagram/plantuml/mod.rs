@@ -8,11 +8,11 @@ pub use preprocess::{Includes, blocks};
 use super::statement::{
     Drawing, End, Kind, Line, Path, Reading, Statement, Subject, entity, unclosed, unreadable,
 };
-use crate::source::Span;
-use crate::syntax::Syntax;
 use crate::translation::Findings;
 use pest::Parser;
 use pest::iterators::Pair;
+use statechart_source::Span;
+use statechart_syntax::Syntax;
 use std::collections::HashMap;
 
 #[derive(pest_derive::Parser)]

@@ -1,10 +1,10 @@
 //! Takes PlantUML as it is written, and gives its lines without comments and `!` directives.
 
 use crate::diagram::statement::{Drawing, Line, too_many_lines, unclosed};
-use crate::source::finding::Finding;
-use crate::source::{self, FileId, Span, limits};
-use crate::syntax::Syntax;
 use crate::translation::Findings;
+use statechart_source::finding::Finding;
+use statechart_source::{FileId, Span, limits};
+use statechart_syntax::Syntax;
 use std::collections::{HashMap, HashSet};
 use std::path::PathBuf;
 
@@ -363,8 +363,10 @@ impl Preprocessor<'_> {
         let file = match self.includes.files.get(&canonical) {
             Some(&file) => file,
             None => {
-                let bytes = source::read(&path).map_err(|it| unreadable(it.to_string()))?;
-                let text = source::decode(&bytes).map_err(|it| unreadable(it.message))?;
+                let bytes =
+                    statechart_source::read(&path).map_err(|it| unreadable(it.to_string()))?;
+                let text =
+                    statechart_source::decode(&bytes).map_err(|it| unreadable(it.message))?;
                 *self
                     .includes
                     .files

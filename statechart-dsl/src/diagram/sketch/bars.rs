@@ -5,11 +5,11 @@
 use super::{Arrow, Sketch};
 use crate::diagram::label::Label;
 use crate::diagram::statement::Kind;
-use crate::source::limits;
 use crate::translation::Findings;
 use petgraph::graphmap::DiGraphMap;
 use petgraph::visit::{Dfs, Walker};
 use petgraph::{Direction::Incoming, algo::dominators};
+use statechart_source::limits;
 use std::collections::{BTreeMap, HashSet};
 
 impl Sketch {

@@ -7,9 +7,9 @@ mod texts;
 
 use super::label::Label;
 use super::statement::{Drawing, Kind, Statement};
-use crate::source::Span;
-use crate::source::finding::Finding;
 use crate::translation::Findings;
+use statechart_source::Span;
+use statechart_source::finding::Finding;
 
 pub const ROOT: usize = 0;
 

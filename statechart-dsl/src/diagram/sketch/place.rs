@@ -4,9 +4,9 @@
 use super::{Arrow, Node, ROOT, Sketch, texts};
 use crate::diagram::label::Label;
 use crate::diagram::statement::{Drawing, End, Kind, Statement, Subject, unclosed};
-use crate::source::finding::Finding;
-use crate::source::{Span, limits};
 use crate::translation::Findings;
+use statechart_source::finding::Finding;
+use statechart_source::{Span, limits};
 use std::collections::{HashMap, HashSet};
 
 /// A state's body, or one of the regions that dividers part it into.

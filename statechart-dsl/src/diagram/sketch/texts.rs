@@ -3,9 +3,9 @@
 use super::{Arrow, Sketch};
 use crate::diagram::label::{self, Label, Rule, Trigger};
 use crate::diagram::statement::Kind;
-use crate::source::Span;
 use crate::translation::Findings;
 use crate::translation::names::is_identifier;
+use statechart_source::Span;
 
 /// A title with more is a description.
 const LONGEST_NAME: usize = 60;

@@ -3,10 +3,10 @@
 use super::Writer;
 use crate::diagram::label::{self, Rule, part};
 use crate::diagram::sketch::Arrow;
-use crate::source::Span;
 use crate::translation::conditions::{self, Condition};
 use crate::translation::functions::Purpose;
 use crate::translation::names::{plain_call, raw, summary};
+use statechart_source::Span;
 use std::collections::HashSet;
 
 /// The `f` of a call that has no arguments but plain names.

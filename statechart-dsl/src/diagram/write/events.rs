@@ -3,8 +3,8 @@
 use crate::diagram::camel;
 use crate::diagram::label::Trigger;
 use crate::diagram::sketch::Sketch;
-use crate::source::Span;
 use crate::translation::names::{Names, is_identifier, label_attribute};
+use statechart_source::Span;
 use std::collections::{HashMap, HashSet};
 
 pub struct Events<'a> {

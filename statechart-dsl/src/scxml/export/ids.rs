@@ -1,9 +1,9 @@
 //! Gives each state of a chart an id that XML allows, and each function a name that ECMAScript does.
 
 use super::losses::warning;
-use crate::chart::{Chart, Kind, Signal, StateId};
 use crate::scxml::prefixes;
-use crate::source::finding::Finding;
+use statechart_chart::{Chart, Kind, Signal, StateId};
+use statechart_source::finding::Finding;
 use std::collections::HashSet;
 use unicode_ident::{is_xid_continue, is_xid_start};
 

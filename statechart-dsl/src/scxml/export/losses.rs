@@ -3,12 +3,12 @@
 //! What would change which states are entered is an error; the rest is a warning.
 
 use super::ids::{can_be_done, event_name, is_name_letter};
-use crate::chart::{
+use crate::scxml::{is_prefix, prefixes};
+use statechart_chart::{
     ActionKind, Chart, Event, Guard, Kind, Signal, State, StateId, Time, Transition, Trigger,
 };
-use crate::scxml::{is_prefix, prefixes};
-use crate::source::Span;
-use crate::source::finding::{Code, Finding};
+use statechart_source::Span;
+use statechart_source::finding::{Code, Finding};
 use std::collections::{HashMap, HashSet};
 
 const LEFT_OUT: &str = "it is left out";

@@ -7,12 +7,12 @@ mod timers;
 mod vars;
 
 use super::{NAMESPACE, OWN_NAMESPACE, prefixes};
-use crate::chart::{
+use markup::escape;
+use statechart_chart::{
     ActionKind, ActionList, Call, Chart, Effect, Guard, Initial, Kind, Signal, StateId, Transition,
     TransitionId, Trigger,
 };
-use crate::source::finding::Finding;
-use markup::escape;
+use statechart_source::finding::Finding;
 use std::collections::{HashMap, HashSet};
 use timers::{LOST, TAKEN, time};
 

@@ -1,7 +1,7 @@
 //! Writes `after` and `every` as delayed `<send>`s.
 
 use super::{Writer, kind};
-use crate::chart::{ActionKind, Effect, Kind, Time, Transition, TransitionId, Trigger};
+use statechart_chart::{ActionKind, Effect, Kind, Time, Transition, TransitionId, Trigger};
 
 pub const TAKEN: &str = ".taken";
 pub const LOST: &str = ".lost";

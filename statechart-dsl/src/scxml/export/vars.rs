@@ -2,7 +2,7 @@
 
 use super::Writer;
 use super::ids::RESERVED;
-use crate::chart::{
+use statechart_chart::{
     Action, ActionKind, Assigned, Chart, Comparison, Relation, StateId, Sum, Transition, VarId,
 };
 use std::collections::HashSet;

@@ -4,8 +4,8 @@ use super::names::{Names, is_identifier, label_attribute};
 use super::outline::Outline;
 use super::timeouts::Timeouts;
 use super::{attribute, attribute_span, tag};
-use crate::source::Span;
 use roxmltree::Node;
+use statechart_source::Span;
 use std::collections::{BTreeMap, HashSet};
 use std::ops::Bound;
 

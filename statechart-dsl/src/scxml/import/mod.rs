@@ -8,11 +8,11 @@ mod timeouts;
 mod write;
 
 use super::xml;
-use crate::source::finding::Code;
-use crate::source::{FileId, Span};
-use crate::syntax::Syntax;
 use crate::translation::{Findings, Translation, conditions, names};
 use roxmltree::Node;
+use statechart_source::finding::Code;
+use statechart_source::{FileId, Span};
+use statechart_syntax::Syntax;
 use std::path::Path;
 
 /// The syntax's spans point into the XML, and its one translation is the `.sc` text.

@@ -2,10 +2,10 @@
 
 use super::names::Names;
 use super::{Findings, attribute, attribute_span, children, own_attribute, tag, tag_span};
-use crate::source::finding::Finding;
-use crate::source::limits;
-use crate::source::suggest;
 use roxmltree::Node;
+use statechart_source::finding::Finding;
+use statechart_source::limits;
+use statechart_source::suggest;
 use std::collections::HashMap;
 
 const STATE_TAGS: &[&str] = &["state", "parallel", "final", "history"];

@@ -6,8 +6,8 @@ use super::names::Names;
 use super::outline::Outline;
 use super::{Findings, attribute, attribute_span, children, tag, tag_span};
 use crate::scxml::{is_prefix, prefixes};
-use crate::source::limits;
 use roxmltree::{Node, NodeId};
+use statechart_source::limits;
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 #[derive(Default)]

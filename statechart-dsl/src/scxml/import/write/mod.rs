@@ -10,12 +10,12 @@ use super::timeouts::Timeouts;
 use super::{
     Findings, Translation, attribute, attribute_span, children, own_attribute, tag, tag_span,
 };
-use crate::source::finding::Finding;
-use crate::source::limits;
-use crate::source::{FileId, Span};
-use crate::syntax::naming;
 use crate::translation::functions::{Functions, Purpose, docs};
 use roxmltree::Node;
+use statechart_chart::naming;
+use statechart_source::finding::Finding;
+use statechart_source::limits;
+use statechart_source::{FileId, Span};
 use std::path::Path;
 
 struct Writer<'w, 'a, 'x> {

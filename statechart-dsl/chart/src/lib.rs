@@ -1,0 +1,29 @@
+//! The chart: one machine with its names resolved and its fragments expanded.
+//!
+//! A chart is well formed even when its source had errors. What could not be resolved is left
+//! out, so that later stages never meet a fault and the macro can still emit the machine's types.
+//!
+//! A part of `statechart-dsl`, and not API: it changes in any release.
+
+#![doc(hidden)]
+
+mod behaviour;
+mod former;
+mod ids;
+mod lints;
+mod machine;
+mod mentions;
+pub mod naming;
+mod parts;
+mod state;
+mod tree;
+mod vars;
+
+pub use behaviour::*;
+pub use former::*;
+pub use ids::*;
+pub use machine::*;
+pub use mentions::*;
+pub use state::*;
+pub use tree::joined;
+pub use vars::*;

@@ -1,0 +1,254 @@
+//! Time in a model that follows it: a clock for each timer slot, and the moves of an `advance`.
+//!
+//! A clock counts down the time that it has left, so starting one again or moving it to a frozen
+//! slot needs to know nothing of the timer. The variables say only which clocks are in use; the
+//! amounts are the search's business.
+
+use super::translate::Translator;
+use super::{Cause, Code, Instr, Mark, Move, Test, Var, either, ranges, when};
+use statechart_chart::{Chart, Guard, TransitionId, VarId};
+use statechart_plan::{Cond, Plan, SlotId};
+
+/// Of those due together, the lowest fires first: the [`ALARM`], then the stopwatches, then the
+/// plan's slots in order. Last come the stopwatches again, for when they are frozen.
+pub type Clock = usize;
+
+/// Rings when the condition that is watched has held for too long.
+pub const ALARM: Clock = 0;
+
+/// The values of a clock's variable.
+pub(super) const IDLE: u32 = 0;
+pub(super) const COUNTING: u32 = 1;
+/// Its time comes from Rust, so it may be due at any moment.
+const OPEN: u32 = 2;
+const RUNG: u32 = 3;
+pub(super) const CLOCK_VALUES: usize = 4;
+
+#[derive(Clone, Copy)]
+pub enum ClockOp {
+    Start(Clock, u128),
+    Copy { to: Clock, from: Clock },
+}
+
+/// The condition of `assert never C for more than T`, and its time.
+#[derive(Clone, Copy)]
+pub struct Watch<'a>(pub &'a Guard, pub u128);
+
+/// Empty unless time is followed.
+#[derive(Default)]
+pub struct Clocks {
+    /// `None` for one that no followed timer uses.
+    pub(super) vars: Vec<Option<Var>>,
+    /// Clocks from this one on are frozen.
+    pub live: Clock,
+    pub(super) stopwatches: Vec<VarId>,
+}
+
+/// In ticks under a clock, else in nanoseconds. `None` unless it is a timer with a literal time.
+pub fn length(chart: &Chart, timer: TransitionId) -> Option<u128> {
+    chart[timer].trigger.time()?.literal()
+}
+
+impl Clocks {
+    pub(super) fn new(plan: &Plan, stopwatches: Vec<VarId>) -> Self {
+        Self {
+            vars: vec![None; 1 + 2 * stopwatches.len() + plan.layout.slots.len()],
+            live: 1 + stopwatches.len() + plan.layout.live_slots,
+            stopwatches,
+        }
+    }
+
+    pub(super) fn of_slot(&self, slot: SlotId) -> Clock {
+        1 + self.stopwatches.len() + slot.index()
+    }
+
+    /// The live one and the frozen one.
+    pub(super) fn of_stopwatch(&self, stopwatch: VarId) -> Option<[Clock; 2]> {
+        let at = self.stopwatches.iter().position(|&it| it == stopwatch)?;
+        Some([1 + at, self.vars.len() - 1 - at])
+    }
+
+    pub(super) fn var(&self, clock: Clock) -> Option<Var> {
+        *self.vars.get(clock)?
+    }
+
+    pub fn counting(&self, values: &[u32]) -> Vec<Clock> {
+        let is_counting =
+            |&clock: &Clock| self.vars[clock].is_some_and(|var| values[var] == COUNTING);
+        (0..self.vars.len()).filter(is_counting).collect()
+    }
+
+    pub fn has_rung(&self) -> Test {
+        self.var(ALARM)
+            .map_or(Test::Always(false), |var| Test::is(var, RUNG))
+    }
+
+    /// For a live clock.
+    pub fn slot(&self, clock: Clock) -> Option<SlotId> {
+        clock
+            .checked_sub(1 + self.stopwatches.len())
+            .map(SlotId::new)
+    }
+}
+
+impl Translator<'_> {
+    pub(super) fn start_timer(&self, slot: SlotId, timer: TransitionId) -> Code {
+        let clock = self.clocks.of_slot(slot);
+        let Some(var) = self.clocks.var(clock) else {
+            return Vec::new();
+        };
+        match length(self.chart, timer) {
+            _ if !self.follows(timer) => vec![Instr::Set(var, IDLE)],
+            Some(length) => vec![
+                Instr::Set(var, COUNTING),
+                Instr::Clock(ClockOp::Start(clock, length)),
+            ],
+            None => vec![Instr::Set(var, OPEN)],
+        }
+    }
+
+    pub(super) fn clear_timer(&self, slot: SlotId) -> Option<Instr> {
+        Some(Instr::Set(
+            self.clocks.var(self.clocks.of_slot(slot))?,
+            IDLE,
+        ))
+    }
+
+    pub(super) fn copy_timer(&self, to: SlotId, from: SlotId) -> Code {
+        let clock = |slot| self.clocks.of_slot(slot);
+        let (op, var) = (
+            ClockOp::Copy {
+                to: clock(to),
+                from: clock(from),
+            },
+            |it| self.clocks.var(clock(it)),
+        );
+        match var(to).zip(var(from)) {
+            Some((to, from)) => vec![Instr::Copy { to, from }, Instr::Clock(op)],
+            None => Vec::from_iter(self.clear_timer(to)),
+        }
+    }
+
+    /// Where another stopwatch or literal time may be running, or a time of zero may start.
+    pub(super) fn has_rival(&self, cause: Cause) -> Test {
+        let (chart, layout) = (self.chart, &self.plan.layout);
+        let rivals = layout
+            .timers
+            .iter()
+            .filter_map(|(&id, timer)| match length(chart, id)? {
+                0 => Some(Cond::TRUE),
+                _ => (Cause::Fire(timer.live) != cause)
+                    .then(|| layout.active(chart, chart[id].source)),
+            });
+        let others = self.stopwatches().filter(|it| Cause::Lapse(it.0) != cause);
+        let mut tests: Vec<Test> = others.map(|it| self.is_pending(it)).collect();
+        tests.push(self.variables.test(&Cond::any(rivals)));
+        Test::Any(tests)
+    }
+
+    /// A call that finds the watched condition false ends its stretch.
+    pub(super) fn note_break(&self) -> Option<Instr> {
+        let (Watch(condition, _), alarm) = self.options.watch.zip(self.clocks.var(ALARM))?;
+        let is_false = self
+            .variables
+            .allows(self.chart, self.plan, condition, false);
+        Some(when(is_false, vec![Instr::Set(alarm, IDLE)]))
+    }
+
+    /// These can loop without ever taking a transition.
+    fn zero_timers(&self, slot: SlotId) -> Code {
+        let (chart, layout) = (self.chart, &self.plan.layout);
+        let zeros = layout
+            .timers
+            .iter()
+            .filter(|(id, timer)| timer.live == slot && length(chart, **id) == Some(0));
+        let marks = zeros.map(|(&id, _)| {
+            let is_active = self.variables.test(&layout.active(chart, chart[id].source));
+            when(is_active, vec![Instr::Mark(Mark::Fires(id))])
+        });
+        marks.collect()
+    }
+
+    /// An `advance` waits, fires what is then due, and returns. A longer one is several of these.
+    pub(super) fn advancing(
+        &self,
+        is_settled: &Test,
+        at_rest: &Test,
+        has_ended: &Test,
+    ) -> Vec<Move> {
+        let advancing = self.variables.advancing;
+        let between_timers = Test::All(vec![is_settled.clone(), Test::is(advancing, 1)]);
+        let live = (0..self.clocks.live).filter_map(|clock| Some((clock, self.clocks.var(clock)?)));
+        let can_fire = |var| Test::Var(var, ranges([COUNTING, OPEN]));
+        let mut moves = Vec::new();
+        let mut add = |cause, tests: [&Test; 2], code| {
+            moves.push(Move {
+                cause,
+                enabled: Test::All(tests.map(Test::clone).into()),
+                code,
+            });
+        };
+
+        let mut wait = vec![Instr::Set(advancing, 1)];
+        wait.extend(self.stopwatches().filter_map(|it| self.wind(it)));
+        let pending = self.stopwatches().map(|it| self.is_pending(it));
+        let mut is_worth_waiting = Test::Any(
+            live.clone()
+                .map(|it| can_fire(it.1))
+                .chain(pending)
+                .collect(),
+        );
+        if let Some((Watch(condition, most), alarm)) =
+            self.options.watch.zip(self.clocks.var(ALARM))
+        {
+            let holds = self
+                .variables
+                .allows(self.chart, self.plan, condition, true);
+            let set = vec![
+                Instr::Set(alarm, COUNTING),
+                Instr::Clock(ClockOp::Start(ALARM, most + 1)),
+            ];
+            let set = vec![when(Test::is(alarm, IDLE), set)];
+            wait.push(either(holds.clone(), set, vec![Instr::Set(alarm, IDLE)]));
+            is_worth_waiting = Test::Always(true);
+            // It is no break if a timer that is already due brings the condition back.
+            let may_come_back = Test::All(vec![holds.negated(), Test::is(alarm, IDLE).negated()]);
+            add(
+                Cause::Linger,
+                [at_rest, &may_come_back],
+                vec![Instr::Set(advancing, 1)],
+            );
+        }
+        add(Cause::Wait, [at_rest, &is_worth_waiting], wait);
+        for (clock, var) in live {
+            let code = match self.clocks.slot(clock) {
+                Some(slot) => self.microstep([self.zero_timers(slot), self.firing(slot)].concat()),
+                None if clock == ALARM => vec![Instr::Set(var, RUNG)],
+                None => {
+                    let next = self.stopwatches().nth(clock - 1).map(|it| it.1.next_band());
+                    next.into_iter().chain([Instr::Set(var, IDLE)]).collect()
+                }
+            };
+            add(Cause::Due(clock), [&between_timers, &can_fire(var)], code);
+        }
+        if self
+            .options
+            .cone
+            .as_ref()
+            .is_some_and(|it| it.can_be_nudged)
+        {
+            let nudge = self.microstep(vec![Instr::Mark(Mark::Doubtful)]);
+            add(
+                Cause::Nudge,
+                [&between_timers, &has_ended.clone().negated()],
+                nudge,
+            );
+        }
+        add(
+            Cause::Return,
+            [&between_timers, &Test::Always(true)],
+            vec![Instr::Set(advancing, 0)],
+        );
+        moves
+    }
+}

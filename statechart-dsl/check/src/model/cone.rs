@@ -1,0 +1,406 @@
+//! Takes what a question is about, and gives the part of the chart that can influence it.
+//!
+//! A model that leaves out every other transition, timer and raised signal has the same runs, as
+//! far as the question can see.
+
+use super::{Mark, assignments, compared_in, deciding, length};
+use petgraph::graph::{DiGraph, NodeIndex};
+use petgraph::visit::{Dfs, Walker};
+use rustc_hash::FxHashMap;
+use statechart_chart::{
+    Action, ActionKind, Chart, Guard, Kind, Signal, StateId, TransitionId, Trigger, VarId,
+};
+use statechart_plan::Plan;
+use std::collections::{BTreeMap, BTreeSet};
+use std::rc::Rc;
+
+/// Something that a model has to follow.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Need {
+    /// Which of the state's children are active, suspended or remembered.
+    Inside(StateId),
+    Transition(TransitionId),
+    /// The value of a var or a stopwatch.
+    Var(VarId),
+    /// When it is raised.
+    Signal(Signal),
+    /// The transitions at or under the state that take the signal, or that take none.
+    Takers(StateId, Option<Signal>),
+    /// Those that can win over one that they are not written under: by coming `first`, or by
+    /// pushing onto a stack from elsewhere.
+    Overriders(Option<Signal>),
+    /// All that happens in the root, region or layer, down to any regions in it.
+    Region(StateId),
+    /// With every var that decides anything.
+    Everything,
+}
+
+impl Need {
+    pub fn active(chart: &Chart, state: StateId) -> Self {
+        Self::Inside(chart[state].parent.unwrap_or(state))
+    }
+
+    /// What a guard or an assertion reads.
+    pub fn of_guard(chart: &Chart, guard: &Guard) -> Vec<Self> {
+        match guard {
+            Guard::In(state) => vec![Self::active(chart, *state)],
+            Guard::Call(_) | Guard::Block(_) => Vec::new(),
+            Guard::Compare(_) | Guard::Elapsed(..) => {
+                compared_in(guard).into_iter().map(Self::Var).collect()
+            }
+            Guard::Not(inner) => Self::of_guard(chart, inner),
+            Guard::All(parts) | Guard::Any(parts) => parts
+                .iter()
+                .flat_map(|it| Self::of_guard(chart, it))
+                .collect(),
+        }
+    }
+
+    pub fn of_mark(chart: &Chart, mark: Mark) -> Vec<Self> {
+        match mark {
+            Mark::Enter(state) | Mark::Exit(state) | Mark::Suspend(state) | Mark::Resume(state) => {
+                vec![Self::active(chart, state)]
+            }
+            Mark::Take(id) | Mark::Fires(id) | Mark::Cancelled(id) | Mark::Refused(id) => {
+                vec![Self::Transition(id)]
+            }
+            Mark::Conflict(loser, winner) | Mark::Hides(loser, winner) => {
+                vec![Self::Transition(loser), Self::Transition(winner)]
+            }
+            Mark::Raise(signal) => vec![Self::Signal(signal)],
+            Mark::Clamps(var, _) => vec![Self::Var(var)],
+            Mark::Runs(_)
+            | Mark::Receives(_)
+            | Mark::Prompts(_)
+            | Mark::Moved
+            | Mark::Interferes
+            | Mark::Counts
+            | Mark::Overflow
+            | Mark::Keeps
+            | Mark::Truncated
+            | Mark::Doubtful => vec![Self::Everything],
+        }
+    }
+
+    /// The whole chart, and any vars in `about` that it does not depend on.
+    pub fn whole(about: &[Self]) -> Vec<Self> {
+        let vars = about.iter().filter(|it| matches!(it, Self::Var(_)));
+        vars.copied().chain([Self::Everything]).collect()
+    }
+
+    /// A need that includes this one, and that many questions share.
+    pub fn widened(self, chart: &Chart, plan: &Plan) -> Self {
+        match self {
+            Self::Inside(state) => Self::Region(plan.layout.place(state).region_root),
+            Self::Transition(id) => Self::Region(plan.layout.place(chart[id].source).region_root),
+            other => other,
+        }
+    }
+}
+
+#[derive(PartialEq, Eq, Hash)]
+pub struct Cone {
+    pub transitions: BTreeSet<TransitionId>,
+    pub signals: BTreeSet<Signal>,
+    pub timers: Vec<TransitionId>,
+    /// For each var and stopwatch, whether it is followed.
+    pub vars: Vec<bool>,
+    /// Whether its timers' lengths rule out some order of firing.
+    pub is_timed: bool,
+    /// Whether it defers events, and whether it also raises one of those.
+    pub keeps: bool,
+    pub raises_kept: bool,
+    /// Whether a timer that is left out can have an eventless guard asked just as one of its own is due.
+    pub can_be_nudged: bool,
+    /// Whether signals that are left out can fill the queue, which loses its own and ends an `advance`.
+    pub can_be_cut_short: bool,
+}
+
+/// What needs what, worked out as far as it is asked for.
+pub struct Influence<'a> {
+    chart: &'a Chart,
+    plan: &'a Plan,
+    may_overflow: bool,
+    by_domain: FxHashMap<StateId, Vec<TransitionId>>,
+    takers: BTreeSet<(Option<Signal>, StateId, TransitionId)>,
+    raisers: BTreeMap<Signal, Vec<Need>>,
+    /// What restarts or stops each timer.
+    handlers: FxHashMap<TransitionId, Vec<Need>>,
+    /// For each var: what makes it, what assigns it, and the vars that it is given sums of.
+    sources: Vec<Vec<Need>>,
+    deferred: BTreeSet<Signal>,
+    graph: DiGraph<Need, ()>,
+    nodes: FxHashMap<Need, NodeIndex>,
+}
+
+/// Whether the lengths of these timers rule out some order of firing. One literal time does not,
+/// since events and computed times can come at any moment, unless it is zero. A stopwatch among
+/// the `vars` is one more literal time.
+pub fn are_timed(
+    chart: &Chart,
+    plan: &Plan,
+    timers: impl Iterator<Item = TransitionId>,
+    vars: &[bool],
+) -> bool {
+    let is_stopwatch = |&var: &VarId| vars[var.index()] && chart[var].range().is_none();
+    let stopwatches = chart.var_ids().filter(is_stopwatch).count();
+    let mut first_slot = None;
+    let mut literals =
+        timers.filter_map(|it| Some((length(chart, it)?, plan.layout.timers[&it].live)));
+    stopwatches > 1
+        || literals.any(|(length, slot)| {
+            stopwatches > 0 || length == 0 || *first_slot.get_or_insert(slot) != slot
+        })
+}
+
+impl<'a> Influence<'a> {
+    pub fn new(chart: &'a Chart, plan: &'a Plan, may_overflow: bool) -> Self {
+        let mut this = Self {
+            chart,
+            plan,
+            may_overflow,
+            by_domain: FxHashMap::default(),
+            takers: BTreeSet::new(),
+            raisers: BTreeMap::new(),
+            handlers: FxHashMap::default(),
+            sources: chart
+                .vars
+                .iter()
+                .map(|it| vec![Need::active(chart, it.state)])
+                .collect(),
+            deferred: chart.deferrable().into_iter().map(Signal::Event).collect(),
+            graph: DiGraph::new(),
+            nodes: FxHashMap::default(),
+        };
+        for id in chart.transition_ids() {
+            if let Some(domain) = statechart_plan::domain(chart, id) {
+                this.by_domain.entry(domain).or_default().push(id);
+            }
+            let occasions = this.occasions(id).into_iter();
+            this.takers
+                .extend(occasions.map(|it| (it, chart[id].source, id)));
+            this.note_actions(&chart[id].actions, Need::Transition(id));
+        }
+        for id in chart.state_ids() {
+            let state = &chart[id];
+            let lists = [&state.enter, &state.exit, &state.suspend, &state.resume]
+                .into_iter()
+                .flatten();
+            for list in lists.chain(state.during.iter().map(|it| &it.1)) {
+                this.note_actions(list, Need::active(chart, id));
+            }
+            if let Some(initial) = &state.initial {
+                this.note_actions(&initial.actions, Need::Inside(chart.extent(id)));
+            }
+        }
+        for assignment in assignments(chart) {
+            let terms = assignment.sum.iter().flat_map(|it| &it.terms);
+            this.sources[assignment.var.index()].extend(terms.map(|it| Need::Var(it.1)));
+        }
+        for &state in &plan.done_signals {
+            let is_region = |&it: &StateId| {
+                chart
+                    .lineage(it)
+                    .skip(1)
+                    .take_while(|&it| it >= state)
+                    .all(|it| chart[it].kind == Kind::Parallel)
+            };
+            let regions = chart.subtree(state).filter(is_region).map(Need::Inside);
+            this.raisers.insert(Signal::Done(state), regions.collect());
+        }
+        this
+    }
+
+    fn note_actions(&mut self, actions: &[Rc<Action>], runner: Need) {
+        for action in actions {
+            let mut raised = action.is_fallible.then_some(Signal::Error);
+            match action.kind {
+                ActionKind::Raise(event, _) => raised = Some(Signal::Event(event)),
+                ActionKind::Restart(timer) | ActionKind::Stop(timer) => {
+                    self.handlers.entry(timer).or_default().push(runner)
+                }
+                ActionKind::Assign(var, _) => self.sources[var.index()].push(runner),
+                ActionKind::Call(_) | ActionKind::Block(_) => {}
+            }
+            if let Some(signal) = raised {
+                self.raisers.entry(signal).or_default().push(runner);
+            }
+        }
+    }
+
+    /// The signals that the transition competes for; `None` is the look at eventless ones.
+    fn occasions(&self, id: TransitionId) -> Vec<Option<Signal>> {
+        match &self.chart[id].trigger {
+            Trigger::On(alternatives) => alternatives.iter().map(|it| Some(it.signal)).collect(),
+            Trigger::Any => {
+                let done = self.plan.done_signals.iter().copied().map(Signal::Done);
+                self.chart
+                    .event_signals()
+                    .into_iter()
+                    .chain(done)
+                    .map(Some)
+                    .collect()
+            }
+            Trigger::Eventless => vec![None],
+            Trigger::After(_) | Trigger::Every(_) => Vec::new(),
+        }
+    }
+
+    fn takers(
+        &self,
+        state: StateId,
+        occasion: Option<Signal>,
+    ) -> impl Iterator<Item = TransitionId> {
+        let from = self.takers.range((occasion, state, TransitionId::new(0))..);
+        from.take_while(move |it| it.0 == occasion && self.chart.holds(state, it.1))
+            .map(|it| it.2)
+    }
+
+    fn needs(&self, need: Need) -> Vec<Need> {
+        let chart = self.chart;
+        match need {
+            Need::Inside(state) => {
+                let movers = self.by_domain.get(&state).into_iter().flatten();
+                movers
+                    .copied()
+                    .map(Need::Transition)
+                    .chain([Need::active(chart, state)])
+                    .collect()
+            }
+            Need::Transition(id) => self.needs_of_transition(id),
+            Need::Var(var) => self.sources[var.index()].clone(),
+            Need::Signal(signal) if self.deferred.contains(&signal) => vec![Need::Everything],
+            Need::Signal(signal) => self.raisers.get(&signal).cloned().unwrap_or_default(),
+            Need::Takers(state, occasion) => {
+                self.takers(state, occasion).map(Need::Transition).collect()
+            }
+            Need::Overriders(occasion) => {
+                let overrides = |&id: &TransitionId| {
+                    let transition = &chart[id];
+                    transition.is_first
+                        || statechart_plan::domain(chart, id)
+                            .is_some_and(|it| !chart.holds(it, transition.source))
+                };
+                self.takers(StateId::ROOT, occasion)
+                    .filter(overrides)
+                    .map(Need::Transition)
+                    .collect()
+            }
+            Need::Region(root) => {
+                let own = chart.subtree(root).filter(|&it| {
+                    !chart.is_history(it) && self.plan.layout.place(it).region_root == root
+                });
+                let parts = own.flat_map(|it| {
+                    chart[it]
+                        .transitions
+                        .iter()
+                        .copied()
+                        .map(Need::Transition)
+                        .chain([Need::Inside(it)])
+                });
+                parts.collect()
+            }
+            Need::Everything => {
+                let signals = self
+                    .deferred
+                    .iter()
+                    .chain(self.raisers.keys())
+                    .copied()
+                    .map(Need::Signal);
+                let transitions = chart.transition_ids().map(Need::Transition);
+                let decides = deciding(chart);
+                let vars = chart.var_ids().filter(|it| decides[it.index()]);
+                transitions
+                    .chain(signals)
+                    .chain(vars.map(Need::Var))
+                    .collect()
+            }
+        }
+    }
+
+    /// Only a transition inside what this one exits can hide or cancel it, or else one further out
+    /// that moves its state anyway.
+    fn needs_of_transition(&self, id: TransitionId) -> Vec<Need> {
+        let (chart, transition) = (self.chart, &self.chart[id]);
+        let domain = statechart_plan::domain(chart, id);
+        let mut needs = vec![Need::active(chart, transition.source)];
+        needs.extend(domain.map(Need::Inside));
+        needs.extend(
+            transition
+                .guard
+                .iter()
+                .flat_map(|it| Need::of_guard(chart, it)),
+        );
+        for occasion in self.occasions(id) {
+            needs.extend(occasion.map(Need::Signal));
+            let scopes = [transition.source].into_iter().chain(domain);
+            needs.extend(scopes.map(|it| Need::Takers(it, occasion)));
+            needs.push(Need::Overriders(occasion));
+        }
+        needs.extend(self.handlers.get(&id).into_iter().flatten());
+        needs
+    }
+
+    fn node(&mut self, need: Need) -> NodeIndex {
+        *self
+            .nodes
+            .entry(need)
+            .or_insert_with(|| self.graph.add_node(need))
+    }
+
+    pub fn cone(&mut self, about: &[Need]) -> Cone {
+        let (chart, mut next) = (self.chart, self.graph.node_count());
+        let starts = about.iter().map(|&it| self.node(it)).collect();
+        while next < self.graph.node_count() {
+            let from = NodeIndex::new(next);
+            for need in self.needs(self.graph[from]) {
+                let to = self.node(need);
+                self.graph.add_edge(from, to, ());
+            }
+            next += 1;
+        }
+        let mut search = Dfs::empty(&self.graph);
+        search.stack = starts;
+        let (mut transitions, mut signals) = (BTreeSet::new(), BTreeSet::new());
+        let mut vars = vec![false; chart.vars.len()];
+        for node in search.iter(&self.graph) {
+            match self.graph[node] {
+                Need::Transition(id) => _ = transitions.insert(id),
+                Need::Signal(signal) => _ = signals.insert(signal),
+                Need::Var(var) => vars[var.index()] = true,
+                Need::Inside(_)
+                | Need::Takers(..)
+                | Need::Overriders(_)
+                | Need::Region(_)
+                | Need::Everything => {}
+            }
+        }
+        let timers = transitions
+            .iter()
+            .copied()
+            .filter(|&it| chart[it].trigger.time().is_some());
+        let timers: Vec<TransitionId> = timers.collect();
+        let is_timed = are_timed(chart, self.plan, timers.iter().copied(), &vars);
+        let hears_raised = signals.iter().any(|it| self.raisers.contains_key(it));
+        let misses_raised = self.raisers.keys().any(|it| !signals.contains(it));
+        let asks_eventless = transitions.iter().map(|&it| &chart[it]).any(|it| {
+            let mut atoms = it.guard.iter().flat_map(Guard::atoms);
+            matches!(it.trigger, Trigger::Eventless)
+                && atoms.any(|it| matches!(it, Guard::Call(_) | Guard::Block(_)))
+        });
+        let keeps = !self.deferred.is_disjoint(&signals);
+        Cone {
+            is_timed,
+            keeps,
+            can_be_cut_short: self.may_overflow && misses_raised && (hears_raised || is_timed),
+            raises_kept: keeps && self.deferred.iter().any(|it| self.raisers.contains_key(it)),
+            can_be_nudged: asks_eventless
+                && !timers.is_empty()
+                && timers.len() < self.plan.layout.timers.len(),
+            transitions,
+            signals,
+            timers,
+            vars,
+        }
+    }
+}

@@ -1,0 +1,216 @@
+//! The queue of deferred events, in a model: counted by name, or followed in order.
+
+use super::translate::Translator;
+use super::{Cause, Code, Input, InputKind, Instr, Mark, Move, Test, Var};
+use super::{branch, either, ranges, set_from, when};
+use statechart_chart::{EventId, Signal};
+use statechart_plan::{ProcId, Verdict};
+
+/// The values of a counted event's variable: how many are kept, plus [`DUE`] if they are to be
+/// offered again.
+const ONE: u32 = 1;
+pub(super) const MANY: u32 = 2;
+const DUE: u32 = 2;
+pub(super) const COUNTS: u32 = MANY + DUE + 1;
+
+pub enum Kept {
+    /// None, one or many of each, of which any may be offered next. That allows every real run,
+    /// and some others.
+    Counted(Vec<(EventId, Var)>),
+    /// Exact while the slots last.
+    InOrder {
+        events: Vec<EventId>,
+        /// Zero if empty, else one more than an index into the events.
+        slots: Vec<Var>,
+        /// Zero if none is due, else one more than the slot to offer.
+        next: Var,
+        /// Copies of `next` and of that slot, for the length of the microstep.
+        place: Var,
+        offered: Var,
+    },
+}
+
+impl Default for Kept {
+    fn default() -> Self {
+        Self::Counted(Vec::new())
+    }
+}
+
+fn is_due(var: Var) -> Test {
+    Test::Var(var, ranges([ONE + DUE, MANY + DUE]))
+}
+
+fn no_longer_due(var: Var) -> Instr {
+    set_from(var, var, COUNTS, &|kept| {
+        if kept > MANY { kept - DUE } else { kept }
+    })
+}
+
+impl Kept {
+    pub fn is_inexact(&self) -> bool {
+        matches!(self, Self::Counted(events) if !events.is_empty())
+    }
+
+    pub(super) fn any_is_due(&self) -> Test {
+        match self {
+            Self::Counted(events) => Test::Any(events.iter().map(|it| is_due(it.1)).collect()),
+            Self::InOrder { next, .. } => Test::is(*next, 0).negated(),
+        }
+    }
+
+    /// Gives every kept event another chance.
+    pub(super) fn release(&self) -> Code {
+        let due = |kept| if kept >= ONE { kept + DUE } else { 0 };
+        match self {
+            Self::Counted(events) => events
+                .iter()
+                .map(|it| set_from(it.1, it.1, MANY + 1, &due))
+                .collect(),
+            Self::InOrder { next, .. } => vec![Instr::Set(*next, 1)],
+        }
+    }
+
+    pub(super) fn stop_releasing(&self) -> Code {
+        match self {
+            Self::Counted(events) => events.iter().map(|it| no_longer_due(it.1)).collect(),
+            Self::InOrder { next, .. } => vec![Instr::Set(*next, 0)],
+        }
+    }
+}
+
+impl Translator<'_> {
+    /// Keeps the signal if it was deferred. One that `is_raised` may join a release under way.
+    pub(super) fn keep(&self, is_raised: bool) -> Instr {
+        let is = |event| self.signal_is([Signal::Event(event)]);
+        let places = match &self.variables.kept {
+            Kept::Counted(events) => {
+                let one_more = |kept: u32| {
+                    let count = if kept == 0 { ONE } else { MANY };
+                    count + if is_raised || kept > MANY { DUE } else { 0 }
+                };
+                let count =
+                    |&(event, var)| branch(is(event), vec![set_from(var, var, COUNTS, &one_more)]);
+                events.iter().map(count).collect()
+            }
+            Kept::InOrder {
+                events,
+                slots,
+                offered,
+                ..
+            } => {
+                let names = (1..)
+                    .zip(events)
+                    .map(|(at, &event)| branch(is(event), vec![Instr::Set(*offered, at)]));
+                let fill = |&slot| {
+                    branch(
+                        Test::is(slot, 0),
+                        vec![Instr::Copy {
+                            to: slot,
+                            from: *offered,
+                        }],
+                    )
+                };
+                let is_short = slots.len() < self.plan.kept_capacity;
+                let beyond = is_short.then(|| branch(Test::Always(true), self.truncate()));
+                let places = slots.iter().map(fill).chain(beyond).collect();
+                vec![branch(
+                    Test::Always(true),
+                    vec![Instr::First(names.collect()), Instr::First(places)],
+                )]
+            }
+        };
+        let mark = is_raised.then_some(Instr::Mark(Mark::Keeps));
+        when(
+            self.verdict_is(Verdict::Deferred),
+            mark.into_iter().chain([Instr::First(places)]).collect(),
+        )
+    }
+
+    /// The moves that offer a kept event again, once `is_idle`.
+    pub(super) fn releases(&mut self, proc: ProcId, is_idle: &Test) -> Vec<Move> {
+        if self.variables.kept.is_inexact() {
+            let near = Some(self.variables.phase);
+            self.inputs.push(Input {
+                kind: InputKind::Count,
+                size: 2,
+                near,
+            });
+        }
+        let offer = |mut code: Code, if_deferred, otherwise| {
+            code.extend([
+                Instr::Set(self.variables.is_released, 1),
+                Instr::Call(proc.index()),
+                either(self.verdict_is(Verdict::Deferred), if_deferred, otherwise),
+            ]);
+            self.microstep(code)
+        };
+        let release = |is_due, code| Move {
+            cause: Cause::Kept,
+            enabled: Test::All(vec![is_idle.clone(), is_due]),
+            code,
+        };
+        match &self.variables.kept {
+            Kept::Counted(events) => {
+                let one_is_left = Test::Input(self.inputs.len() - 1, ranges([0]));
+                let moves = events.iter().map(|&(event, var)| {
+                    let one_fewer = Instr::First(vec![
+                        branch(Test::is(var, ONE + DUE), vec![Instr::Set(var, 0)]),
+                        branch(one_is_left.clone(), vec![Instr::Set(var, ONE + DUE)]),
+                    ]);
+                    let choose = self.choose(Signal::Event(event));
+                    release(
+                        is_due(var),
+                        offer(choose, vec![no_longer_due(var)], vec![one_fewer]),
+                    )
+                });
+                moves.collect()
+            }
+            &Kept::InOrder {
+                ref events,
+                ref slots,
+                next,
+                place,
+                offered,
+            } => {
+                let read = (1..).zip(slots).map(|(at, &from)| {
+                    branch(Test::is(next, at), vec![Instr::Copy { to: offered, from }])
+                });
+                let names = (1..).zip(events).map(|(at, &event)| {
+                    branch(Test::is(offered, at), self.choose(Signal::Event(event)))
+                });
+                let shifts = (1..).zip(slots.windows(2)).map(|(at, pair)| {
+                    when(
+                        Test::Var(place, ranges(1..=at)),
+                        vec![Instr::Copy {
+                            to: pair[0],
+                            from: pair[1],
+                        }],
+                    )
+                });
+                let remove = shifts.chain(slots.last().map(|&last| Instr::Set(last, 0)));
+                let pass_over = set_from(next, place, slots.len() as u32 + 1, &|at| at + 1);
+                let choose = vec![
+                    Instr::Copy {
+                        to: place,
+                        from: next,
+                    },
+                    Instr::First(names.collect()),
+                ];
+                let offer = offer(choose, vec![pass_over], remove.collect());
+                let code = vec![
+                    Instr::First(read.collect()),
+                    either(Test::is(offered, 0), vec![Instr::Set(next, 0)], offer),
+                ];
+                vec![release(self.variables.kept.any_is_due(), code)]
+            }
+        }
+    }
+
+    /// The step needs a longer queue than the model has.
+    pub(super) fn truncate(&self) -> Code {
+        vec![
+            Instr::Mark(Mark::Truncated),
+            Instr::Set(self.variables.phase, super::variables::LOST),
+        ]
+    }
+}

@@ -1,0 +1,371 @@
+//! Takes a plan and gives a [`Model`]: the part of it that decides where a machine can go.
+//!
+//! What is the user's Rust becomes an input that may go either way. The queues become variables,
+//! and the loop that a back end puts round the plan becomes [`Move`]s, one microstep each. So a
+//! search needs to know nothing of statecharts.
+
+mod clocks;
+mod cone;
+mod kept;
+mod moves;
+mod numbers;
+mod payloads;
+mod probes;
+mod stopwatches;
+mod translate;
+mod variables;
+
+pub use clocks::{ALARM, Clock, ClockOp, Clocks, Watch, length};
+pub use cone::{Cone, Influence, Need, are_timed};
+pub use numbers::{Assignment, Total, assignments, compared_in, deciding, write};
+pub use payloads::Payloads;
+pub use variables::Variables;
+
+use statechart_chart::{Chart, HookId, Signal, StateId, TransitionId, VarId};
+use statechart_plan::{Plan, SlotId};
+use statechart_source::Span;
+use std::collections::BTreeSet;
+use std::ops::Range;
+use std::rc::Rc;
+
+pub struct Model {
+    pub variables: Variables,
+    pub clocks: Clocks,
+    /// [`SIGNAL`] comes first.
+    pub inputs: Vec<Input>,
+    /// What the values of [`SIGNAL`] index.
+    pub signals: Vec<Signal>,
+    /// Those that are ever raised, in order.
+    pub raised: Vec<Signal>,
+    pub procs: Vec<Code>,
+    pub moves: Vec<Move>,
+    /// The machine is between calls.
+    pub at_rest: Test,
+    pub has_ended: Test,
+    /// Each pair that has a [`Mark::Conflict`] somewhere in the code.
+    pub rivals: BTreeSet<(TransitionId, TransitionId)>,
+    /// The same for [`Mark::Hides`].
+    pub hidings: BTreeSet<(TransitionId, TransitionId)>,
+    pub payloads: Payloads,
+    /// What [`Mark::Runs`] indexes.
+    #[cfg_attr(not(feature = "tools"), expect(dead_code))]
+    pub action_texts: Vec<String>,
+    /// What [`Mark::Receives`] indexes.
+    pub receipts: Vec<Receipt>,
+    pub cone: Option<Rc<Cone>>,
+    /// Whether it has [`Queue::Loose`].
+    pub is_loose: bool,
+}
+
+#[derive(Clone)]
+pub struct Options<'a> {
+    pub queue: Queue,
+    /// How many deferred events to follow in order. With `None` they are counted.
+    pub kept_slots: Option<usize>,
+    pub timers: Timers,
+    pub watch: Option<Watch<'a>>,
+    /// `None` for the whole chart.
+    pub cone: Option<Rc<Cone>>,
+    /// Whether to mark exits and actions too.
+    pub is_detailed: bool,
+}
+
+/// Which timers a model lets fire.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Timers {
+    /// Any that runs. That allows every real run, and some others.
+    Any,
+    /// Only one that no literal time runs beside. Every such run is real.
+    Unrivalled,
+    /// Those that are due.
+    Followed,
+}
+
+impl Options<'_> {
+    fn follows_time(&self) -> bool {
+        self.timers == Timers::Followed
+    }
+}
+
+/// How a model follows raised signals.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Queue {
+    /// So many, in order. A step that needs more is marked [`Mark::Truncated`].
+    Slots(usize),
+    /// Those raised in a call may be offered in any order, any number of times. That allows every real run,
+    /// and many others.
+    Loose,
+}
+
+impl Model {
+    pub fn new(chart: &Chart, plan: &Plan, options: Options<'_>) -> Self {
+        moves::finish(translate::Translator::run(chart, plan, options))
+    }
+
+    /// Before `start`.
+    pub fn unstarted(&self) -> Values {
+        vec![0; self.variables.stored]
+    }
+}
+
+/// An index into [`Variables::sizes`].
+pub type Var = usize;
+/// One value for each stored variable.
+pub type Values = Vec<u32>;
+
+/// The input that says which signal is offered.
+pub const SIGNAL: usize = 0;
+
+/// Something that the machine is told or asks, and that holds for one microstep.
+pub struct Input {
+    pub kind: InputKind,
+    pub size: u32,
+    /// The last stored variable that it has to do with.
+    pub near: Option<Var>,
+}
+
+pub enum InputKind {
+    Signal,
+    /// With the names that a script has for it.
+    Guard(Vec<String>),
+    /// Whether the payload matches the pattern spelt so, which only Rust can judge. `None` lets it
+    /// match those that the model can.
+    Pattern(Option<String>),
+    /// One bit of the class of a part of the payload.
+    Class {
+        place: usize,
+        bit: u32,
+    },
+    /// Whether the action of this name fails.
+    Failure(String),
+    /// A bit of the band that a [`Receipt`] puts its var in.
+    Value,
+    /// Whether a result fits an arm.
+    Fits,
+    /// Whether there were more than two of a kept event.
+    Count,
+}
+
+/// An action that gives a var a value from Rust.
+pub struct Receipt {
+    pub var: VarId,
+    /// What a script calls it.
+    pub name: String,
+    /// The bits of the var's first value in a microstep begin here. Those of the next follow.
+    pub first_input: usize,
+}
+
+pub struct Move {
+    pub cause: Cause,
+    pub enabled: Test,
+    pub code: Code,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Cause {
+    Start,
+    Send,
+    /// A timer fires, in a model that does not follow time.
+    Fire(SlotId),
+    /// A stopwatch comes into its next band, in such a model.
+    Lapse(VarId),
+    Hook(HookId),
+    Poll,
+
+    /// An `advance` lets time pass, or none.
+    Wait,
+    Linger,
+    Due(Clock),
+    /// A timer outside the cone fires.
+    Nudge,
+    Return,
+
+    /// The plan's stages.
+    Eventless,
+    Overflow,
+    Raised,
+    /// What [`Queue::Loose`] has in place of [`Self::Raised`].
+    Guess(Signal),
+    Kept,
+}
+
+impl Cause {
+    /// An `advance` that fires nothing does not count as a call.
+    pub fn begins_a_call(self) -> bool {
+        matches!(
+            self,
+            Self::Start | Self::Send | Self::Fire(_) | Self::Lapse(_) | Self::Hook(_) | Self::Poll
+        )
+    }
+
+    pub fn goes_on_with_a_call(self) -> bool {
+        !self.begins_a_call() && !matches!(self, Self::Wait | Self::Linger)
+    }
+}
+
+/// Something that happens in a microstep.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Mark {
+    Enter(StateId),
+    Exit(StateId),
+    Suspend(StateId),
+    Resume(StateId),
+    Take(TransitionId),
+    /// A timer of no length is due, whatever its guard then says.
+    Fires(TransitionId),
+    Runs(usize),
+    Receives(usize),
+    Raise(Signal),
+    /// It was chosen, and lost to another.
+    Cancelled(TransitionId),
+    /// The first lost to the second for no reason but document order.
+    Conflict(TransitionId, TransitionId),
+    /// The first was enabled and not taken, and the second, further in, took the signal.
+    Hides(TransitionId, TransitionId),
+    /// The event that is sent is one that the assertion with this index is about.
+    Prompts(usize),
+    /// All that kept it from being chosen was its stack.
+    Refused(TransitionId),
+    /// The assignment that is written there leaves the var's range.
+    Clamps(VarId, Span),
+    /// The active or suspended states changed.
+    Moved,
+    /// A timer's transition may start other timers again, if only by way of what it raises.
+    /// A stopwatch may change what their guards say.
+    Interferes,
+    /// A stage took a transition, which counts towards the limit of microsteps.
+    Counts,
+    Overflow,
+    /// A raised event was deferred.
+    Keeps,
+    /// The model's queue was too short to go on, or a var took too many values.
+    Truncated,
+    /// Perhaps no real run takes the step.
+    Doubtful,
+}
+
+impl Mark {
+    /// Whether it counts only where the payload matches at most one pattern.
+    pub fn needs_exclusive_patterns(self) -> bool {
+        matches!(
+            self,
+            Self::Conflict(..) | Self::Hides(..) | Self::Refused(_)
+        )
+    }
+}
+
+pub type Code = Vec<Instr>;
+
+#[derive(Clone)]
+pub enum Instr {
+    Set(Var, u32),
+    /// Between variables of one size.
+    Copy {
+        to: Var,
+        from: Var,
+    },
+    /// Into bits, lowest first, that can hold it.
+    Store(Vec<Var>, Total),
+    /// Runs the first branch whose test holds.
+    First(Vec<Branch>),
+    /// The cases are sorted, and each indexes the bodies.
+    Switch(Var, Vec<(Range<u32>, usize)>, Vec<Code>),
+    While(Test, Code),
+    Call(usize),
+    Return,
+    Mark(Mark),
+    Clock(ClockOp),
+    /// Lets [`SIGNAL`] be any of these.
+    AnySignal(Range<u32>),
+}
+
+#[derive(Clone)]
+pub struct Branch {
+    pub test: Test,
+    /// Where this fails though `test` holds, the mark is made and the next branch is tried.
+    pub permit: Option<(Test, Mark)>,
+    pub body: Code,
+}
+
+/// Ranges are sorted and apart.
+#[derive(Clone, PartialEq)]
+pub enum Test {
+    Always(bool),
+    Var(Var, Vec<Range<u32>>),
+    Input(usize, Vec<Range<u32>>),
+    Negative(Total),
+    Not(Box<Test>),
+    All(Vec<Test>),
+    Any(Vec<Test>),
+}
+
+impl Test {
+    pub fn is(var: Var, value: u32) -> Self {
+        Self::Var(var, ranges([value]))
+    }
+
+    #[must_use]
+    pub fn negated(self) -> Self {
+        Self::Not(Box::new(self))
+    }
+
+    /// For a test that reads no input.
+    pub fn holds(&self, values: &[u32]) -> bool {
+        match self {
+            Self::Always(value) => *value,
+            Self::Var(var, ranges) => is_among(ranges, values[*var]),
+            Self::Input(..) => false,
+            Self::Negative(total) => total.value(values) < 0,
+            Self::Not(inner) => !inner.holds(values),
+            Self::All(parts) => parts.iter().all(|part| part.holds(values)),
+            Self::Any(parts) => parts.iter().any(|part| part.holds(values)),
+        }
+    }
+}
+
+pub fn is_among(ranges: &[Range<u32>], value: u32) -> bool {
+    let at = ranges.partition_point(|range| range.end <= value);
+    at < ranges.len() && ranges[at].start <= value
+}
+
+pub fn ranges(values: impl IntoIterator<Item = u32>) -> Vec<Range<u32>> {
+    runs_of(values.into_iter().collect())
+}
+
+fn runs_of(mut values: Vec<u32>) -> Vec<Range<u32>> {
+    values.sort();
+    let mut ranges: Vec<Range<u32>> = Vec::new();
+    for value in values {
+        match ranges.last_mut() {
+            Some(last) if value <= last.end => last.end = value + 1,
+            _ => ranges.push(value..value + 1),
+        }
+    }
+    ranges
+}
+
+fn branch(test: Test, body: Code) -> Branch {
+    Branch {
+        test,
+        permit: None,
+        body,
+    }
+}
+
+fn when(test: Test, body: Code) -> Instr {
+    Instr::First(vec![branch(test, body)])
+}
+
+fn either(test: Test, then: Code, otherwise: Code) -> Instr {
+    Instr::First(vec![
+        branch(test, then),
+        branch(Test::Always(true), otherwise),
+    ])
+}
+
+/// Sets `var` to what `new` makes of each value of `from`.
+fn set_from(var: Var, from: Var, size: u32, new: &dyn Fn(u32) -> u32) -> Instr {
+    let cases = (0..size).map(|value| (value..value + 1, value as usize));
+    let bodies = (0..size).map(|value| vec![Instr::Set(var, new(value))]);
+    Instr::Switch(from, cases.collect(), bodies.collect())
+}

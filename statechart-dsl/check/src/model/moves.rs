@@ -1,0 +1,300 @@
+//! Adds the calls, and the plan's stages that run each to completion, as moves of one microstep.
+//!
+//! A call that never ends is followed for ever, and not stopped as a real one is.
+
+use super::translate::{Translator, verdict_value};
+use super::variables::{LOST, SETTLED, UNSETTLED};
+use super::{Cause, Code, Instr, Mark, Model, Move, Queue, Test, Timers};
+use super::{branch, ranges, set_from, when};
+use statechart_chart::Signal;
+use statechart_plan::{Family, ProcId, SlotId, Stage, Verdict};
+
+pub fn finish(mut translator: Translator) -> Model {
+    let (is_settled, stages) = translator.stages();
+    let prompts = translator.prompts();
+    let vars = &translator.variables;
+    let at_rest = Test::All(vec![Test::is(vars.advancing, 0), is_settled.clone()]);
+    let has_ended = vars.test(&translator.plan.layout.ended(translator.chart));
+    let mut moves = translator.calls(&at_rest, &has_ended, &prompts);
+    if translator.options.follows_time() {
+        moves.extend(translator.advancing(&is_settled, &at_rest, &has_ended));
+    } else {
+        moves.extend(translator.lapses(&at_rest));
+    }
+    moves.extend(stages);
+    for by in &mut moves {
+        by.code.extend(translator.report_hidings());
+        by.code
+            .extend(translator.variables.stale.iter().map(|(is_stale, record)| {
+                when(
+                    is_stale.clone(),
+                    record.iter().map(|&var| Instr::Set(var, 0)).collect(),
+                )
+            }));
+    }
+    Model {
+        variables: translator.variables,
+        clocks: translator.clocks,
+        inputs: translator.inputs,
+        signals: translator.signals,
+        raised: translator.raised,
+        procs: translator.procs,
+        moves,
+        at_rest,
+        has_ended,
+        rivals: translator.rivals,
+        hidings: translator.hidings,
+        payloads: translator.payloads,
+        receipts: translator.receipts,
+        action_texts: translator.action_texts,
+        cone: translator.options.cone,
+        is_loose: translator.options.queue == Queue::Loose,
+    }
+}
+
+impl Translator<'_> {
+    fn calls(&self, at_rest: &Test, has_ended: &Test, prompts: &[Instr]) -> Vec<Move> {
+        let (chart, entries, vars) = (self.chart, &self.plan.entries, &self.variables);
+        let mut moves = Vec::new();
+        let mut add = |cause, enabled: Test, body: Code| {
+            let code = self
+                .note_break()
+                .into_iter()
+                .chain(self.microstep(body))
+                .collect();
+            moves.push(Move {
+                cause,
+                enabled,
+                code,
+            });
+        };
+        add(
+            Cause::Start,
+            Test::is(vars.phase, 0),
+            Vec::from_iter(self.call(entries.start)),
+        );
+        // First, so that of two runs as short the one that sends nothing is found.
+        if self.looks_again() {
+            add(Cause::Poll, at_rest.clone(), Vec::new());
+        }
+        let external = chart.event_ids().filter(|&it| !chart[it].is_internal);
+        for events in ranges(external.map(|it| it.index() as u32)) {
+            let offer = [Instr::Call(entries.event.index()), self.keep(false)];
+            let body = [&[Instr::AnySignal(events)], prompts, &offer].concat();
+            add(Cause::Send, at_rest.clone(), body);
+        }
+        let is_running = Test::All(vec![at_rest.clone(), has_ended.clone().negated()]);
+        let slots = self.plan.layout.slot_ids().take(entries.fire.len());
+        for slot in slots.filter(|_| !self.options.follows_time()) {
+            let running = vars.of_plan[self.plan.layout[slot].running.index()];
+            let enabled = [is_running.clone()]
+                .into_iter()
+                .chain(running.map(|it| Test::is(it, 1)));
+            let enabled = enabled.chain(
+                (self.options.timers == Timers::Unrivalled)
+                    .then(|| self.has_rival(Cause::Fire(slot)).negated()),
+            );
+            add(
+                Cause::Fire(slot),
+                Test::All(enabled.collect()),
+                self.firing(slot),
+            );
+        }
+        for hook in chart.hook_ids().filter(|&hook| !chart[hook].is_view) {
+            if let Some(call) = self.call(entries.hooks[hook.index()]) {
+                add(Cause::Hook(hook), is_running.clone(), vec![call]);
+            }
+        }
+        moves
+    }
+
+    pub(super) fn firing(&self, slot: SlotId) -> Code {
+        vec![Instr::Call(self.plan.entries.fire[slot.index()].index())]
+    }
+
+    /// Each stage has its turn when those before it are idle. Also gives when all are.
+    fn stages(&mut self) -> (Test, Vec<Move>) {
+        let mut idle = vec![Test::Var(
+            self.variables.phase,
+            ranges([SETTLED, UNSETTLED]),
+        )];
+        let mut moves = Vec::new();
+        let is_loose = self.options.queue == Queue::Loose;
+        for stage in &self.plan.settling.stages {
+            let vars = &self.variables;
+            let has_overflowed = Test::is(vars.has_overflowed, 0).negated();
+            let mut add = |cause, is_busy: &Test, code| {
+                let enabled = Test::All(idle.iter().chain([is_busy]).cloned().collect());
+                moves.push(Move {
+                    cause,
+                    enabled,
+                    code,
+                });
+            };
+            let is_busy = match stage {
+                Stage::Eventless(proc) => {
+                    let is_busy = Test::is(vars.phase, UNSETTLED);
+                    add(Cause::Eventless, &is_busy, self.eventless(*proc));
+                    is_busy
+                }
+                Stage::Overflow => {
+                    let mut stop = [self.empty_queue(), vars.kept.stop_releasing()].concat();
+                    stop.extend([Instr::Set(vars.advancing, 0), Instr::Mark(Mark::Overflow)]);
+                    add(Cause::Overflow, &has_overflowed, stop.clone());
+                    if self.options.follows_time()
+                        && self
+                            .options
+                            .cone
+                            .as_ref()
+                            .is_some_and(|it| it.can_be_cut_short)
+                    {
+                        let is_calm = Test::All(vec![
+                            Test::is(vars.queue_length, 0),
+                            Test::is(vars.advancing, 0),
+                        ]);
+                        stop.push(Instr::Mark(Mark::Doubtful));
+                        add(Cause::Overflow, &is_calm.negated(), stop);
+                    }
+                    if is_loose { continue } else { has_overflowed }
+                }
+                Stage::Raised(handlers) if is_loose => {
+                    // A kept event may have been raised too, and a proof that all steps end asks about it.
+                    for (&signal, &flag) in self.raised.iter().zip(&vars.queue) {
+                        let may_come = Test::Any(vec![Test::is(flag, 1), vars.kept.any_is_due()]);
+                        let code = [self.choose(signal), self.offer_raised(handlers)].concat();
+                        add(Cause::Guess(signal), &may_come, code);
+                    }
+                    add(Cause::Overflow, &has_overflowed, self.empty_queue());
+                    has_overflowed
+                }
+                Stage::Raised(handlers) => {
+                    let is_busy = Test::Var(vars.queue_length, ranges(1..=vars.queue.len() as u32));
+                    if !self.raised.is_empty() {
+                        add(
+                            Cause::Raised,
+                            &is_busy,
+                            [self.dequeue(&is_busy), self.offer_raised(handlers)].concat(),
+                        );
+                    }
+                    is_busy
+                }
+                Stage::Kept(proc) => {
+                    moves.extend(self.releases(*proc, &Test::All(idle.clone())));
+                    self.variables.kept.any_is_due()
+                }
+            };
+            idle.push(is_busy.negated());
+        }
+        if !self.looks_again() {
+            idle[0] = Test::is(self.variables.phase, SETTLED);
+        }
+        (Test::All(idle), moves)
+    }
+
+    fn eventless(&self, proc: ProcId) -> Code {
+        let go_on = self.go_on().into_iter().chain([Instr::Mark(Mark::Counts)]);
+        vec![
+            Instr::Set(self.variables.phase, SETTLED),
+            Instr::Call(proc.index()),
+            when(self.verdict_is(Verdict::Handled), go_on.collect()),
+        ]
+    }
+
+    /// Makes the oldest raised signal the one that is offered.
+    fn dequeue(&self, waits: &Test) -> Code {
+        let (vars, length) = (&self.variables, self.variables.queue_length);
+        let offers = (0..)
+            .zip(&self.raised)
+            .map(|(at, &signal)| branch(Test::is(vars.queue[0], at), self.choose(signal)));
+        let mut code = vec![
+            when(waits.clone().negated(), vec![Instr::Return]),
+            Instr::First(
+                offers
+                    .chain([branch(Test::Always(true), vec![Instr::Return])])
+                    .collect(),
+            ),
+            set_from(length, length, vars.queue.len() as u32 + 1, &|it| {
+                it.saturating_sub(1)
+            }),
+        ];
+        code.extend(vars.queue.windows(2).map(|pair| Instr::Copy {
+            to: pair[0],
+            from: pair[1],
+        }));
+        code.extend(vars.queue.last().map(|&last| Instr::Set(last, 0)));
+        code
+    }
+
+    fn offer_raised(&self, handlers: &[(Family, ProcId)]) -> Code {
+        let handlers = handlers.iter().map(|&(family, proc)| {
+            let own = self
+                .raised
+                .iter()
+                .copied()
+                .filter(|&it| Family::of(it) == family);
+            branch(self.signal_is(own), vec![Instr::Call(proc.index())])
+        });
+        let mut code = vec![
+            Instr::Set(self.variables.phase, SETTLED),
+            Instr::First(handlers.collect()),
+            when(
+                self.verdict_is(Verdict::Handled),
+                vec![Instr::Mark(Mark::Counts)],
+            ),
+            self.keep(true),
+        ];
+        code.extend(self.go_on());
+        code
+    }
+
+    /// Makes the signal the one that is offered.
+    pub(super) fn choose(&self, signal: Signal) -> Code {
+        Vec::from_iter(self.number(signal).map(|it| Instr::AnySignal(it..it + 1)))
+    }
+
+    /// A microstep that begins with nothing raised.
+    pub(super) fn microstep(&self, body: Code) -> Code {
+        // The queue is empty already; saying so spares a symbolic run the other cases.
+        let mut code = if self.options.follows_time() {
+            Vec::new()
+        } else {
+            self.empty_queue()
+        };
+        code.push(Instr::Set(self.variables.phase, SETTLED));
+        code.extend(body);
+        code.extend(self.go_on());
+        code
+    }
+
+    pub(super) fn verdict_is(&self, verdict: Verdict) -> Test {
+        Test::is(self.variables.verdict, verdict_value(verdict))
+    }
+
+    fn empty_queue(&self) -> Code {
+        let vars = &self.variables;
+        let all = vars
+            .queue
+            .iter()
+            .chain([&vars.queue_length, &vars.has_overflowed]);
+        all.map(|&var| Instr::Set(var, 0)).collect()
+    }
+
+    /// Whether some stage has to be asked after every microstep to know if it is idle.
+    fn looks_again(&self) -> bool {
+        self.plan.settling.stages.iter().any(|stage| match stage {
+            Stage::Eventless(_) => true,
+            Stage::Overflow | Stage::Raised(_) | Stage::Kept(_) => false,
+        })
+    }
+
+    fn go_on(&self) -> Option<Instr> {
+        let phase = self.variables.phase;
+        let unsettle = || {
+            when(
+                Test::is(phase, LOST).negated(),
+                vec![Instr::Set(phase, UNSETTLED)],
+            )
+        };
+        self.looks_again().then(unsettle)
+    }
+}

@@ -1,0 +1,365 @@
+//! A chart's vars and stopwatches as bits of a model, with their sums and comparisons.
+//!
+//! One that is only ever compared with literals is known by the band that it lies in: the run of
+//! values that no comparison tells apart. So a reading of 32 bits costs what a flag does.
+
+use super::{Instr, Mark, Test, Var, branch};
+use petgraph::unionfind::UnionFind;
+use statechart_chart::{
+    Action, ActionKind, Assigned, Chart, Comparison, Guard, Relation, StateId, Sum, TransitionId,
+    VarId,
+};
+use statechart_plan::Plan;
+use std::cmp::Ordering;
+
+/// A sum of whole numbers, each given by its sign and its bits, lowest first.
+#[derive(Clone, PartialEq)]
+pub struct Total {
+    pub terms: Vec<(i64, Vec<Var>)>,
+    pub constant: i64,
+}
+
+impl Total {
+    pub fn value(&self, values: &[u32]) -> i64 {
+        let terms = self
+            .terms
+            .iter()
+            .map(|(sign, bits)| sign * read(bits, values));
+        self.constant + terms.sum::<i64>()
+    }
+}
+
+fn read(bits: &[Var], values: &[u32]) -> i64 {
+    bits.iter()
+        .rfold(0, |higher, &bit| 2 * higher + i64::from(values[bit]))
+}
+
+pub fn write(bits: &[Var], number: i64, values: &mut [u32]) {
+    for (at, &bit) in bits.iter().enumerate() {
+        values[bit] = (number >> at & 1) as u32;
+    }
+}
+
+/// A var or a stopwatch that a model follows.
+#[derive(Clone, Default)]
+pub struct Number {
+    /// They count its band from zero.
+    pub bits: Vec<Var>,
+    pub last_band: i64,
+    least: i128,
+    /// Where each band but the first begins. `None` if each value is a band.
+    cuts: Option<Vec<i128>>,
+}
+
+impl Number {
+    /// The nearest, if the value is out of range.
+    pub fn band_of(&self, value: i128) -> i64 {
+        match &self.cuts {
+            Some(cuts) => cuts.partition_point(|&cut| cut <= value) as i64,
+            None => (value - self.least).clamp(0, self.last_band.into()) as i64,
+        }
+    }
+
+    pub fn band_in(&self, values: &[u32]) -> i64 {
+        read(&self.bits, values)
+    }
+
+    /// The least value in the band.
+    pub fn start_of(&self, band: i64) -> i128 {
+        match &self.cuts {
+            Some(cuts) if band > 0 => cuts[band as usize - 1],
+            _ => self.least + i128::from(band),
+        }
+    }
+
+    /// How long a stopwatch stays in a band short of its last.
+    pub fn length_of(&self, band: i64) -> u128 {
+        (self.start_of(band + 1) - self.start_of(band)) as u128
+    }
+
+    fn plus(&self, constant: i64) -> Total {
+        let terms = vec![(1, self.bits.clone())];
+        Total { terms, constant }
+    }
+
+    pub(super) fn is_below(&self, band: i64) -> Test {
+        Test::Negative(self.plus(-band))
+    }
+
+    pub(super) fn set(&self, band: i64) -> Instr {
+        let total = Total {
+            terms: Vec::new(),
+            constant: band,
+        };
+        Instr::Store(self.bits.clone(), total)
+    }
+
+    pub(super) fn next_band(&self) -> Instr {
+        Instr::Store(self.bits.clone(), self.plus(1))
+    }
+}
+
+/// Indexed by var.
+#[derive(Default)]
+pub struct Numbers(pub Vec<Option<Number>>);
+
+/// An action that assigns a var, and where it is written.
+pub struct Assignment<'a> {
+    pub var: VarId,
+    /// `None` if the value comes from Rust.
+    pub sum: Option<&'a Sum>,
+    pub action: &'a Action,
+    pub state: StateId,
+    pub transition: Option<TransitionId>,
+}
+
+pub fn assignments(chart: &Chart) -> Vec<Assignment<'_>> {
+    let mut all = Vec::new();
+    for state in chart.state_ids() {
+        let own = chart[state].action_lists().map(|list| (list, None));
+        let transitions = chart[state].transitions.iter();
+        for (list, transition) in own.chain(transitions.map(|&id| (&chart[id].actions, Some(id)))) {
+            for action in list {
+                let (var, sum) = match &action.kind {
+                    ActionKind::Assign(var, Assigned::Sum(sum)) => (*var, Some(sum)),
+                    ActionKind::Assign(var, _) => (*var, None),
+                    _ => continue,
+                };
+                all.push(Assignment {
+                    var,
+                    sum,
+                    action,
+                    state,
+                    transition,
+                });
+            }
+        }
+    }
+    all
+}
+
+fn atoms(chart: &Chart) -> Vec<&Guard> {
+    let mut atoms = chart.guard_atoms();
+    for assertion in &chart.assertions {
+        atoms.extend(assertion.condition.atoms());
+    }
+    atoms
+}
+
+/// The vars and stopwatches that an [atom](Guard::atoms) compares.
+pub fn compared_in(atom: &Guard) -> Vec<VarId> {
+    match atom {
+        Guard::Compare(it) => difference(it).terms.iter().map(|it| it.1).collect(),
+        Guard::Elapsed(stopwatch, ..) => vec![*stopwatch],
+        _ => Vec::new(),
+    }
+}
+
+/// For each var, whether its value can come to a guard or an assertion.
+pub fn deciding(chart: &Chart) -> Vec<bool> {
+    let mut decides = vec![false; chart.vars.len()];
+    let mut ahead: Vec<VarId> = atoms(chart).into_iter().flat_map(compared_in).collect();
+    let assignments = assignments(chart);
+    while let Some(var) = ahead.pop() {
+        if !std::mem::replace(&mut decides[var.index()], true) {
+            for sum in assignments
+                .iter()
+                .filter(|it| it.var == var)
+                .filter_map(|it| it.sum)
+            {
+                ahead.extend(sum.terms.iter().map(|it| it.1));
+            }
+        }
+    }
+    decides
+}
+
+fn difference(comparison: &Comparison) -> Sum {
+    let mut sum = comparison.left.clone();
+    sum.terms.extend(
+        comparison
+            .right
+            .terms
+            .iter()
+            .map(|&(sign, var)| (-sign, var)),
+    );
+    sum.constant -= comparison.right.constant;
+    sum
+}
+
+/// The relation to `limit` that the one var of a difference has, if that has this relation to zero.
+fn isolated(difference: &Sum, relation: Relation) -> Option<(VarId, Relation, i128)> {
+    match difference.terms[..] {
+        [(1, var)] => Some((var, relation, (-difference.constant).into())),
+        [(_, var)] => Some((var, relation.mirrored(), difference.constant.into())),
+        _ => None,
+    }
+}
+
+/// Given a test for being less than any number, one for having the relation to `limit`.
+fn related(relation: Relation, limit: i128, below: &mut dyn FnMut(i128) -> Test) -> Test {
+    let test = match relation {
+        Relation::Less | Relation::AtLeast => below(limit),
+        Relation::AtMost | Relation::Greater => below(limit + 1),
+        Relation::Equal | Relation::Unequal => {
+            Test::All(vec![below(limit + 1), below(limit).negated()])
+        }
+    };
+    if relation.holds(Ordering::Greater) {
+        test.negated()
+    } else {
+        test
+    }
+}
+
+impl Numbers {
+    /// Also gives the bits that they need, in the order to add them, each with the region that it
+    /// belongs beside. Those of vars that meet in a sum alternate, which keeps a diagram small.
+    pub(super) fn new(
+        chart: &Chart,
+        plan: &Plan,
+        is_followed: &[bool],
+    ) -> (Self, Vec<(statechart_plan::RegisterId, VarId)>) {
+        let mut cuts = vec![Some(Vec::new()); chart.vars.len()];
+        let mut groups = UnionFind::new(chart.vars.len());
+        let mut sums = Vec::new();
+        for atom in atoms(chart) {
+            let (var, relation, limit) = match atom {
+                Guard::Elapsed(var, relation, time) => (*var, *relation, *time as i128),
+                Guard::Compare(it) => match isolated(&difference(it), it.relation) {
+                    Some(isolated) => isolated,
+                    None => {
+                        sums.push(compared_in(atom));
+                        continue;
+                    }
+                },
+                _ => continue,
+            };
+            related(relation, limit, &mut |cut| {
+                cuts[var.index()].get_or_insert_default().push(cut);
+                Test::Always(true)
+            });
+        }
+        let mut homes: Vec<StateId> = chart.vars.iter().map(|it| it.state).collect();
+        for assignment in assignments(chart).iter().rev() {
+            homes[assignment.var.index()] = assignment.state;
+            if let Some(sum) = assignment.sum.filter(|it| !it.terms.is_empty()) {
+                sums.push(
+                    sum.terms
+                        .iter()
+                        .map(|it| it.1)
+                        .chain([assignment.var])
+                        .collect(),
+                );
+            }
+        }
+        for sum in sums
+            .iter()
+            .filter(|it| it.iter().all(|var| is_followed[var.index()]))
+        {
+            for var in sum {
+                cuts[var.index()] = None;
+                groups.union(sum[0].index(), var.index());
+            }
+        }
+
+        let (mut numbers, mut bits) = (Vec::new(), Vec::new());
+        for (var, mut cuts) in chart.var_ids().zip(cuts) {
+            let (least, most) = match chart[var].range() {
+                Some(range) => ((*range.start()).into(), (*range.end()).into()),
+                None => (0, statechart_plan::longest_time(chart) as i128),
+            };
+            if let Some(cuts) = &mut cuts {
+                cuts.retain(|&cut| least < cut && cut <= most);
+                cuts.sort();
+                cuts.dedup();
+            }
+            let last_band = cuts
+                .as_ref()
+                .map_or((most - least) as i64, |it| it.len() as i64);
+            numbers.push(is_followed[var.index()].then_some(Number {
+                bits: Vec::new(),
+                last_band,
+                least,
+                cuts,
+            }));
+            let group = groups.find(var.index());
+            let region = plan.layout.place(homes[group]).region;
+            for zeros in (last_band.leading_zeros()..i64::BITS).filter(|_| is_followed[var.index()])
+            {
+                bits.push((region, group, zeros, var));
+            }
+        }
+        bits.sort();
+        (Self(numbers), bits.iter().map(|it| (it.0, it.3)).collect())
+    }
+
+    pub fn get(&self, var: VarId) -> Option<&Number> {
+        self.0[var.index()].as_ref()
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = (VarId, &Number)> {
+        let all = self.0.iter().enumerate();
+        all.filter_map(|(at, number)| Some((VarId::new(at), number.as_ref()?)))
+    }
+
+    /// The sum less `amount`. `None`, here and below, if a var in it is not followed.
+    fn total(&self, sum: &Sum, amount: i64) -> Option<Total> {
+        let (mut terms, mut constant) = (Vec::new(), sum.constant - amount);
+        for &(sign, var) in &sum.terms {
+            let number = self.get(var)?;
+            terms.push((sign, number.bits.clone()));
+            constant += sign * number.least as i64;
+        }
+        Some(Total { terms, constant })
+    }
+
+    pub(super) fn compare(&self, comparison: &Comparison) -> Option<Test> {
+        let difference = difference(comparison);
+        if let Some((var, relation, limit)) = isolated(&difference, comparison.relation) {
+            return self.relate(var, relation, limit);
+        }
+        let total = self.total(&difference, 0)?;
+        Some(related(comparison.relation, 0, &mut |limit| {
+            let mut total = total.clone();
+            total.constant -= limit as i64;
+            Test::Negative(total)
+        }))
+    }
+
+    pub(super) fn relate(&self, var: VarId, relation: Relation, limit: i128) -> Option<Test> {
+        let number = self.get(var)?;
+        Some(related(relation, limit, &mut |limit| {
+            let band = number.band_of(limit);
+            number.is_below(band + i64::from(number.start_of(band) < limit))
+        }))
+    }
+
+    /// Gives the var the sum, clamped to its range.
+    pub(super) fn assign(
+        &self,
+        chart: &Chart,
+        var: VarId,
+        sum: &Sum,
+        action: Option<&Action>,
+    ) -> Option<Instr> {
+        let (number, range) = (self.get(var)?, chart[var].range()?);
+        let clamps = action.map(|it| Instr::Mark(Mark::Clamps(var, it.span)));
+        let clamped = |band| clamps.iter().cloned().chain([number.set(band)]).collect();
+        let within = match sum.terms[..] {
+            [] => number.set(number.band_of(sum.constant.into())),
+            _ => Instr::Store(number.bits.clone(), self.total(sum, *range.start())?),
+        };
+        let (reach, mut branches) = (statechart_plan::range_of(chart, sum), Vec::new());
+        if reach.start() < range.start() {
+            let is_under = Test::Negative(self.total(sum, *range.start())?);
+            branches.push(branch(is_under, clamped(0)));
+        }
+        if reach.end() > range.end() {
+            let is_over = Test::Negative(self.total(sum, range.end() + 1)?).negated();
+            branches.push(branch(is_over, clamped(number.last_band)));
+        }
+        branches.push(branch(Test::Always(true), vec![within]));
+        Some(Instr::First(branches))
+    }
+}

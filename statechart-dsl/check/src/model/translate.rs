@@ -1,0 +1,590 @@
+//! Takes a plan's procedures and gives them again with only what bears on the next state.
+
+use super::probes::Hiding;
+use super::{
+    Branch, Clocks, Code, Input, InputKind, Instr, Mark, Options, Payloads, Queue, Receipt, SIGNAL,
+    Test, Var, Variables,
+};
+use super::{branch, either, ranges, set_from, when};
+use rustc_hash::FxHashMap;
+use statechart_chart::{
+    Action, ActionKind, Chart, Effect, Init, Question, QuestionId, Signal, TransitionId, Trigger,
+};
+use statechart_interpret::action_name;
+use statechart_plan::{
+    Arm, Cond, Contest, Label, Op, Plan, ProcId, RegisterId, Role, Step, Verdict,
+};
+use std::collections::BTreeSet;
+use std::ops::Range;
+
+/// How many values a model lets one var take from Rust in one microstep.
+const MOST_RECEIPTS: u32 = 6;
+
+pub struct Translator<'a> {
+    pub chart: &'a Chart,
+    pub plan: &'a Plan,
+    pub options: Options<'a>,
+    pub variables: Variables,
+    pub clocks: Clocks,
+    pub inputs: Vec<Input>,
+    pub signals: Vec<Signal>,
+    /// The plan's come first, in their own order.
+    pub procs: Vec<Code>,
+    pub action_texts: Vec<String>,
+    pub rivals: BTreeSet<(TransitionId, TransitionId)>,
+    pub payloads: Payloads,
+    pub hidings: BTreeSet<(TransitionId, TransitionId)>,
+    /// Those that are known only at the end of a microstep.
+    pub late_hidings: Vec<Hiding>,
+    pub taken_flags: FxHashMap<TransitionId, Var>,
+    /// The signals that are ever raised, in order.
+    pub raised: Vec<Signal>,
+    /// The procedure that queues each.
+    raisers: FxHashMap<Signal, usize>,
+    /// The procedure that gives kept events another chance.
+    releaser: ProcId,
+    pub receipts: Vec<Receipt>,
+    /// For each var, the procedure that gives it any value, and the first input that this reads.
+    receivers: FxHashMap<statechart_chart::VarId, (usize, usize)>,
+    asked: FxHashMap<Asked, usize>,
+    /// The variable of the region whose code is being read.
+    pub near: Option<Var>,
+}
+
+/// What has one answer while a signal's transitions are chosen, and so is one input.
+#[derive(PartialEq, Eq, Hash)]
+pub enum Asked {
+    Guard(QuestionId),
+    Pattern(Option<String>),
+    Class(usize, u32),
+}
+
+pub fn verdict_value(verdict: Verdict) -> u32 {
+    match verdict {
+        Verdict::Ignored => 0,
+        Verdict::Handled => 1,
+        Verdict::Deferred => 2,
+    }
+}
+
+impl<'a> Translator<'a> {
+    pub fn run(chart: &'a Chart, plan: &'a Plan, options: Options<'a>) -> Self {
+        let mut signals = chart.event_signals();
+        signals.extend(plan.done_signals.iter().copied().map(Signal::Done));
+        signals.extend(plan.entries.error.map(|_| Signal::Error));
+        let is_followed = |signal: &Signal| {
+            options
+                .cone
+                .as_ref()
+                .is_none_or(|it| it.signals.contains(signal))
+        };
+        let raised: Vec<Signal> = plan.raised.iter().copied().filter(is_followed).collect();
+        let (variables, clocks) = Variables::new(chart, plan, &options, raised.len());
+        let mut procs = vec![Vec::new(); plan.procs.len()];
+        procs.push(variables.kept.release());
+        let mut translator = Self {
+            chart,
+            plan,
+            options,
+            variables,
+            clocks,
+            inputs: vec![Input {
+                kind: InputKind::Signal,
+                size: signals.len().max(1) as u32,
+                near: None,
+            }],
+            signals,
+            procs,
+            action_texts: Vec::new(),
+            rivals: BTreeSet::new(),
+            payloads: Payloads::new(chart),
+            hidings: BTreeSet::new(),
+            late_hidings: Vec::new(),
+            taken_flags: FxHashMap::default(),
+            raised,
+            raisers: FxHashMap::default(),
+            receipts: Vec::new(),
+            receivers: FxHashMap::default(),
+            releaser: ProcId::new(plan.procs.len()),
+            asked: FxHashMap::default(),
+            near: None,
+        };
+        for (at, proc) in plan.procs.iter().enumerate() {
+            translator.procs[at] = translator.code(&proc.body);
+        }
+        translator
+    }
+
+    pub fn follows(&self, transition: TransitionId) -> bool {
+        self.options
+            .cone
+            .as_ref()
+            .is_none_or(|it| it.transitions.contains(&transition))
+    }
+
+    /// `None` for a signal that is never offered.
+    pub fn number(&self, signal: Signal) -> Option<u32> {
+        self.signals.binary_search(&signal).ok().map(|at| at as u32)
+    }
+
+    pub fn signal_is(&self, signals: impl IntoIterator<Item = Signal>) -> Test {
+        Test::Input(
+            SIGNAL,
+            ranges(signals.into_iter().filter_map(|it| self.number(it))),
+        )
+    }
+
+    pub fn call(&self, proc: ProcId) -> Option<Instr> {
+        (!self.procs[proc.index()].is_empty()).then_some(Instr::Call(proc.index()))
+    }
+
+    fn code(&mut self, ops: &[Op]) -> Code {
+        let mut code = Vec::new();
+        for op in ops {
+            self.op(op, &mut code);
+        }
+        code.shrink_to_fit();
+        code
+    }
+
+    fn op(&mut self, op: &Op, code: &mut Code) {
+        match op {
+            Op::Declare(var) => code.extend(self.set(*var, 0)),
+            Op::Cancel(pick, contest) => {
+                code.extend(self.conflicts(*pick, contest));
+                code.extend(self.set(*pick, 0));
+            }
+            Op::Set(var, value) => code.extend(self.set(*var, *value)),
+            Op::Copy { to, from } => code.extend(self.copy(*to, *from)),
+            Op::If(cond, then, otherwise) => {
+                let (first, second) = (self.code(then), self.code(otherwise));
+                if !first.is_empty() || !second.is_empty() {
+                    code.push(either(self.test(cond), first, second));
+                }
+            }
+            Op::While(cond, body) => code.push(Instr::While(self.test(cond), self.code(body))),
+            Op::Switch(var, arms) => self.switch(*var, arms, code),
+            Op::Match { arms, .. } => {
+                let arms: Vec<Branch> = arms.iter().filter_map(|it| self.arm(it)).collect();
+                code.extend((!arms.is_empty()).then_some(Instr::First(arms)));
+            }
+            Op::Together(body) => code.extend(self.code(body)),
+            Op::Call(proc, _) => code.extend(self.call(*proc)),
+            Op::Forward(proc) => code.extend([Instr::Call(proc.index()), Instr::Return]),
+            Op::Return(verdict) => {
+                let set = Instr::Set(self.variables.verdict, verdict_value(*verdict));
+                code.extend((*verdict != Verdict::Ignored).then_some(set));
+                code.push(Instr::Return);
+            }
+            Op::Act(action) => code.extend(self.runs(&action.text)),
+            Op::Try {
+                action,
+                failed,
+                rest,
+            } => self.attempt(action, None, failed, rest, code),
+            Op::Receive {
+                var,
+                action,
+                failed,
+                rest,
+            } => self.attempt(action, Some(*var), failed, rest, code),
+            Op::Raise(signal, _) => code.push(Instr::Call(self.raiser(*signal))),
+            Op::Reconfigured => code.extend(self.call(self.releaser)),
+            Op::Observe(step) => self.observe(*step, code),
+            Op::ObservePop(transition, _) => self.observe(Step::Take(*transition, None), code),
+            Op::Make(state) => {
+                for datum in &self.chart[*state].data {
+                    if let Init::Call(call) = &datum.init {
+                        code.extend(self.runs(&call.text));
+                    }
+                }
+            }
+            Op::Assign { var, sum, action } => {
+                code.extend(action.as_ref().and_then(|it| self.runs(&it.text)));
+                let numbers = &self.variables.numbers;
+                code.extend(numbers.assign(self.chart, *var, sum, action.as_deref()));
+            }
+            Op::ResetStopwatch(stopwatch) => code.extend(self.reset_stopwatch(*stopwatch)),
+            Op::Choose { subject, arms } => {
+                code.extend(self.runs(&subject.text));
+                code.push(self.choose_arm(arms));
+            }
+            // Proofs are about runs from `start`, which never steers.
+            Op::Steer { .. } => {}
+            Op::ReportError
+            | Op::Bind { .. }
+            | Op::Hand(_)
+            | Op::MoveOut(_)
+            | Op::Drop(_)
+            | Op::BeginVisit(_) => {}
+            Op::StartTimer(slot, timer) => code.extend(self.start_timer(*slot, *timer)),
+            Op::ClearTimer(slot) => code.extend(self.clear_timer(*slot)),
+            Op::CopyTimer { to, from } => code.extend(self.copy_timer(*to, *from)),
+        }
+    }
+
+    fn set(&self, var: RegisterId, value: u32) -> Option<Instr> {
+        Some(Instr::Set(self.variables.of_plan[var.index()]?, value))
+    }
+
+    fn copy(&self, to: RegisterId, from: RegisterId) -> Option<Instr> {
+        let own = self.variables.of_plan[to.index()]?;
+        let (to, source) = (&self.plan.layout[to], &self.plan.layout[from]);
+        let convert = |value: u32| to.value_of(source.labels[value as usize]).unwrap_or(0);
+        Some(match self.variables.of_plan[from.index()] {
+            Some(from) if to.labels == source.labels => Instr::Copy { to: own, from },
+            Some(from) => set_from(own, from, source.labels.len() as u32, &convert),
+            // A slot that is not followed is one whose timers always run.
+            None if matches!(source.role, Role::Running(_)) => Instr::Set(own, 1),
+            None => Instr::Set(own, convert(0)),
+        })
+    }
+
+    fn switch(&mut self, var: RegisterId, arms: &[(Vec<u32>, Vec<Op>)], code: &mut Code) {
+        let Some(var) = self.variables.of_plan[var.index()] else {
+            let only = arms.iter().find(|(values, _)| values.contains(&0));
+            return code.extend(self.code(only.map_or(&[], |(_, body)| body)));
+        };
+        let (mut cases, mut bodies) = (Vec::new(), Vec::new());
+        for (values, body) in arms {
+            if var < self.variables.stored {
+                self.near = Some(var);
+            }
+            let body = self.code(body);
+            if !body.is_empty() {
+                cases.extend(
+                    ranges(values.iter().copied())
+                        .into_iter()
+                        .map(|it| (it, bodies.len())),
+                );
+                bodies.push(body);
+            }
+        }
+        cases.sort_by_key(|case: &(Range<u32>, usize)| case.0.start);
+        code.extend((!cases.is_empty()).then_some(Instr::Switch(var, cases, bodies)));
+    }
+
+    fn arm(&mut self, arm: &Arm) -> Option<Branch> {
+        if arm.transition.is_some_and(|it| !self.follows(it)) {
+            return None;
+        }
+        let mut tests: Vec<Test> = arm
+            .signals
+            .iter()
+            .map(|it| self.signal_is(it.iter().copied()))
+            .collect();
+        if let Some(transition) = arm.transition {
+            self.near = self.variables.near[self.chart[transition].source.index()];
+            tests.extend(self.patterns(&self.chart[transition].trigger));
+        }
+        tests.push(self.test(&arm.guard));
+        let asker = arm.transition.filter(|_| !arm.permit.is_always(true));
+        let permit = asker.map(|it| (self.test(&arm.permit), Mark::Refused(it)));
+        let hidings = arm.transition.map_or_else(Vec::new, |it| self.hides(it));
+        let mut body = self.code(&arm.body);
+        body.splice(..0, hidings);
+        Some(Branch {
+            test: Test::All(tests),
+            permit,
+            body,
+        })
+    }
+
+    /// `None` if the signal alone decides.
+    fn patterns(&mut self, trigger: &Trigger) -> Option<Test> {
+        trigger.can_fail().then(|| self.is_triggered(trigger))
+    }
+
+    pub fn is_triggered(&mut self, trigger: &Trigger) -> Test {
+        let Trigger::On(alternatives) = trigger else {
+            return Test::Always(true);
+        };
+        let mut signals: Vec<Signal> = alternatives.iter().map(|it| it.signal).collect();
+        signals.dedup();
+        let each = signals.into_iter().map(|signal| {
+            let parts = [self.signal_is([signal])].into_iter();
+            Test::All(parts.chain(self.takes_payload(trigger, signal)).collect())
+        });
+        Test::Any(each.collect())
+    }
+
+    /// For a signal that the trigger hears. `None` if any payload will do.
+    pub fn takes_payload(&mut self, trigger: &Trigger, signal: Signal) -> Option<Test> {
+        let Trigger::On(alternatives) = trigger else {
+            return None;
+        };
+        let own = alternatives.iter().filter(|it| it.signal == signal);
+        let tests = own.map(|it| {
+            let pattern = it.pattern.as_deref().filter(|_| it.can_fail())?;
+            Some(self.payload_matches(signal, pattern))
+        });
+        tests.collect::<Option<_>>().map(Test::Any)
+    }
+
+    pub fn test(&mut self, cond: &Cond) -> Test {
+        let variables = std::mem::take(&mut self.variables);
+        let test = variables.test_asking(cond, &mut |question, name| match question {
+            Question::One(id) => self.guard(*id, name),
+            Question::BySignal(each) => {
+                let each = each.iter().map(|&(signal, id)| {
+                    Test::All(vec![self.signal_is([signal]), self.guard(id, name)])
+                });
+                Test::Any(each.collect())
+            }
+        });
+        self.variables = variables;
+        test
+    }
+
+    fn guard(&mut self, question: QuestionId, name: &str) -> Test {
+        let input = self.input(Asked::Guard(question), || InputKind::Guard(Vec::new()));
+        if let InputKind::Guard(names) = &mut self.inputs[input].kind
+            && !names.iter().any(|it| it == name)
+        {
+            names.push(name.to_owned());
+        }
+        is_true(input)
+    }
+
+    pub fn input(&mut self, asked: Asked, kind: impl FnOnce() -> InputKind) -> usize {
+        let next = self.inputs.len();
+        let input = *self.asked.entry(asked).or_insert(next);
+        if input == next {
+            self.inputs.push(Input {
+                kind: kind(),
+                size: 2,
+                near: None,
+            });
+        }
+        self.inputs[input].near = self.inputs[input].near.max(self.near);
+        input
+    }
+
+    /// An input that nothing else reads.
+    fn coin(&mut self, kind: InputKind, near: Option<Var>) -> Test {
+        self.inputs.push(Input {
+            kind,
+            size: 2,
+            near,
+        });
+        is_true(self.inputs.len() - 1)
+    }
+
+    fn attempt(
+        &mut self,
+        action: &Action,
+        into: Option<statechart_chart::VarId>,
+        failed: &[Op],
+        rest: &[Op],
+        code: &mut Code,
+    ) {
+        code.extend(self.runs(&action.text));
+        let near = self.near;
+        let mut succeeded = into
+            .and_then(|var| self.receive(var, action))
+            .unwrap_or_default();
+        let failed = self.code(failed);
+        succeeded.extend(self.code(rest));
+        if !action.is_fallible {
+            code.extend(succeeded);
+        } else if !failed.is_empty() || !succeeded.is_empty() {
+            let fails = self.coin(InputKind::Failure(action_name(action).to_owned()), near);
+            code.push(either(fails, failed, succeeded));
+        }
+    }
+
+    /// Gives the var any value in its range.
+    fn receive(&mut self, var: statechart_chart::VarId, action: &Action) -> Option<Code> {
+        self.variables.numbers.get(var)?;
+        let (proc, first_input) = match self.receivers.get(&var) {
+            Some(&known) => known,
+            None => self.receiver(var)?,
+        };
+        self.receipts.push(Receipt {
+            var,
+            name: action_name(action).to_owned(),
+            first_input,
+        });
+        let mark = Mark::Receives(self.receipts.len() - 1);
+        Some(vec![Instr::Mark(mark), Instr::Call(proc)])
+    }
+
+    /// Inputs go by how often the var was given a value in this microstep, and not by action: a
+    /// diagram doubles for each input that comes before the states that decide whether it is read.
+    fn receiver(&mut self, var: statechart_chart::VarId) -> Option<(usize, usize)> {
+        let number = self.variables.numbers.get(var)?.clone();
+        let known = (self.procs.len(), self.inputs.len());
+        let count = self.variables.add(MOST_RECEIPTS as usize + 1);
+        let mut turns = Vec::new();
+        for turn in 0..MOST_RECEIPTS {
+            let mut code = vec![Instr::Set(count, turn + 1)];
+            for &bit in &number.bits {
+                let is_set = self.coin(InputKind::Value, Some(bit));
+                code.push(either(
+                    is_set,
+                    vec![Instr::Set(bit, 1)],
+                    vec![Instr::Set(bit, 0)],
+                ));
+            }
+            turns.push(branch(Test::is(count, turn), code));
+        }
+        turns.push(branch(Test::Always(true), self.truncate()));
+        let is_over = number.is_below(number.last_band).negated();
+        let clamp = when(is_over, vec![number.set(number.last_band)]);
+        self.procs.push(vec![Instr::First(turns), clamp]);
+        self.receivers.insert(var, known);
+        Some(known)
+    }
+
+    fn choose_arm(&mut self, arms: &[Arm]) -> Instr {
+        // The call may change what the guards say.
+        let asked = std::mem::take(&mut self.asked);
+        let mut branches = Vec::new();
+        for (at, arm) in arms.iter().enumerate() {
+            let Some(mut branch) = self.arm(arm) else {
+                continue;
+            };
+            let transition = arm.transition.map(|it| &self.chart[it]);
+            if let Some(transition) = transition.filter(|_| at + 1 < arms.len())
+                && transition
+                    .arm
+                    .as_deref()
+                    .is_some_and(|it| !it.is_irrefutable)
+            {
+                let fits = self.coin(
+                    InputKind::Fits,
+                    self.variables.near[transition.source.index()],
+                );
+                branch.test = Test::All(vec![fits, branch.test]);
+            }
+            branches.push(branch);
+        }
+        self.asked = asked;
+        Instr::First(branches)
+    }
+
+    fn runs(&mut self, text: &str) -> Option<Instr> {
+        self.options.is_detailed.then(|| {
+            self.action_texts.push(text.to_owned());
+            Instr::Mark(Mark::Runs(self.action_texts.len() - 1))
+        })
+    }
+
+    fn observe(&mut self, step: Step, code: &mut Code) {
+        let (state, mark) = match step {
+            Step::Enter(state) => (state, Mark::Enter(state)),
+            Step::Exit(state) => (state, Mark::Exit(state)),
+            Step::Suspend(state) => (state, Mark::Suspend(state)),
+            Step::Resume(state) => (state, Mark::Resume(state)),
+            Step::Take(transition, _) => (self.chart[transition].source, Mark::Take(transition)),
+        };
+        self.near = self.variables.near[state.index()];
+        let is_wanted = self.options.is_detailed || matches!(mark, Mark::Enter(_) | Mark::Take(_));
+        code.extend(is_wanted.then_some(Instr::Mark(mark)));
+        if let Mark::Take(transition) = mark {
+            code.extend(self.note_taken(transition));
+            code.extend(
+                self.interferes(transition)
+                    .then_some(Instr::Mark(Mark::Interferes)),
+            );
+        }
+    }
+
+    fn interferes(&self, id: TransitionId) -> bool {
+        let transition = &self.chart[id];
+        let does_more = |action: &Action| match action.kind {
+            ActionKind::Raise(..)
+            | ActionKind::Restart(_)
+            | ActionKind::Stop(_)
+            | ActionKind::Assign(..) => true,
+            ActionKind::Call(_) | ActionKind::Block(_) => false,
+        };
+        transition.trigger.time().is_some()
+            && (!matches!(transition.effect, Effect::Stay)
+                || transition.actions.iter().any(|it| does_more(it)))
+    }
+
+    fn raiser(&mut self, signal: Signal) -> usize {
+        if let Some(&proc) = self.raisers.get(&signal) {
+            return proc;
+        }
+        let variables = &self.variables;
+        let mut code = vec![Instr::Mark(Mark::Raise(signal))];
+        let number = self.raised.binary_search(&signal);
+        if let (Ok(number), Queue::Loose) = (number, self.options.queue) {
+            code.extend(
+                [variables.queue[number], variables.has_overflowed].map(|it| Instr::Set(it, 1)),
+            );
+        } else if let Ok(number) = number {
+            let length = variables.queue_length;
+            let place = |(at, &slot)| {
+                branch(
+                    Test::is(length, at),
+                    vec![Instr::Set(slot, number as u32), Instr::Set(length, at + 1)],
+                )
+            };
+            let places = (0..).zip(&variables.queue).map(place);
+            let is_short = variables.queue.len() < self.plan.raised_capacity;
+            let no_room = if is_short {
+                self.truncate()
+            } else {
+                vec![Instr::Set(variables.has_overflowed, 1)]
+            };
+            code.push(Instr::First(
+                places
+                    .chain([branch(Test::Always(true), no_room)])
+                    .collect(),
+            ));
+        }
+        self.procs.push(code);
+        self.raisers.insert(signal, self.procs.len() - 1);
+        self.procs.len() - 1
+    }
+
+    /// The transitions that these values of a pick stand for, each with the test for it.
+    fn picked(&self, pick: RegisterId, values: &[u32]) -> Vec<(TransitionId, Test)> {
+        let taken = values.iter().filter_map(|&value| {
+            let Label::Take(transition) = self.plan.layout[pick].labels[value as usize] else {
+                return None;
+            };
+            Some((
+                transition,
+                self.variables.test(&Cond::Is(pick, vec![value])),
+            ))
+        });
+        taken.collect()
+    }
+
+    /// Marks who loses to whom.
+    fn conflicts(&mut self, pick: RegisterId, contest: &Contest) -> Code {
+        let rivals: Vec<_> = contest
+            .rivals
+            .iter()
+            .flat_map(|it| self.picked(it.0, &it.1))
+            .collect();
+        let mut losers = self.picked(pick, &contest.losing);
+        losers.retain(|it| self.follows(it.0));
+        let marks = losers.into_iter().map(|(loser, is_picked)| {
+            let source = self.chart[loser].source;
+            // One from further in wins by right, and then the order does not matter.
+            let (inner, beside): (Vec<_>, Vec<_>) = rivals
+                .iter()
+                .partition(|it| self.chart.holds(source, self.chart[it.0].source));
+            self.rivals.extend(beside.iter().map(|it| (loser, it.0)));
+            let by_right = inner.iter().map(|it| branch(it.1.clone(), Vec::new()));
+            let by_order = beside
+                .iter()
+                .map(|it| branch(it.1.clone(), vec![Instr::Mark(Mark::Conflict(loser, it.0))]));
+            let reasons = Instr::First(by_right.chain(by_order).collect());
+            when(
+                is_picked,
+                vec![Instr::Mark(Mark::Cancelled(loser)), reasons],
+            )
+        });
+        marks.collect()
+    }
+}
+
+pub fn is_true(input: usize) -> Test {
+    Test::Input(input, ranges([1]))
+}

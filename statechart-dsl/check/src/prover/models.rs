@@ -1,0 +1,280 @@
+//! Makes each cone and each search of a chart once, and shares the budget among them.
+
+use crate::model::{
+    Cone, Influence, Mark, Need, Options, Queue, Timers, Watch, are_timed, deciding,
+};
+use crate::search::{self, Doubt, Engine, Search};
+use rustc_hash::{FxHashMap, FxHashSet};
+use statechart_chart::{AssertionKind, Chart};
+use statechart_plan::Plan;
+use std::rc::Rc;
+
+/// The index of the first search, which has the whole chart.
+pub(super) const ROUGH: usize = 0;
+
+/// How much of either queue a timed model follows.
+const TIMED_SLOTS: usize = 16;
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum Kind {
+    Rough,
+    /// As rough, and it forgets the order and number of raised signals.
+    Loose,
+    /// As rough, but with only the runs in which no timers race.
+    Unhurried,
+    Timed(Doubt),
+}
+
+struct Entry<'a> {
+    kind: Kind,
+    /// `None` if the budget did not reach to it.
+    search: Option<Search<'a>>,
+    growths: usize,
+}
+
+pub struct Prover<'a> {
+    pub(super) chart: &'a Chart,
+    plan: &'a Plan,
+    engine: Engine,
+    is_detailed: bool,
+    /// Neither time nor the order of kept events matters anywhere.
+    pub(super) is_orderless: bool,
+    /// For each var, whether a model without a cone follows it.
+    pub(super) deciding: Vec<bool>,
+    entries: Vec<Entry<'a>>,
+    /// By kind, by the cone's address, and by the assertion that is watched.
+    numbers: FxHashMap<(Kind, Option<*const Cone>, Option<usize>), usize>,
+    /// What is left for all searches but the first, which has a budget of its own.
+    spare: u64,
+    trusts_cones: bool,
+    influence: Option<Influence<'a>>,
+    cones: FxHashMap<Vec<Need>, Rc<Cone>>,
+    distinct_cones: FxHashSet<Rc<Cone>>,
+}
+
+impl<'a> Prover<'a> {
+    /// Runs the rough search, on a budget of its own.
+    pub fn new(
+        chart: &'a Chart,
+        plan: &'a Plan,
+        engine: Engine,
+        is_detailed: bool,
+        budget: u64,
+    ) -> Self {
+        let timers = plan.layout.timers.keys().copied();
+        let deciding = deciding(chart);
+        let mut prover = Self {
+            chart,
+            plan,
+            engine,
+            is_detailed,
+            is_orderless: !chart.defers() && !are_timed(chart, plan, timers, &deciding),
+            deciding,
+            entries: Vec::new(),
+            numbers: FxHashMap::default(),
+            spare: search::budget(chart),
+            trusts_cones: true,
+            influence: None,
+            cones: FxHashMap::default(),
+            distinct_cones: FxHashSet::default(),
+        };
+        let search = Search::untimed(
+            chart,
+            plan,
+            engine,
+            &prover.options(Kind::Rough, None, None),
+            budget,
+        );
+        prover.entries.push(Entry {
+            kind: Kind::Rough,
+            search,
+            growths: 0,
+        });
+        prover
+    }
+
+    /// On all searches but the first.
+    pub fn spend_at_most(&mut self, budget: u64) {
+        self.spare = self.spare.min(budget);
+    }
+
+    pub fn rough(&mut self) -> Option<&mut Search<'a>> {
+        self.search(ROUGH)
+    }
+
+    /// Whether it is about a var that decides nothing, which only a cone follows.
+    pub(super) fn needs_a_cone(&self, about: &[Need]) -> bool {
+        about
+            .iter()
+            .any(|it| matches!(it, Need::Var(var) if !self.deciding[var.index()]))
+    }
+
+    /// If there is one yet.
+    pub(super) fn unhurried(&self) -> Option<usize> {
+        self.numbers.get(&(Kind::Unhurried, None, None)).copied()
+    }
+
+    pub(super) fn search(&mut self, at: usize) -> Option<&mut Search<'a>> {
+        self.entries[at].search.as_mut()
+    }
+
+    /// Whether the search has every run. Only a timed one allows for a queue that others fill.
+    pub(super) fn is_complete(&self, at: usize) -> bool {
+        let is_found = self.entries[at]
+            .search
+            .as_ref()
+            .is_some_and(|it| it.space.is_complete());
+        is_found && (self.is_timed(at) || !self.can_be_cut_short(at))
+    }
+
+    pub(super) fn can_be_cut_short(&self, at: usize) -> bool {
+        let cone = self.entries[at]
+            .search
+            .as_ref()
+            .and_then(|it| it.model.cone.as_ref());
+        cone.is_some_and(|it| it.can_be_cut_short)
+    }
+
+    pub(super) fn is_timed(&self, at: usize) -> bool {
+        matches!(self.entries[at].kind, Kind::Timed(_))
+    }
+
+    pub(super) fn growths(&self, at: usize) -> usize {
+        self.entries[at].growths
+    }
+
+    /// Uses a search, and charges for the work.
+    pub(super) fn with<T>(
+        &mut self,
+        at: usize,
+        work: impl FnOnce(&mut Search<'a>) -> T,
+    ) -> Option<T> {
+        let search = self.search(at)?;
+        let before = search.space.meter().used;
+        let result = work(search);
+        let cost = search.space.meter().used - before;
+        self.spare = self
+            .spare
+            .saturating_sub(if at == ROUGH { 0 } else { cost });
+        Some(result)
+    }
+
+    pub(super) fn ask_in<T>(
+        &mut self,
+        at: usize,
+        question: impl FnOnce(&mut Search<'a>) -> T,
+    ) -> Option<T> {
+        self.with(at, |search| search.ask(question))?
+    }
+
+    pub(super) fn grow(&mut self, at: usize, go_on: &dyn Fn(&mut Search) -> bool) -> bool {
+        let has_grown =
+            self.spare > 0 && self.with(at, |it| go_on(it) && it.space.grow()) == Some(true);
+        self.entries[at].growths += usize::from(has_grown);
+        has_grown
+    }
+
+    /// A part of the chart that nothing hears from can still keep a call from returning.
+    pub fn distrust_cones(&mut self) {
+        self.trusts_cones = false;
+    }
+
+    pub(super) fn cone(&mut self, about: &[Need]) -> Rc<Cone> {
+        let whole = Need::whole(about);
+        let about = if self.trusts_cones { about } else { &whole };
+        if let Some(cone) = self.cones.get(about) {
+            return cone.clone();
+        }
+        // With nothing left to search it with, a smaller cone is not worth working out.
+        if self.spare == 0 && about != whole {
+            return self.cone(&whole);
+        }
+        let may_overflow = self.influence.is_none() && self.may_overflow();
+        let influence = self
+            .influence
+            .get_or_insert_with(|| Influence::new(self.chart, self.plan, may_overflow));
+        let cone = Rc::new(influence.cone(about));
+        self.spare = self.spare.saturating_sub(2 * cone.transitions.len() as u64);
+        let cone = self.distinct_cones.get(&cone).cloned().unwrap_or(cone);
+        self.distinct_cones.insert(cone.clone());
+        self.cones.insert(about.to_vec(), cone.clone());
+        cone
+    }
+
+    pub(super) fn wide_cone(&mut self, about: &[Need]) -> Rc<Cone> {
+        let mut wide: Vec<Need> = about
+            .iter()
+            .map(|it| it.widened(self.chart, self.plan))
+            .collect();
+        wide.sort();
+        wide.dedup();
+        self.cone(&wide)
+    }
+
+    fn may_overflow(&mut self) -> bool {
+        let never = |it: &mut Search| it.space.is_complete() && !it.space.is_live(Mark::Overflow);
+        self.plan.raised_capacity > 0 && self.ask_in(ROUGH, never) != Some(true)
+    }
+
+    fn options(&self, kind: Kind, cone: Option<&Rc<Cone>>, watch: Option<usize>) -> Options<'a> {
+        let watch = watch
+            .map(|at| &self.chart.assertions[at])
+            .and_then(|it| match it.kind {
+                AssertionKind::NeverFor(most) => Some(Watch(&it.condition, most)),
+                AssertionKind::Never
+                | AssertionKind::Reachable
+                | AssertionKind::Recoverable
+                | AssertionKind::On => None,
+            });
+        Options {
+            queue: if kind == Kind::Loose {
+                Queue::Loose
+            } else {
+                Queue::Slots(TIMED_SLOTS)
+            },
+            kept_slots: (kind == Kind::Timed(Doubt::Skip)).then_some(TIMED_SLOTS),
+            timers: match kind {
+                Kind::Rough | Kind::Loose => Timers::Any,
+                Kind::Unhurried => Timers::Unrivalled,
+                Kind::Timed(_) => Timers::Followed,
+            },
+            watch,
+            cone: cone.cloned(),
+            is_detailed: self.is_detailed,
+        }
+    }
+
+    /// Each new search may use only part of what is left, in case it comes to nothing.
+    pub(super) fn search_for(
+        &mut self,
+        kind: Kind,
+        cone: Option<&Rc<Cone>>,
+        watch: Option<usize>,
+    ) -> usize {
+        let key = (kind, cone.map(Rc::as_ptr), watch);
+        if let Some(&at) = self.numbers.get(&key) {
+            return at;
+        }
+        let (chart, plan, options) = (self.chart, self.plan, self.options(kind, cone, watch));
+        let share = self.spare / 4 * if matches!(kind, Kind::Timed(_)) { 3 } else { 2 };
+        let mut search = match kind {
+            _ if share <= search::model_cost(chart) => None,
+            Kind::Loose if plan.raised_capacity == 0 => None,
+            Kind::Rough | Kind::Loose | Kind::Unhurried => {
+                let search = Search::untimed(chart, plan, self.engine, &options, share);
+                self.spare -= search.as_ref().map_or(share, |_| search::model_cost(chart));
+                search
+            }
+            Kind::Timed(doubt) => Some(Search::timed(chart, plan, options, doubt, share)),
+        };
+        self.spare = self
+            .spare
+            .saturating_sub(search.as_mut().map_or(0, |it| it.space.meter().used));
+        self.entries.push(Entry {
+            kind,
+            search,
+            growths: 0,
+        });
+        *self.numbers.entry(key).or_insert(self.entries.len() - 1)
+    }
+}

@@ -1,0 +1,50 @@
+//! A question about a chart, in a form that any model of it can be asked.
+
+use crate::model::{Mark, Need};
+use crate::search::{Search, Set, Side};
+use rustc_hash::FxHashMap;
+use statechart_plan::Cond;
+
+/// Picks out some of a search's states.
+pub type Picker<'q> = &'q dyn Fn(&mut Search, Side) -> Set;
+
+#[derive(Clone, Copy)]
+pub enum Sought<'q> {
+    Step(Mark),
+    /// States that stay such, however much more is found.
+    States(Picker<'q>),
+    /// States from which something cannot be reached.
+    Traps(Picker<'q>),
+}
+
+/// Whether some run comes to what is sought.
+pub struct Query<'q> {
+    pub sought: Sought<'q>,
+    /// What the answer depends on.
+    pub about: Vec<Need>,
+    /// Only states where this holds count. It may be changed between two askings.
+    pub within: Cond,
+    /// Whether only a model that follows time can see it.
+    pub needs_time: bool,
+    /// The index of the assertion whose time the alarm keeps.
+    pub watch: Option<usize>,
+    /// By search, by how often that had grown, and by side.
+    pub(super) picked: FxHashMap<(usize, usize, Side), Set>,
+}
+
+impl<'q> Query<'q> {
+    pub fn new(sought: Sought<'q>, about: Vec<Need>) -> Self {
+        Self {
+            sought,
+            about,
+            within: Cond::TRUE,
+            needs_time: false,
+            watch: None,
+            picked: FxHashMap::default(),
+        }
+    }
+
+    pub(super) fn is_for_traps(&self) -> bool {
+        matches!(self.sought, Sought::Traps(_))
+    }
+}

@@ -1,0 +1,179 @@
+//! A chart's space, and the budget that questions about it share.
+
+mod concrete;
+mod ending;
+mod graph;
+mod hope;
+mod space;
+mod symbolic;
+mod timed;
+
+pub use ending::{doomed, overlong};
+pub use hope::Side;
+pub use space::{Engine, Goal, Hop, Meter, Set, Space, Step, Steps};
+pub use timed::Doubt;
+
+use super::model::{Model, Options, Test};
+use statechart_chart::{Chart, StateId};
+use statechart_plan::Plan;
+use std::rc::Rc;
+
+const DEFAULT_BUDGET: u64 = 20_000_000;
+/// So that no chart is left open for its size alone.
+const BUDGET_PER_ITEM: u64 = 1_000;
+
+/// For a picture, which should come quickly and loses only some grey if the search is cut short.
+pub const GLANCE_BUDGET: u64 = 2_000_000;
+
+pub fn budget(chart: &Chart) -> u64 {
+    budget_or(chart, DEFAULT_BUDGET)
+}
+
+pub fn glance_budget(chart: &Chart) -> u64 {
+    budget_or(chart, GLANCE_BUDGET)
+}
+
+/// What making one more model of the chart costs.
+pub fn model_cost(chart: &Chart) -> u64 {
+    20 * (chart.states.len() + chart.transitions.len()) as u64
+}
+
+fn budget_or(chart: &Chart, default: u64) -> u64 {
+    chart.budget.unwrap_or(sized(chart, default))
+}
+
+/// `budget`, or more for a large chart.
+pub fn sized(chart: &Chart, budget: u64) -> u64 {
+    let items = (chart.states.len() + chart.transitions.len()) as u64;
+    budget.max(items * BUDGET_PER_ITEM)
+}
+
+pub struct Search<'a> {
+    pub chart: &'a Chart,
+    pub plan: &'a Plan,
+    pub model: Rc<Model>,
+    pub space: Box<dyn Space>,
+    /// Work set aside for finding runs, so that a long one cannot leave a proof open.
+    pub reserve: u64,
+}
+
+impl<'a> Search<'a> {
+    /// Explores at once. `None` if the budget is too small to learn anything.
+    pub fn untimed(
+        chart: &'a Chart,
+        plan: &'a Plan,
+        engine: Engine,
+        options: &Options,
+        budget: u64,
+    ) -> Option<Self> {
+        let space = space::explore(chart, plan, engine, options, budget)?;
+        let model = space.model().clone();
+        Some(Self {
+            chart,
+            plan,
+            model,
+            space,
+            reserve: budget,
+        })
+    }
+
+    /// Explores nothing until it is told to grow.
+    pub fn timed(
+        chart: &'a Chart,
+        plan: &'a Plan,
+        options: Options,
+        doubt: Doubt,
+        budget: u64,
+    ) -> Self {
+        let model = Rc::new(Model::new(chart, plan, options));
+        let used = model_cost(chart);
+        let space = Box::new(timed::Timed::new(
+            model.clone(),
+            doubt,
+            Meter {
+                used,
+                limit: budget,
+            },
+        ));
+        Self {
+            chart,
+            plan,
+            model,
+            space,
+            reserve: budget,
+        }
+    }
+
+    /// `None` if the budget ran out.
+    pub fn ask<T>(&mut self, question: impl FnOnce(&mut Self) -> T) -> Option<T> {
+        if self.space.meter().is_spent() {
+            return None;
+        }
+        let answer = question(self);
+        (!self.space.meter().is_spent()).then_some(answer)
+    }
+
+    /// Whether something holds of all states, reachable or not. That settles many a question
+    /// that an unfinished search has left open.
+    pub fn holds_anywhere(&mut self, claim: impl FnOnce(&mut Self) -> bool) -> bool {
+        if !self.space.set_widened(true) {
+            return false;
+        }
+        // It may well fail, so it gets only half of what is left.
+        let meter = self.space.meter();
+        let limit = meter.limit;
+        meter.limit -= limit.saturating_sub(meter.used) / 2;
+        let holds = self.ask(claim) == Some(true);
+        self.space.set_widened(false);
+        self.space.meter().limit = limit;
+        holds
+    }
+
+    /// As [`Self::ask`], paid from the reserve.
+    pub fn ask_aside<T>(&mut self, question: impl FnOnce(&mut Self) -> Option<T>) -> Option<T> {
+        let saved = *self.space.meter();
+        *self.space.meter() = Meter {
+            used: 0,
+            limit: self.reserve,
+        };
+        let answer = self.ask(question).flatten();
+        self.reserve = self.reserve.saturating_sub(self.space.meter().used);
+        *self.space.meter() = saved;
+        answer
+    }
+
+    pub fn steps_from(&mut self, state: &[u32]) -> Vec<Step> {
+        concrete::all_steps(&self.model, state, self.space.meter())
+    }
+
+    pub fn reached_where(&mut self, test: &Test) -> Set {
+        let reached = self.space.reached();
+        self.space.filter(reached, test)
+    }
+
+    /// The states between calls.
+    pub fn at_rest(&mut self) -> Set {
+        self.reached_where(&self.model.clone().at_rest)
+    }
+
+    /// The states between calls, before the machine's end.
+    pub fn unfinished(&mut self) -> Set {
+        let at_rest = self.at_rest();
+        self.space
+            .filter(at_rest, &self.model.has_ended.clone().negated())
+    }
+
+    pub fn is_active(&self, state: StateId) -> Test {
+        self.model
+            .variables
+            .test(&self.plan.layout.active(self.chart, state))
+    }
+
+    /// The active leaves, in document order.
+    pub fn leaves(&self, values: &[u32]) -> Vec<StateId> {
+        self.model
+            .variables
+            .machine_at(values)
+            .active(self.chart, self.plan)
+    }
+}

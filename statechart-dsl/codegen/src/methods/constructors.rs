@@ -1,0 +1,201 @@
+//! `start`, and the two that start somewhere else.
+
+use super::calls::errors_doc;
+use crate::docs::doc;
+use crate::lints::Mutability;
+use crate::names::{Scope, mentions};
+use crate::user::expressions::{Site, after};
+use crate::{Writer, number};
+use proc_macro2::TokenStream;
+use quote::quote;
+use statechart_chart::{Kind, StateId};
+use statechart_plan::{Anywhere, ProcId, walk};
+
+/// What tells one constructor from another.
+struct Constructor {
+    about: TokenStream,
+    name: TokenStream,
+    entry: ProcId,
+    /// A parameter before the machine's own, and what looks at it before anything is made.
+    asked: Option<(TokenStream, TokenStream)>,
+    output: TokenStream,
+    /// Statements that settle `machine`, and then the output.
+    ending: [TokenStream; 2],
+}
+
+impl Writer<'_> {
+    pub(super) fn constructors(&self) -> TokenStream {
+        let others = self.plan.entries.anywhere.iter().flat_map(|anywhere| {
+            [
+                (quote!(start_in), anywhere.start, "Makes the machine and enters these states, with their `enter` actions."),
+                (quote!(restore_in), anywhere.restore, "Makes the machine in these states, with their data and timers but without their `enter` actions."),
+            ]
+            .map(|(name, entry, about)| self.start_in(name, entry, about, anywhere))
+        });
+        [self.start()]
+            .into_iter()
+            .chain(others)
+            .map(|it| self.constructor(it))
+            .collect()
+    }
+
+    fn start(&self) -> Constructor {
+        let (machine, run, [result]) = (
+            self.scope.local("machine"),
+            &self.scope.run,
+            self.scope.imported(["Result"]),
+        );
+        let settling = self
+            .run
+            .settles
+            .then(|| self.settled(&quote!(#machine.core)))
+            .into_iter();
+        let (output, reply) = match &self.chart.error {
+            Some(error) => (
+                quote!(#result<Self, #error>),
+                quote!(#run.started(#machine)),
+            ),
+            None => (quote!(Self), quote!(#machine)),
+        };
+        let errors = errors_doc(self.chart.error.is_some(), false);
+        Constructor {
+            about: quote! {
+                /// Makes the machine and enters its initial states.
+                #errors
+            },
+            name: quote!(start),
+            entry: self.plan.entries.start,
+            asked: None,
+            output,
+            ending: [quote!(#(#settling;)*), reply],
+        }
+    }
+
+    fn start_in(
+        &self,
+        name: TokenStream,
+        entry: ProcId,
+        about: &str,
+        anywhere: &Anywhere,
+    ) -> Constructor {
+        let (
+            chart,
+            Scope {
+                run,
+                private,
+                state_id,
+                ok,
+                ..
+            },
+        ) = (self.chart, &self.scope);
+        let [machine, ids, outcome] = self.scope.locals(["machine", "ids", "outcome"]);
+        let [result, start_error] = self.scope.imported(["Result", "StartError"]);
+        let of_kind = |kind| {
+            chart
+                .named_states()
+                .filter(move |&state| chart[state].kind == kind)
+                .map(|state| self.state_id(state))
+        };
+        let (parallels, choices) = (of_kind(Kind::Parallel), of_kind(Kind::Choice));
+        let unhanded = anywhere.unhanded.iter().map(|&state| self.state_id(state));
+        let inside = anywhere
+            .unhanded_inside
+            .iter()
+            .filter(|(outer, _)| *outer != StateId::ROOT)
+            .map(|&(outer, inner)| {
+                let (outer, inner) = (self.state_id(outer), self.state_id(inner));
+                quote!((#outer, #inner))
+            });
+        let places = number(chart.named_states().count() + 1);
+        let ways = quote! {
+            #private::Starts::<#state_id> {
+                parallels: &[#(#parallels),*],
+                choices: &[#(#choices),*],
+                unhanded: &[#(#unhanded),*],
+                unhanded_inside: &[#(#inside),*],
+            }.ways::<_, #places>(#ids)?
+        };
+        let [_, error] = self.error_parameters();
+        let made = if chart.error.is_some() {
+            quote!(#run.started(#machine))
+        } else {
+            quote!(#ok(#machine))
+        };
+        let (settled, public_id) = (self.settled(&quote!(#machine.core)), &self.names.state_id);
+        Constructor {
+            about: doc(&format!(
+                "{about} What they leave open starts as usual.\n\n# Errors\nThe states cannot be started in, an action failed, or the machine did not settle."
+            )),
+            name,
+            entry,
+            asked: Some((quote!(#ids: &[#public_id],), ways)),
+            output: quote!(#result<Self, #start_error<#error>>),
+            ending: [
+                quote!(let #outcome = #settled;),
+                quote!(#private::started_in(#made, #outcome)),
+            ],
+        }
+    }
+
+    fn constructor(
+        &self,
+        Constructor {
+            about,
+            name,
+            entry,
+            asked,
+            output,
+            ending: [settling, reply],
+        }: Constructor,
+    ) -> TokenStream {
+        let (chart, root, Scope { cx, private, .. }) = (self.chart, StateId::ROOT, &self.scope);
+        let ([machine, ways], ops) = (
+            self.scope.locals(["machine", "ways"]),
+            &self.plan[entry].body,
+        );
+        let site = Site::new(quote!(#machine.core));
+        let params = chart.params(root).map(|param| {
+            let (name, ty) = (param.name.ident(), &param.ty);
+            self.written_at(param.name.span, quote!(#name: #ty))
+        });
+        let (lets, data) = self.initialise(root, &site);
+        let core = after(
+            &lets,
+            self.new_core(
+                &|cell| self.empty_cell(cell),
+                &data,
+                &quote!(#private::Kept::new()),
+            ),
+        );
+        let (projections, entering) = (self.projections(), self.statements(ops, &site).tokens);
+        let is_changed = self.run.settles || walk(ops).any(|op| op.callee().is_some());
+        let mutability = if is_changed {
+            Mutability::Yes
+        } else {
+            Mutability::Perhaps
+        };
+        let call = if asked.is_some() {
+            quote!(StartIn)
+        } else {
+            quote!(Start)
+        };
+        let (first, checked) = asked.unzip();
+        let checked = checked.map(|checked| {
+            if mentions(&entering, &ways) {
+                quote!(let #ways = #checked;)
+            } else {
+                quote!(#checked;)
+            }
+        });
+        let starting = self.traced_start(&call, &machine, quote!(#entering #settling));
+        let (allow_mut, rest) = (mutability.allow(), self.with_run(quote!(#starting #reply)));
+        let body = quote!(#checked #allow_mut let mut #machine = Self { core: #core, #projections }; #rest);
+        let (asyncness, bound, context) = (
+            chart.is_async.then(|| quote!(async)),
+            self.context_bound(),
+            self.context_type(false),
+        );
+        let (cx, allow) = (self.param_name(cx, &body), self.allow_in(&body, true));
+        quote!(#about #allow pub #asyncness fn #name(#first #(#params,)* #cx: &mut #context) -> #output #bound { #body })
+    }
+}

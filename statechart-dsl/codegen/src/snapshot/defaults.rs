@@ -1,0 +1,148 @@
+//! Which of a state's data an older snapshot may lack, and what it then starts as.
+
+use super::skipping::Skipping;
+use crate::Writer;
+use crate::lints::allow;
+use crate::names::Taken;
+use crate::user::attributes::Sorted;
+use crate::user::expressions::{Access, Site};
+use crate::user::needed_generics::Mentioned;
+use proc_macro2::{Ident, TokenStream};
+use quote::{format_ident, quote};
+use statechart_chart::{Datum, Init, StateId, Value, ValueKind};
+use syn::Generics;
+
+fn serde_words(datum: &Datum) -> Taken {
+    let mut words = Taken::default();
+    words.add_all(&Sorted::new(&datum.attributes).others(&|name| name == "serde"));
+    words
+}
+
+impl Writer<'_> {
+    /// The value that a datum starts with, if making it needs neither the context, nor other data, nor
+    /// generics that the data's type lacks.
+    fn standalone<'d>(&self, state: StateId, datum: &'d Datum) -> Option<&'d Value> {
+        let Init::Value(value) = &datum.init else {
+            return None;
+        };
+        let rust = match &value.kind {
+            ValueKind::Block(block) if block.uses.is_empty() && !block.awaits => {
+                Mentioned::of(&block.tokens)
+            }
+            ValueKind::Rust(rust) => Mentioned::of(rust),
+            _ => return None,
+        };
+        (!rust.goes_beyond(&self.data_generics(state), &self.chart.generics)).then_some(value)
+    }
+
+    /// Each field's attributes, with what lets a snapshot do without it; and the functions that those name.
+    pub fn field_defaults(
+        &self,
+        state: StateId,
+        ty: &Ident,
+        generics: &Generics,
+    ) -> (Vec<TokenStream>, Option<TokenStream>) {
+        let data = &self.chart[state].data;
+        let (parameters, arguments, where_clause) = generics.split_for_impl();
+        let turbofish = arguments.as_turbofish();
+        let path = |name: &Ident| quote!(#ty #turbofish::#name).to_string().replace(' ', "");
+        let mut makers = Vec::new();
+        let mut attributes = |datum: &Datum| {
+            let own = &datum.attributes;
+            let has_default = ["default", "flatten"]
+                .iter()
+                .any(|word| serde_words(datum).has(word));
+            let Some(condition) = self
+                .attributes
+                .derived("Deserialize")
+                .filter(|_| !has_default)
+            else {
+                return quote!(#(#own)*);
+            };
+            let skipping = Skipping::of(own);
+            if matches!(datum.init, Init::Default)
+                || skipping.as_ref().is_some_and(Skipping::is_of_none)
+            {
+                let default = condition.attribute(&quote!(serde(default)));
+                return quote!(#(#own)* #default);
+            }
+            let output = &datum.ty;
+            let [initial, skips] =
+                ["initial", "skips"].map(|job| format_ident!("__{job}_{}", datum.name.ident()));
+            let default = self.standalone(state, datum).map(|value| {
+                let site = Site::new(TokenStream::new());
+                let value = self.initial_value(value, output, Access::Changes, &site);
+                makers.push(quote!(fn #initial() -> #output { #value }));
+                let path = path(&initial);
+                condition.attribute(&quote!(serde(default = #path)))
+            });
+            let Some((skipping, saves)) = skipping.zip(self.attributes.derived("Serialize")) else {
+                return quote!(#(#own)* #default);
+            };
+            // What is left out loads as the initial value, so that must be one to leave out too.
+            let (cfg, test, value) = (saves.cfg(), &skipping.test, self.scope.local("value"));
+            let body = match default {
+                Some(_) => quote!(#test(#value) && #test(&Self::#initial())),
+                None => quote!(let _ = #test(#value); false),
+            };
+            makers.push(
+                quote!(#cfg fn #skips(#value: &#output) -> ::core::primitive::bool { #body }),
+            );
+            let own = Skipping::replaced(quote!(#(#own)*), &path(&skips));
+            quote!(#own #default)
+        };
+        let defaults = data.iter().map(&mut attributes).collect();
+        // serde says what their signatures are.
+        let takes_reference = data
+            .iter()
+            .any(|datum| Skipping::of(&datum.attributes).is_some());
+        let lints = allow([
+            ("clippy::ptr_arg", takes_reference),
+            ("clippy::ref_option", takes_reference),
+            (
+                "clippy::unnecessary_wraps",
+                data.iter().any(|datum| {
+                    ["Option", "Result"]
+                        .iter()
+                        .any(|name| Taken::in_tokens(&datum.ty).has(name))
+                }),
+            ),
+            ("clippy::used_underscore_items", takes_reference),
+        ]);
+        (
+            defaults,
+            (!makers.is_empty()).then(
+                || quote!(#lints impl #parameters #ty #arguments #where_clause { #(#makers)* }),
+            ),
+        )
+    }
+
+    /// The arguments that name a state and those of its fields that a snapshot must have.
+    pub fn data_needs(&self, state: StateId) -> TokenStream {
+        let is_needed = |datum: &&Datum| {
+            !matches!(datum.init, Init::Default)
+                && self.standalone(state, datum).is_none()
+                && !serde_words(datum).has("serde")
+        };
+        let is_renamed = [
+            &self.attributes,
+            &Sorted::new(&self.chart[state].attributes),
+        ]
+        .iter()
+        .any(|sorted| {
+            let mut words = Taken::default();
+            words.add_all(&sorted.others(&|name| name == "serde"));
+            words.has("rename_all") || words.has("default")
+        });
+        let (path, needed) = (
+            self.chart.path(state),
+            self.chart[state]
+                .data
+                .iter()
+                .filter(is_needed)
+                .filter(|_| !is_renamed)
+                .map(|datum| &datum.name.text),
+        );
+        quote!(#path, [#(#needed),*])
+    }
+}

@@ -1,0 +1,246 @@
+//! `Deserialize`.
+
+use super::Paths;
+use crate::dispatch::code::{Head, Rest};
+use crate::names::mentions;
+use crate::user::expressions::Site;
+use crate::user::generics::applied;
+use crate::{Writer, number};
+use proc_macro2::{Ident, TokenStream};
+use quote::ToTokens;
+use quote::{format_ident, quote};
+use statechart_chart::{Mentions, StateId, Time, VarKind, Variable};
+use statechart_plan::{CellId, RegisterId};
+
+impl Writer<'_> {
+    /// Sets a variable from the index of its value.
+    fn write_index(
+        &self,
+        var: RegisterId,
+        index: &TokenStream,
+        core: &TokenStream,
+        snapshot: &TokenStream,
+    ) -> TokenStream {
+        let described = &self.plan.layout[var];
+        let values = (0..described.labels.len() as u32).map(|value| self.constant(var, value));
+        let value = if described.is_flag() {
+            quote!(#index == 1)
+        } else {
+            quote!(#snapshot::nth(&[#(#values),*], #index))
+        };
+        self.write(var, &value, core)
+    }
+
+    fn loaded_data(&self, state: StateId, snapshot: &TokenStream) -> TokenStream {
+        let (field, needs, ok) = (
+            format_ident!("data_{}", state.index()),
+            self.data_needs(state),
+            &self.scope.ok,
+        );
+        let [parts, same_error] = self.scope.locals(["parts", "same_error"]);
+        quote!(#parts.#field.map_or_else(|| #snapshot::new_data(#needs), #ok).map_err(#same_error)?)
+    }
+
+    fn loaded_cell(&self, cell: CellId, snapshot: &TokenStream) -> TokenStream {
+        let holders = self.plan.layout[cell].holders.iter().map(|&holder| {
+            let (index, value) = (
+                number(holder.index()),
+                self.holder_with(
+                    holder,
+                    |inner| self.loaded_cell(inner, snapshot),
+                    || self.loaded_data(holder, snapshot),
+                ),
+            );
+            let draft = self.scope.local("draft");
+            quote!(() if #draft.marks[#index] => #value,)
+        });
+        let empty = self.empty_cell(cell);
+        quote!(match () { #(#holders)* () => #empty })
+    }
+
+    fn loaded_timers(&self, core: &Ident, error: &TokenStream) -> Option<TokenStream> {
+        let (some, none, site) = (&self.scope.some, &self.scope.none, Site::new(quote!(#core)));
+        let times: Vec<&Time> = self
+            .saved_timers()
+            .into_iter()
+            .filter_map(|timer| self.chart[timer].trigger.time())
+            .collect();
+        let spelt = |time: &Time| {
+            let time = self.time(time, &site);
+            quote!(#some(#time))
+        };
+        let fixed = times.iter().map(|time| {
+            if time.is_constant() {
+                spelt(time)
+            } else {
+                none.clone()
+            }
+        });
+        let needs_only_data = |time: &Time| matches!(time, Time::Value(value) if value.mentions().iter().all(|mention| matches!(mention.variable, Variable::Datum(_) | Variable::Var(_))));
+        let computed = times
+            .iter()
+            .enumerate()
+            .filter(|(_, time)| needs_only_data(time))
+            .map(|(at, time)| (Head::of(number(at).into_token_stream()), spelt(time)));
+        let computed: Vec<_> = computed.collect();
+        let [timer, draft] = self.scope.locals(["timer", "draft"]);
+        let slots = number(self.plan.layout.slots.len());
+        let compute = if computed.is_empty() {
+            quote!(|_| #none)
+        } else {
+            let time = self.choose(&quote!(#timer), computed, &Rest::wildcard(), none.clone());
+            quote!(|#timer| { #time })
+        };
+        let (idle, left) = (self.all_times(&site.core), self.scope.local("left"));
+        let writes = self.plan.layout.slot_ids().map(|slot| {
+            let at = number(slot.index());
+            self.write_slot(slot, &quote!(#left[#at]), &site.core)
+        });
+        (!times.is_empty()).then(|| {
+            quote! {
+                let #left = #draft.times::<#error, #slots>(#idle, [#(#fixed),*], #compute)?;
+                #(#writes)*
+            }
+        })
+    }
+
+    pub fn load(
+        &self,
+        Paths {
+            snapshot,
+            serde,
+            schema,
+        }: &Paths,
+    ) -> TokenStream {
+        let (chart, some, none, ok) = (
+            self.chart,
+            &self.scope.some,
+            &self.scope.none,
+            &self.scope.ok,
+        );
+        let [parts, from, de] = ["Parts", "D", "de"].map(|name| self.scope.free(name));
+        let [core, loaded, draft, source, index, same_error, cause] = self.scope.locals([
+            "loaded",
+            "parts",
+            "draft",
+            "from",
+            "index",
+            "same_error",
+            "cause",
+        ]);
+        let ([result, option, boolean, usize], private) = (
+            self.scope.imported(["Result", "Option", "bool", "usize"]),
+            &self.scope.private,
+        );
+        let de = syn::Lifetime::new(&format!("'{de}"), de.span());
+        let generics = self.bounded(
+            self.generics_with(syn::parse_quote!(#de)),
+            &quote!(#serde::Deserialize<#de>),
+        );
+        let (parameters, _, where_clause) = generics.split_for_impl();
+        let (own_generics, own_where) = (&chart.generics, &chart.generics.where_clause);
+        let (machine, parts_type) = (
+            applied(&self.names.machine, own_generics),
+            applied(&parts, own_generics),
+        );
+
+        let fields: Vec<Ident> = self
+            .data_states()
+            .map(|state| format_ident!("data_{}", state.index()))
+            .collect();
+        let types = self.data_states().map(|state| self.data_type(state));
+        let (indices, needs) = (
+            self.data_states().map(|state| number(state.index())),
+            self.data_states().map(|state| self.data_needs(state)),
+        );
+        let kept = self.kept_queue_type().map(|ty| quote!(kept: #ty,));
+        let no_kept = kept.as_ref().map(|_| quote!(kept: #private::Kept::new(),));
+        let events = self.deferred_cases().map(|[index, kept, payload]| {
+            quote! {
+                #index if !self.kept.is_full() => {
+                    let #payload = #serde::Deserialize::deserialize(#source)?; self.kept.insert(#none, #kept);
+                }
+            }
+        });
+        let root_data = self.loaded_data(StateId::ROOT, snapshot);
+        let new_core = self.new_core(
+            &|cell| self.loaded_cell(cell, snapshot),
+            &root_data,
+            &quote!(#loaded.kept),
+        );
+        let vars = self.saved_vars();
+        let sets = vars
+            .iter()
+            .enumerate()
+            .map(|(at, &var)| (number(at), var))
+            .map(|(at, var)| {
+                self.write_index(var, &quote!(#draft.values[#at]), &quote!(#core), snapshot)
+            });
+        let (time, counts) = (
+            self.time_type(),
+            [
+                chart.states.len(),
+                vars.len(),
+                self.saved_timers().len(),
+                chart.vars.len(),
+            ]
+            .map(number),
+        );
+        let projections = self.projections();
+        let timers = self.loaded_timers(&core, &quote!(#from::Error));
+        let data = quote!(#(#indices => { self.#fields = #some(#snapshot::data(#source, #schema.former.forgotten, #needs)?); })*);
+        let readers = [(quote!(data), data), (quote!(deferred), events.collect())].map(|(name, arms)| {
+            let body = if arms.is_empty() {
+                quote!(#ok(false))
+            } else {
+                quote!(match #index { #arms _ => return #ok(false), } #ok(true))
+            };
+            let [index, source] = [&index, &source].map(|name| self.param_name(name, &body));
+            let allow = self.allow_in(&body, false);
+            quote! {
+                #allow
+                fn #name<#from: #serde::Deserializer<#de>>(&mut self, #index: #usize, #source: #from) -> #result<#boolean, #from::Error> { #body }
+            }
+        });
+        let owned = chart.var_ids().map(|var| {
+            let (at, zero) = (number(var.index()), self.amount(0));
+            let value = match chart[var].kind {
+                VarKind::Bool => quote!(#draft.number(#at) == 1),
+                VarKind::Integer { min, max } => {
+                    let (min, max) = (self.integer(min), self.integer(max));
+                    quote!(#private::clamped(#draft.number(#at), #min, #max))
+                }
+                VarKind::Stopwatch => quote!(#draft.time(#at).unwrap_or(#zero)),
+            };
+            self.write_number(var, &value, &quote!(#core))
+        });
+        let filling = quote!(#(#sets)* #(#owned)* #timers);
+        let mutability = (!filling.is_empty()).then(|| quote!(mut));
+        let made = quote!(let #mutability #core = #new_core; #filling);
+        let draft = self.param_name(&draft, &made);
+        let same_error = mentions(&made, &same_error)
+            .then(|| quote!(let #same_error = |#cause: #from::Error| #cause;));
+        let body = quote! {
+          let mut #loaded: #parts_type = #parts { #(#fields: #none,)* #no_kept marker: ::core::marker::PhantomData };
+          let #draft = #snapshot::load::<_, _, #time, #(#counts),*>(#source, &#schema, &mut #loaded)?;
+          #same_error
+          #made
+          #ok(Self { core: #core, #projections })
+        };
+        let allow = self.allow_in(&body, false);
+        quote! {
+            struct #parts #own_generics #own_where {
+                #(#fields: #option<#types>,)*
+                #kept
+                marker: ::core::marker::PhantomData<#machine>,
+            }
+
+            impl #parameters #snapshot::Parts<#de> for #parts_type #where_clause { #(#readers)* }
+
+            impl #parameters #serde::Deserialize<#de> for #machine #where_clause {
+                #allow
+                fn deserialize<#from: #serde::Deserializer<#de>>(#source: #from) -> #result<Self, #from::Error> { #body }
+            }
+        }
+    }
+}

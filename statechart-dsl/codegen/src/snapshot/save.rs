@@ -1,0 +1,104 @@
+//! `Serialize`.
+
+use super::Paths;
+use crate::user::generics::applied;
+use crate::{Writer, number};
+use proc_macro2::TokenStream;
+use quote::quote;
+use statechart_chart::StateId;
+
+impl Writer<'_> {
+    pub fn save(
+        &self,
+        Paths {
+            snapshot,
+            serde,
+            schema,
+        }: &Paths,
+    ) -> TokenStream {
+        let (chart, some, ok, err) = (
+            self.chart,
+            &self.scope.some,
+            &self.scope.ok,
+            &self.scope.err,
+        );
+        let generics = self.bounded(chart.generics.clone(), &quote!(#serde::Serialize));
+        let (parameters, _, where_clause) = generics.split_for_impl();
+        let (machine, sink, time) = (
+            applied(&self.names.machine, &chart.generics),
+            self.scope.free("S"),
+            self.time_type(),
+        );
+        let [out, datum, event, serializer, values] =
+            self.scope
+                .locals(["sink", "data", "kept", "serializer", "values"]);
+        let [result, u32] = self.scope.imported(["Result", "u32"]);
+        let data = self.data_states().map(|state| {
+            let (index, getter) = (
+                number(state.index()),
+                self.names[state].data.as_ref().map(|names| &names.getter),
+            );
+            if state == StateId::ROOT {
+                quote!(#out.put(0, self.data())?;)
+            } else {
+                quote!(if let #some(#datum) = self.#getter() { #out.put(#index, #datum)?; })
+            }
+        });
+        let events = self
+            .deferred_cases()
+            .map(|[index, kept, payload]| quote!(#kept => { #out.put(#index, &#payload)?; }));
+        let has_whole = self.kept_kinds().any(|event| self.is_kept_whole(event));
+        let others = has_whole.then(|| quote!(#[allow(unreachable_patterns)] _ => {}));
+        let allow = crate::lints::allow([("clippy::single_match", has_whole)]);
+        let deferred = (self.plan.kept_capacity > 0).then(
+            || quote!(for #event in self.core.kept.iter() { #allow match #event { #(#events)* #others } }),
+        );
+        let indices = self.saved_vars().into_iter().map(|var| {
+            let value = self.read(var, &quote!(self.core));
+            match self.plan.layout[var].labels.len() {
+                1 => quote!(0),
+                _ if self.plan.layout[var].is_flag() => quote!(#snapshot::flag(#value)),
+                _ => quote!(#value as #u32),
+            }
+        });
+        let times = self.all_times(&quote!(self.core));
+        let states = number(chart.states.len());
+        let (data, deferred): (TokenStream, _) = (data.collect(), deferred.unwrap_or_default());
+        let [for_data, for_deferred] = [&data, &deferred].map(|body| self.param_name(&out, body));
+        let indices = quote!([#(#indices),*]);
+        let private = &self.scope.private;
+        let owned = chart.var_ids().map(|var| {
+            let value = self.read_number(var, &quote!(self.core));
+            match chart[var].range() {
+                Some(_) => quote!(#snapshot::Value::Number(#private::wide(#value))),
+                None => quote!(#snapshot::Value::Time(#value)),
+            }
+        });
+        let owned = quote!([#(#owned),*]);
+        let [allow_data, allow_deferred, allow] =
+            [&data, &deferred, &quote!(#indices #owned)].map(|body| self.allow_in(body, false));
+        quote! {
+            impl #parameters #snapshot::Contents for #machine #where_clause {
+                #allow_data fn data<#sink: #snapshot::Sink>(&self, #for_data: &mut #sink) -> #result<(), #sink::Error> {
+                    #data
+                    #ok(())
+                }
+
+                #allow_deferred fn deferred<#sink: #snapshot::Sink>(&self, #for_deferred: &mut #sink) -> #result<(), #sink::Error> {
+                    #deferred
+                    #ok(())
+                }
+            }
+
+            impl #parameters #serde::Serialize for #machine #where_clause {
+                #allow fn serialize<#sink: #serde::Serializer>(&self, #serializer: #sink) -> #result<#sink::Ok, #sink::Error> {
+                    if self.is_poisoned() {
+                        return #err(#serde::ser::Error::custom("a poisoned machine cannot be saved"));
+                    }
+                    let #values = #indices;
+                    #snapshot::save::<_, _, #time, #states>(#serializer, &#schema, &#values, &#times, &#owned, self)
+                }
+            }
+        }
+    }
+}

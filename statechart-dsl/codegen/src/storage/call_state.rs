@@ -1,0 +1,187 @@
+//! The type of what lasts for one call, cut down to what the plan uses.
+
+use crate::names::mentions;
+use crate::{Writer, number};
+use proc_macro2::{Ident, TokenStream};
+use quote::quote;
+use statechart_chart::Chart;
+use statechart_plan::{Family, Lifespan, Op, Plan, Role, walk};
+
+const MOST_OPS_FORCED_INLINE: usize = 400;
+
+/// What a call has to keep track of.
+pub struct RunShape {
+    pub is_needed: bool,
+    /// Whether anything can follow a microstep.
+    pub settles: bool,
+    raises_events: bool,
+    raises_done: bool,
+    has_route: bool,
+    origins: usize,
+    pub awaits: bool,
+    is_small: bool,
+}
+
+impl RunShape {
+    pub fn new(chart: &Chart, plan: &Plan) -> Self {
+        let raises = |family| plan.settling.raises(family);
+        let vars = &plan.layout.registers;
+        let all_needs = || {
+            plan.procs
+                .iter()
+                .map(|proc| proc.needs)
+                .chain(plan.table.iter().map(|table| table.needs))
+        };
+        Self {
+            is_needed: all_needs().any(|needs| needs.run)
+                || chart.error.is_some()
+                || plan.kept_capacity > 0,
+            settles: !plan.settling.stages.is_empty(),
+            raises_events: raises(Family::Event),
+            raises_done: raises(Family::Done),
+            is_small: plan.table.is_none() && expanded_size(plan) <= MOST_OPS_FORCED_INLINE,
+            has_route: vars.iter().any(|var| var.lifespan() == Lifespan::Call)
+                || all_needs().any(|needs| needs.from || needs.to),
+            origins: vars
+                .iter()
+                .filter(|var| matches!(var.role, Role::Origin(_)))
+                .count(),
+            awaits: all_needs().any(|needs| needs.awaits),
+        }
+    }
+}
+
+/// How many instructions the entries would have, with every procedure that takes the run or gives a
+/// verdict written out in its callers.
+fn expanded_size(plan: &Plan) -> usize {
+    let mut sizes: Vec<usize> = Vec::new();
+    for proc in &plan.procs {
+        let size = |op: &Op| {
+            let inlined = op
+                .callee()
+                .filter(|&callee| plan[callee].needs.run || plan[callee].gives_verdict);
+            inlined.map_or(usize::from(op.observed().is_none()), |callee| {
+                sizes[callee.index()]
+            })
+        };
+        sizes.push(walk(&proc.body).map(size).fold(0, usize::saturating_add));
+    }
+    let families = [
+        Family::Event,
+        Family::Done,
+        Family::Error,
+        Family::Eventless,
+    ];
+    let entries = families
+        .into_iter()
+        .filter_map(|family| plan.entries.of(family));
+    entries
+        .map(|entry| sizes[entry.index()])
+        .fold(0, usize::saturating_add)
+}
+
+impl Writer<'_> {
+    /// In a small machine, whatever takes the run is always inlined. The run then lives in registers,
+    /// and a raised event becomes a jump to its handler.
+    pub fn inline(&self, takes_run: bool) -> TokenStream {
+        self.inline_always_if(takes_run && self.run.is_needed)
+    }
+
+    /// Only in a small machine.
+    pub fn inline_always_if(&self, is_wanted: bool) -> TokenStream {
+        if is_wanted && self.run.is_small && !self.run.awaits {
+            quote!(#[cfg_attr(not(debug_assertions), allow(clippy::inline_always), inline(always))])
+        } else {
+            quote!(#[inline])
+        }
+    }
+
+    fn or_infallible(is_used: bool, ty: TokenStream) -> TokenStream {
+        if is_used {
+            ty
+        } else {
+            quote!(::core::convert::Infallible)
+        }
+    }
+
+    /// The parameters of the runtime's `Error`.
+    pub fn error_parameters(&self) -> [TokenStream; 2] {
+        let error = &self.chart.error;
+        [
+            Self::or_infallible(self.plan.kept_capacity > 0, self.event_type()),
+            Self::or_infallible(error.is_some(), quote!(#error)),
+        ]
+    }
+
+    fn full_run_type(&self, event: TokenStream) -> TokenStream {
+        let (private, state_id) = (&self.scope.private, &self.scope.state_id);
+        let event = Self::or_infallible(self.run.raises_events, event);
+        let done = Self::or_infallible(self.run.raises_done, quote!(#state_id));
+        let [unkept, fault] = self.error_parameters();
+        let route = Self::or_infallible(self.run.has_route, quote!(#state_id));
+        let (capacity, origins) = (number(self.plan.raised_capacity), number(self.run.origins));
+        quote!(#private::Run<#event, #done, #fault, #unkept, #route, #capacity, #origins>)
+    }
+
+    pub fn has_run_alias(&self) -> bool {
+        self.run.is_needed
+            && self.chart.generics.params.is_empty()
+            && self.offered_generics().params.is_empty()
+    }
+
+    pub fn run_alias(&self, impls: &[TokenStream]) -> Option<TokenStream> {
+        let (alias, ty) = (
+            &self.scope.run_type,
+            self.full_run_type(self.offered_type()),
+        );
+        let is_used = self.has_run_alias() && impls.iter().any(|code| mentions(code, alias));
+        is_used.then(|| quote!(type #alias = #ty;))
+    }
+
+    pub fn run_type(&self) -> TokenStream {
+        let alias = &self.scope.run_type;
+        if self.has_run_alias() {
+            quote!(#alias)
+        } else {
+            self.full_run_type(self.offered_type())
+        }
+    }
+
+    /// The run, as a parameter of a function with this body.
+    pub fn run_param(&self, body: &TokenStream) -> TokenStream {
+        let (run, ty) = (self.param_name(&self.scope.run, body), self.run_type());
+        quote!(#run: &mut #ty)
+    }
+
+    /// `_`, unless the body uses it.
+    pub fn param_name(&self, name: &Ident, body: &TokenStream) -> TokenStream {
+        if mentions(body, name) {
+            quote!(#name)
+        } else {
+            quote!(_)
+        }
+    }
+
+    /// The statements, after one that makes the run if they use it.
+    pub fn with_run(&self, body: TokenStream) -> TokenStream {
+        let run = &self.scope.run;
+        if !self.run.is_needed || !mentions(&body, run) {
+            return body;
+        }
+        let ty = self.with_elided_event_lifetimes(self.run_type());
+        quote!(let #run = &mut <#ty>::new(); #body)
+    }
+
+    /// A panic could leave data half made, and a dropped future could leave anything.
+    pub fn can_be_poisoned(&self) -> bool {
+        self.chart.is_async || self.has_data()
+    }
+
+    pub fn has_data(&self) -> bool {
+        self.chart.states.iter().any(|state| !state.data.is_empty())
+    }
+
+    pub fn can_fail(&self) -> bool {
+        self.chart.error.is_some() || self.plan.kept_capacity > 0
+    }
+}

@@ -1,0 +1,238 @@
+//! The chart's vars and stopwatches: reading, comparing and assigning them.
+
+use super::layout::Home;
+use crate::{Writer, number};
+use proc_macro2::{Ident, TokenStream};
+use quote::{ToTokens, format_ident, quote};
+use statechart_chart::{Comparison, Relation, Sum, VarId, VarKind};
+use statechart_plan::range_of;
+
+pub fn operator(relation: Relation, holds: bool) -> TokenStream {
+    let is_opposite = |other: &Relation| {
+        [-1, 0, 1]
+            .iter()
+            .all(|it| other.holds(it.cmp(&0)) != relation.holds(it.cmp(&0)))
+    };
+    let spelt = Relation::ALL
+        .into_iter()
+        .find(is_opposite)
+        .filter(|_| !holds)
+        .unwrap_or(relation);
+    spelt.operator().parse().expect("it is an operator")
+}
+
+/// The var, if the sum is nothing more.
+fn lone(sum: &Sum) -> Option<VarId> {
+    match sum.terms[..] {
+        [(1, var)] if sum.constant == 0 => Some(var),
+        _ => None,
+    }
+}
+
+impl Writer<'_> {
+    pub fn stopwatches(&self) -> impl Iterator<Item = VarId> + Clone {
+        self.chart
+            .var_ids()
+            .filter(|&var| self.chart[var].kind == VarKind::Stopwatch)
+    }
+
+    /// `u8`, `bool` and so on, by its last name.
+    pub fn primitive_of(&self, var: VarId) -> Ident {
+        let path = self.chart[var].ty.to_token_stream().into_iter().last();
+        format_ident!("{}", path.map(|name| name.to_string()).unwrap_or_default())
+    }
+
+    pub fn number_type(&self, var: VarId) -> &TokenStream {
+        self.scope.imported([&self.primitive_of(var).to_string()])[0]
+    }
+
+    pub fn integer(&self, value: i64) -> TokenStream {
+        let (sign, digits) = ((value < 0).then(|| quote!(-)), number(value.unsigned_abs()));
+        quote!(#sign #digits)
+    }
+
+    /// One of a var's values, in its type.
+    pub fn number_literal(&self, var: VarId, value: i64) -> TokenStream {
+        match self.chart[var].kind {
+            VarKind::Bool => (value != 0).into_token_stream(),
+            VarKind::Integer { .. } => self.integer(value),
+            VarKind::Stopwatch => self.amount(0),
+        }
+    }
+
+    pub fn read_number(&self, var: VarId, core: &TokenStream) -> TokenStream {
+        let stored = &self.vars.numbers[var.index()];
+        if let Some(at) = self
+            .stopwatches()
+            .position(|other| other == var)
+            .map(number)
+        {
+            return quote!(#core.stopwatches[#at]);
+        }
+        let (name, ty, private) = (&stored.name, self.number_type(var), &self.scope.private);
+        match stored.home {
+            Home::Nowhere => {
+                let only = self.number_literal(var, self.chart[var].initial);
+                quote!(#private::typed::<#ty>(#only))
+            }
+            _ => quote!(#core.vars.#name()),
+        }
+    }
+
+    /// `value` is within its range.
+    pub fn write_number(&self, var: VarId, value: &TokenStream, core: &TokenStream) -> TokenStream {
+        let stored = &self.vars.numbers[var.index()];
+        let (setter, place) = (
+            format_ident!("set_{}", stored.name),
+            self.read_number(var, core),
+        );
+        match stored.home {
+            _ if self.chart[var].kind == VarKind::Stopwatch => quote!(#place = #value;),
+            Home::Nowhere => TokenStream::new(),
+            _ => quote!(#core.vars.#setter(#value);),
+        }
+    }
+
+    /// As an `i64`, in which no sum overflows.
+    fn wide_sum(&self, sum: &Sum, core: &TokenStream) -> TokenStream {
+        let private = &self.scope.private;
+        let terms = sum.terms.iter().map(|&(sign, var)| {
+            let value = self.read_number(var, core);
+            (sign, quote!(#private::wide(#value)))
+        });
+        let constant = (sum.constant != 0 || sum.terms.is_empty()).then(|| {
+            (
+                sum.constant.signum(),
+                number(sum.constant.unsigned_abs()).into_token_stream(),
+            )
+        });
+        let signed = terms
+            .chain(constant)
+            .enumerate()
+            .map(|(at, (sign, term))| match (at, sign) {
+                (_, ..0) => quote!(- #term),
+                (0, _) => term,
+                _ => quote!(+ #term),
+            });
+        signed.collect()
+    }
+
+    /// A `bool` var, or unless `holds` its opposite.
+    fn flag(&self, var: VarId, holds: bool, core: &TokenStream) -> TokenStream {
+        let (not, value) = ((!holds).then(|| quote!(!)), self.read_number(var, core));
+        quote!(#not #value)
+    }
+
+    /// The comparison, or unless `holds` its opposite.
+    pub fn comparison(
+        &self,
+        Comparison {
+            left,
+            relation,
+            right,
+        }: &Comparison,
+        holds: bool,
+        core: &TokenStream,
+    ) -> TokenStream {
+        let sides = [(left, *relation, right), (right, relation.mirrored(), left)];
+        let simple = sides.into_iter().find_map(|(own, relation, other)| {
+            Some((
+                lone(own)?,
+                relation,
+                other.terms.is_empty().then_some(other.constant)?,
+            ))
+        });
+        // The plan has settled any comparison with a number outside the var's range.
+        let (left, relation, right) = match simple {
+            Some((var, relation, number)) if self.chart[var].kind == VarKind::Bool => {
+                return self.flag(var, relation.holds(1.cmp(&number)) == holds, core);
+            }
+            Some((var, relation, number)) => {
+                // Nothing is beyond the end of the range, and clippy knows it of the type's.
+                let range = self.chart[var].range().unwrap_or(0..=0);
+                let relation = match relation {
+                    Relation::AtMost if number == *range.start() => Relation::Equal,
+                    Relation::AtLeast if number == *range.end() => Relation::Equal,
+                    Relation::Greater if number == *range.start() => Relation::Unequal,
+                    Relation::Less if number == *range.end() => Relation::Unequal,
+                    other => other,
+                };
+                (self.read_number(var, core), relation, self.integer(number))
+            }
+            None => (
+                self.wide_sum(left, core),
+                *relation,
+                self.wide_sum(right, core),
+            ),
+        };
+        let operator = operator(relation, holds);
+        quote!(#left #operator #right)
+    }
+
+    /// For `+= 1` and `-= 1`: the test that there is room, and a step in place. Unlike a clamp,
+    /// the test folds into a guard that has already made it.
+    pub fn step_by_one(
+        &self,
+        var: VarId,
+        sum: &Sum,
+        core: &TokenStream,
+    ) -> Option<(TokenStream, TokenStream)> {
+        let VarKind::Integer { min, max } = self.chart[var].kind else {
+            return None;
+        };
+        let (end, verb) = match sum.constant {
+            _ if sum.terms != [(1, var)] || min == max => return None,
+            1 => (max, "increment"),
+            -1 => (min, "decrement"),
+            _ => return None,
+        };
+        let (value, end) = (self.read_number(var, core), self.integer(end));
+        let step = format_ident!("{verb}_{}", self.vars.numbers[var.index()].name);
+        Some((quote!(#value != #end), quote!(#core.vars.#step();)))
+    }
+
+    pub fn assign_sum(&self, var: VarId, sum: &Sum, core: &TokenStream) -> TokenStream {
+        let (range, private) = (
+            self.chart[var].range().unwrap_or(0..=0),
+            &self.scope.private,
+        );
+        let (least, greatest, possible) = (*range.start(), *range.end(), range_of(self.chart, sum));
+        let is_within = least <= *possible.start() && *possible.end() <= greatest;
+        let value = match (&sum.terms[..], lone(sum)) {
+            ([], _) => self.number_literal(var, sum.constant.clamp(least, greatest)),
+            (&[(sign, other)], _) if self.chart[var].kind == VarKind::Bool => {
+                self.flag(other, sign > 0, core)
+            }
+            (_, Some(other)) if is_within && self.primitive_of(other) == self.primitive_of(var) => {
+                self.read_number(other, core)
+            }
+            _ => {
+                let (sum, least, greatest) = (
+                    self.wide_sum(sum, core),
+                    self.integer(least),
+                    self.integer(greatest),
+                );
+                quote!(#private::clamped(#sum, #least, #greatest))
+            }
+        };
+        self.write_number(var, &value, core)
+    }
+
+    /// `value` is a local of the var's type.
+    pub fn assign_value(&self, var: VarId, value: &Ident, core: &TokenStream) -> TokenStream {
+        let VarKind::Integer { min, max } = self.chart[var].kind else {
+            return self.write_number(var, &quote!(#value), core);
+        };
+        let (private, min, max) = (&self.scope.private, self.integer(min), self.integer(max));
+        let stored = self.write_number(
+            var,
+            &quote!(#private::clamped(#private::wide(#value), #min, #max)),
+            core,
+        );
+        if stored.is_empty() {
+            quote!(_ = #value;)
+        } else {
+            stored
+        }
+    }
+}

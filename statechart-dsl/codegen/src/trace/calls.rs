@@ -1,0 +1,125 @@
+//! Tells the recorder where each call begins and ends, and where the machine then stands.
+
+use crate::Writer;
+use crate::names::Scope;
+use crate::user::generics::applied;
+use proc_macro2::{Ident, Span, TokenStream};
+use quote::quote;
+use statechart_chart::HookId;
+use statechart_chart::naming::ident;
+
+#[derive(Clone, Copy)]
+pub enum Call {
+    Send,
+    Advance,
+    Poll,
+    Hook(HookId),
+}
+
+impl Writer<'_> {
+    /// The body of a public method, which may return early.
+    pub fn traced_call(&self, call: Call, output: &TokenStream, body: TokenStream) -> TokenStream {
+        if self.trace.is_none() {
+            return body;
+        }
+        let (Scope { private, none, .. }, [dt, reply]) =
+            (&self.scope, self.scope.locals(["dt", "reply"]));
+        let call = match call {
+            Call::Send => quote!(Send(#none)),
+            Call::Advance if self.chart.clock.is_some() => {
+                quote!(Advance(::core::convert::Into::into(#dt)))
+            }
+            Call::Advance => quote!(Advance(#private::trace::nanos(#dt))),
+            Call::Poll => quote!(Poll),
+            Call::Hook(hook) => {
+                let name = &self.chart[hook].name.text;
+                quote!(Hook(#name))
+            }
+        };
+        // Were the flag captured by itself, rustc would call it needless to set it.
+        let whole = self.can_be_poisoned().then(|| quote!(let _ = &self;));
+        let body = if self.chart.is_async {
+            quote!(async { #whole #body }.await)
+        } else {
+            quote!(#private::eval(|| { #whole #body }))
+        };
+        quote! {
+            self.core.recorder.begin(#private::trace::Call::#call);
+            let #reply: #output = #body;
+            #private::trace::end(self, #reply)
+        }
+    }
+
+    /// The statements that start a machine. `call` is `Start` or `StartIn`.
+    pub fn traced_start(
+        &self,
+        call: &TokenStream,
+        machine: &Ident,
+        statements: TokenStream,
+    ) -> TokenStream {
+        if self.trace.is_none() {
+            return statements;
+        }
+        let Scope {
+            private, outcome, ..
+        } = &self.scope;
+        quote! {
+            #machine.core.recorder.begin(#private::trace::Call::#call);
+            #statements
+            #private::trace::end(&mut #machine, #outcome::Handled);
+        }
+    }
+
+    pub fn traced_impl(&self) -> TokenStream {
+        if self.trace.is_none() {
+            return TokenStream::new();
+        }
+        let (
+            chart,
+            Scope {
+                private,
+                state_id,
+                id,
+                ..
+            },
+        ) = (self.chart, &self.scope);
+        let (parameters, _, where_clause) = chart.generics.split_for_impl();
+        let machine = applied(&self.names.machine, &chart.generics);
+        let (out, [fmt, some]) = (
+            self.scope.local("out"),
+            self.scope.imported(["fmt", "Some"]),
+        );
+        let suspended = (!self.plan.layout.stacks.is_empty()).then(|| {
+            quote!(#out.states("suspended", #private::filter(&#state_id::ALL, |#id| self.is_suspended(#id))))
+        });
+        let vars = chart.vars.iter().filter(|var| var.range().is_some());
+        let vars: Vec<_> = vars
+            .map(|var| {
+                let (label, accessor) = (&var.label, ident(&var.accessor, Span::call_site()));
+                let value = quote!(self.#accessor());
+                let value = match chart[var.state].parent {
+                    Some(_) => value,
+                    None => quote!(#some(#value)),
+                };
+                quote!((#label, #private::trace::shown(&#value)))
+            })
+            .collect();
+        let vars = (!vars.is_empty()).then(|| quote!(#out.vars(&[#(#vars),*])));
+        let active = quote!(#out.states("active", self.active()));
+        let parts = [active].into_iter().chain(suspended).chain(vars);
+        let mut parts: Vec<_> = parts.collect();
+        let last = parts.pop();
+        let body = quote!(#(#parts?;)* #last);
+        let allow = self.allow_in(&body, false);
+        quote! {
+            impl #parameters #private::trace::Traced for #machine #where_clause {
+                fn recorder(&mut self) -> &mut #private::trace::Recorder {
+                    &mut self.core.recorder
+                }
+
+                #allow
+                fn describe(&self, mut #out: #private::trace::Standing<'_, '_>) -> #fmt::Result { #body }
+            }
+        }
+    }
+}

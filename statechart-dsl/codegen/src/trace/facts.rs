@@ -1,0 +1,145 @@
+//! Tells the recorder what a call does, and what Rust decides on the way.
+
+use crate::Writer;
+use crate::dispatch::code::{Code, Head, Test};
+use crate::user::expressions::Site;
+use proc_macro2::{Ident, TokenStream};
+use quote::quote;
+use statechart_chart::{Action, Time, Trigger, VarId, VarKind};
+use statechart_interpret::{traced_action, traced_time};
+use statechart_plan::{Arm, Step};
+
+impl Writer<'_> {
+    /// `None` also in `can`, which is no step.
+    fn recorder(&self, site: &Site) -> Option<TokenStream> {
+        let core = &site.core;
+        (self.trace.is_some() && !site.is_sent).then(|| quote!(#core.recorder))
+    }
+
+    /// `value`, by way of the runtime's function that notes it.
+    fn noted(
+        &self,
+        function: &TokenStream,
+        name: &str,
+        value: TokenStream,
+        site: &Site,
+    ) -> TokenStream {
+        let private = &self.scope.private;
+        match self.recorder(site) {
+            Some(recorder) => quote!(#private::trace::#function(#value, &mut #recorder, #name)),
+            None => value,
+        }
+    }
+
+    pub fn traced_guard(&self, name: &str, answer: TokenStream, site: &Site) -> TokenStream {
+        self.noted(&quote!(guard), name, answer, site)
+    }
+
+    /// The action, and if it can fail, whether it did.
+    pub fn traced_action(&self, action: &Action, site: &Site) -> TokenStream {
+        let result = self.action(action, site);
+        if !action.is_fallible {
+            return result;
+        }
+        self.noted(&quote!(action), traced_action(action), result, site)
+    }
+
+    pub fn traced_time(&self, time: &Time, site: &Site) -> TokenStream {
+        let value = self.time(time, site);
+        match (traced_time(time), self.chart.clock) {
+            (Some(name), Some(_)) => self.noted(&quote!(ticks), name, value, site),
+            (Some(name), None) => self.noted(&quote!(duration), name, value, site),
+            (None, _) => value,
+        }
+    }
+
+    pub fn trace_value(
+        &self,
+        var: VarId,
+        action: &Action,
+        value: &Ident,
+        site: &Site,
+    ) -> Option<TokenStream> {
+        let (recorder, name) = (self.recorder(site)?, traced_action(action));
+        Some(match self.chart[var].kind {
+            VarKind::Bool => quote!(#recorder.flag(#name, #value);),
+            VarKind::Integer { .. } | VarKind::Stopwatch => {
+                quote!(#recorder.number(#name, #value);)
+            }
+        })
+    }
+
+    pub fn trace_step(&self, step: Step, site: &Site) -> Option<TokenStream> {
+        let (recorder, names) = (self.recorder(site)?, self.trace.as_ref()?);
+        match step {
+            Step::Take(transition, _) => {
+                let name = &names.transitions[transition.index()];
+                Some(quote!(#recorder.take(#name);))
+            }
+            Step::Enter(state) => {
+                let name = &self.chart[state].label;
+                Some(quote!(#recorder.enter(#name);))
+            }
+            Step::Exit(_) | Step::Suspend(_) | Step::Resume(_) => None,
+        }
+    }
+
+    pub fn trace_offer(&self) -> Option<TokenStream> {
+        let (id, _) = (&self.scope.id, self.trace.as_ref()?);
+        Some(quote!(self.recorder.offer(#id.name());))
+    }
+
+    /// The call that offers an error to the states.
+    pub fn traced_error(&self, call: TokenStream) -> TokenStream {
+        match self.trace {
+            Some(_) => quote!({ self.recorder.offer_error(); #call }),
+            None => call,
+        }
+    }
+
+    /// The arm's name, if to take it or not would not tell enough: a pattern may match, or a timer
+    /// fire, for a transition that then loses to its guard or to another.
+    fn worth_trying(&self, arm: &Arm) -> Option<&str> {
+        let (names, id) = (self.trace.as_ref()?, arm.transition?);
+        let is_worth_it = match &self.chart[id].trigger {
+            Trigger::On(alternatives) => alternatives.iter().any(|one| one.can_fail()),
+            Trigger::After(_) | Trigger::Every(_) => is_guarded(arm),
+            Trigger::Eventless => self.chart[id].arm.is_some() && is_guarded(arm),
+            Trigger::Any => false,
+        };
+        is_worth_it.then(|| &*names.transitions[id.index()])
+    }
+
+    /// An arm's guard, which is asked once its pattern has matched.
+    pub fn traced_test(&self, arm: &Arm, test: Test, site: &Site) -> Test {
+        match (self.recorder(site), self.worth_trying(arm)) {
+            (Some(recorder), Some(name)) if is_guarded(arm) => {
+                let guard = test.operand;
+                Test::of(quote!(#recorder.reaches(#name) && #guard))
+            }
+            _ => test,
+        }
+    }
+
+    pub fn traced_head(&self, arm: &Arm, head: Head, site: &Site) -> Head {
+        Head {
+            guard: head.guard.map(|test| self.traced_test(arm, test, site)),
+            opposite: head.opposite.filter(|_| self.worth_trying(arm).is_none()),
+            ..head
+        }
+    }
+
+    /// With a guard of ours, an arm that has none would no longer cover its pattern.
+    pub fn traced_body(&self, arm: &Arm, body: Code, site: &Site) -> Code {
+        match (self.recorder(site), self.worth_trying(arm)) {
+            (Some(recorder), Some(name)) if !is_guarded(arm) => {
+                Code::in_turn(vec![Code::statement(&quote!(#recorder.reach(#name))), body])
+            }
+            _ => body,
+        }
+    }
+}
+
+fn is_guarded(arm: &Arm) -> bool {
+    !arm.permit.is_always(true) || !arm.guard.is_always(true)
+}

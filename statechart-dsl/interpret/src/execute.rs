@@ -1,0 +1,278 @@
+//! Executes a plan's instructions.
+
+use super::machine::Countdown;
+use super::script::action_name;
+use super::settle::Release;
+use super::{Host, Machine, Message, Notice, Outcome, Route, payload};
+use statechart_chart::{Chart, Init, Signal, StateId, Time, Trigger};
+use statechart_plan::{Arm, Cond, Op, Plan, ProcId, RegisterId, Role, Step, Verdict};
+use std::collections::VecDeque;
+
+/// One call on a machine.
+pub(super) struct Run<'a> {
+    pub machine: &'a mut Machine,
+    pub chart: &'a Chart,
+    pub plan: &'a Plan,
+    pub host: &'a mut dyn Host,
+    pub raised: VecDeque<Message>,
+    pub has_overflowed: bool,
+    pub has_moved: bool,
+    /// Microsteps at this instant.
+    pub steps: u32,
+    pub halt: Option<Outcome>,
+    /// The first action whose error no state took.
+    pub failed: Option<String>,
+    /// The first event that could not be deferred.
+    pub unkept: Option<Message>,
+    pub release: Release,
+    /// The states that a `start in` names.
+    pub asked: &'a [StateId],
+    route: Route,
+}
+
+impl<'a> Run<'a> {
+    pub(super) fn new(
+        machine: &'a mut Machine,
+        chart: &'a Chart,
+        plan: &'a Plan,
+        host: &'a mut dyn Host,
+    ) -> Self {
+        let mut run = Self {
+            machine,
+            chart,
+            plan,
+            host,
+            raised: VecDeque::new(),
+            has_overflowed: false,
+            has_moved: false,
+            steps: 0,
+            halt: None,
+            failed: None,
+            unkept: None,
+            release: Release::default(),
+            asked: &[],
+            route: Route::default(),
+        };
+        run.begin_instant();
+        run
+    }
+
+    pub(super) fn call(&mut self, proc: ProcId, message: Option<&Message>) -> Option<Verdict> {
+        self.ops(&self.plan[proc].body, message)
+    }
+
+    fn ops(&mut self, ops: &[Op], message: Option<&Message>) -> Option<Verdict> {
+        ops.iter().find_map(|op| self.op(op, message))
+    }
+
+    fn op(&mut self, op: &Op, message: Option<&Message>) -> Option<Verdict> {
+        let layout = &self.plan.layout;
+        match op {
+            Op::Declare(var) | Op::Cancel(var, _) => self.set(*var, 0),
+            Op::Set(var, value) => self.set(*var, *value),
+            Op::Copy { to, from } if layout[*to].is_route() => self.set(*to, self.get(*from)),
+            Op::Copy { to, from } => {
+                let label = layout[*from].labels[self.get(*from) as usize];
+                self.set(*to, layout[*to].value_of(label).unwrap_or(0));
+            }
+            Op::If(cond, then, otherwise) => {
+                let branch = if self.holds(cond) { then } else { otherwise };
+                return self.ops(branch, message);
+            }
+            Op::While(cond, body) => {
+                while self.holds(cond) {
+                    self.ops(body, message);
+                }
+            }
+            Op::Switch(var, arms) => {
+                let value = self.get(*var);
+                return self.ops(
+                    &arms.iter().find(|(values, _)| values.contains(&value))?.1,
+                    message,
+                );
+            }
+            Op::Match { arms, .. } => {
+                let arm = arms.iter().find(|arm| self.applies(arm, message))?;
+                return self.ops(&arm.body, message);
+            }
+            Op::Together(body) => return self.ops(body, message),
+            Op::Call(proc, _) | Op::Forward(proc) => return self.call(*proc, message),
+            Op::Return(verdict) => return Some(*verdict),
+            Op::Act(action) => {
+                self.host.act(action, self.route);
+            }
+            Op::Try { action, rest, .. } if self.host.act(action, self.route) => {
+                return self.ops(rest, message);
+            }
+            Op::Receive {
+                var, action, rest, ..
+            } if self.host.act(action, self.route) || !action.is_fallible => {
+                let value = self.host.assigned(action, message);
+                self.assign(*var, value);
+                return self.ops(rest, message);
+            }
+            Op::Try { action, failed, .. } | Op::Receive { action, failed, .. } => {
+                let payload = action_name(action).to_owned();
+                return self.ops(
+                    failed,
+                    Some(&Message {
+                        signal: Signal::Error,
+                        payload,
+                    }),
+                );
+            }
+            Op::Assign { var, sum, .. } => self.assign(*var, self.machine.sum(sum)),
+            Op::ResetStopwatch(stopwatch) => self.machine.numbers[stopwatch.index()] = 0,
+            Op::Choose { subject, arms } => {
+                self.host.act(subject, self.route);
+                self.host.choosing(subject);
+                // The call may have changed what the guards say.
+                self.host.begin_microstep();
+                let (_, arm) = arms.iter().enumerate().find(|&(at, arm)| {
+                    let fits = at + 1 == arms.len()
+                        || arm
+                            .transition
+                            .is_some_and(|it| self.host.fits(subject, &self.chart[it]));
+                    fits && self.applies(arm, None)
+                })?;
+                return self.ops(&arm.body, None);
+            }
+            Op::Raise(Signal::Error, _) => self.raise(message?.clone()),
+            Op::Raise(signal, values) => self.raise(Message {
+                signal: *signal,
+                payload: payload::raised(
+                    self.chart,
+                    *signal,
+                    values,
+                    message,
+                    &self.machine.numbers,
+                ),
+            }),
+            Op::ReportError => {
+                self.failed.get_or_insert(message?.payload.clone());
+            }
+            Op::Reconfigured => self.release.next = Some(0),
+            Op::Observe(step) => self.observe(*step, message),
+            Op::ObservePop(transition, stack) => {
+                let nearest = layout.stacks[stack].beneath[0];
+                let layer = layout[nearest].labels[self.get(nearest) as usize].state();
+                self.observe(Step::Take(*transition, layer), message);
+            }
+            Op::Make(state) => self.make(*state),
+            Op::Bind { .. } | Op::Hand(_) | Op::MoveOut(_) | Op::Drop(_) | Op::BeginVisit(_) => {}
+            Op::Steer { ways, open, .. } => {
+                let is_asked =
+                    |child: &StateId| self.asked.iter().any(|&it| self.chart.holds(*child, it));
+                let way = ways
+                    .iter()
+                    .find(|(children, _)| children.iter().any(is_asked));
+                return self.ops(way.map_or(open, |(_, body)| body), message);
+            }
+            Op::StartTimer(slot, timer) => {
+                let left = match self.chart[*timer].trigger.time()? {
+                    Time::Ticks(ticks) => Some(u128::from(*ticks)),
+                    Time::Duration(duration) => Some(duration.as_nanos()),
+                    computed => self.host.time(computed),
+                };
+                self.machine.timers[slot.index()] = Countdown {
+                    timer: Some(*timer),
+                    left,
+                };
+            }
+            Op::ClearTimer(slot) => self.machine.timers[slot.index()] = Countdown::default(),
+            Op::CopyTimer { to, from } => {
+                self.machine.timers[to.index()] = self.machine.timers[from.index()]
+            }
+        }
+        None
+    }
+
+    fn observe(&mut self, step: Step, message: Option<&Message>) {
+        let event = message.and_then(|message| message.signal.event());
+        self.host.observe(Notice::Step(step, event));
+    }
+
+    fn assign(&mut self, var: statechart_chart::VarId, value: i64) {
+        if let Some(range) = self.chart[var].range() {
+            self.machine.numbers[var.index()] = value.clamp(*range.start(), *range.end()).into();
+        }
+    }
+
+    fn get(&self, var: RegisterId) -> u32 {
+        self.machine.values[var.index()]
+    }
+
+    fn set(&mut self, var: RegisterId, value: u32) {
+        self.machine.values[var.index()] = value;
+        let state = (value > 0).then(|| StateId::new(value as usize));
+        match self.plan.layout[var].role {
+            Role::From => self.route.from = state,
+            Role::To => self.route.to = state,
+            _ => {}
+        }
+    }
+
+    pub(super) fn make(&mut self, state: StateId) {
+        for datum in &self.chart[state].data {
+            if let Init::Call(call) = &datum.init {
+                self.host.initialise(call, self.route);
+            }
+        }
+    }
+
+    /// An error that finds no room is returned from the call, so that it is not lost.
+    fn raise(&mut self, message: Message) {
+        if self.raised.len() < self.plan.raised_capacity {
+            return self.raised.push_back(message);
+        }
+        self.has_overflowed = true;
+        if message.signal == Signal::Error {
+            self.failed.get_or_insert(message.payload);
+        }
+    }
+
+    pub(super) fn applies(&mut self, arm: &Arm, message: Option<&Message>) -> bool {
+        if let Some(message) = message {
+            if arm
+                .signals
+                .as_ref()
+                .is_some_and(|signals| !signals.contains(&message.signal))
+            {
+                return false;
+            }
+            if let Some(transition) = arm.transition
+                && let Trigger::On(alternatives) = &self.chart[transition].trigger
+            {
+                let own = alternatives
+                    .iter()
+                    .filter(|alternative| alternative.signal == message.signal);
+                let mut patterns = own.map(|alternative| {
+                    alternative
+                        .pattern
+                        .as_ref()
+                        .filter(|pattern| !pattern.is_irrefutable)
+                });
+                if !patterns.any(|pattern| {
+                    pattern.is_none_or(|pattern| self.host.matches(transition, pattern, message))
+                }) {
+                    return false;
+                }
+            }
+        }
+        self.holds(&arm.permit) && self.holds(&arm.guard)
+    }
+
+    fn holds(&mut self, cond: &Cond) -> bool {
+        match cond {
+            Cond::Call(call) => self.host.guard(call),
+            Cond::Block(block) => self.host.inline_guard(block),
+            Cond::Released => self.release.offering.is_some(),
+            Cond::Not(inner) => !self.holds(inner),
+            Cond::All(parts) => parts.iter().all(|part| self.holds(part)),
+            Cond::Any(parts) => parts.iter().any(|part| self.holds(part)),
+            Cond::Always(_) | Cond::Is(..) | Cond::Compare(_) | Cond::Elapsed(..) => {
+                self.machine.satisfies(cond)
+            }
+        }
+    }
+}

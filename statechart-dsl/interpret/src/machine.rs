@@ -1,0 +1,292 @@
+//! A running machine: its calls, and what can be asked of it.
+
+use super::Host;
+use super::execute::Run;
+use statechart_chart::{
+    Chart, HookId, Kind, Signal, StateId, Sum, Time, TransitionId, VarId, VarKind,
+};
+use statechart_plan::{Cond, Plan, ProcId, SlotId, Verdict, longest_time};
+
+/// All that a machine remembers between calls. Times are in ticks under a clock, else nanoseconds.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Machine {
+    /// One for each of the plan's variables.
+    pub values: Vec<u32>,
+    pub timers: Vec<Countdown>,
+    pub kept: Vec<Message>,
+    /// One for each of the chart's vars and stopwatches.
+    pub numbers: Vec<i128>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Countdown {
+    pub timer: Option<TransitionId>,
+    /// `None` while it is not running, or its time is not known.
+    pub left: Option<u128>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Message {
+    pub signal: Signal,
+    /// What follows the event's name, as a pattern would spell it. For an error, the action that failed.
+    pub payload: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Outcome {
+    Handled,
+    Ignored,
+    Deferred,
+    Livelock,
+    Overflow,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Failure {
+    /// This action failed, and no state took the error.
+    Action(String),
+    /// This event could not be deferred.
+    Full(Message),
+}
+
+pub type Reply = Result<Outcome, Failure>;
+
+impl Machine {
+    fn unstarted(chart: &Chart, plan: &Plan) -> Self {
+        Self {
+            values: vec![0; plan.layout.registers.len()],
+            timers: vec![Countdown::default(); plan.layout.slots.len()],
+            kept: Vec::new(),
+            numbers: chart
+                .vars
+                .iter()
+                .map(|var| var.range().map_or(0, |range| (*range.start()).into()))
+                .collect(),
+        }
+    }
+
+    pub fn start(chart: &Chart, plan: &Plan, host: &mut dyn Host) -> (Self, Reply) {
+        Self::start_by(chart, plan, host, plan.entries.start, &[])
+    }
+
+    /// `entry` is the plan's start, or one that steers towards the states that are `asked` for.
+    pub(super) fn start_by(
+        chart: &Chart,
+        plan: &Plan,
+        host: &mut dyn Host,
+        entry: ProcId,
+        asked: &[StateId],
+    ) -> (Self, Reply) {
+        let mut machine = Self::unstarted(chart, plan);
+        let mut run = Run::new(&mut machine, chart, plan, host);
+        run.asked = asked;
+        run.make(StateId::ROOT);
+        run.call(entry, None);
+        run.settle();
+        let reply = run.reply(None);
+        (machine, reply)
+    }
+
+    pub fn send(
+        &mut self,
+        chart: &Chart,
+        plan: &Plan,
+        host: &mut dyn Host,
+        message: &Message,
+    ) -> Reply {
+        let mut run = Run::new(self, chart, plan, host);
+        let outcome = match run.offer(plan.entries.event, message) {
+            Verdict::Handled => Outcome::Handled,
+            Verdict::Ignored => Outcome::Ignored,
+            Verdict::Deferred => Outcome::Deferred,
+        };
+        run.settle();
+        run.reply(Some(outcome))
+    }
+
+    pub fn poll(&mut self, chart: &Chart, plan: &Plan, host: &mut dyn Host) -> Reply {
+        let mut run = Run::new(self, chart, plan, host);
+        run.settle();
+        run.reply(None)
+    }
+
+    pub fn hook(&mut self, chart: &Chart, plan: &Plan, host: &mut dyn Host, hook: HookId) -> Reply {
+        let has_ended = self.has_ended(chart, plan);
+        let mut run = Run::new(self, chart, plan, host);
+        if !has_ended {
+            run.call(plan.entries.hooks[hook.index()], None);
+        }
+        if !chart[hook].is_view {
+            run.settle();
+        }
+        run.reply(None)
+    }
+
+    pub fn advance(
+        &mut self,
+        chart: &Chart,
+        plan: &Plan,
+        host: &mut dyn Host,
+        mut time: u128,
+    ) -> Reply {
+        let mut run = Run::new(self, chart, plan, host);
+        run.settle();
+        while run.halt.is_none() {
+            let Some((left, slot)) = run
+                .machine
+                .next_timer(plan)
+                .filter(|&(left, _)| left <= time)
+            else {
+                run.machine.elapse(chart, plan, time);
+                break;
+            };
+            if left > 0 {
+                run.machine.elapse(chart, plan, left);
+                time -= left;
+                run.begin_instant();
+            }
+            if !run.host.may_fire() {
+                break;
+            }
+            run.fire(slot);
+        }
+        run.reply(None)
+    }
+
+    /// Fires a running timer now, however long it has left.
+    pub fn fire(&mut self, chart: &Chart, plan: &Plan, host: &mut dyn Host, slot: SlotId) -> Reply {
+        let mut run = Run::new(self, chart, plan, host);
+        run.fire(slot);
+        run.reply(None)
+    }
+
+    pub fn can(&self, chart: &Chart, plan: &Plan, host: &mut dyn Host, message: &Message) -> bool {
+        let mut scratch = self.clone();
+        let mut run = Run::new(&mut scratch, chart, plan, host);
+        plan.can.iter().any(|arm| run.applies(arm, Some(message)))
+    }
+
+    /// Gives a time to the timers, running or frozen, that started before it was known.
+    pub fn learn_times(&mut self, chart: &Chart, mut time_of: impl FnMut(&Time) -> Option<u128>) {
+        for countdown in self
+            .timers
+            .iter_mut()
+            .filter(|countdown| countdown.left.is_none())
+        {
+            countdown.left = countdown
+                .timer
+                .and_then(|timer| time_of(chart[timer].trigger.time()?));
+        }
+    }
+
+    /// The time left on the nearest running timer, and its slot.
+    pub fn next_timer(&self, plan: &Plan) -> Option<(u128, SlotId)> {
+        let live = self.timers[..plan.layout.live_slots]
+            .iter()
+            .zip(plan.layout.slot_ids());
+        live.filter_map(|(countdown, slot)| Some((countdown.left?, slot)))
+            .min()
+    }
+
+    /// The time left on the nearest of a state's own timers, running or frozen.
+    pub fn time_left(&self, chart: &Chart, state: StateId) -> Option<u128> {
+        let own = self.timers.iter().filter(|countdown| {
+            countdown
+                .timer
+                .is_some_and(|timer| chart[timer].source == state)
+        });
+        own.filter_map(|countdown| countdown.left).min()
+    }
+
+    /// The value of a var or a stopwatch, while its state has it. A `bool` is 0 or 1.
+    pub fn var(&self, chart: &Chart, plan: &Plan, var: VarId) -> Option<i128> {
+        self.satisfies(&plan.layout.exists(chart, chart[var].state))
+            .then(|| self.numbers[var.index()])
+    }
+
+    pub(super) fn sum(&self, sum: &Sum) -> i64 {
+        sum.value(|var| self.numbers[var.index()] as i64)
+    }
+
+    fn elapse(&mut self, chart: &Chart, plan: &Plan, time: u128) {
+        for stopwatch in chart
+            .var_ids()
+            .filter(|&var| chart[var].kind == VarKind::Stopwatch)
+        {
+            if self.satisfies(&plan.layout.counts(chart, stopwatch)) {
+                let counted = &mut self.numbers[stopwatch.index()];
+                *counted = time
+                    .saturating_add(*counted as u128)
+                    .min(longest_time(chart)) as i128;
+            }
+        }
+        for left in self.timers[..plan.layout.live_slots]
+            .iter_mut()
+            .filter_map(|countdown| countdown.left.as_mut())
+        {
+            *left -= time;
+        }
+    }
+
+    /// Evaluates a condition that asks nothing of the user.
+    pub fn satisfies(&self, cond: &Cond) -> bool {
+        match cond {
+            Cond::Always(value) => *value,
+            Cond::Is(var, values) => values.binary_search(&self.values[var.index()]).is_ok(),
+            Cond::Not(inner) => !self.satisfies(inner),
+            Cond::All(parts) => parts.iter().all(|part| self.satisfies(part)),
+            Cond::Any(parts) => parts.iter().any(|part| self.satisfies(part)),
+            Cond::Compare(it) => it
+                .relation
+                .holds(self.sum(&it.left).cmp(&self.sum(&it.right))),
+            Cond::Elapsed(stopwatch, relation, time) => {
+                relation.holds((self.numbers[stopwatch.index()] as u128).cmp(time))
+            }
+            Cond::Released | Cond::Call(_) | Cond::Block(_) => false,
+        }
+    }
+
+    pub fn has_ended(&self, chart: &Chart, plan: &Plan) -> bool {
+        self.satisfies(&plan.layout.ended(chart))
+    }
+
+    pub fn is_in(&self, chart: &Chart, plan: &Plan, state: StateId) -> bool {
+        self.satisfies(&plan.layout.shown(chart, state))
+    }
+
+    pub fn is_suspended(&self, chart: &Chart, plan: &Plan, state: StateId) -> bool {
+        self.satisfies(&plan.layout.suspended(chart, state))
+    }
+
+    /// The active leaves, in document order.
+    pub fn active(&self, chart: &Chart, plan: &Plan) -> Vec<StateId> {
+        let mut leaves = Vec::new();
+        let mut pending = vec![StateId::ROOT];
+        while let Some(state) = pending.pop() {
+            let before = pending.len();
+            let children = &chart[state].children;
+            // Children that exclude each other lie in order in one variable, and may be thousands.
+            let likely = children.partition_point(|&child| {
+                let place = plan.layout.place(child);
+                place.values.end <= self.values[place.region.index()]
+            });
+            match children.get(likely) {
+                Some(&child)
+                    if chart[state].kind == Kind::Plain && self.is_in(chart, plan, child) =>
+                {
+                    pending.push(child)
+                }
+                _ => pending.extend(
+                    children
+                        .iter()
+                        .rev()
+                        .filter(|&&child| self.is_in(chart, plan, child)),
+                ),
+            }
+            if pending.len() == before && state != StateId::ROOT {
+                leaves.push(state);
+            }
+        }
+        leaves
+    }
+}

@@ -1,0 +1,78 @@
+//! What a trace calls a chart and its parts. Traces are stored, so none of this may change.
+
+use rustc_hash::FxHashMap;
+use statechart_chart::{Action, ActionKind, Assigned, Chart, Kind, Time};
+use std::fmt::Write;
+
+/// For each transition, `Source: on Go if is_ready => Next`. Namesakes end in ` #2` and so on.
+pub fn transition_names(chart: &Chart) -> Vec<String> {
+    let mut seen = FxHashMap::default();
+    let names = chart.transitions.iter().map(|it| {
+        let name = format!("{}: {}", chart[it.source].label, it.written.line());
+        match *seen
+            .entry(name.clone())
+            .and_modify(|n| *n += 1)
+            .or_insert(1)
+        {
+            1 => name,
+            nth => format!("{name} #{nth}"),
+        }
+    });
+    names.collect()
+}
+
+/// Unlike a script's name, never a position.
+pub fn traced_action(action: &Action) -> &str {
+    match &action.kind {
+        ActionKind::Call(call) | ActionKind::Assign(_, Assigned::Call(call)) => &call.name.text,
+        ActionKind::Block(block) => &block.text,
+        ActionKind::Assign(_, Assigned::Value(value)) => &value.text,
+        _ => &action.text,
+    }
+}
+
+/// `None` for a literal.
+pub fn traced_time(time: &Time) -> Option<&str> {
+    match time {
+        Time::Ticks(_) | Time::Duration(_) => None,
+        Time::Call(call) => Some(&call.name.text),
+        Time::Value(value) => Some(&value.text),
+    }
+}
+
+/// Changes with what the chart does, but not with its layout, comments or attributes.
+pub fn fingerprint(chart: &Chart) -> String {
+    let mut text = format!("{} {}", chart.clock.unwrap_or(0), chart.queue.unwrap_or(0));
+    let mut add = |part: &str| _ = write!(text, "\n{part}");
+    for state in &chart.states {
+        add(&state.label);
+        add(state.parent.map_or("", |parent| &chart[parent].label));
+        add(match state.kind {
+            Kind::Plain => "state",
+            Kind::Parallel => "parallel",
+            Kind::Stack => "stack",
+            Kind::Final => "final",
+            Kind::Choice => "choice",
+            Kind::History { deep: false } => "history",
+            Kind::History { deep: true } => "deep history",
+        });
+        let initial = state.initial.iter().flat_map(|it| &it.targets.states);
+        initial.for_each(|&target| add(&chart[target].label));
+        state.vars.iter().for_each(|&var| add(&chart[var].text));
+        state.defers.iter().for_each(|it| add(&chart[it.0].label));
+        let actions = state.action_lists().flatten().chain(&state.subject);
+        actions.for_each(|action| add(&action.text));
+        for &transition in &state.transitions {
+            add(&chart[transition].written.line());
+            chart[transition]
+                .actions
+                .iter()
+                .for_each(|it| add(&it.text));
+        }
+    }
+    // FNV-1a, since std promises nothing of its own hash from one release to the next.
+    let hash = text.bytes().fold(0x811c_9dc5_u32, |hash, byte| {
+        (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193)
+    });
+    format!("{hash:08x}")
+}

@@ -1,0 +1,91 @@
+//! Lowers the user's action lists and guards.
+
+use super::timers::Change;
+use super::{Lowerer, vars};
+use crate::{Cond, Op, Ops};
+use statechart_chart::{
+    Action, ActionKind, ActionList, Assigned, Guard, Signal, StateId, TransitionId,
+};
+use std::rc::Rc;
+
+impl Lowerer<'_> {
+    pub(super) fn action_lists(&self, lists: &[ActionList]) -> Ops {
+        lists.iter().flat_map(|list| self.actions(list)).collect()
+    }
+
+    /// For actions that run while the states of the timers they name are active.
+    pub(super) fn actions(&self, list: &[Rc<Action>]) -> Ops {
+        self.actions_with(list, &|timer, change| {
+            self.change_slot(timer, change, self.layout.timers[&timer].live)
+        })
+    }
+
+    /// A failure skips the rest of the list, and is raised if any state could take it.
+    pub(super) fn actions_with(
+        &self,
+        list: &[Rc<Action>],
+        change_timer: &dyn Fn(TransitionId, Change) -> Ops,
+    ) -> Ops {
+        let mut ops = Vec::new();
+        for (at, action) in list.iter().enumerate().filter(|_| !self.skips_actions) {
+            let (mut failed, mut rest) = (Vec::new(), Vec::new());
+            if action.is_fallible {
+                failed.push(if self.hears_errors {
+                    Op::Raise(Signal::Error, Vec::new())
+                } else {
+                    Op::ReportError
+                });
+                rest = self.actions_with(&list[at + 1..], change_timer);
+            }
+
+            match &action.kind {
+                ActionKind::Raise(event, payload) => {
+                    ops.push(Op::Raise(Signal::Event(*event), payload.clone()))
+                }
+                ActionKind::Restart(timer) => ops.extend(change_timer(*timer, Change::Restart)),
+                ActionKind::Stop(timer) => ops.extend(change_timer(*timer, Change::Stop)),
+                &ActionKind::Assign(var, Assigned::Sum(ref sum)) => ops.push(Op::Assign {
+                    var,
+                    sum: sum.clone(),
+                    action: Some(action.clone()),
+                }),
+                &ActionKind::Assign(var, Assigned::Call(_) | Assigned::Value(_)) => {
+                    ops.push(Op::Receive {
+                        var,
+                        action: action.clone(),
+                        failed,
+                        rest,
+                    })
+                }
+                ActionKind::Call(_) | ActionKind::Block(_) if action.is_fallible => {
+                    ops.push(Op::Try {
+                        action: action.clone(),
+                        failed,
+                        rest,
+                    })
+                }
+                ActionKind::Call(_) | ActionKind::Block(_) => ops.push(Op::Act(action.clone())),
+            }
+            if action.is_fallible {
+                break;
+            }
+        }
+        ops
+    }
+
+    /// A guard that is asked while `known` is active.
+    pub(super) fn guard(&self, guard: &Guard, known: StateId) -> Cond {
+        match guard {
+            Guard::Call(call) => Cond::Call(call.clone()),
+            Guard::Block(block) => Cond::Block(block.clone()),
+            Guard::Compare(comparison) => vars::compare(self.chart, comparison),
+            Guard::Elapsed(stopwatch, relation, time) => {
+                vars::elapsed(self.chart, *stopwatch, *relation, *time)
+            }
+            Guard::In(state) => self.layout.active_given(self.chart, *state, known),
+            Guard::Not(inner) => self.guard(inner, known).negated(),
+            Guard::All(parts) => Cond::all(parts.iter().map(|part| self.guard(part, known))),
+            Guard::Any(parts) => Cond::any(parts.iter().map(|part| self.guard(part, known))),
+        }
+    }
+}

@@ -1,0 +1,64 @@
+//! Exits states, inner to outer in reverse document order.
+//!
+//! `known` is the deepest state known to be active. Up to it the chain is written out; the rest
+//! is left to procedures that all transitions share.
+
+use super::{Job, Lowerer, MOST_REGIONS_WRITTEN_OUT};
+use crate::{Op, Ops, Step};
+use statechart_chart::{Kind, StateId};
+
+impl Lowerer<'_> {
+    pub(super) fn exit(&mut self, state: StateId, known: StateId) -> Ops {
+        let mut ops = self.record(state, known);
+        ops.extend(self.exit_inside(state, known));
+        ops.push(self.call(Job::Exit, state, |lowerer| lowerer.exiting(state)));
+        ops
+    }
+
+    pub(super) fn exit_inside(&mut self, state: StateId, known: StateId) -> Ops {
+        let chart = self.chart;
+        let regions = chart[state].children.len();
+        match (chart[state].kind, chart.child_towards(state, known)) {
+            _ if chart.is_leaf(state) => Vec::new(),
+            (Kind::Stack, _) => {
+                let mut ops = self.exit_top(state, known);
+                ops.extend(self.unwind(state));
+                ops
+            }
+            (Kind::Plain, Some(child)) => self.exit(child, known),
+            (Kind::Parallel, Some(_)) if regions <= MOST_REGIONS_WRITTEN_OUT => {
+                self.exit_children(state, known)
+            }
+            _ => vec![self.call(Job::ExitInside, state, |lowerer| {
+                lowerer.exit_children(state, state)
+            })],
+        }
+    }
+
+    pub(super) fn exit_children(&mut self, state: StateId, known: StateId) -> Ops {
+        self.in_each_child_backwards(state, |lowerer, child| lowerer.exit(child, known))
+    }
+
+    fn exiting(&mut self, state: StateId) -> Ops {
+        let mut ops = vec![Op::Observe(Step::Exit(state))];
+        ops.extend(self.after_exit(state));
+        ops
+    }
+
+    pub(super) fn after_exit(&mut self, state: StateId) -> Ops {
+        let chart = self.chart;
+        let mut ops = self.action_lists(&chart[state].exit);
+        ops.extend(self.stop_timers(state));
+        if let (Kind::Final, Some(parent)) = (chart[state].kind, chart[state].parent) {
+            ops.extend(self.finished_flag(parent).map(|flag| Op::Set(flag, 0)));
+        }
+        if let Some(stack) = self.layout.stacks.get(&state) {
+            ops.extend(self.set(stack.top, 0));
+        }
+        let place = self.layout.place(state);
+        if place.region_root == state {
+            ops.extend(self.set(place.region, 0));
+        }
+        ops
+    }
+}

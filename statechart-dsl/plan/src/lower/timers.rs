@@ -1,0 +1,213 @@
+//! Starts, stops, freezes and fires timers.
+
+use super::candidates::Candidate;
+use super::transition::domain;
+use super::{Lowerer, either, split, then, when};
+use crate::{Cond, Input, Op, Ops, ProcId, RegisterId, Role, SlotId, Verdict};
+use rustc_hash::FxHashMap;
+use statechart_chart::{ActionKind, Chart, Effect, StateId, TransitionId, Trigger};
+
+/// What an action does to a named timer.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Change {
+    Restart,
+    Stop,
+}
+
+/// Whether the transition exits or suspends the state, which is active.
+fn leaves(chart: &Chart, transition: TransitionId, state: StateId) -> bool {
+    domain(chart, transition).is_some_and(|domain| domain != state && chart.holds(domain, state))
+}
+
+impl Lowerer<'_> {
+    /// A state's `enter` actions, and then its timers, but for those that the actions stopped.
+    pub(super) fn enter_and_start_timers(&mut self, state: StateId) -> Ops {
+        let chart = self.chart;
+        let runs_actions = !self.skips_actions;
+        let stops =
+            |timer: &TransitionId| {
+                runs_actions
+                    && chart[state].enter.iter().flatten().any(
+                        |action| matches!(action.kind, ActionKind::Stop(other) if other == *timer),
+                    )
+            };
+        let flags: FxHashMap<TransitionId, RegisterId> = (chart.timers(state).filter(stops))
+            .map(|timer| (timer, self.layout.add_flag(Role::Stopped(timer))))
+            .collect();
+        let live = |timer: TransitionId| self.layout.timers[&timer].live;
+        let change = |timer: TransitionId, change: Change| {
+            if chart[timer].source != state {
+                return self.change_slot(timer, change, live(timer));
+            }
+            Vec::from_iter(
+                flags
+                    .get(&timer)
+                    .map(|&flag| Op::Set(flag, (change == Change::Stop).into())),
+            )
+        };
+        let declared = chart.timers(state).filter_map(|timer| flags.get(&timer));
+        let mut ops: Ops = declared.map(|&flag| Op::Declare(flag)).collect();
+        ops.extend(
+            chart[state]
+                .enter
+                .iter()
+                .flat_map(|list| self.actions_with(list, &change)),
+        );
+        for timer in chart.timers(state) {
+            let starts = flags
+                .get(&timer)
+                .map_or(Cond::TRUE, |&flag| Cond::Is(flag, vec![0]));
+            ops.extend(when(
+                starts,
+                self.change_slot(timer, Change::Restart, live(timer)),
+            ));
+        }
+        ops
+    }
+
+    pub(super) fn change_slot(&self, timer: TransitionId, change: Change, slot: SlotId) -> Ops {
+        match change {
+            Change::Restart => vec![
+                Op::StartTimer(slot, timer),
+                Op::Set(self.layout[slot].running, 1),
+            ],
+            Change::Stop => self.stop_slot(slot).to_vec(),
+        }
+    }
+
+    /// For a transition's actions, which run once its microstep has exited and suspended states.
+    /// `taken` are the transitions of that microstep, each with the condition that it is one.
+    pub(super) fn change_in_passing(
+        &self,
+        timer: TransitionId,
+        change: Change,
+        taken: &[(Cond, TransitionId)],
+    ) -> Ops {
+        let (chart, slots) = (self.chart, self.layout.timers[&timer]);
+        let is_left_by = |is_push: bool| {
+            let leavers = taken.iter().filter(|(_, other)| {
+                leaves(chart, *other, chart[timer].source)
+                    && matches!(chart[*other].effect, Effect::Push { .. }) == is_push
+            });
+            Cond::any(leavers.map(|(is_taken, _)| is_taken.clone()))
+        };
+        let frozen = slots
+            .frozen
+            .map(|slot| self.change_slot(timer, change, slot));
+        let live = when(
+            is_left_by(false).negated(),
+            self.change_slot(timer, change, slots.live),
+        );
+        either(is_left_by(true), frozen.unwrap_or_default(), live)
+    }
+
+    pub(super) fn stop_timers(&self, state: StateId) -> Ops {
+        let timers = self.layout.timers_of(self.chart, state);
+        timers
+            .flat_map(|(_, timer)| self.stop_slot(timer.live))
+            .collect()
+    }
+
+    pub(super) fn stop_slot(&self, slot: SlotId) -> [Op; 2] {
+        [Op::ClearTimer(slot), Op::Set(self.layout[slot].running, 0)]
+    }
+
+    /// `direction` turns a timer's live and frozen slots into where it moves from and to.
+    pub(super) fn move_timers(
+        &self,
+        state: StateId,
+        direction: fn(SlotId, SlotId) -> (SlotId, SlotId),
+    ) -> Ops {
+        let mut ops = Vec::new();
+        for (_, timer) in self.layout.timers_of(self.chart, state) {
+            let Some((from, to)) = timer.frozen.map(|frozen| direction(timer.live, frozen)) else {
+                continue;
+            };
+            ops.push(Op::CopyTimer { to, from });
+            ops.push(Op::Copy {
+                to: self.layout[to].running,
+                from: self.layout[from].running,
+            });
+            ops.extend(self.stop_slot(from));
+        }
+        ops
+    }
+
+    pub(super) fn firings(&mut self) -> Vec<ProcId> {
+        let mut sharers = vec![Vec::new(); self.layout.live_slots];
+        for state in self.chart.state_ids() {
+            for (transition, timer) in self.layout.timers_of(self.chart, state) {
+                sharers[timer.live.index()].push(transition);
+            }
+        }
+        let procs = sharers.iter().enumerate().map(|(at, timers)| {
+            let fired = self.fire_in(StateId::ROOT, timers);
+            // A slot can outlive its state only after a panic.
+            let body = then(fired, || {
+                [
+                    &self.stop_slot(SlotId::new(at))[..],
+                    &[Op::Return(Verdict::Ignored)],
+                ]
+                .concat()
+            });
+            self.add_proc(format!("fire_timer_{at}"), Input::Nothing, body)
+        });
+        procs.collect()
+    }
+
+    fn fire_in(&mut self, state: StateId, timers: &[TransitionId]) -> Ops {
+        let chart = self.chart;
+        let parts = split(chart, state, timers, |&timer| chart[timer].source);
+        if let [timer] = *parts.own {
+            return self.fire(timer);
+        }
+        let bodies = parts
+            .children
+            .into_iter()
+            .map(|(child, timers)| (child, self.fire_in(child, timers)))
+            .collect();
+        self.in_children(state, bodies)
+    }
+
+    /// An `every` asks for its next period after the transition's actions, which may change it,
+    /// unless the transition is about to freeze the timer.
+    fn fire(&mut self, timer: TransitionId) -> Ops {
+        let chart = self.chart;
+        let (source, slot) = (chart[timer].source, self.layout.timers[&timer].live);
+        let repeats = matches!(chart[timer].trigger, Trigger::Every(_));
+        let renew = if repeats {
+            vec![Op::StartTimer(slot, timer)]
+        } else {
+            self.stop_slot(slot).to_vec()
+        };
+        let is_left = leaves(chart, timer, source);
+        let is_frozen = is_left && matches!(chart[timer].effect, Effect::Push { .. });
+
+        let taken = self.arms(
+            &[Candidate::taking(chart, timer)],
+            None,
+            source,
+            &mut |lowerer, _| {
+                let mut ops = if is_frozen || !(repeats || is_left) {
+                    renew.clone()
+                } else {
+                    Vec::new()
+                };
+                // Unless an action has stopped it meanwhile.
+                let runs = chart[timer].timer_name.as_ref().map_or(Cond::TRUE, |_| {
+                    Cond::Is(lowerer.layout[slot].running, vec![1])
+                });
+                let between = if repeats && !is_left {
+                    when(runs, renew.clone())
+                } else {
+                    Vec::new()
+                };
+                ops.extend(lowerer.take_with(timer, source, between));
+                ops
+            },
+        );
+        then(Self::matching(taken, true), || {
+            [renew, vec![Op::Return(Verdict::Ignored)]].concat()
+        })
+    }
+}
