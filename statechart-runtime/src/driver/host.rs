@@ -15,7 +15,8 @@ pub trait Source {
     type Event;
 
     /// The next event, or `None` to end the drive. The future is kept while timers fire and tasks
-    /// finish, so it is dropped unfinished only when the drive ends.
+    /// finish, so it is dropped unfinished only when the drive ends. A source that is used for
+    /// another drive should be cancel-safe: such a future must not have consumed an event.
     fn next_event(&mut self) -> impl Future<Output = Option<Self::Event>>;
 }
 

@@ -6,6 +6,8 @@ mod clocks;
 pub(crate) mod host;
 pub(crate) mod run;
 pub(crate) mod tasks;
+mod timeline;
+mod turns;
 
 pub use clocks::*;
 pub use host::{Between, FromFn, NoEvents, Source, from_fn, no_events};
@@ -13,21 +15,23 @@ pub use host::{Between, FromFn, NoEvents, Source, from_fn, no_events};
 use crate::machine::Machine;
 use crate::{Error, Outcome};
 use core::convert::Infallible;
-use core::time::Duration;
+use timeline::Timeline;
+use turns::Turns;
 
 /// Keeps one machine's time, from when it is made and across any number of drives.
 #[derive(Debug)]
 pub struct Driver<C> {
     clock: C,
-    /// The reading of the clock that the machine has been advanced to.
-    told: Duration,
+    timeline: Timeline,
+    turns: Turns,
 }
 
 impl<C: Clock> Driver<C> {
     /// The machine's time goes on from now.
     pub fn new(clock: C) -> Self {
         Self {
-            told: clock.now(),
+            timeline: Timeline::starting_at(clock.now()),
+            turns: Turns::default(),
             clock,
         }
     }
@@ -51,6 +55,7 @@ pub enum End<B = Infallible> {
 pub trait Drive<Event, Cx: ?Sized, E>: Machine + Sized {
     /// Runs the machine, sleeping until the next event, deadline or finished task.
     ///
+    /// An event is sent as soon as the source gives it, so ending or dropping the drive loses none.
     /// Tasks live as long as the drive: another starts those of the active states afresh.
     ///
     /// # Errors

@@ -1,30 +1,22 @@
 //! The driver's loop.
+//!
+//! The source is polled only when nothing else has to come first, and its event is sent at once.
+//! So the loop never holds an event at a point where the drive could end or be dropped.
 
 use super::tasks::Tasks;
 use super::{Between, Clock, Driver, End, Source};
+use crate::machine::Machine;
 use crate::machine::call::{Call, Calls};
-use crate::machine::{Machine, Time};
 use crate::outcome::is_halt;
 use crate::{Error, Outcome};
 use core::future::poll_fn;
+use core::mem::{replace, take};
 use core::ops::ControlFlow;
 use core::pin::pin;
-use core::task::Poll;
+use core::task::{Context, Poll};
 use core::time::Duration;
 
 pub type Ended<B, Event, E> = Result<End<B>, Error<Event, E>>;
-
-impl<C: Clock> Driver<C> {
-    /// The next stretch of time on the way to `now`, and whether a timer ends it. Each deadline is a
-    /// step of its own, so that no visit to a state goes unseen.
-    fn next_stretch<M: Machine>(&mut self, machine: &M, now: Duration) -> Option<(M::Time, bool)> {
-        let passed = M::Time::__between(self.told, now, M::CLOCK);
-        let due = machine.next_deadline().filter(|&left| left <= passed);
-        let stretch = due.or((passed > M::Time::default()).then_some(passed))?;
-        self.told = stretch.__after(self.told, M::CLOCK);
-        Some((stretch, due.is_some()))
-    }
-}
 
 fn end_of<B>(machine: &impl Machine) -> Option<End<B>> {
     if machine.is_poisoned() {
@@ -44,6 +36,57 @@ fn follow<M: Machine, Cx: ?Sized, Event>(
     tasks.start_new(machine, cx);
 }
 
+/// Gives what `poll` gives now, without waiting.
+fn at_once<T>(mut poll: impl FnMut(&mut Context<'_>) -> T) -> impl Future<Output = T> {
+    poll_fn(move |context| Poll::Ready(poll(context)))
+}
+
+/// Returns to the executor, and is ready at the next poll, whatever woke it.
+fn next_poll() -> impl Future<Output = ()> {
+    let mut is_polled = false;
+    poll_fn(move |_| match replace(&mut is_polled, true) {
+        true => Poll::Ready(()),
+        false => Poll::Pending,
+    })
+}
+
+async fn yield_now() {
+    at_once(|context| context.waker().wake_by_ref()).await;
+    next_poll().await;
+}
+
+/// The source has said `Pending`. Waits until it, a task or the deadline may have something.
+async fn wait<M, Cx: ?Sized, Event>(
+    driver: &mut Driver<impl Clock>,
+    tasks: &mut impl Tasks<M, Cx, Event>,
+    deadline: Option<Duration>,
+) {
+    let Driver {
+        clock,
+        timeline,
+        turns,
+    } = driver;
+    let is_retry = turns.note_pending(timeline.is_held(), tasks.is_running());
+    if !is_retry {
+        timeline.release();
+    }
+    let mut alarm = pin!(deadline.map(|time| clock.sleep_until(time)));
+    // The tasks are polled again, because an awaited action may have used up their wake-up.
+    let has_work = at_once(|context| {
+        let alarm = alarm.as_mut().as_pin_mut();
+        tasks.poll(context, turns.rotation())
+            || alarm.is_some_and(|alarm| alarm.poll(context).is_ready())
+    })
+    .await;
+    if is_retry {
+        turns.note_suspension();
+        yield_now().await;
+    } else if !has_work {
+        turns.note_suspension();
+        next_poll().await;
+    }
+}
+
 /// Of what is ready at one instant, timers go first, then tasks' results, then the source's event.
 pub async fn drive<C: Calls<Event, Cx>, Event, Cx: ?Sized, B: Between<C::Machine, Cx>>(
     machine: &mut C::Machine,
@@ -53,11 +96,15 @@ pub async fn drive<C: Calls<Event, Cx>, Event, Cx: ?Sized, B: Between<C::Machine
     mut between: B,
     mut tasks: impl Tasks<C::Machine, Cx, Event>,
 ) -> Ended<B::Break, Event, C::Error> {
-    let (mut now, mut has_stepped) = (driver.clock.now(), true);
+    driver.timeline.resume(driver.clock.now());
+    driver.turns.resume();
+    let mut has_stepped = true;
     loop {
-        let (mut source, mut arrived, mut is_sent) = (pin!(events.next_event()), None, false);
+        // Lazy, because a source may take its event as soon as it is asked for a future.
+        let mut source = pin!(async { events.next_event().await });
+        let mut is_sent = false;
         while !is_sent {
-            if core::mem::take(&mut has_stepped) {
+            if take(&mut has_stepped) {
                 follow(&mut tasks, machine, cx);
                 if let ControlFlow::Break(value) = between.between(machine, cx).await {
                     return Ok(End::Stopped(value));
@@ -67,48 +114,43 @@ pub async fn drive<C: Calls<Event, Cx>, Event, Cx: ?Sized, B: Between<C::Machine
             if let Some(end) = end_of(machine) {
                 return Ok(end);
             }
-            let (call, is_step) = if let Some((stretch, is_due)) = driver.next_stretch(machine, now)
-            {
-                (Call::Advance(stretch), is_due)
+            if driver.turns.take_tasks_turn() {
+                at_once(|context| tasks.poll(context, driver.turns.rotation())).await;
+            }
+            if driver.turns.must_yield() {
+                yield_now().await;
+                driver.timeline.note_delay(driver.clock.now());
+            }
+
+            let stretch = driver.timeline.next_stretch(machine, &driver.clock);
+            let (call, is_step) = if let Some(stretch) = stretch {
+                (Call::Advance(stretch.length), stretch.ends_at_deadline)
             } else if let Some(event) = tasks.take_result() {
+                driver.turns.note_result();
                 (Call::Send(event), true)
-            } else if let Some(event) = arrived.take() {
+            } else if let Poll::Ready(event) =
+                at_once(|context| source.as_mut().poll(context)).await
+            {
+                driver.turns.note_event();
                 let Some(event) = event else {
                     return Ok(End::SourceEnded);
                 };
                 is_sent = true;
                 (Call::Send(event), true)
             } else {
-                let deadline = machine
-                    .next_deadline()
-                    .map(|left| left.__after(driver.told, C::Machine::CLOCK));
-                {
-                    let mut alarm = pin!(deadline.map(|time| driver.clock.sleep_until(time)));
-                    poll_fn(|context| {
-                        let has_result = tasks.poll(context);
-                        if let Poll::Ready(event) = source.as_mut().poll(context) {
-                            arrived = Some(event);
-                        }
-                        match alarm.as_mut().as_pin_mut() {
-                            _ if has_result || arrived.is_some() => Poll::Ready(()),
-                            Some(alarm) => alarm.poll(context),
-                            None => Poll::Pending,
-                        }
-                    })
-                    .await;
-                }
-                now = driver.clock.now();
+                let deadline = driver.timeline.deadline(machine);
+                wait(driver, &mut tasks, deadline).await;
                 continue;
             };
-            let is_event = matches!(call, Call::Send(_));
-            let outcome = C::call(machine, call, cx).await?;
+
+            let reply = C::call(machine, call, cx).await;
+            has_stepped = is_step || !matches!(reply, Ok(Outcome::Ignored));
+            if has_stepped {
+                driver.timeline.note_delay(driver.clock.now());
+            }
+            let outcome = reply?;
             if is_halt(outcome) {
                 return Ok(End::Runaway(outcome));
-            }
-            has_stepped = is_step || outcome == Outcome::Handled;
-            // Not after a timer, whose actions might take so long that no event ever got its turn.
-            if is_event {
-                now = driver.clock.now();
             }
         }
     }

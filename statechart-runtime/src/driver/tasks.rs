@@ -84,8 +84,14 @@ pub trait Tasks<M, Cx: ?Sized, Event> {
     /// Makes the future of each active state that has had none in this visit.
     fn start_new(&mut self, _machine: &mut M, _cx: &mut Cx) {}
 
-    /// Polls those of active states, and gives whether one of them has a result.
-    fn poll(&mut self, _context: &mut Context<'_>) -> bool {
+    /// Polls those of active states, and gives whether one of them has a result. As `rotation`
+    /// counts up, each task in turn is the first.
+    fn poll(&mut self, _context: &mut Context<'_>, _rotation: u16) -> bool {
+        false
+    }
+
+    /// Whether an active state has a future that has not finished.
+    fn is_running(&self) -> bool {
         false
     }
 
@@ -122,7 +128,11 @@ impl<M, Cx: ?Sized, F: Future<Output = T>, T, Event> Tasks<M, Cx, Event>
         }
     }
 
-    fn poll(&mut self, context: &mut Context<'_>) -> bool {
+    fn is_running(&self) -> bool {
+        self.is_active && self.future.is_some()
+    }
+
+    fn poll(&mut self, context: &mut Context<'_>, _: u16) -> bool {
         if self.is_active
             && let Some(future) = self.future.as_mut().as_pin_mut()
             && let Poll::Ready(output) = future.poll(context)
@@ -152,8 +162,16 @@ impl<M, Cx: ?Sized, Event, A: Tasks<M, Cx, Event>, B: Tasks<M, Cx, Event>> Tasks
         self.1.start_new(machine, cx);
     }
 
-    fn poll(&mut self, context: &mut Context<'_>) -> bool {
-        self.0.poll(context) | self.1.poll(context)
+    fn is_running(&self) -> bool {
+        self.0.is_running() || self.1.is_running()
+    }
+
+    fn poll(&mut self, context: &mut Context<'_>, rotation: u16) -> bool {
+        let inner = rotation / 2;
+        match rotation % 2 {
+            0 => self.0.poll(context, inner) | self.1.poll(context, inner),
+            _ => self.1.poll(context, inner) | self.0.poll(context, inner),
+        }
     }
 
     fn take_result(&mut self) -> Option<Event> {
