@@ -12,6 +12,7 @@
 
 #[cfg(feature = "diagrams")]
 mod diagram;
+mod format;
 mod passes;
 mod picture;
 #[cfg(feature = "scxml")]
@@ -77,10 +78,11 @@ pub mod __private {
         pub use crate::scxml::export;
     }
     pub mod passes {
+        pub use crate::format::{Format, extension};
         pub use crate::passes::build_script::{Build, files_in};
         pub use crate::passes::expand::expand;
         pub use crate::passes::{
-            Compilation, Format, Goal, Machine, extension, read, run, rust_file, with_deep_stack,
+            Compilation, Goal, Machine, read, run, rust_file, with_deep_stack,
         };
     }
 }

@@ -15,11 +15,9 @@ mod sketch;
 mod statement;
 mod write;
 
-use crate::passes::Format;
-use crate::translation::names::{self, Names};
+use crate::format::Format;
+use crate::translation::names::{Names, camel};
 use crate::translation::{Findings, Translation};
-use sketch::Sketch;
-use statechart_chart::naming;
 use statechart_source::finding::{Code, Finding, MachineId};
 use statechart_source::{Span, limits};
 use statechart_syntax::Syntax;
@@ -76,7 +74,7 @@ pub fn read(path: &Path, bytes: &[u8]) -> Syntax {
             false => plantuml::read(&drawing, &mut includes, &mut syntax, &mut findings),
         };
         let sketch = match statements {
-            Ok(statements) => Sketch::new(&drawing, statements, &mut findings),
+            Ok(statements) => sketch::read(&drawing, statements, &mut findings),
             Err(other) => {
                 others.push(other);
                 continue;
@@ -119,10 +117,4 @@ pub fn read(path: &Path, bytes: &[u8]) -> Syntax {
     }
     syntax.findings.extend(found);
     syntax
-}
-
-/// The first words of some prose as one name: `coin inserted` gives `CoinInserted`.
-fn camel(prose: &str) -> String {
-    let words: Vec<_> = names::words(prose).take(8).collect();
-    naming::upper_camel(&words.join("_"))
 }

@@ -89,7 +89,7 @@ impl Build<'_> {
         let mut charts = Vec::new();
         let base = if path.is_dir() {
             charts = files_in(path, &|_| true)?;
-            charts.retain(|file| matches!(&*passes::extension(file), "sc" | "scxml"));
+            charts.retain(|file| matches!(&*crate::format::extension(file), "sc" | "scxml"));
             path
         } else {
             charts.push(path.to_owned());

@@ -3,6 +3,7 @@
 pub mod build_script;
 pub mod expand;
 
+use crate::format::{Format, extension};
 use crate::picture;
 use proc_macro2::TokenStream;
 use statechart_chart::Chart;
@@ -43,35 +44,6 @@ pub struct Machine {
     pub code: TokenStream,
 }
 
-/// What a file holds, by its extension.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Format {
-    Chart,
-    Rust,
-    Scxml,
-    Plantuml,
-    Mermaid,
-    Markdown,
-}
-
-impl Format {
-    pub fn of(path: &Path) -> Self {
-        match &*extension(path) {
-            "rs" => Self::Rust,
-            "scxml" | "xml" => Self::Scxml,
-            "puml" | "plantuml" | "pu" => Self::Plantuml,
-            "mmd" | "mermaid" => Self::Mermaid,
-            "md" | "markdown" => Self::Markdown,
-            _ => Self::Chart,
-        }
-    }
-
-    /// Whether it is read by way of chart text.
-    pub fn is_translated(self) -> bool {
-        !matches!(self, Self::Chart | Self::Rust)
-    }
-}
-
 pub fn read(path: &Path, bytes: &[u8]) -> Syntax {
     match Format::of(path) {
         Format::Chart => Syntax::from_chart_file(path, bytes),
@@ -108,14 +80,6 @@ fn unread(path: &Path, what: &str, help: &'static str) -> Syntax {
         },
     );
     syntax
-}
-
-/// In lower case.
-pub fn extension(path: &Path) -> String {
-    path.extension()
-        .unwrap_or_default()
-        .to_string_lossy()
-        .to_lowercase()
 }
 
 /// Takes every machine to `goal`, or `only` the one of that name.

@@ -4,7 +4,7 @@
 //! is aimed at a point inside and clipped. That fails if the other end is inside too: such
 //! an edge goes out to its label, which is then a node, and comes back.
 
-use super::{Edge, EdgeId, EdgeKind, Node, NodeId, Picture, Role, Shape};
+use super::model::{Edge, EdgeId, EdgeKind, Node, NodeId, Picture, Role, Shape};
 use std::fmt::Write;
 
 const INK: &str = "#334155";

@@ -1,7 +1,7 @@
 //! Takes the parts of states and transitions and gives the rows of text a picture shows for them,
 //! in UML's notation: `trigger [guard] / actions`.
 
-use super::Line;
+use super::model::Line;
 use statechart_chart::{Action, Chart, Effect, Initial, StateId, Transition};
 use std::rc::Rc;
 

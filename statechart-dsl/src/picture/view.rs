@@ -1,6 +1,7 @@
 //! Takes a chart and a [`View`] of it, and gives the [`Picture`].
 
-use super::{Edge, EdgeKind, Line, Node, NodeId, Picture, Role, Shape, pops, text};
+use super::model::{Edge, EdgeKind, Line, Node, NodeId, Picture, Role, Shape};
+use super::{pops, text};
 use statechart_chart::{Chart, Effect, Kind, StateId, TransitionId};
 use std::collections::{BTreeMap, BTreeSet};
 

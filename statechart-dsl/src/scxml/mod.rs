@@ -2,27 +2,8 @@
 
 mod export;
 mod import;
+mod vocabulary;
 mod xml;
 
 pub use export::export;
 pub use import::read;
-
-const NAMESPACE: &str = "http://www.w3.org/2005/07/scxml";
-
-/// Of the attributes by which export lets import restore what SCXML has no word for.
-const OWN_NAMESPACE: &str = "urn:statechart";
-
-/// Whether a transition's `descriptor` takes `event`: it is the event, or its first dotted parts.
-fn is_prefix(descriptor: &str, event: &str) -> bool {
-    event
-        .strip_prefix(descriptor)
-        .is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
-}
-
-/// `a`, `a.b` and `a.b.c`: the descriptors that take `a.b.c`.
-fn prefixes(event: &str) -> impl Iterator<Item = &str> {
-    event
-        .match_indices('.')
-        .map(|(at, _)| &event[..at])
-        .chain([event])
-}

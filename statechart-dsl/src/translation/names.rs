@@ -134,3 +134,10 @@ pub fn label_attribute(name: &str, label: &str) -> String {
         format!("#[name = {label:?}]\n")
     }
 }
+
+/// The first words of some prose as one name: `coin inserted` gives `CoinInserted`.
+#[cfg(feature = "diagrams")]
+pub fn camel(prose: &str) -> String {
+    let first: Vec<_> = words(prose).take(8).collect();
+    naming::upper_camel(&first.join("_"))
+}

@@ -2,7 +2,7 @@
 //!
 //! A sketch seldom draws the regions that its fork needs, so they are made from its branches.
 
-use super::{Arrow, Sketch};
+use super::graph::{Arrow, Sketch};
 use crate::diagram::label::Label;
 use crate::diagram::statement::Kind;
 use crate::translation::Findings;

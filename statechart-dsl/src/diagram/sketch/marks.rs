@@ -1,6 +1,7 @@
 //! Gives `[*]`, histories, choices and final states the only shapes that a chart allows them.
 
-use super::{Arrow, ROOT, Sketch, texts};
+use super::graph::{Arrow, ROOT, Sketch};
+use super::texts;
 use crate::diagram::label::{self, Label};
 use crate::diagram::statement::Kind;
 use crate::translation::Findings;

@@ -1,7 +1,8 @@
 //! Takes statements, and gives each state its parent. A state may be named in many places, and
 //! belongs where its language would draw it.
 
-use super::{Arrow, Node, ROOT, Sketch, texts};
+use super::graph::{Arrow, Node, ROOT, Sketch};
+use super::texts;
 use crate::diagram::label::Label;
 use crate::diagram::statement::{Drawing, End, Kind, Statement, Subject, unclosed};
 use crate::translation::Findings;

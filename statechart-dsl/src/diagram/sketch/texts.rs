@@ -1,6 +1,6 @@
 //! Takes what is written in a state's box, and gives the state its name, behaviour and docs.
 
-use super::{Arrow, Sketch};
+use super::graph::{Arrow, Sketch};
 use crate::diagram::label::{self, Label, Rule, Trigger};
 use crate::diagram::statement::Kind;
 use crate::translation::Findings;

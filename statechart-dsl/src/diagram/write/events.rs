@@ -1,9 +1,8 @@
 //! Gives each event of a sketch a Rust name, and lists those that are used.
 
-use crate::diagram::camel;
 use crate::diagram::label::Trigger;
 use crate::diagram::sketch::Sketch;
-use crate::translation::names::{Names, is_identifier, label_attribute};
+use crate::translation::names::{Names, camel, is_identifier, label_attribute};
 use statechart_source::Span;
 use std::collections::{HashMap, HashSet};
 

@@ -1,9 +1,8 @@
 //! Gives each state of a sketch a Rust name, and finds the state that a label names.
 
-use crate::diagram::camel;
 use crate::diagram::sketch::{ROOT, Sketch};
 use crate::diagram::statement::Kind;
-use crate::translation::names::{Names, is_identifier};
+use crate::translation::names::{Names, camel, is_identifier};
 use std::collections::{HashMap, HashSet};
 
 pub struct States<'a> {

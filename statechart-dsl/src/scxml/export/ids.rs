@@ -1,9 +1,9 @@
 //! Gives each state of a chart an id that XML allows, and each function a name that ECMAScript does.
 
-use super::losses::warning;
-use crate::scxml::prefixes;
+use crate::scxml::vocabulary::prefixes;
 use statechart_chart::{Chart, Kind, Signal, StateId};
-use statechart_source::finding::Finding;
+use statechart_source::Span;
+use statechart_source::finding::{Code, Finding};
 use std::collections::HashSet;
 use unicode_ident::{is_xid_continue, is_xid_start};
 
@@ -117,4 +117,8 @@ fn is_name_start(letter: char) -> bool {
 /// XML's names leave out `ª`, `µ` and `º`, which Rust's allow.
 pub fn is_name_letter(letter: char) -> bool {
     matches!(letter, '.' | '-') || is_xid_continue(letter) && !matches!(letter, 'ª' | 'µ' | 'º')
+}
+
+pub fn warning(span: Span, message: impl Into<String>, help: &str) -> Finding {
+    Finding::new(Code::ScxmlExport, span, message).help(help)
 }

@@ -2,21 +2,17 @@
 //!
 //! What would change which states are entered is an error; the rest is a warning.
 
-use super::ids::{can_be_done, event_name, is_name_letter};
-use crate::scxml::{is_prefix, prefixes};
+use super::ids::{can_be_done, event_name, is_name_letter, warning};
+use crate::scxml::vocabulary::{is_prefix, prefixes};
 use statechart_chart::{
     ActionKind, Chart, Event, Guard, Kind, Signal, State, StateId, Time, Transition, Trigger,
 };
 use statechart_source::Span;
-use statechart_source::finding::{Code, Finding};
+use statechart_source::finding::Finding;
 use std::collections::{HashMap, HashSet};
 
 const LEFT_OUT: &str = "it is left out";
 const AS_TEXT: &str = "its Rust is copied as it is; rewrite it in the data model's language";
-
-pub fn warning(span: Span, message: impl Into<String>, help: &str) -> Finding {
-    Finding::new(Code::ScxmlExport, span, message).help(help)
-}
 
 fn lost(span: Span, what: &str, help: &str) -> Finding {
     warning(span, format!("SCXML has no {what}"), help)

@@ -1,6 +1,6 @@
 //! Writes indented XML, in which the user's text stays text.
 
-use super::Writer;
+use super::writer::Writer;
 
 /// An attribute with an empty value is left out.
 type Attributes<'a> = &'a [(&'a str, &'a str)];

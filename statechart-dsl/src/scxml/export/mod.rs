@@ -5,8 +5,9 @@ mod losses;
 mod markup;
 mod timers;
 mod vars;
+mod writer;
 
-use super::{NAMESPACE, OWN_NAMESPACE, prefixes};
+use super::vocabulary::{NAMESPACE, OWN_NAMESPACE, prefixes};
 use markup::escape;
 use statechart_chart::{
     ActionKind, ActionList, Call, Chart, Effect, Guard, Initial, Kind, Signal, StateId, Transition,
@@ -15,6 +16,7 @@ use statechart_chart::{
 use statechart_source::finding::Finding;
 use std::collections::{HashMap, HashSet};
 use timers::{LOST, TAKEN, time};
+use writer::{Writer, kind};
 
 /// The findings name what SCXML cannot say. If one is an error, the text is another machine's.
 pub fn export(chart: &Chart) -> (String, Vec<Finding>) {
@@ -49,33 +51,6 @@ pub fn export(chart: &Chart) -> (String, Vec<Finding>) {
     };
     writer.document();
     (writer.text, findings)
-}
-
-struct Writer<'a> {
-    chart: &'a Chart,
-    /// One for each state, and then one for the state that ends a wrapped machine.
-    ids: &'a [String],
-    /// One for each var, and then one for the result of a `match`.
-    data_ids: &'a [String],
-    functions: &'a [String],
-    /// How many `restart`s of each timer have been written.
-    restarts: HashMap<TransitionId, usize>,
-    /// What the events of timers begin with. No event of the chart does.
-    timer_stem: String,
-    has_timers: bool,
-    text: String,
-    depth: usize,
-}
-
-/// The transition's `type`, where it matters.
-fn kind(chart: &Chart, transition: &Transition) -> &'static str {
-    let is_inside =
-        |&target: &StateId| target != transition.source && chart.holds(transition.source, target);
-    match &transition.effect {
-        Effect::Go { reenter: true, .. } => "external",
-        Effect::Go { targets, .. } if targets.states.iter().all(is_inside) => "internal",
-        _ => "",
-    }
 }
 
 impl Writer<'_> {

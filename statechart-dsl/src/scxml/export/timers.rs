@@ -1,6 +1,6 @@
 //! Writes `after` and `every` as delayed `<send>`s.
 
-use super::{Writer, kind};
+use super::writer::{Writer, kind};
 use statechart_chart::{ActionKind, Effect, Kind, Time, Transition, TransitionId, Trigger};
 
 pub const TAKEN: &str = ".taken";

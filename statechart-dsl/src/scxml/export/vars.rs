@@ -1,7 +1,7 @@
 //! Writes vars, stopwatches and the results that choices match as ECMAScript data.
 
-use super::Writer;
 use super::ids::RESERVED;
+use super::writer::Writer;
 use statechart_chart::{
     Action, ActionKind, Assigned, Chart, Comparison, Relation, StateId, Sum, Transition, VarId,
 };

@@ -1,10 +1,9 @@
 //! Takes a timeout, and gives what the file's `<cancel>`s, and the `<send>`s after them, do to it.
 
-use super::conditions::quoted;
-use super::events::descriptors;
+use super::delays::{Timeout, delay, delayed_event};
+use super::elements::{attribute, descriptors, tag};
 use super::outline::Outline;
-use super::timeouts::{Timeout, delay, delayed_event};
-use super::{attribute, tag};
+use crate::translation::conditions::quoted;
 use roxmltree::{Node, NodeId};
 use std::collections::{BTreeMap, HashMap, HashSet};
 

@@ -1,15 +1,13 @@
 //! Lists a file's events, and turns a transition's descriptors into the events they match.
 
-use super::names::{Names, is_identifier, label_attribute};
+use super::elements::{WILDCARD, attribute, attribute_span, tag};
 use super::outline::Outline;
 use super::timeouts::Timeouts;
-use super::{attribute, attribute_span, tag};
+use crate::translation::names::{Names, is_identifier, label_attribute};
 use roxmltree::Node;
 use statechart_source::Span;
 use std::collections::{BTreeMap, HashSet};
 use std::ops::Bound;
-
-pub const WILDCARD: &str = "*";
 
 pub struct Events<'a> {
     /// In the order of their first mention.
@@ -23,20 +21,6 @@ struct Event<'a> {
     label: &'a str,
     name: String,
     span: Span,
-}
-
-/// Without any final `.*` or `.`, which change nothing.
-pub fn descriptors<'a>(transition: Node<'a, '_>) -> impl Iterator<Item = &'a str> {
-    attribute(transition, "event")
-        .unwrap_or("")
-        .split_whitespace()
-        .map(|descriptor| {
-            let stem = descriptor
-                .strip_suffix(".*")
-                .unwrap_or(descriptor)
-                .trim_end_matches('.');
-            if stem.is_empty() { WILDCARD } else { stem }
-        })
 }
 
 /// The event that the element puts on the machine's internal queue, if that is all it does.

@@ -1,8 +1,9 @@
 //! Turns executable content into named functions for the user to implement.
 
-use super::names::{plain_call, summary};
-use super::{Findings, attribute, tag, tag_span};
+use super::elements::{attribute, tag, tag_span};
+use crate::translation::Findings;
 use crate::translation::functions::{Functions, Purpose};
+use crate::translation::names::{plain_call, summary};
 use roxmltree::Node;
 
 impl Functions {

@@ -1,7 +1,8 @@
 //! Takes the XML tree, and gives its states in document order, each with a Rust name.
 
-use super::names::Names;
-use super::{Findings, attribute, attribute_span, children, own_attribute, tag, tag_span};
+use super::elements::{attribute, attribute_span, children, own_attribute, tag, tag_span};
+use crate::translation::Findings;
+use crate::translation::names::{Names, is_identifier};
 use roxmltree::Node;
 use statechart_source::finding::Finding;
 use statechart_source::limits;
@@ -135,10 +136,7 @@ impl<'a, 'x> Outline<'a, 'x> {
     fn name_states(&mut self) {
         let mut names = Names::of_states();
         let mut order: Vec<_> = (1..self.states.len()).collect();
-        order.sort_by_key(|&state| {
-            self.id(state)
-                .map_or(2, |id| u8::from(!super::names::is_identifier(id)))
-        });
+        order.sort_by_key(|&state| self.id(state).map_or(2, |id| u8::from(!is_identifier(id))));
         for state in order {
             let unnamed = format!("unnamed_{}", tag(self.states[state].node));
             self.states[state].name = names.claim(self.id(state).unwrap_or(&unnamed));

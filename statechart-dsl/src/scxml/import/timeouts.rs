@@ -1,11 +1,12 @@
 //! Finds the delayed `send`s that are a state's own timers, and so become `after` or `every`.
 
 use super::cancels::{Cancels, Change, Edits};
-use super::events::{WILDCARD, descriptors};
-use super::names::Names;
+use super::delays::{Timeout, Timer, delay, delayed_event};
+use super::elements::{WILDCARD, attribute, attribute_span, children, descriptors, tag, tag_span};
 use super::outline::Outline;
-use super::{Findings, attribute, attribute_span, children, tag, tag_span};
-use crate::scxml::{is_prefix, prefixes};
+use crate::scxml::vocabulary::{is_prefix, prefixes};
+use crate::translation::Findings;
+use crate::translation::names::Names;
 use roxmltree::{Node, NodeId};
 use statechart_source::limits;
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
@@ -22,23 +23,6 @@ pub struct Timeouts<'a, 'x> {
     names: HashMap<(NodeId, NodeId), String>,
     /// The `stop`s and `restart`s that stand for each `cancel` or `send`.
     actions: HashMap<NodeId, Vec<String>>,
-}
-
-#[derive(Clone, Copy)]
-pub struct Timer<'a, 'x> {
-    pub send: Node<'a, 'x>,
-    pub repeats: bool,
-}
-
-/// What one state does with the event that it sends itself.
-pub struct Timeout<'a, 'x> {
-    pub state: usize,
-    pub timer: Timer<'a, 'x>,
-    pub takers: Vec<Node<'a, 'x>>,
-    /// Whether some transition takes it whatever the guards say.
-    is_always_taken: bool,
-    /// The `send`s in takers that start the next period, and a taker that does nothing else.
-    pub repeaters: Vec<Node<'a, 'x>>,
 }
 
 impl<'a, 'x> Timeouts<'a, 'x> {
@@ -235,53 +219,6 @@ impl<'a, 'x> Timeouts<'a, 'x> {
     /// The transition's descriptors, less those that named only a timer.
     pub fn other_descriptors(&self, transition: Node<'a, '_>) -> impl Iterator<Item = &'a str> {
         descriptors(transition).filter(|descriptor| !self.replaced.contains(descriptor))
-    }
-}
-
-/// The event of a `send` that does nothing but deliver it to this machine later.
-pub fn delayed_event<'a>(send: Node<'a, '_>) -> Option<&'a str> {
-    let is_plain = |attribute: roxmltree::Attribute<'_, '_>| match attribute.name() {
-        "event" | "delay" | "delayexpr" | "id" => true,
-        "type"
-            if attribute.value() == "scxml"
-                || attribute.value().ends_with("#SCXMLEventProcessor") =>
-        {
-            true
-        }
-        _ => attribute.namespace().is_some() || attribute.value().is_empty(),
-    };
-    let is_timer = tag(send) == "send"
-        && send.attributes().all(is_plain)
-        && send.children().all(|child| tag(child).is_empty());
-    attribute(send, "event").filter(|_| is_timer && delay(send).is_some())
-}
-
-#[derive(PartialEq, Eq)]
-pub enum Delay<'a> {
-    /// A decimal number and its unit in a chart.
-    Fixed(&'a str, &'static str),
-    Computed(&'a str),
-}
-
-pub fn delay<'a>(send: Node<'a, '_>) -> Option<Delay<'a>> {
-    let fixed = |text: &'a str| {
-        let text = text.strip_prefix('+').unwrap_or(text);
-        let (number, unit) = text.split_at(text.find(char::is_alphabetic)?);
-        let unit = [("ms", "ms"), ("s", "s"), ("m", "min"), ("h", "h")]
-            .into_iter()
-            .find(|known| unit.eq_ignore_ascii_case(known.0))?
-            .1;
-        let digits = number.trim().replacen('.', "", 1);
-        (!digits.is_empty() && digits.bytes().all(|digit| digit.is_ascii_digit()))
-            .then_some(Delay::Fixed(number.trim(), unit))
-    };
-    match (attribute(send, "delay"), attribute(send, "delayexpr")) {
-        (Some(text), _) => fixed(text),
-        (None, script) => script.map(|script| {
-            super::conditions::quoted(script)
-                .and_then(fixed)
-                .unwrap_or(Delay::Computed(script))
-        }),
     }
 }
 

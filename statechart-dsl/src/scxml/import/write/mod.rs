@@ -2,15 +2,14 @@
 
 mod transitions;
 
+use super::elements::{attribute, attribute_span, children, own_attribute, tag, tag_span};
 use super::events::{Events, raised};
 use super::functions;
-use super::names::{Names, label_attribute};
 use super::outline::{Outline, parts};
 use super::timeouts::Timeouts;
-use super::{
-    Findings, Translation, attribute, attribute_span, children, own_attribute, tag, tag_span,
-};
 use crate::translation::functions::{Functions, Purpose, docs};
+use crate::translation::names::{Names, label_attribute};
+use crate::translation::{Findings, Translation};
 use roxmltree::Node;
 use statechart_chart::naming;
 use statechart_source::finding::Finding;

@@ -1,10 +1,11 @@
 //! Writes a `<transition>` with its triggers and its guard.
 
 use super::Writer;
-use crate::scxml::import::conditions::{self, Condition};
-use crate::scxml::import::timeouts::{Delay, Timer, delay};
-use crate::scxml::import::{attribute, attribute_span, names, own_attribute, tag_span};
+use crate::scxml::import::delays::{Delay, Timer, delay};
+use crate::scxml::import::elements::{attribute, attribute_span, own_attribute, tag_span};
+use crate::translation::conditions::{self, Condition};
 use crate::translation::functions::Purpose;
+use crate::translation::names;
 use roxmltree::Node;
 
 impl<'a, 'x> Writer<'_, 'a, 'x> {
