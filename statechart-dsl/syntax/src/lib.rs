@@ -8,9 +8,8 @@
 #![doc(hidden)]
 
 #[rustfmt::skip]
-#[allow(clippy::upper_case_acronyms, non_camel_case_types)]
+#[allow(dead_code)]
 mod generated;
-mod grammar;
 mod imports;
 mod lex;
 pub mod lifetimes;

@@ -1,9 +1,10 @@
 //! Takes what the grammar matched as a slip or as junk, and gives the error in the user's words.
 
-use super::grammar::{self, Rule};
+use super::generated::{Grammar, Rule};
 use super::parse::{is_operator, moment, print};
 use super::tree::Moment;
 use super::{Run, TokenKind, Tokens};
+use pest::Parser;
 use pest::error::{ErrorVariant, InputLocation};
 use statechart_source::finding::Finding;
 use statechart_source::suggest;
@@ -137,7 +138,7 @@ fn describe_token(tokens: &Tokens, token: Run) -> String {
 /// Parses `item` again without the way out through `junk`.
 fn furthest_failure(tokens: &Tokens, item: Run) -> (usize, Vec<&'static str>) {
     let printed = print(tokens, item);
-    let Some(error) = grammar::error_in(Rule::item, &printed.text) else {
+    let Err(error) = Grammar::parse(Rule::item, &printed.text) else {
         return (item.end, vec!["`;`"]);
     };
     let (InputLocation::Pos(offset) | InputLocation::Span((offset, _))) = error.location;

@@ -1,10 +1,10 @@
 //! Takes tokens, runs the grammar over them, and gives the syntax tree.
 
-use super::grammar::{self, Rule};
+use super::generated::{Grammar, Rule};
 use super::tree::*;
 use super::{Run, TokenKind, Tokens, mistakes};
-use pest::Token;
 use pest::iterators::Pairs;
+use pest::{Parser, Token};
 use statechart_source::finding::Finding;
 use statechart_source::limits;
 
@@ -23,7 +23,7 @@ pub fn parse(tokens: &Tokens, run: Run) -> (Vec<Item>, Vec<Finding>) {
         );
     }
     let printed = print(tokens, run);
-    let pairs = grammar::parse(Rule::file, &printed.text);
+    let pairs = Grammar::parse(Rule::file, &printed.text).expect("`junk` matches any text");
     let mut builder = Builder {
         tokens,
         whole: run,

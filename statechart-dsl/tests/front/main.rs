@@ -2,7 +2,6 @@
 
 mod build_script;
 mod encodings;
-mod generated_parser;
 mod limits;
 mod messages;
 mod parts;
