@@ -11,12 +11,7 @@ impl Chart {
             .lineage(state)
             .flat_map(|state| self[state].lints.iter().rev());
         let mut lints = own.iter().rev().chain(outer);
-        let covers = |lint: &&Lint| match (lint.code, lint.level, code) {
-            // Export's warnings once had that code.
-            (Some(Code::ScxmlImport), Level::Allow, Code::ScxmlExport) => true,
-            (named, ..) => named.is_none_or(|named| named == code),
-        };
-        let lint = lints.find(covers)?;
+        let lint = lints.find(|lint| lint.code.is_none_or(|named| named == code))?;
         (code != Code::Invalid).then_some(lint.level)
     }
 

@@ -2,9 +2,8 @@
 
 use super::names::Taken;
 use super::user::attributes::Sorted;
-use quote::ToTokens;
-use statechart_chart::{Chart, StateId};
-use statechart_source::finding::{Code, Finding};
+use statechart_chart::Chart;
+use statechart_source::finding::Finding;
 
 /// Types that are aligned to more than a byte on any target.
 const ALIGNED: &[&str] = &[
@@ -19,7 +18,6 @@ pub fn objections(chart: &Chart) -> impl Iterator<Item = Finding> {
     });
     packed
         .into_iter()
-        .chain(borrowed_context(chart))
         .chain(unloadable_events(chart))
         .map(|finding| finding.about(chart.id))
 }
@@ -71,31 +69,4 @@ pub(super) fn is_wrongly_packed(chart: &Chart) -> bool {
             .iter()
             .any(|it| it.trigger.time().is_some())
             || data.chain(kept).any(is_aligned))
-}
-
-/// Only a warning, since a program that passes `&mut &mut World` does compile.
-fn borrowed_context(chart: &Chart) -> Option<Finding> {
-    let context = chart.context.as_ref()?;
-    let syn::Type::Reference(reference) = &context.ty else {
-        return None;
-    };
-    reference.mutability?;
-    let (name, ty) = (
-        &context.name.text,
-        reference
-            .elem
-            .to_token_stream()
-            .to_string()
-            .replace(" < ", "<")
-            .replace(" >", ">"),
-    );
-    let message = format!(
-        "every method borrows the context itself, so with this type it takes a `&mut &mut {ty}`"
-    );
-    let finding = Finding::new(Code::BorrowedContext, context.name.span, message);
-    chart.judge(
-        finding.help(format!("write `context {name}: {ty};`")),
-        StateId::ROOT,
-        &[],
-    )
 }

@@ -237,9 +237,25 @@ impl<'a> Resolver<'a> {
                     .for_each(|run| self.existing_events(run, is_internal));
             }
             ItemKind::Context { name, ty } => {
+                let (run, mut ty) = (ty, self.rust_type(ty));
+                if let syn::Type::Reference(reference) = &ty
+                    && reference.mutability.is_some()
+                {
+                    let referent = run.skip(if reference.lifetime.is_some() { 4 } else { 2 });
+                    ty = (*reference.elem).clone();
+                    let (word, ty) = (self.tokens.text(name), self.tokens.spell(referent));
+                    let message = format!(
+                        "every method borrows the context itself, so with this type it would take a `&mut &mut {ty}`"
+                    );
+                    self.error(
+                        Run::single(name),
+                        message,
+                        format!("write `context {word}: {ty};`"),
+                    );
+                }
                 self.chart.context = Some(Param {
                     name: self.name(name),
-                    ty: as_referent(self.rust_type(ty)),
+                    ty: as_referent(ty),
                 });
             }
             ItemKind::Setting { value } => match self.tokens.text(item.run.start) {

@@ -16,7 +16,6 @@ pub enum Code {
     BusyLoop,
     OutOfRange,
     InexactTime,
-    BorrowedContext,
     DistantState,
     AmbiguousGuard,
     ScxmlImport,
@@ -29,7 +28,7 @@ pub enum Code {
 }
 
 impl Code {
-    pub const ALL: [Self; 21] = [
+    pub const ALL: [Self; 20] = [
         Self::UnreachableState,
         Self::DeadTransition,
         Self::DeadEnd,
@@ -41,7 +40,6 @@ impl Code {
         Self::BusyLoop,
         Self::OutOfRange,
         Self::InexactTime,
-        Self::BorrowedContext,
         Self::DistantState,
         Self::AmbiguousGuard,
         Self::ScxmlImport,
@@ -67,7 +65,6 @@ impl Code {
             Self::BusyLoop => "busy_loop",
             Self::OutOfRange => "out_of_range",
             Self::InexactTime => "inexact_time",
-            Self::BorrowedContext => "borrowed_context",
             Self::DistantState => "distant_state",
             Self::AmbiguousGuard => "ambiguous_guard",
             Self::ScxmlImport => "scxml_import",
