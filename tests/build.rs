@@ -1,5 +1,7 @@
 #[path = "checker/generated/charts.rs"]
 mod charts;
+#[path = "saves/charts.rs"]
+mod edited;
 
 use std::path::PathBuf;
 
@@ -16,6 +18,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let index =
         machines.collect::<String>() + &format!("const DRIVERS: &[fn(&mut World)] = &[{drivers}];");
     std::fs::write(out.join("random_machines.rs"), index)?;
+    std::fs::write(out.join("edited_machines.rs"), edited_machines())?;
     for (file, chart) in [
         ("ring.rs", ring()),
         ("tower.rs", tower()),
@@ -25,6 +28,25 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         std::fs::write(out.join(file), text)?;
     }
     Ok(statechart_dsl::compile("charts")?)
+}
+
+fn edited_machines() -> String {
+    let (mut modules, mut index) = (String::new(), String::new());
+    for seed in 0..edited::COUNT {
+        for (age, chart) in ["old", "new"].iter().zip(edited::versions(seed)) {
+            let time = if chart.has_clock {
+                "ticks"
+            } else {
+                "durations"
+            };
+            let text = chart.text();
+            modules += &format!(
+                "mod {age}_{seed} {{ use super::{{*, {time}::*}}; {text} version!(); }}\n"
+            );
+        }
+        index += &format!("[old_{seed}::VERSION, new_{seed}::VERSION], ");
+    }
+    format!("{modules} const VERSIONS: &[[Version; 2]] = &[{index}];")
 }
 
 fn ring() -> String {

@@ -30,7 +30,7 @@ mod results;
 mod runaways;
 mod sizes;
 mod snapshot_changes;
-mod snapshot_format_2;
+mod snapshot_formats;
 mod snapshot_gaps;
 mod snapshots;
 mod stacks;

@@ -67,10 +67,8 @@ fn a_repeating_timer_can_stop_itself() {
 #[test]
 fn a_snapshot_knows_a_timer_by_its_name_and_keeps_it_stopped() {
     let saved = serde_json::to_value(after(&[])).unwrap();
-    assert_eq!(
-        saved["state"]["timers"][0],
-        serde_json::json!(["Screens.Established", "resend", null])
-    );
+    let timer = &saved["state"]["timers"][0];
+    assert!(timer["timer"] == "resend" && timer["left"].is_null());
     assert_eq!(
         left(&serde_json::from_value(saved).unwrap()),
         [None, Some(100)]

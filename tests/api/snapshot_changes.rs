@@ -73,7 +73,7 @@ statechart_runtime::statechart! {
                     #[statechart(was = "after 7s")]
                     after 10s => Calm;
                     #[statechart(was = "after 1000ms")]
-                    after 2s => Calm;
+                    after 2s;
                     timer roar every 2500ms;
                 }
                 state Calm { on Damage(3) => Menu; }
@@ -115,7 +115,6 @@ fn from_both<M: DeserializeOwned>(saved: &impl Serialize) -> [M; 2] {
 #[test]
 fn a_save_loads_after_its_state_is_renamed_and_moved_and_its_timer_lengthened() {
     let saved = first::after([3], 4);
-    assert_eq!(serde_json::to_value(&saved).unwrap()["format"], 1);
     for mut game in from_both::<Sequel>(&saved) {
         assert!(game.is_in(SequelStateId::Arena) && game.is_in(SequelStateId::Angry));
         assert_eq!(

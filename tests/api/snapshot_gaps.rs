@@ -83,12 +83,11 @@ fn what_toml_cannot_hold_is_refused_at_saving() {
         machine Awkward {
             #[serde(flatten)] let extra: Extra;
             let beside: Option<u8> = Some(1);
-            state A { after 1s; defer Later; }
+            state A { defer Later; }
         }
     }
-    let changes: [fn(&mut Awkward); 3] = [
+    let changes: [fn(&mut Awkward); 2] = [
         |it| it.data_mut().beside = None,
-        |it| assert!(it.advance(Duration::from_secs(1), &mut ()).is_ok()),
         |it| assert!(it.send(AwkwardEvent::Later, &mut ()).is_ok()),
     ];
     for change in changes {
@@ -108,7 +107,7 @@ fn a_save_without_its_clock_is_refused_by_a_machine_that_has_one() {
 }
 
 #[test]
-fn a_timer_whose_constant_was_shortened_is_refused() {
+fn a_timer_follows_its_constant() {
     macro_rules! napping {
         ($seconds:literal, $($time:tt)*) => {{
             #[allow(dead_code)]
@@ -130,12 +129,15 @@ fn a_timer_whose_constant_was_shortened_is_refused() {
             (as_short(&long), as_long(&short))
         }};
     }
-    assert_eq!(shortened_and_lengthened!(NAP), (None, Some(5)));
+    assert_eq!(shortened_and_lengthened!(NAP), (Some(5), Some(60)));
     assert_eq!(
         shortened_and_lengthened!(Duration::from_secs(times::SECONDS)),
-        (None, Some(5))
+        (Some(5), Some(60))
     );
-    assert_eq!(shortened_and_lengthened!({ NAP * 2 }), (None, Some(10)));
+    assert_eq!(
+        shortened_and_lengthened!({ NAP * 2 }),
+        (Some(10), Some(120))
+    );
     // A call may give another time on each entry.
     assert_eq!(shortened_and_lengthened!(times::nap()), (Some(60), Some(5)));
 }

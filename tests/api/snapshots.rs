@@ -61,18 +61,6 @@ fn saves_of_format_1_open_whole() {
 }
 
 #[test]
-fn format_1_is_what_is_written() {
-    assert_eq!(
-        serde_json::to_string_pretty(&first::played()).unwrap(),
-        JSON.trim_end().replace('\r', "")
-    );
-    assert_eq!(
-        postcard::to_slice(&first::played(), &mut [0; 512]).unwrap(),
-        POSTCARD
-    );
-}
-
-#[test]
 fn a_save_loads_after_the_chart_is_reordered_and_has_grown() {
     const NAP: u32 = 40;
     statechart! {
@@ -165,8 +153,8 @@ fn a_save_that_is_not_this_machine_s_says_why() {
     let cases = [
         (
             "/format",
-            json!(2),
-            "the snapshot has format 2, which is newer than this program's 1",
+            json!(4),
+            "the snapshot has format 4, which is newer than this program's 3",
         ),
         (
             "/machine",
@@ -226,7 +214,7 @@ fn a_save_that_is_not_this_machine_s_says_why() {
         (
             "/state/timers/0/2",
             json!(31),
-            "the timer `after 3s` of `Screens.World.Place.Arena` has more time left than it starts with",
+            "a timer of `Screens.World.Place.Arena` has more time left than it starts with",
         ),
         (
             "/state/deferred/0/0",
@@ -261,8 +249,11 @@ fn a_save_that_is_not_this_machine_s_says_why() {
 fn a_damaged_save_is_refused_or_gives_a_machine_that_runs() {
     let mut rng = fastrand::Rng::with_seed(1);
     let mut loaded = 0;
-    for _ in 0..20_000 {
-        let mut bytes = POSTCARD.to_vec();
+    let newest = postcard::to_slice(&first::played(), &mut [0; 512])
+        .unwrap()
+        .to_vec();
+    for save in [POSTCARD, &newest].repeat(10_000) {
+        let mut bytes = save.to_vec();
         let at = rng.usize(..bytes.len());
         match rng.u8(..3) {
             0 => bytes[at] = rng.u8(..8),

@@ -126,13 +126,10 @@ fn vars_share_their_bits_with_the_states_and_leave_no_trace() {
 }
 
 #[test]
-fn a_snapshot_has_format_2_and_refuses_what_is_out_of_range() {
+fn a_snapshot_has_the_vars_and_refuses_what_is_out_of_range() {
     let saved = serde_json::to_value(dialled_for(2).0).unwrap();
     let vars = json!({"volume": 4, "calls": 1000, "Screens.Dialling.tries": 2, "Screens.Dialling.warned": false});
-    assert_eq!(
-        (&saved["format"], &saved["state"]["vars"]),
-        (&json!(2), &vars)
-    );
+    assert_eq!(saved["state"]["vars"], vars);
     let loaded: Phone = serde_json::from_value(saved.clone()).unwrap();
     assert_eq!(
         (loaded.dialling_tries(), loaded.dialling_waited()),
@@ -153,7 +150,7 @@ fn a_snapshot_has_format_2_and_refuses_what_is_out_of_range() {
 }
 
 #[test]
-fn a_chart_that_gains_vars_opens_its_format_1_saves() {
+fn a_chart_that_gains_vars_opens_its_saves() {
     mod before {
         statechart_runtime::statechart! {
             #[derive(serde::Serialize)]

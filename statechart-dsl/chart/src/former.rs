@@ -1,6 +1,7 @@
 //! What older snapshots call a chart's parts.
 
 use super::{EventId, StateId, TransitionId, VarId};
+use statechart_source::Span;
 
 /// No name here is also a present one, or has two meanings.
 #[derive(Clone, Default)]
@@ -10,8 +11,17 @@ pub struct Former {
     pub states: Vec<(String, StateId)>,
     pub events: Vec<(String, EventId)>,
     pub vars: Vec<(String, VarId)>,
-    /// Names, or triggers.
-    pub timers: Vec<(String, TransitionId)>,
+    pub timers: Vec<FormerTimer>,
     /// The full paths of what is gone, under each path that its state has had.
     pub forgotten: Vec<String>,
+}
+
+#[derive(Clone)]
+pub struct FormerTimer {
+    pub timer: TransitionId,
+    /// A name, or a trigger.
+    pub key: String,
+    /// For a trigger with a literal time: ticks under a clock, else nanoseconds.
+    pub length: Option<u128>,
+    pub span: Span,
 }

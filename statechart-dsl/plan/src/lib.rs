@@ -18,6 +18,7 @@ mod lower;
 mod needs;
 mod program;
 mod queries;
+mod saved_timer;
 mod settling;
 mod table;
 mod tidy;
@@ -30,6 +31,7 @@ pub use layout::*;
 pub use lower::{domain, left_data, longest_time, range_of};
 pub use needs::Needs;
 pub use program::*;
+pub use saved_timer::{Leaves, SavedTimer, saved_timers};
 pub use settling::{Settling, Stage, Unkept, unkept};
 pub use table::{Motion, Row, Table, is_large};
 

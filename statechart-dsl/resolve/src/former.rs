@@ -2,7 +2,7 @@
 
 use super::Resolver;
 use rustc_hash::FxHashMap;
-use statechart_chart::{StateId, Symbol, TransitionId, Trigger, joined};
+use statechart_chart::{FormerTimer, StateId, Symbol, TransitionId, Trigger, joined};
 use statechart_source::Span;
 use statechart_source::finding::Finding;
 use statechart_syntax::units::{self, SECOND};
@@ -24,13 +24,14 @@ impl Written {
 /// Each name that is taken, with where it is written.
 type Taken = FxHashMap<String, Span>;
 
+fn is_name(text: &str) -> bool {
+    !text.is_empty()
+        && text
+            .chars()
+            .all(|letter| letter == '_' || letter.is_alphanumeric())
+}
+
 fn is_path(text: &str) -> bool {
-    let is_name = |name: &str| {
-        !name.is_empty()
-            && name
-                .chars()
-                .all(|letter| letter == '_' || letter.is_alphanumeric())
-    };
     text.split('.').all(is_name)
 }
 
@@ -74,14 +75,16 @@ impl Resolver<'_> {
                 Symbol::State(_) => {}
                 Symbol::Var(var) => {
                     let own = &paths[self.chart[var].state.index()][0];
-                    let path = if text.contains('.') {
+                    // Under its own name it can only have been elsewhere, and a root's var has no more of a path.
+                    let is_whole = text.contains('.') || text == self.chart[var].name.text;
+                    let path = if is_whole {
                         text.clone()
                     } else {
                         joined(own, &text)
                     };
                     if self.claim_former(&mut taken, &path, span) {
                         self.chart.former.vars.push((path, var));
-                        var_names.push((var, text));
+                        var_names.extend((!is_whole).then_some((var, text)));
                     }
                 }
             }
@@ -109,7 +112,7 @@ impl Resolver<'_> {
                     .map(|path| (path.clone(), state)),
             );
         }
-        var_names.retain(|(_, name)| !name.contains('.'));
+        let renamed_vars = var_names.clone();
         var_names.extend(
             chart
                 .var_ids()
@@ -146,6 +149,17 @@ impl Resolver<'_> {
                         .help("`forget` is for what the chart no longer has"),
                 ),
                 None => self.chart.former.forgotten.extend(spellings),
+            }
+        }
+
+        // A bare name may also be that of a root's var, if nothing else answers to it.
+        let former = &mut self.chart.former;
+        for (var, name) in &renamed_vars {
+            let is_shared = renamed_vars
+                .iter()
+                .any(|(other, its_name)| other != var && its_name == name);
+            if !is_shared && !taken.contains_key(name) && !former.forgotten.contains(name) {
+                former.vars.push((name.clone(), *var));
             }
         }
     }
@@ -193,20 +207,28 @@ impl Resolver<'_> {
             .strip_prefix(keyword(timer))
             .and_then(|rest| rest.strip_prefix(' '));
         let length = time.and_then(|time| literal_length(time, chart.clock));
-        if time.map_or(!is_path(&text), |time| {
-            length.is_none() && time.starts_with(char::is_numeric)
+        if time.map_or(!is_name(&text), |time| {
+            length.is_none()
+                && !time.starts_with(|letter: char| !letter.is_numeric() && letter != ' ')
         }) {
-            let help = format!(
-                "write its old name, or its old trigger, as in `was = \"{} 7s\"`",
-                keyword(timer)
-            );
+            let help = if is_path(&text) {
+                "a saved timer is looked for only in its own state; one that has moved starts afresh".to_owned()
+            } else {
+                format!(
+                    "write its old name, or its old trigger, as in `was = \"{} 7s\"`",
+                    keyword(timer)
+                )
+            };
             return self.report(
                 Finding::invalid(span, format!("this timer cannot have been {text:?}")).help(help),
             );
         }
         let is_it = |other: TransitionId, its_text: &str, its_length| {
+            let is_same_text = its_text.contains(' ') == text.contains(' ')
+                && its_text.replace(' ', "") == text.replace(' ', "");
             other != timer
-                && (its_text == text
+                && chart[other].source == chart[timer].source
+                && (is_same_text
                     || keyword(other) == keyword(timer) && length.is_some() && its_length == length)
         };
         let present =
@@ -220,9 +242,20 @@ impl Resolver<'_> {
                         chart[other].trigger.time().and_then(|time| time.literal()),
                     ),
                 });
-        match present {
-            Some(other) => self.two_meanings(&text, span, self.chart[other].span),
-            None => self.chart.former.timers.push((text, timer)),
+        // The copies of one fragment's timer pair off in order.
+        let rival = (chart.former.timers.iter())
+            .find(|former| former.span != span && is_it(former.timer, &former.key, former.length));
+        match present
+            .map(|other| chart[other].span)
+            .or(rival.map(|former| former.span))
+        {
+            Some(other) => self.two_meanings(&text, span, other),
+            None => self.chart.former.timers.push(FormerTimer {
+                timer,
+                key: text,
+                length,
+                span,
+            }),
         }
     }
 }

@@ -114,3 +114,21 @@ fn a_pattern_has_one_rest() {
         "(.., 1, ..): `E` cannot be matched with `..` twice"
     );
 }
+
+#[test]
+fn a_timers_was_that_could_not_be_heeded_is_refused() {
+    let refusals = [
+        r#"state A { #[statechart(was = "after 1min")] after 1s; #[statechart(was = "after 60s")] after 2s; }"#,
+        r#"state A { #[statechart(was = "t")] after 1s; #[statechart(was = "t")] every 2s; }"#,
+        r#"state A { #[statechart(was = "after {N*2}")] after 1s; after { N * 2 }; }"#,
+        r#"state A { #[statechart(was = "B.t")] timer t after 1s; }"#,
+        r#"state A { #[statechart(was = "after ")] after 1s; }"#,
+    ];
+    insta::assert_snapshot!(refusals.map(refusal).join("\n"), @r#"
+    "after 60s": in a snapshot, `after 60s` would have two meanings
+    "t": in a snapshot, `t` would have two meanings
+    "after {N*2}": in a snapshot, `after {N*2}` would have two meanings
+    "B.t": this timer cannot have been "B.t"
+    "after ": this timer cannot have been "after "
+    "#);
+}

@@ -1,16 +1,8 @@
 //! What has been read of a snapshot, and the checks that make a machine of it.
 
-use super::timers::{Likeness, Unfit, Units};
-use super::{Schema, Value};
+use super::timers::{Claim, Status, Units};
+use super::{Schema, Timer, Value};
 use serde::de::Error;
-
-#[derive(Clone, Copy)]
-pub(super) enum Saved<T> {
-    Missing,
-    /// An `after` that has fired.
-    Spent,
-    Left(T, Likeness),
-}
 
 /// The numbers are those of the schema's states, variables and timers.
 pub struct Draft<T, const STATES: usize, const VARS: usize, const TIMERS: usize, const OWNED: usize>
@@ -23,9 +15,12 @@ pub struct Draft<T, const STATES: usize, const VARS: usize, const TIMERS: usize,
     pub(super) depths: [usize; STATES],
     /// The states that had data, and the histories that had a record.
     pub(super) is_filled: [bool; STATES],
-    pub(super) timers: [Saved<T>; TIMERS],
+    /// Each timer's whole time, if that is constant.
+    pub(super) lengths: [Option<T>; TIMERS],
+    pub(super) claims: [Claim<T>; TIMERS],
+    timers: [Status<T>; TIMERS],
     pub(super) owned: [Option<Value<T>>; OWNED],
-    pub(super) format: u32,
+    pub(super) format: Option<u32>,
     /// Whether a leaf went by a former path. It may have moved out of states that the snapshot holds parts of.
     pub(super) has_moved: bool,
 }
@@ -33,16 +28,18 @@ pub struct Draft<T, const STATES: usize, const VARS: usize, const TIMERS: usize,
 impl<T: Units, const STATES: usize, const VARS: usize, const TIMERS: usize, const OWNED: usize>
     Draft<T, STATES, VARS, TIMERS, OWNED>
 {
-    pub(super) fn new(schema: &'static Schema) -> Self {
+    pub(super) fn new(schema: &'static Schema, lengths: [Option<T>; TIMERS]) -> Self {
         Self {
             schema,
             marks: [false; STATES],
             values: [0; VARS],
             depths: [0; STATES],
             is_filled: [false; STATES],
-            timers: [Saved::Missing; TIMERS],
+            lengths,
+            claims: [Claim::NONE; TIMERS],
+            timers: [Status::Spent; TIMERS],
             owned: [None; OWNED],
-            format: 1,
+            format: None,
             has_moved: false,
         }
     }
@@ -75,8 +72,10 @@ impl<T: Units, const STATES: usize, const VARS: usize, const TIMERS: usize, cons
                 return impossible(at, "has data, but is neither active nor suspended");
             }
         }
-        for (owned, saved) in schema.owned.iter().zip(&mut self.owned) {
-            saved.take_if(|_| self.has_moved && !self.marks[owned.state]);
+        for (at, (owned, saved)) in schema.owned.iter().zip(&mut self.owned).enumerate() {
+            let may_have_moved =
+                self.has_moved || schema.former.owned.iter().any(|&(_, var)| var == at);
+            saved.take_if(|_| may_have_moved && !self.marks[owned.state]);
         }
         let mut owned = schema.owned.iter().zip(&self.owned);
         if let Some((stray, _)) = owned.find(|(it, saved)| saved.is_some() && !self.marks[it.state])
@@ -87,26 +86,35 @@ impl<T: Units, const STATES: usize, const VARS: usize, const TIMERS: usize, cons
             );
         }
         let has_ended = schema.has_ended(&self.marks);
-        for (timer, saved) in schema.timers.iter().zip(&mut self.timers) {
-            match (*saved, self.marks[timer.state] && !has_ended) {
-                (Saved::Missing, false) => *saved = Saved::Spent,
-                (_, false) if self.has_moved => *saved = Saved::Spent,
-                (_, false) => {
-                    return impossible(
-                        timer.state,
-                        "has a timer, but is neither active nor suspended",
-                    );
-                }
-                _ => {}
+        for (at, timer) in schema.timers.iter().enumerate() {
+            let status =
+                self.claims[at].status(at, schema.timers, self.lengths[at], self.can_pop(timer));
+            if self.marks[timer.state] && !has_ended {
+                self.timers[at] = status;
+            } else if !matches!(status, Status::New) && !self.has_moved {
+                return impossible(
+                    timer.state,
+                    "has a timer, but is neither active nor suspended",
+                );
             }
-            if let Some(var) = schema
-                .running_var(schema.slot(timer, &self.values))
-                .filter(|_| !matches!(saved, Saved::Spent))
+            if !matches!(self.timers[at], Status::Spent)
+                && let Some(var) = schema.running_var(schema.slot(timer, &self.values))
             {
                 self.values[var] = 1;
             }
         }
         Ok(())
+    }
+
+    /// Whether the timer's target is a stack that has a layer beneath the timer's own.
+    fn can_pop(&self, timer: &Timer) -> bool {
+        let mut layers = self.schema.suspended(&self.values);
+        let lowest = layers.find(|&layer| Some(self.schema.states[layer].parent) == timer.target);
+        lowest.is_some_and(|lowest| {
+            self.schema
+                .lineage(timer.state)
+                .all(|outer| outer != lowest)
+        })
     }
 
     /// A var's value. One that the snapshot lacks is new, or else its state is gone.
@@ -126,23 +134,27 @@ impl<T: Units, const STATES: usize, const VARS: usize, const TIMERS: usize, cons
         }
     }
 
-    /// Fills the timer slots. `fixed` has the times that are constant; `compute` gives the time
-    /// of any other timer that the snapshot lacks, unless that needs the context.
+    /// The time in each slot where a timer runs. `compute` gives the whole time of a timer whose
+    /// time is not constant, unless that needs the context.
     pub fn times<E: Error, const SLOTS: usize>(
         &self,
-        mut slots: [T; SLOTS],
-        fixed: [Option<T>; TIMERS],
         compute: impl Fn(usize) -> Option<T>,
-    ) -> Result<[T; SLOTS], E> {
+    ) -> Result<[Option<T>; SLOTS], E> {
+        let mut slots = [None; SLOTS];
         for (at, timer) in self.schema.timers.iter().enumerate() {
-            let (path, key) = (self.schema.states[timer.state].path, timer.key());
-            let left = self.timers[at].left(fixed[at], || compute(at)).map_err(|problem| match problem {
- Unfit::TooLong => E::custom(format_args!("the timer `{key}` of `{path}` has more time left than it starts with")),
- Unfit::NeedsContext => E::custom(format_args!("the snapshot lacks the timer `{key}` of `{path}`, which needs the context to start")),
- })?;
-            if let Some(left) = left {
-                slots[self.schema.slot(timer, &self.values)] = left;
-            }
+            let whole = || self.lengths[at].or_else(|| compute(at));
+            let left = match self.timers[at] {
+                Status::Spent => continue,
+                Status::Running(left) => left,
+                Status::Restarted => whole().unwrap_or(T::ZERO),
+                Status::New => whole().ok_or_else(|| {
+                    let (path, key) = (self.schema.states[timer.state].path, timer.key);
+                    E::custom(format_args!(
+                        "the snapshot lacks the timer `{key}` of `{path}`, which needs the context to start"
+                    ))
+                })?,
+            };
+            slots[self.schema.slot(timer, &self.values)] = Some(left);
         }
         Ok(slots)
     }

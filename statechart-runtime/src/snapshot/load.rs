@@ -1,9 +1,9 @@
 //! Reads a snapshot, whether its format gives fields by name, in any order, or by position.
 
 use super::by_name::no_data;
-use super::draft::Saved;
-use super::{Draft, STATE_FIELDS, Schema, TOP_FIELDS, Units, field_count};
+use super::{Draft, FORMAT, STATE_FIELDS, Schema, TOP_FIELDS, Units, timers};
 use core::fmt;
+use core::marker::PhantomData;
 use serde::de::{
     Deserialize, DeserializeSeed, Deserializer, Error, IgnoredAny, MapAccess, SeqAccess, Visitor,
 };
@@ -17,6 +17,7 @@ pub trait Parts<'de> {
     fn deferred<D: Deserializer<'de>>(&mut self, event: usize, from: D) -> Result<bool, D::Error>;
 }
 
+/// `lengths` has each timer's whole time, if that is constant.
 pub fn load<
     'de,
     D,
@@ -29,6 +30,7 @@ pub fn load<
 >(
     from: D,
     schema: &'static Schema,
+    lengths: [Option<T>; TIMERS],
     parts: &mut P,
 ) -> Result<Draft<T, STATES, VARS, TIMERS, OWNED>, D::Error>
 where
@@ -36,7 +38,7 @@ where
     P: Parts<'de>,
     T: Deserialize<'de> + Units,
 {
-    let mut draft = Draft::new(schema);
+    let mut draft = Draft::new(schema, lengths);
     Reader {
         draft: &mut draft,
         parts,
@@ -60,7 +62,8 @@ enum Part {
     /// Here and below, `None` is for what the chart has forgotten.
     Record(Option<usize>),
     Timers,
-    Timer,
+    Types,
+    Type,
     AllDeferred,
     Deferred,
     Payload(usize),
@@ -74,6 +77,14 @@ enum Part {
 }
 
 impl Part {
+    fn first_format(self) -> u32 {
+        match self {
+            Self::Types => 3,
+            Self::AllOwned { .. } => 2,
+            _ => 1,
+        }
+    }
+
     fn fields(self) -> Option<(&'static [&'static str], &'static [Self])> {
         match self {
             Self::Top => Some((TOP_FIELDS, &[Self::Format, Self::Machine, Self::State])),
@@ -85,6 +96,7 @@ impl Part {
                     Self::Suspended,
                     Self::Histories,
                     Self::Timers,
+                    Self::Types,
                     Self::AllDeferred,
                     Self::AllData,
                     Self::AllOwned {
@@ -124,9 +136,9 @@ impl<T, F: FnOnce(&str) -> Result<T, &'static str>> Visitor<'_> for Text<F> {
 }
 
 /// A struct's key, which some formats spell otherwise than a string.
-struct Key(&'static [&'static str]);
+pub(super) struct FieldName(pub &'static [&'static str]);
 
-impl<'de> DeserializeSeed<'de> for Key {
+impl<'de> DeserializeSeed<'de> for FieldName {
     type Value = usize;
 
     fn deserialize<D: Deserializer<'de>>(self, from: D) -> Result<usize, D::Error> {
@@ -148,7 +160,7 @@ fn unknown(is_history: bool) -> &'static str {
 }
 
 /// `None` for one that the chart has forgotten.
-fn state_named(
+pub(super) fn state_named(
     schema: &Schema,
     is_history: bool,
 ) -> Text<impl FnOnce(&str) -> Result<Option<usize>, &'static str>> {
@@ -168,7 +180,7 @@ fn present_state(
     })
 }
 
-fn present<T, E: Error>(element: Option<T>) -> Result<T, E> {
+pub(super) fn present<T, E: Error>(element: Option<T>) -> Result<T, E> {
     element.ok_or_else(|| E::custom("the snapshot is cut short"))
 }
 
@@ -235,20 +247,28 @@ impl<P, T, const STATES: usize, const VARS: usize, const TIMERS: usize, const OW
         Ok(())
     }
 
-    /// A timer that the chart no longer has is passed over.
-    fn timer<'de, A: SeqAccess<'de>>(&mut self, mut entry: A) -> Result<(), A::Error>
+    fn timers<'de, A: SeqAccess<'de>>(&mut self, mut list: A) -> Result<(), A::Error>
     where
-        T: Deserialize<'de>,
+        T: Deserialize<'de> + Units,
     {
-        let (schema, saved) = (self.draft.schema, &mut self.draft.timers);
-        let state = present(entry.next_element_seed(state_named(schema, false))?)?;
-        let unread = |at: usize| matches!(saved[at], Saved::Missing);
-        let timer = present(entry.next_element_seed(Text(|key: &str| {
-            Ok(state.and_then(|state| schema.timer_called(state, key, unread)))
-        }))?)?;
-        let left: Option<T> = present(entry.next_element()?)?;
-        if let Some((timer, likeness)) = timer {
-            saved[timer] = left.map_or(Saved::Spent, |left| Saved::Left(left, likeness));
+        let (schema, format) = (self.draft.schema, self.draft.format);
+        let reader = || timers::Reader {
+            schema,
+            format,
+            time: PhantomData,
+        };
+        let mut order = 0;
+        while let Some(saved) = list.next_element_seed(reader())? {
+            if let Some(saved) = saved {
+                timers::offer(
+                    saved,
+                    order,
+                    schema.timers,
+                    &self.draft.lengths,
+                    &mut self.draft.claims,
+                );
+            }
+            order += 1;
         }
         Ok(())
     }
@@ -257,7 +277,7 @@ impl<P, T, const STATES: usize, const VARS: usize, const TIMERS: usize, const OW
 impl<
     'de,
     P: Parts<'de>,
-    T: Deserialize<'de>,
+    T: Deserialize<'de> + Units,
     const STATES: usize,
     const VARS: usize,
     const TIMERS: usize,
@@ -281,17 +301,11 @@ impl<
             Part::Format => match u32::deserialize(from)? {
                 0 => require(false, format_args!("there is no snapshot format 0")),
                 format => {
-                    self.draft.format = format;
-                    // The last var may be among what is forgotten.
-                    let own = if schema.former.forgotten.is_empty() {
-                        schema.format()
-                    } else {
-                        2
-                    };
+                    self.draft.format = Some(format);
                     require(
-                        format <= own,
+                        format <= FORMAT,
                         format_args!(
-                            "the snapshot has format {format}, which is newer than this program's {own}"
+                            "the snapshot has format {format}, which is newer than this program's {FORMAT}"
                         ),
                     )
                 }
@@ -306,15 +320,18 @@ impl<
                 Option::deserialize(from)? == schema.clock,
                 format_args!("the snapshot counts time by another clock"),
             ),
-            Part::Leaves | Part::Suspended | Part::Record(_) | Part::Timers | Part::AllDeferred => {
-                from.deserialize_seq(self)
-            }
+            Part::Leaves
+            | Part::Suspended
+            | Part::Record(_)
+            | Part::Timers
+            | Part::Types
+            | Part::AllDeferred => from.deserialize_seq(self),
             Part::Histories | Part::AllData | Part::AllOwned { .. } => from.deserialize_map(self),
             Part::Owned(at) => match self.draft.owned[at].replace(schema.owned[at].read(from)?) {
                 Some(_) => Err(Error::duplicate_field(schema.owned[at].path)),
                 None => Ok(()),
             },
-            Part::Timer => from.deserialize_tuple(3, self),
+            Part::Type => from.deserialize_tuple(3, self),
             Part::Deferred => from.deserialize_tuple(2, self),
             Part::Payload(event) => require(
                 self.parts.deferred(event, from)?,
@@ -340,7 +357,7 @@ impl<
 impl<
     'de,
     P: Parts<'de>,
-    T: Deserialize<'de>,
+    T: Deserialize<'de> + Units,
     const STATES: usize,
     const VARS: usize,
     const TIMERS: usize,
@@ -356,9 +373,10 @@ impl<
     fn visit_seq<A: SeqAccess<'de>>(mut self, mut list: A) -> Result<(), A::Error> {
         let schema = self.draft.schema;
         if let Some((_, parts)) = self.part.fields() {
+            let format = self.draft.format.unwrap_or(FORMAT);
             return parts
                 .iter()
-                .take(field_count(self.draft.format))
+                .filter(|part| part.first_format() <= format)
                 .try_for_each(|&part| present(list.next_element_seed(self.at(part))?));
         }
         match self.part {
@@ -386,8 +404,9 @@ impl<
             Part::Record(None) => {
                 while list.next_element_seed(Text(|_: &str| Ok(())))?.is_some() {}
             }
-            Part::Timers => while list.next_element_seed(self.at(Part::Timer))?.is_some() {},
-            Part::Timer => self.timer(list)?,
+            Part::Timers => self.timers(list)?,
+            Part::Types => while list.next_element_seed(self.at(Part::Type))?.is_some() {},
+            Part::Type => schema.check_type(list)?,
             Part::AllDeferred => {
                 while list.next_element_seed(self.at(Part::Deferred))?.is_some() {}
             }
@@ -409,16 +428,18 @@ impl<
         let schema = self.draft.schema;
         if let Some((names, parts)) = self.part.fields() {
             let mut is_read = [false; STATE_FIELDS.len()];
-            while let Some(field) = map.next_key_seed(Key(names))? {
+            while let Some(field) = map.next_key_seed(FieldName(names))? {
                 if core::mem::replace(&mut is_read[field], true) {
                     return Err(Error::duplicate_field(names[field]));
                 }
                 map.next_value_seed(self.at(parts[field]))?;
             }
             // TOML leaves out a clock that is `None`.
-            let is_needed = |part| !matches!(part, Part::Clock) || schema.clock.is_some();
-            let missing = (0..names.len().min(field_count(1)))
-                .find(|&at| !is_read[at] && is_needed(parts[at]));
+            let is_needed = |part| match part {
+                Part::Clock => schema.clock.is_some(),
+                _ => part.first_format() == 1,
+            };
+            let missing = (0..names.len()).find(|&at| !is_read[at] && is_needed(parts[at]));
             return missing.map_or(Ok(()), |at| Err(Error::missing_field(names[at])));
         }
         if let Part::AllOwned { are_stopwatches } = self.part {

@@ -12,6 +12,7 @@ mod owned;
 mod save;
 mod schema;
 mod timers;
+mod types;
 
 pub use by_name::{data, new_data};
 pub use draft::Draft;
@@ -22,6 +23,9 @@ pub use save::{Contents, Sink, save};
 pub use schema::*;
 pub use timers::Units;
 
+/// The format that is written, and the newest that opens.
+const FORMAT: u32 = 3;
+
 const TOP_FIELDS: &[&str] = &["format", "machine", "state"];
 const STATE_FIELDS: &[&str] = &[
     "clock",
@@ -29,16 +33,12 @@ const STATE_FIELDS: &[&str] = &[
     "suspended",
     "history",
     "timers",
+    "types",
     "deferred",
     "data",
     "vars",
     "stopwatches",
 ];
-
-/// How many of [`STATE_FIELDS`] a format has.
-const fn field_count(format: u32) -> usize {
-    if format == 1 { 7 } else { STATE_FIELDS.len() }
-}
 
 /// The index of a flag's value.
 pub fn flag(value: bool) -> u32 {

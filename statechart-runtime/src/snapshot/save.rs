@@ -2,7 +2,8 @@
 
 use super::by_name::ByName;
 use super::owned::Typed;
-use super::{OwnedKind, Role, Schema, TOP_FIELDS, Value, Var, field_count};
+use super::timers::Written;
+use super::{FORMAT, OwnedKind, Role, STATE_FIELDS, Schema, TOP_FIELDS, Units, Value, Var};
 use serde::ser::{Serialize, SerializeMap, SerializeSeq, SerializeStruct, Serializer};
 
 /// The parts of a machine whose types only generated code knows.
@@ -21,17 +22,19 @@ pub trait Sink {
     fn put<T: Serialize>(&mut self, index: usize, value: &T) -> Result<(), Self::Error>;
 }
 
-/// `STATES` is the number of the schema's states.
-pub fn save<S: Serializer, C: Contents, T: Serialize, const STATES: usize>(
+/// `STATES` is the number of the schema's states. `times` has each slot's time, and `lengths` each
+/// timer's whole time, if that is constant.
+pub fn save<S: Serializer, C: Contents, T: Serialize + Units, const STATES: usize>(
     serializer: S,
     schema: &Schema,
     values: &[u32],
     times: &[T],
+    lengths: &[Option<T>],
     owned: &[Value<T>],
     contents: &C,
 ) -> Result<S::Ok, S::Error> {
     let mut top = serializer.serialize_struct("Snapshot", TOP_FIELDS.len())?;
-    top.serialize_field("format", &schema.format())?;
+    top.serialize_field("format", &FORMAT)?;
     top.serialize_field("machine", schema.machine)?;
     top.serialize_field(
         "state",
@@ -39,6 +42,7 @@ pub fn save<S: Serializer, C: Contents, T: Serialize, const STATES: usize>(
             schema,
             values,
             times,
+            lengths,
             owned,
             contents,
         },
@@ -50,16 +54,18 @@ struct State<'a, C, T, const STATES: usize> {
     schema: &'a Schema,
     values: &'a [u32],
     times: &'a [T],
+    lengths: &'a [Option<T>],
     owned: &'a [Value<T>],
     contents: &'a C,
 }
 
-impl<C: Contents, T: Serialize, const STATES: usize> Serialize for State<'_, C, T, STATES> {
+impl<C: Contents, T: Serialize + Units, const STATES: usize> Serialize for State<'_, C, T, STATES> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let Self {
             schema,
             values,
             times,
+            lengths,
             owned,
             contents,
         } = *self;
@@ -71,16 +77,27 @@ impl<C: Contents, T: Serialize, const STATES: usize> Serialize for State<'_, C, 
         let timers = schema
             .timers
             .iter()
-            .filter(|timer| marks[timer.state] && !has_ended)
-            .map(|timer| {
+            .zip(lengths)
+            .filter(|(timer, _)| marks[timer.state] && !has_ended)
+            .map(|(timer, &length)| {
                 let slot = schema.slot(timer, values);
                 let is_running = schema.running_var(slot).is_some_and(|var| values[var] == 1);
-                (
-                    path(timer.state),
-                    timer.key(),
-                    is_running.then(|| &times[slot]),
-                )
+                let left = is_running.then(|| times[slot]);
+                Written {
+                    schema,
+                    timer,
+                    length,
+                    left,
+                }
             });
+        let is_deferred = |event| {
+            let mut count = Count::of(Some(event));
+            let Ok(()) = contents.deferred(&mut count);
+            count.found > 0
+        };
+        // serde tells no more of whether a format stores types.
+        let stores_types = serializer.is_human_readable();
+        let types = schema.types(&marks, is_deferred).filter(|_| !stores_types);
         let recorded = schema
             .vars
             .iter()
@@ -101,29 +118,28 @@ impl<C: Contents, T: Serialize, const STATES: usize> Serialize for State<'_, C, 
             )
         });
 
-        let mut state = serializer.serialize_struct("State", field_count(schema.format()))?;
+        let mut state = serializer.serialize_struct("State", STATE_FIELDS.len())?;
         state.serialize_field("clock", &schema.clock)?;
         state.serialize_field("leaves", &List(schema.tips(&marks).map(path)))?;
         state.serialize_field("suspended", &List(schema.suspended(values).map(path)))?;
         state.serialize_field("history", &Map(records))?;
         state.serialize_field("timers", &List(timers))?;
+        state.serialize_field("types", &List(types))?;
         state.serialize_field("deferred", &Deferred(schema, contents))?;
         state.serialize_field("data", &Data(schema, contents))?;
-        if schema.format() > 1 {
-            let existing = schema
-                .owned
-                .iter()
-                .zip(owned)
-                .filter(|(it, _)| marks[it.state]);
-            for (key, are_stopwatches) in [("vars", false), ("stopwatches", true)] {
-                let entries = existing
-                    .clone()
-                    .filter(move |(it, _)| (it.kind == OwnedKind::Stopwatch) == are_stopwatches);
-                state.serialize_field(
-                    key,
-                    &Map(entries.map(|(it, value)| (it.path, Typed(it.kind, value)))),
-                )?;
-            }
+        let existing = schema
+            .owned
+            .iter()
+            .zip(owned)
+            .filter(|(owned, _)| marks[owned.state]);
+        for (key, are_stopwatches) in [("vars", false), ("stopwatches", true)] {
+            let entries = existing
+                .clone()
+                .filter(move |(owned, _)| (owned.kind == OwnedKind::Stopwatch) == are_stopwatches);
+            state.serialize_field(
+                key,
+                &Map(entries.map(|(owned, value)| (owned.path, Typed(owned.kind, value)))),
+            )?;
         }
         state.end()
     }
@@ -175,13 +191,23 @@ impl<V: Serialize, I: Iterator<Item = (&'static str, V)> + Clone> Serialize for 
     }
 }
 
-struct Count(usize);
+struct Count {
+    /// The one index to count, if not all.
+    only: Option<usize>,
+    found: usize,
+}
+
+impl Count {
+    fn of(only: Option<usize>) -> Self {
+        Self { only, found: 0 }
+    }
+}
 
 impl Sink for Count {
     type Error = core::convert::Infallible;
 
-    fn put<T: Serialize>(&mut self, _: usize, _: &T) -> Result<(), Self::Error> {
-        self.0 += 1;
+    fn put<T: Serialize>(&mut self, index: usize, _: &T) -> Result<(), Self::Error> {
+        self.found += usize::from(self.only.is_none_or(|only| only == index));
         Ok(())
     }
 }
@@ -190,9 +216,9 @@ struct Data<'a, T>(&'a Schema, T);
 
 impl<C: Contents> Serialize for Data<'_, &C> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let mut count = Count(0);
+        let mut count = Count::of(None);
         let Ok(()) = self.1.data(&mut count);
-        let mut sink = Data(self.0, serializer.serialize_map(Some(count.0))?);
+        let mut sink = Data(self.0, serializer.serialize_map(Some(count.found))?);
         self.1.data(&mut sink)?;
         sink.1.end()
     }
@@ -211,9 +237,9 @@ struct Deferred<'a, T>(&'a Schema, T);
 
 impl<C: Contents> Serialize for Deferred<'_, &C> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let mut count = Count(0);
+        let mut count = Count::of(None);
         let Ok(()) = self.1.deferred(&mut count);
-        let mut sink = Deferred(self.0, serializer.serialize_seq(Some(count.0))?);
+        let mut sink = Deferred(self.0, serializer.serialize_seq(Some(count.found))?);
         self.1.deferred(&mut sink)?;
         sink.1.end()
     }

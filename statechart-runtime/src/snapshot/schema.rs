@@ -8,8 +8,20 @@ pub struct Schema {
     pub vars: &'static [Var],
     pub timers: &'static [Timer],
     pub deferrable: &'static [&'static str],
+    /// The types of each deferrable event's fields, in the order that they are saved.
+    pub payloads: &'static [&'static str],
+    pub fields: &'static [Field],
     pub owned: &'static [Owned],
     pub former: super::Former,
+}
+
+/// A saved field of a state's data.
+pub struct Field {
+    pub state: usize,
+    /// The name that it is saved by, and then the others that serde takes for it.
+    pub names: &'static [&'static str],
+    /// As the chart writes it, without spaces.
+    pub ty: &'static str,
 }
 
 /// A var or a stopwatch of the chart's.
@@ -69,21 +81,41 @@ pub enum Role {
 
 pub struct Timer {
     pub state: usize,
-    pub name: Option<&'static str>,
+    /// Its name, or else its trigger.
+    pub key: &'static str,
     pub trigger: &'static str,
-    /// The names or triggers that it had.
-    pub was: &'static [&'static str],
+    /// The keys that it had, each with its length if it is a trigger with a literal time.
+    pub was: &'static [(&'static str, Option<u128>)],
+    /// For a `pop`, the stack.
+    pub target: Option<usize>,
+    /// A fingerprint of its actions, and of how it goes to its target.
+    pub actions: u32,
+    /// A fingerprint of its keyword and its guard.
+    pub guard: u32,
+    pub leaves: Leaves,
+    pub may_fail: bool,
+    pub is_stoppable: bool,
     pub live_slot: usize,
     /// The live one, if its state is never suspended.
     pub frozen_slot: usize,
 }
 
-impl Schema {
-    /// The one that it writes, and the newest that it opens.
-    pub(super) fn format(&self) -> u32 {
-        if self.owned.is_empty() { 1 } else { 2 }
-    }
+/// Whether firing a timer exits its state, unless an action fails.
+#[derive(Clone, Copy)]
+pub enum Leaves {
+    Always,
+    /// Whenever its layer has another beneath it.
+    ByPop,
+    NotAlways,
+}
 
+impl Timer {
+    pub(super) fn repeats(&self) -> bool {
+        self.trigger.starts_with("every")
+    }
+}
+
+impl Schema {
     /// Without histories.
     pub(super) fn children(&self, state: usize) -> impl Iterator<Item = usize> + Clone {
         let next = |&child: &usize| Some(self.states.get(child)?.last_descendant + 1);

@@ -120,7 +120,7 @@ mod tests {
     #[test]
     fn a_loaded_snapshot_wakes_in_the_mode_it_slept_in() {
         let (device, mut led) = after(&[50, 50, 1500, 50]);
-        let mut loaded = Device::load(device.save(&mut [0; 256]).unwrap()).unwrap();
+        let mut loaded = Device::load(device.save(&mut [0; 1024]).unwrap()).unwrap();
         assert_eq!(loaded, device);
         loaded.send(Click, &mut led);
         assert!(loaded.is_in(Blinking));

@@ -60,7 +60,7 @@ pub async fn rehearse(
     let mut device = Device::start(&mut stage);
     let end = device.drive(&mut driver, finger, &mut stage).await;
 
-    let mut buffer = [0; 256];
+    let mut buffer = [0; 1024];
     let snapshot = device.save(&mut buffer)?;
     print(format_args!(
         "{end:?}; the machine takes {} bytes, its snapshot {}",

@@ -1,15 +1,12 @@
 //! `Deserialize`.
 
 use super::Paths;
-use crate::dispatch::code::{Head, Rest};
 use crate::names::mentions;
-use crate::user::expressions::Site;
 use crate::user::generics::applied;
 use crate::{Writer, number};
 use proc_macro2::{Ident, TokenStream};
-use quote::ToTokens;
 use quote::{format_ident, quote};
-use statechart_chart::{Mentions, StateId, Time, VarKind, Variable};
+use statechart_chart::{StateId, VarKind};
 use statechart_plan::{CellId, RegisterId};
 
 impl Writer<'_> {
@@ -56,52 +53,6 @@ impl Writer<'_> {
         });
         let empty = self.empty_cell(cell);
         quote!(match () { #(#holders)* () => #empty })
-    }
-
-    fn loaded_timers(&self, core: &Ident, error: &TokenStream) -> Option<TokenStream> {
-        let (some, none, site) = (&self.scope.some, &self.scope.none, Site::new(quote!(#core)));
-        let times: Vec<&Time> = self
-            .saved_timers()
-            .into_iter()
-            .filter_map(|timer| self.chart[timer].trigger.time())
-            .collect();
-        let spelt = |time: &Time| {
-            let time = self.time(time, &site);
-            quote!(#some(#time))
-        };
-        let fixed = times.iter().map(|time| {
-            if time.is_constant() {
-                spelt(time)
-            } else {
-                none.clone()
-            }
-        });
-        let needs_only_data = |time: &Time| matches!(time, Time::Value(value) if value.mentions().iter().all(|mention| matches!(mention.variable, Variable::Datum(_) | Variable::Var(_))));
-        let computed = times
-            .iter()
-            .enumerate()
-            .filter(|(_, time)| needs_only_data(time))
-            .map(|(at, time)| (Head::of(number(at).into_token_stream()), spelt(time)));
-        let computed: Vec<_> = computed.collect();
-        let [timer, draft] = self.scope.locals(["timer", "draft"]);
-        let slots = number(self.plan.layout.slots.len());
-        let compute = if computed.is_empty() {
-            quote!(|_| #none)
-        } else {
-            let time = self.choose(&quote!(#timer), computed, &Rest::wildcard(), none.clone());
-            quote!(|#timer| { #time })
-        };
-        let (idle, left) = (self.all_times(&site.core), self.scope.local("left"));
-        let writes = self.plan.layout.slot_ids().map(|slot| {
-            let at = number(slot.index());
-            self.write_slot(slot, &quote!(#left[#at]), &site.core)
-        });
-        (!times.is_empty()).then(|| {
-            quote! {
-                let #left = #draft.times::<#error, #slots>(#idle, [#(#fixed),*], #compute)?;
-                #(#writes)*
-            }
-        })
     }
 
     pub fn load(
@@ -181,12 +132,13 @@ impl Writer<'_> {
             [
                 chart.states.len(),
                 vars.len(),
-                self.saved_timers().len(),
+                self.plan.layout.timers.len(),
                 chart.vars.len(),
             ]
             .map(number),
         );
         let projections = self.projections();
+        let lengths = self.timer_lengths();
         let timers = self.loaded_timers(&core, &quote!(#from::Error));
         let data = quote!(#(#indices => { self.#fields = #some(#snapshot::data(#source, #schema.former.forgotten, #needs)?); })*);
         let readers = [(quote!(data), data), (quote!(deferred), events.collect())].map(|(name, arms)| {
@@ -222,7 +174,7 @@ impl Writer<'_> {
             .then(|| quote!(let #same_error = |#cause: #from::Error| #cause;));
         let body = quote! {
           let mut #loaded: #parts_type = #parts { #(#fields: #none,)* #no_kept marker: ::core::marker::PhantomData };
-          let #draft = #snapshot::load::<_, _, #time, #(#counts),*>(#source, &#schema, &mut #loaded)?;
+          let #draft = #snapshot::load::<_, _, #time, #(#counts),*>(#source, &#schema, #lengths, &mut #loaded)?;
           #same_error
           #made
           #ok(Self { core: #core, #projections })

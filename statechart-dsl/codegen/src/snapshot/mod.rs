@@ -5,6 +5,8 @@ mod load;
 mod save;
 mod schema;
 mod skipping;
+mod timers;
+mod types;
 
 use crate::user::attributes::{Condition, SERDE};
 use crate::{Writer, number};
@@ -98,30 +100,20 @@ impl Writer<'_> {
         })
     }
 
-    /// Named fields go by their names' order, so that reordering them changes nothing.
     fn payload(&self, event: EventId) -> TokenStream {
+        tuple(&self.in_saved_order(event, self.field_names(event)))
+    }
+
+    /// Sorts what there is one of for each of the event's fields. Named fields go by their names'
+    /// order, so that reordering them changes nothing.
+    fn in_saved_order<T>(&self, event: EventId, parts: impl IntoIterator<Item = T>) -> Vec<T> {
         let names = self.chart[event]
             .fields
             .iter()
             .map(|field| field.ident.as_ref().map(ToString::to_string));
-        let mut fields: Vec<_> = names.zip(self.field_names(event)).collect();
+        let mut fields: Vec<_> = names.zip(parts).collect();
         fields.sort_by(|(a, _), (b, _)| a.cmp(b));
-        tuple(
-            &fields
-                .into_iter()
-                .map(|(_, field)| field)
-                .collect::<Vec<_>>(),
-        )
-    }
-
-    /// An array of each slot's time.
-    fn all_times(&self, core: &TokenStream) -> TokenStream {
-        let times = self
-            .plan
-            .layout
-            .slot_ids()
-            .map(|slot| self.slot_time(slot, core));
-        quote!([#(#times),*])
+        fields.into_iter().map(|(_, part)| part).collect()
     }
 
     fn data_states(&self) -> impl Iterator<Item = StateId> + '_ {

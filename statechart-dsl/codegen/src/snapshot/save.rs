@@ -61,7 +61,9 @@ impl Writer<'_> {
                 _ => quote!(#value as #u32),
             }
         });
-        let times = self.all_times(&quote!(self.core));
+        let slots = self.plan.layout.slot_ids();
+        let times = slots.map(|slot| self.slot_time(slot, &quote!(self.core)));
+        let lengths = self.timer_lengths();
         let states = number(chart.states.len());
         let (data, deferred): (TokenStream, _) = (data.collect(), deferred.unwrap_or_default());
         let [for_data, for_deferred] = [&data, &deferred].map(|body| self.param_name(&out, body));
@@ -76,7 +78,8 @@ impl Writer<'_> {
         });
         let owned = quote!([#(#owned),*]);
         let [allow_data, allow_deferred, allow] =
-            [&data, &deferred, &quote!(#indices #owned)].map(|body| self.allow_in(body, false));
+            [&data, &deferred, &quote!(#indices #lengths #owned)]
+                .map(|body| self.allow_in(body, false));
         quote! {
             impl #parameters #snapshot::Contents for #machine #where_clause {
                 #allow_data fn data<#sink: #snapshot::Sink>(&self, #for_data: &mut #sink) -> #result<(), #sink::Error> {
@@ -96,7 +99,7 @@ impl Writer<'_> {
                         return #err(#serde::ser::Error::custom("a poisoned machine cannot be saved"));
                     }
                     let #values = #indices;
-                    #snapshot::save::<_, _, #time, #states>(#serializer, &#schema, &#values, &#times, &#owned, self)
+                    #snapshot::save::<_, _, #time, #states>(#serializer, &#schema, &#values, &[#(#times),*], &#lengths, &#owned, self)
                 }
             }
         }

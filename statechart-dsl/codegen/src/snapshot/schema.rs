@@ -3,8 +3,8 @@
 use crate::{Writer, number};
 use proc_macro2::TokenStream;
 use quote::quote;
-use statechart_chart::{Kind, StateId, TransitionId, Var, VarKind, joined};
-use statechart_plan::{Lifespan, RegisterId, Role, fresh_targets};
+use statechart_chart::{Kind, StateId, Var, VarKind, joined};
+use statechart_plan::{Lifespan, RegisterId, Role, fresh_targets, saved_timers};
 
 impl Writer<'_> {
     pub fn saved_vars(&self) -> Vec<RegisterId> {
@@ -12,13 +12,6 @@ impl Writer<'_> {
             .layout
             .register_ids()
             .filter(|&var| self.plan.layout[var].lifespan() == Lifespan::Machine)
-            .collect()
-    }
-
-    pub fn saved_timers(&self) -> Vec<TransitionId> {
-        self.chart
-            .state_ids()
-            .flat_map(|state| self.chart.timers(state))
             .collect()
     }
 
@@ -74,14 +67,15 @@ impl Writer<'_> {
                 .map(|label| index(label.state().unwrap_or(StateId::ROOT)));
             quote!(#snapshot::Var(#snapshot::Role::#role(#(#owners),*), &[#(#states),*]))
         });
-        let timers = self.saved_timers().into_iter().map(|id| {
-            let (transition, slots) = (&chart[id], layout.timers[&id]);
-            let (state, trigger) = (index(transition.source), &transition.written.trigger);
-            let name = self.scope.optional(transition.timer_name.as_ref().map(|name| &name.text));
-            let was = chart.former.timers.iter().filter(|(_, timer)| *timer == id).map(|(text, _)| text);
-            let (live, frozen) = (number(slots.live.index()), number(slots.frozen.unwrap_or(slots.live).index()));
-            quote!(#snapshot::Timer { state: #state, name: #name, trigger: #trigger, was: &[#(#was),*], live_slot: #live, frozen_slot: #frozen })
-        });
+        let timers = saved_timers(chart);
+        let timers = timers
+            .iter()
+            .map(|timer| self.described_timer(timer, snapshot));
+        let payloads = chart
+            .deferrable()
+            .into_iter()
+            .map(|event| self.payload_types(event));
+        let fields = self.described_fields(snapshot);
         let deferrable = self
             .chart
             .deferrable()
@@ -101,6 +95,8 @@ impl Writer<'_> {
                 vars: &[#(#vars),*],
                 timers: &[#(#timers),*],
                 deferrable: &[#(#deferrable),*],
+                payloads: &[#(#payloads),*],
+                fields: &[#(#fields),*],
                 owned: &[#(#owned),*],
                 former: #former,
             }

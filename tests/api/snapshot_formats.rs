@@ -1,6 +1,5 @@
-//! Saves of format 2, with every kind of timer, var and stopwatch.
+//! Saves of formats 2 and 3, with every kind of timer, var and stopwatch.
 
-use serde::de::DeserializeOwned;
 use std::time::Duration;
 
 /// The chart as it was when the fixtures were saved. It must not change.
@@ -73,25 +72,42 @@ mod first {
     }
 }
 
-const JSON: &str = include_str!("../snapshots/format-2/link.json");
-const POSTCARD: &[u8] = include_bytes!("../snapshots/format-2/link.postcard");
+const JSON: [&str; 2] = [
+    include_str!("../snapshots/format-2/link.json"),
+    include_str!("../snapshots/format-3/link.json"),
+];
+const POSTCARD: [&[u8]; 2] = [
+    include_bytes!("../snapshots/format-2/link.postcard"),
+    include_bytes!("../snapshots/format-3/link.postcard"),
+];
 
-fn both<M: DeserializeOwned>() -> [M; 2] {
-    [
-        serde_json::from_str(JSON).unwrap(),
-        postcard::from_bytes(POSTCARD).unwrap(),
-    ]
+fn all() -> impl Iterator<Item = first::Link> {
+    let of_json = JSON.map(|save| serde_json::from_str(save).unwrap());
+    let of_postcard = POSTCARD.map(|save| postcard::from_bytes(save).unwrap());
+    of_json.into_iter().chain(of_postcard)
 }
 
 #[test]
-fn saves_of_format_2_open_whole() {
-    assert_eq!(both::<first::Link>(), [first::played(), first::played()]);
+fn each_save_opens_whole() {
+    for link in all() {
+        assert_eq!(link, first::played());
+    }
 }
 
 #[test]
-fn a_save_of_format_2_runs_on() {
-    use first::{Link, LinkEvent, LinkStateId, Wire};
-    for mut link in both::<Link>() {
+fn format_3_is_what_is_written() {
+    let (link, mut buffer) = (first::played(), [0; 2048]);
+    assert_eq!(
+        serde_json::to_string_pretty(&link).unwrap(),
+        JSON[1].trim_end().replace('\r', "")
+    );
+    assert_eq!(postcard::to_slice(&link, &mut buffer).unwrap(), POSTCARD[1]);
+}
+
+#[test]
+fn each_save_runs_on() {
+    use first::{LinkEvent, LinkStateId, Wire};
+    for mut link in all() {
         assert_eq!(link.next_deadline(), Some(Duration::from_millis(54_750)));
         link.send(LinkEvent::Release, &mut Wire).unwrap();
         link.advance(Duration::from_secs(64), &mut Wire).unwrap();

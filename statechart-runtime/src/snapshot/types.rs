@@ -1,0 +1,50 @@
+//! The types of a snapshot's data and payloads, for the formats that store none.
+//!
+//! Each is a state's path, a field's name and its type; or an event's name, nothing, and the types
+//! of its fields.
+
+use super::Schema;
+use super::load::{Text, present};
+use serde::de::SeqAccess;
+
+impl Schema {
+    /// Those of the data of the marked states, and of the events that are deferred.
+    pub(super) fn types(
+        &self,
+        marks: &[bool],
+        is_deferred: impl Fn(usize) -> bool + Clone,
+    ) -> impl Iterator<Item = (&'static str, &'static str, &'static str)> + Clone {
+        let fields = self.fields.iter().filter(|field| marks[field.state]);
+        let events = self.deferrable.iter().zip(self.payloads).enumerate();
+        let deferred = events.filter(move |&(event, _)| is_deferred(event));
+        fields
+            .map(|field| (self.states[field.state].path, field.names[0], field.ty))
+            .chain(deferred.map(|(_, (&name, &payload))| (name, "", payload)))
+    }
+
+    /// Refuses a type that the chart now writes otherwise. A name that the chart lacks is refused
+    /// later, with its value, unless it is forgotten.
+    pub(super) fn check_type<'de, A: SeqAccess<'de>>(&self, mut entry: A) -> Result<(), A::Error> {
+        let (state, event) = present(entry.next_element_seed(Text(|owner: &str| {
+            Ok((self.state_at(owner, false), self.deferrable_named(owner)))
+        }))?)?;
+        let expected = present(entry.next_element_seed(Text(|name: &str| {
+            if name.is_empty() {
+                return Ok(event.map(|event| self.payloads[event]));
+            }
+            let mut fields = self
+                .fields
+                .iter()
+                .filter(|field| Some(field.state) == state);
+            Ok(fields
+                .find(|field| field.names.contains(&name))
+                .map(|field| field.ty))
+        }))?)?;
+        present(entry.next_element_seed(Text(|ty: &str| {
+            if expected.is_some_and(|expected| expected != ty) {
+                return Err("the chart has changed the type of what the snapshot holds as");
+            }
+            Ok(())
+        }))?)
+    }
+}

@@ -1,0 +1,57 @@
+//! A format that stores no types refuses a changed one.
+
+use crate::{through_json, through_postcard};
+use statechart_runtime::statechart;
+
+statechart! {
+    #[derive(serde::Serialize)]
+    #[allow(statechart::all)]
+    machine Old {
+        events { Go, Pay { cents: u32, tip: u8 } }
+        state A { let count: u32 = 6; #[serde(rename = "n")] let level: Option<u8> = Some(1); defer Pay; on Go => B; }
+        state B { on Pay { .. }; }
+    }
+}
+
+/// Whether postcard loads a save in `A`, with a deferred `Pay`. JSON must, and so must a save that holds neither.
+macro_rules! loads {
+    ($payload:tt, $($data:tt)*) => {{
+        statechart! {
+            #[derive(serde::Deserialize)]
+            #[statechart(was = "Old")]
+            #[allow(statechart::all)]
+            machine New { events { Pay $payload } state A { $($data)* defer Pay; } state B; }
+        }
+        let mut old = Old::start(&mut ());
+        assert!(old.send(OldEvent::Pay { cents: 2, tip: 1 }, &mut ()).is_ok());
+        assert!(through_json::<New>(&old).is_ok());
+        let in_a = through_postcard::<New>(&old).is_ok();
+        assert!(old.send(OldEvent::Go, &mut ()).is_ok());
+        assert!(through_postcard::<New>(&old).is_ok());
+        in_a
+    }};
+}
+
+#[test]
+fn the_same_types_load_under_other_names_and_in_another_order() {
+    assert!(
+        loads!({ tip: u8, cents: u32 }, let n: Option< u8 >; #[serde(alias = "count")] let total: u32;)
+    );
+}
+
+#[test]
+fn a_changed_type_is_refused_under_any_of_its_names() {
+    assert!(!loads!({ cents: u32, tip: u8 }, let n: Option<u8>; let count: i32;));
+    assert!(!loads!({ cents: u32, tip: u8 }, let n: Option<i8>; let count: u32;));
+    assert!(
+        !loads!({ cents: u32, tip: u8 }, let n: Option<u8>; #[serde(alias = "count")] let total: i32;)
+    );
+    assert!(
+        !loads!({ cents: u32, tip: u8 }, let n: Option<u8>; #[cfg_attr(test, serde(rename = "count"))] let total: i32;)
+    );
+}
+
+#[test]
+fn a_changed_payload_is_refused() {
+    assert!(!loads!({ cents: i32, tip: u8 }, let n: Option<u8>; let count: u32;));
+}
