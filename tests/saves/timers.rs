@@ -194,6 +194,24 @@ fn only_a_save_of_format_3_can_hold_a_timer_whose_attempt_failed() {
 }
 
 #[test]
+fn a_timeout_that_a_panic_kept_from_starting_has_its_whole_time() {
+    statechart! {
+        #[allow(statechart::all)]
+        #[derive(serde::Serialize, serde::Deserialize)]
+        machine M { clock 1hz; state A { on Go => B; } state B { enter do { assert!("".contains('x')); }; after 5s => A; } }
+    }
+    let mut machine = M::start(&mut ());
+    let go = std::panic::AssertUnwindSafe(|| machine.send(MEvent::Go, &mut ()));
+    assert!(std::panic::catch_unwind(go).is_err());
+    for loaded in through_both::<M>(&machine) {
+        assert_eq!(
+            (loaded.state(), loaded.next_deadline()),
+            (MState::B, Some(5))
+        );
+    }
+}
+
+#[test]
 fn a_timer_that_pushes_or_has_nothing_to_pop_to_stays_fired() {
     statechart! {
         #[allow(statechart::all)]

@@ -125,10 +125,10 @@ fn a_timers_was_that_could_not_be_heeded_is_refused() {
         r#"state A { #[statechart(was = "after ")] after 1s; }"#,
     ];
     insta::assert_snapshot!(refusals.map(refusal).join("\n"), @r#"
-    "after 60s": in a snapshot, `after 60s` would have two meanings
-    "t": in a snapshot, `t` would have two meanings
-    "after {N*2}": in a snapshot, `after {N*2}` would have two meanings
-    "B.t": this timer cannot have been "B.t"
-    "after ": this timer cannot have been "after "
+    was = "after 60s": in a snapshot, `after 60s` would have two meanings
+    was = "t": in a snapshot, `t` would have two meanings
+    was = "after {N*2}": in a snapshot, `after {N*2}` would have two meanings
+    was = "B.t": this timer cannot have been "B.t"
+    was = "after ": this timer cannot have been "after "
     "#);
 }

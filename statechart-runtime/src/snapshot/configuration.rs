@@ -155,6 +155,13 @@ impl Schema {
             .filter(|&layer| layer > 0)
     }
 
+    /// Whether the timer's target is a stack that has a layer beneath the timer's own.
+    pub(super) fn can_pop(&self, timer: &super::Timer, values: &[u32]) -> bool {
+        let mut layers = self.suspended(values);
+        let lowest = layers.find(|&layer| Some(self.states[layer].parent) == timer.target);
+        lowest.is_some_and(|lowest| self.lineage(timer.state).all(|outer| outer != lowest))
+    }
+
     /// The slot that a timer is in, given the layers that are suspended.
     pub(super) fn slot(&self, timer: &super::Timer, values: &[u32]) -> usize {
         let is_frozen = self

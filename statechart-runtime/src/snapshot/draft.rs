@@ -1,7 +1,7 @@
 //! What has been read of a snapshot, and the checks that make a machine of it.
 
 use super::timers::{Claim, Status, Units};
-use super::{Schema, Timer, Value};
+use super::{Schema, Value};
 use serde::de::Error;
 
 /// The numbers are those of the schema's states, variables and timers.
@@ -87,8 +87,12 @@ impl<T: Units, const STATES: usize, const VARS: usize, const TIMERS: usize, cons
         }
         let has_ended = schema.has_ended(&self.marks);
         for (at, timer) in schema.timers.iter().enumerate() {
-            let status =
-                self.claims[at].status(at, schema.timers, self.lengths[at], self.can_pop(timer));
+            let status = self.claims[at].status(
+                at,
+                schema.timers,
+                self.lengths[at],
+                schema.can_pop(timer, &self.values),
+            );
             if self.marks[timer.state] && !has_ended {
                 self.timers[at] = status;
             } else if !matches!(status, Status::New) && !self.has_moved {
@@ -104,17 +108,6 @@ impl<T: Units, const STATES: usize, const VARS: usize, const TIMERS: usize, cons
             }
         }
         Ok(())
-    }
-
-    /// Whether the timer's target is a stack that has a layer beneath the timer's own.
-    fn can_pop(&self, timer: &Timer) -> bool {
-        let mut layers = self.schema.suspended(&self.values);
-        let lowest = layers.find(|&layer| Some(self.schema.states[layer].parent) == timer.target);
-        lowest.is_some_and(|lowest| {
-            self.schema
-                .lineage(timer.state)
-                .all(|outer| outer != lowest)
-        })
     }
 
     /// A var's value. One that the snapshot lacks is new, or else its state is gone.

@@ -82,7 +82,13 @@ impl<C: Contents, T: Serialize + Units, const STATES: usize> Serialize for State
             .map(|(timer, &length)| {
                 let slot = schema.slot(timer, values);
                 let is_running = schema.running_var(slot).is_some_and(|var| values[var] == 1);
-                let left = is_running.then(|| times[slot]);
+                // One that neither runs nor can be spent was kept from starting by a panic.
+                let is_unstarted = !timer.is_stoppable
+                    && !timer.outlives_firing(timer.may_fail, schema.can_pop(timer, values));
+                let left = match is_running {
+                    true => Some(times[slot]),
+                    false => is_unstarted.then(|| length.unwrap_or(T::ZERO)),
+                };
                 Written {
                     schema,
                     timer,

@@ -113,6 +113,16 @@ impl Timer {
     pub(super) fn repeats(&self) -> bool {
         self.trigger.starts_with("every")
     }
+
+    /// Whether it can be found to have fired. `can_pop` is whether its layer has another beneath it.
+    pub(super) fn outlives_firing(&self, may_have_failed: bool, can_pop: bool) -> bool {
+        let leaves = match self.leaves {
+            Leaves::Always => true,
+            Leaves::ByPop => can_pop,
+            Leaves::NotAlways => false,
+        };
+        !self.repeats() && (may_have_failed || !leaves)
+    }
 }
 
 impl Schema {

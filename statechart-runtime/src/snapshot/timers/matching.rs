@@ -7,7 +7,7 @@
 //! `lengths` has each timer's whole time, unless that comes from a call or from data.
 
 use super::Units;
-use crate::snapshot::{Leaves, Timer};
+use crate::snapshot::Timer;
 use core::cmp::Reverse;
 
 /// A saved timer, in the terms of the chart that loads it.
@@ -266,13 +266,8 @@ impl<T: Units> Claim<T> {
         let may_be_stopped = key.repeats.is_none() && ran.is_none();
         // The releases that wrote formats 1 and 2 took a transition even if its action failed.
         let may_have_failed = timer.may_fail && offer.saved.does.is_some();
-        let outlives_firing = !timer.repeats()
-            && match timer.leaves {
-                Leaves::Always => may_have_failed,
-                Leaves::ByPop => may_have_failed || !can_pop,
-                Leaves::NotAlways => true,
-            };
-        let can_be_spent = outlives_firing || may_be_stopped && timer.is_stoppable;
+        let can_be_spent =
+            timer.outlives_firing(may_have_failed, can_pop) || may_be_stopped && timer.is_stoppable;
         if can_be_spent && self.is_same_timer(fit, &offer, at, timers) {
             Status::Spent
         } else if may_be_stopped {
