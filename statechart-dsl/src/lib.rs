@@ -36,7 +36,7 @@ pub mod __private {
     }
     pub mod syntax {
         pub use statechart_chart::naming::{machine_type, snake};
-        pub use statechart_syntax::tree::{Body, Item, ItemKind};
+        pub use statechart_syntax::tree::{Body, Item, ItemKind, Var};
         pub use statechart_syntax::{Run, Syntax, TokenKind, Tokens, Unsaved, block_comment_len};
     }
     pub mod chart {

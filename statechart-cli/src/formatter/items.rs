@@ -26,9 +26,13 @@ impl Page<'_> {
         if let Some(body) = item.body() {
             self.run(Run::new(item.run.start, body.run.start + 1), before, depth);
             self.body(body, depth);
-        } else if let ItemKind::Events { variants, .. } = item.kind {
-            self.run(Run::new(item.run.start, variants.start + 1), before, depth);
-            self.variants(variants, depth);
+        } else if let ItemKind::Events(events) = &item.kind {
+            self.run(
+                Run::new(item.run.start, events.braces.start + 1),
+                before,
+                depth,
+            );
+            self.variants(events.braces, depth);
         } else {
             self.run(item.run, before, depth);
         }

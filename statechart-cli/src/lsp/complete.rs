@@ -7,7 +7,7 @@ use super::workspace::{Unit, Workspace};
 use lsp_types::{CompletionItem, CompletionItemKind as Kind, TextDocumentPositionParams};
 use statechart_dsl::__private::chart::{Chart, StateId};
 use statechart_dsl::__private::source::FileId;
-use statechart_dsl::__private::syntax::{Item, ItemKind};
+use statechart_dsl::__private::syntax::{Item, ItemKind, Var};
 use statechart_dsl::__private::syntax::{Syntax, TokenKind, Tokens, block_comment_len};
 use std::collections::BTreeMap;
 
@@ -75,25 +75,23 @@ pub fn complete(
             events.for_each(|event| offer(&event.name.text, Kind::EVENT));
         }
     }
-    if let (Wanted::States | Wanted::Target, ItemKind::Fragment { .. }) = (&wanted, &around.kind) {
+    if let (Wanted::States | Wanted::Target, ItemKind::Fragment(_)) = (&wanted, &around.kind) {
         around.walk(&mut |item| {
             if let ItemKind::State(state) = &item.kind {
                 offer(tokens.word(state.name), Kind::ENUM_MEMBER);
             }
         });
     }
-    if let ItemKind::Fragment {
-        params: Some(list), ..
-    } = around.kind
+    if let ItemKind::Fragment(fragment) = &around.kind
         && !matches!(wanted, Wanted::Fragments | Wanted::ChildrenOf(_))
     {
-        for param in tokens.split(list.inside(), false) {
+        for param in &fragment.params {
             offer(tokens.word(param.start), Kind::TYPE_PARAMETER);
         }
     }
     for item in in_scope(tokens, around, cursor.offset) {
         match (&wanted, &item.kind) {
-            (Wanted::Vars, ItemKind::Var { name, .. } | ItemKind::Stopwatch { name }) => {
+            (Wanted::Vars, ItemKind::Var(Var { name, .. }) | ItemKind::Stopwatch { name }) => {
                 offer(tokens.word(*name), Kind::VARIABLE)
             }
             (Wanted::Timers, ItemKind::Transition(transition)) => transition
@@ -104,8 +102,8 @@ pub fn complete(
         }
     }
     for item in document.items.iter().chain(&document.imported) {
-        if let (Wanted::Fragments, ItemKind::Fragment { name, .. }) = (&wanted, &item.kind) {
-            offer(tokens.word(*name), Kind::MODULE);
+        if let (Wanted::Fragments, ItemKind::Fragment(fragment)) = (&wanted, &item.kind) {
+            offer(tokens.word(fragment.name), Kind::MODULE);
         }
     }
     if let Wanted::Target = wanted {
@@ -134,7 +132,7 @@ fn in_scope<'a>(
     let bodies = std::iter::successors(outermost.body(), move |body| {
         body.items.iter().find(holds_cursor)?.body()
     });
-    bodies.flat_map(|body| &body.items)
+    bodies.flat_map(|body| body.items.iter())
 }
 
 /// The machine that the cursor is in or, in a fragment, each that has a part of it.

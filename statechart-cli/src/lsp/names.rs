@@ -115,10 +115,10 @@ fn fragments(unit: &Unit) -> Vec<Thing<'_>> {
     let items = || document.items.iter().chain(&document.imported);
     let mut named = BTreeMap::new();
     for item in items() {
-        if let ItemKind::Fragment { name, .. } = item.kind {
+        if let ItemKind::Fragment(fragment) = &item.kind {
             named
-                .entry(tokens.word(name))
-                .or_insert_with(|| vec![tokens[name].span]);
+                .entry(tokens.word(fragment.name))
+                .or_insert_with(|| vec![tokens[fragment.name].span]);
         }
     }
     for item in items() {

@@ -17,7 +17,7 @@ fn symbols(syntax: &Syntax, items: &[Item]) -> Vec<DocumentSymbol> {
     let of_item = |item: &Item| {
         let (name, kind, detail) = match &item.kind {
             ItemKind::Machine(machine) => (machine.name, SymbolKind::CLASS, "machine"),
-            ItemKind::Fragment { name, .. } => (*name, SymbolKind::MODULE, "fragment"),
+            ItemKind::Fragment(fragment) => (fragment.name, SymbolKind::MODULE, "fragment"),
             ItemKind::State(state) => (
                 state.name,
                 SymbolKind::ENUM_MEMBER,
@@ -25,14 +25,24 @@ fn symbols(syntax: &Syntax, items: &[Item]) -> Vec<DocumentSymbol> {
             ),
             ItemKind::History { name, .. } => (*name, SymbolKind::ENUM_MEMBER, "history"),
             ItemKind::Data { name, .. } => (*name, SymbolKind::FIELD, "let"),
-            ItemKind::Var { name, .. } => (*name, SymbolKind::VARIABLE, "var"),
+            ItemKind::Var(var) => (var.name, SymbolKind::VARIABLE, "var"),
             ItemKind::Stopwatch { name } => (*name, SymbolKind::VARIABLE, "stopwatch"),
             ItemKind::Transition(transition) => (transition.timer?, SymbolKind::PROPERTY, "timer"),
-            ItemKind::Events { .. } => (item.run.start, SymbolKind::ENUM, ""),
+            ItemKind::Events(_) => (item.run.start, SymbolKind::ENUM, ""),
             _ => return None,
         };
         let children = match (&item.kind, item.body()) {
-            (&ItemKind::Events { variants, .. }, _) => events(syntax, variants),
+            (ItemKind::Events(events), _) => {
+                let variants = events
+                    .variants
+                    .iter()
+                    .filter(|variant| !variant.run.is_empty());
+                variants
+                    .map(|variant| {
+                        symbol(syntax, variant.run.start, SymbolKind::EVENT, variant.run)
+                    })
+                    .collect()
+            }
             (_, Some(body)) => symbols(syntax, &body.items),
             (_, None) => Vec::new(),
         };
@@ -43,15 +53,6 @@ fn symbols(syntax: &Syntax, items: &[Item]) -> Vec<DocumentSymbol> {
         })
     };
     items.iter().filter_map(of_item).collect()
-}
-
-fn events(syntax: &Syntax, braces: Run) -> Vec<DocumentSymbol> {
-    let variants = syntax.tokens.split(braces.inside(), false).into_iter();
-    let variants = variants.map(|variant| syntax.tokens.split_attributes(variant).1);
-    let variants = variants.filter(|variant| !variant.is_empty());
-    variants
-        .map(|run| symbol(syntax, run.start, SymbolKind::EVENT, run))
-        .collect()
 }
 
 #[expect(

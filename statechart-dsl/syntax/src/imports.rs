@@ -1,7 +1,8 @@
 //! Takes a document's `import`s, and gives the items of the files they reach.
 
-use super::tree::{Item, ItemKind};
-use super::{Run, Syntax};
+use crate::documents::Syntax;
+use crate::token::Run;
+use crate::tree::{Item, ItemKind};
 use rustc_hash::FxHashSet;
 use statechart_source::finding::Finding;
 use statechart_source::limits;

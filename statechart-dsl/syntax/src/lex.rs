@@ -3,7 +3,7 @@
 //! proc-macro2's lexer would do, but it stops at the first fault without saying what it is, and
 //! gives no offsets inside a macro.
 
-use super::{Run, TokenKind, Tokens};
+use crate::token::{Run, TokenKind, Tokens};
 use statechart_source::finding::Finding;
 use statechart_source::limits;
 use statechart_source::{FileId, Span};

@@ -1,7 +1,7 @@
 //! Takes a macro's input, and gives it as text with a way back from each offset to rustc's token.
 
-use super::lex::check_limits;
-use super::{TokenKind, Tokens};
+use crate::lex::check_limits;
+use crate::token::{TokenKind, Tokens};
 use proc_macro2::{Delimiter, Group, Spacing, TokenStream, TokenTree};
 use statechart_source::finding::Finding;
 use statechart_source::{FileId, Span};

@@ -1,9 +1,9 @@
 //! Takes what the grammar matched as a slip or as junk, and gives the error in the user's words.
 
-use super::generated::{Grammar, Rule};
-use super::parse::{is_operator, moment, print};
-use super::tree::Moment;
-use super::{Run, TokenKind, Tokens};
+use crate::generated::{Grammar, Rule};
+use crate::printed::{is_operator, print};
+use crate::token::{Run, TokenKind, Tokens};
+use crate::tree::Moment;
 use pest::Parser;
 use pest::error::{ErrorVariant, InputLocation};
 use statechart_source::finding::Finding;
@@ -80,7 +80,7 @@ pub fn explain(tokens: &Tokens, rule: Rule, run: Run, whole: Run) -> Option<Find
         }
         Rule::slip_moment => {
             let found = tokens.text(run.start);
-            let meant = if moment(found) == Moment::Exit {
+            let meant = if Moment::from_word(found) == Moment::Exit {
                 "exit"
             } else {
                 "enter"

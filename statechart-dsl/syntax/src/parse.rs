@@ -1,8 +1,11 @@
 //! Takes tokens, runs the grammar over them, and gives the syntax tree.
 
-use super::generated::{Grammar, Rule};
-use super::tree::*;
-use super::{Run, TokenKind, Tokens, mistakes};
+use crate::expr::{Call, Expr};
+use crate::generated::{Grammar, Rule};
+use crate::printed::{Printed, print};
+use crate::token::{Run, TokenKind, Tokens};
+use crate::tree::*;
+use crate::{mistakes, parse_expr};
 use pest::iterators::Pairs;
 use pest::{Parser, Token};
 use statechart_source::finding::Finding;
@@ -46,48 +49,6 @@ fn state_past_limit(tokens: &Tokens, body: Run) -> Option<usize> {
         .then(|| body.skip(1).indices().filter(is_state).nth(limits::STATES))?
 }
 
-/// Tokens in the form that the grammar reads.
-pub(super) struct Printed {
-    pub text: String,
-    /// The token at each offset, and one past the last at the end.
-    token_at: Vec<u32>,
-}
-
-impl Printed {
-    pub fn token_at(&self, offset: usize) -> usize {
-        self.token_at[offset] as usize
-    }
-}
-
-pub(super) fn print(tokens: &Tokens, run: Run) -> Printed {
-    let (mut text, mut token_at) = (String::new(), Vec::new());
-    let mut is_second_half = false;
-    for at in run.indices() {
-        text.push_str(match tokens[at].kind {
-            TokenKind::Number => "0",
-            TokenKind::Quoted => "\"",
-            TokenKind::Doc => "///",
-            _ => &tokens[at].text,
-        });
-        is_second_half = !is_second_half && at + 1 < run.end && is_operator(tokens, at);
-        if !is_second_half {
-            text.push(' ');
-        }
-        token_at.resize(text.len(), at as u32);
-    }
-    token_at.push(run.end as u32);
-    Printed { text, token_at }
-}
-
-/// Whether one of the grammar's two-character operators begins at `at`.
-pub(super) fn is_operator(tokens: &Tokens, at: usize) -> bool {
-    tokens[at].is_joint
-        && matches!(
-            (tokens.text(at), tokens.text(at + 1)),
-            ("=" | "-", ">") | (":", ":") | ("&", "&") | ("|", "|")
-        )
-}
-
 /// A match of one rule.
 struct Node {
     rule: Rule,
@@ -120,8 +81,8 @@ impl Node {
         self.the(Rule::name).run.start
     }
 
-    fn brackets(&self) -> Option<Run> {
-        self.run_of(Rule::parens).or(self.run_of(Rule::braces))
+    fn names(&self) -> impl Iterator<Item = usize> {
+        self.all(Rule::name).map(|name| name.run.start)
     }
 }
 
@@ -140,7 +101,7 @@ impl Builder<'_> {
             match token {
                 Token::Start { pos, .. } => begun.push((printed.token_at(pos.pos()), nodes.len())),
                 Token::End { rule, pos } => {
-                    let (start, first_child) = begun.pop().expect("it has begun");
+                    let (start, first_child) = begun.pop().expect("a rule begins before it ends");
                     let run = Run::new(start, printed.token_at(pos.pos()));
                     if self.findings.len() < limits::ERRORS
                         && let Some(mistake) = mistakes::explain(self.tokens, rule, run, self.whole)
@@ -186,292 +147,361 @@ impl Builder<'_> {
     }
 
     fn item_kind(&self, node: &Node) -> ItemKind {
-        match node.rule {
-            Rule::transition | Rule::arm => ItemKind::Transition(transition(node)),
-            Rule::state => ItemKind::State(State {
-                is_overlay: node.has(Rule::overlay),
-                keyword: node.the(Rule::state_kind).run.start,
-                name: node.name(),
-                params: node.run_of(Rule::parens),
-                subject: node
-                    .get(Rule::matching)
-                    .map(|node| work(node.the(Rule::work))),
-                body: node
-                    .get(Rule::matching)
-                    .map_or(node.get(Rule::body), |node| node.get(Rule::arms))
-                    .map(|body| self.body(body)),
-            }),
-            Rule::history => ItemKind::History {
-                is_deep: node.has(Rule::deep),
-                name: node.name(),
-                default: node.get(Rule::targets).map(targets),
-                actions: actions(node),
-            },
-            Rule::initial => ItemKind::Initial {
-                targets: targets(node.the(Rule::targets)),
-                actions: actions(node),
-            },
-            Rule::lifecycle => ItemKind::Lifecycle {
-                moment: moment(self.tokens.text(node.run.start)),
-                actions: actions(node),
-            },
-            Rule::during => ItemKind::During {
-                hook: node.name(),
-                actions: actions(node),
-            },
-            Rule::data => {
-                let rust = node.the(Rule::rust).run;
-                let equals = self.tokens.find(rust, "=", false);
-                ItemKind::Data {
-                    name: node.name(),
-                    ty: Run::new(rust.start, equals.unwrap_or(rust.end)),
-                    init: equals.map(|at| Run::new(at + 1, rust.end)),
-                }
-            }
-            Rule::var => ItemKind::Var {
-                name: node.name(),
-                rest: node.the(Rule::rust).run,
-            },
-            Rule::stopwatch => ItemKind::Stopwatch { name: node.name() },
-            Rule::defer => ItemKind::Defer {
-                events: node.all(Rule::name).map(|name| name.run.start).collect(),
-            },
-            Rule::task => ItemKind::Task {
-                name: node.name(),
-                args: node.run_of(Rule::parens),
-                event: node
-                    .all(Rule::name)
-                    .last()
-                    .map_or(node.name(), |name| name.run.start),
-            },
-            Rule::include => ItemKind::Include {
-                name: node.name(),
-                args: node.run_of(Rule::parens),
-            },
-            _ => self.declaration(node),
-        }
-    }
-
-    fn declaration(&self, node: &Node) -> ItemKind {
+        let tokens = self.tokens;
+        let (keyword, rust) = (tokens.text(node.run.start), || node.the(Rule::rust).run);
         match node.rule {
             Rule::import => ItemKind::Import {
                 path: node.the(Rule::string).run.start,
             },
-            Rule::fragment => ItemKind::Fragment {
+            Rule::fragment => ItemKind::Fragment(Fragment {
                 name: node.name(),
-                params: node.run_of(Rule::parens),
-                body: self.body(node.the(Rule::body)),
-            },
-            Rule::machine => ItemKind::Machine(Machine {
-                visibility: node.run_of(Rule::visibility),
-                is_async: node.has(Rule::is_async),
-                name: node.name(),
-                head: node.the(Rule::head).run,
+                params: node
+                    .run_of(Rule::parens)
+                    .map_or(Vec::new(), |list| tokens.split(list.inside(), false)),
                 body: self.body(node.the(Rule::body)),
             }),
-            Rule::events => {
-                let variants = node.the(Rule::braces).run;
-                let head = node
-                    .run_of(Rule::events_head)
-                    .unwrap_or(Run::new(variants.start, variants.start));
-                let colon = self.tokens.find(head, ":", false);
-                ItemKind::Events {
-                    is_internal: node.has(Rule::internal),
-                    lifetimes: Some(Run::new(head.start, colon.unwrap_or(head.end)))
-                        .filter(|run| !run.is_empty()),
-                    existing: colon.map(|at| Run::new(at, head.end)),
-                    variants,
+            Rule::machine => ItemKind::Machine(self.machine(node)),
+            Rule::events => ItemKind::Events(self.events(node)),
+            Rule::signature => ItemKind::Signature(Signature {
+                kind: match keyword {
+                    "action" => SignatureKind::Action,
+                    "guard" => SignatureKind::Guard,
+                    "hook" => SignatureKind::Hook,
+                    _ => SignatureKind::View,
+                },
+                name: node.name(),
+                params: self.params(node.run_of(Rule::parens)),
+                returns: node.run_of(Rule::rust),
+            }),
+            Rule::setting => ItemKind::Setting(match keyword {
+                "clock" => Setting::Clock(self.expr(rust())),
+                "queue" => Setting::Queue(self.expr(rust())),
+                _ => Setting::Error(rust()),
+            }),
+            Rule::context => ItemKind::Setting(Setting::Context {
+                name: node.name(),
+                ty: rust(),
+            }),
+            Rule::assertion => ItemKind::Assertion(self.assertion(node)),
+            Rule::state => ItemKind::State(self.state(node)),
+            Rule::history => ItemKind::History {
+                is_deep: node.has(Rule::deep),
+                name: node.name(),
+                default: node.get(Rule::targets).map(|node| self.targets(node)),
+                actions: self.actions(node),
+            },
+            Rule::initial => ItemKind::Initial {
+                targets: self.targets(node.the(Rule::targets)),
+                actions: self.actions(node),
+            },
+            Rule::lifecycle => ItemKind::Lifecycle {
+                moment: Moment::from_word(keyword),
+                actions: self.actions(node),
+            },
+            Rule::during => ItemKind::During {
+                hook: node.name(),
+                actions: self.actions(node),
+            },
+            Rule::data => {
+                let (ty, init) = self.initialised(rust(), tokens.find(rust(), "=", false));
+                ItemKind::Data {
+                    name: node.name(),
+                    ty,
+                    init,
                 }
             }
-            Rule::signature => ItemKind::Signature {
+            Rule::var => ItemKind::Var(self.var(node.name(), rust())),
+            Rule::stopwatch => ItemKind::Stopwatch { name: node.name() },
+            Rule::defer => ItemKind::Defer {
+                events: node.names().collect(),
+            },
+            Rule::task => ItemKind::Task {
+                call: self.call(node),
+                event: node.names().last().unwrap_or(node.name()),
+            },
+            Rule::include => ItemKind::Include {
                 name: node.name(),
-                params: node.run_of(Rule::parens),
-                returns: node.run_of(Rule::rust),
+                args: self.call(node).args,
             },
-            Rule::setting => ItemKind::Setting {
-                value: node.the(Rule::rust).run,
-            },
-            Rule::context => ItemKind::Context {
-                name: node.name(),
-                ty: node.the(Rule::rust).run,
-            },
-            Rule::assertion => ItemKind::Assertion {
-                claim: node.run.start + 1,
-                stimulus: node.get(Rule::stimulus).map(|node| Stimulus {
-                    trigger: trigger(node).expect("the grammar requires this part"),
-                    guard: condition(node),
-                }),
-                condition: guard(node.the(Rule::guard)),
-                text: node.the(Rule::guard).run,
-                longest: node.get(Rule::too_long).map(|it| it.the(Rule::time).run),
-            },
+            Rule::transition | Rule::arm => ItemKind::Transition(Box::new(Transition {
+                first: node.run_of(Rule::first).map(|run| run.start),
+                timer: node.get(Rule::timer).map(Node::name),
+                trigger: self.trigger(node),
+                guard: self.condition(node),
+                effect: node.get(Rule::effect).map(|node| self.effect(node)),
+                actions: self.actions(node),
+            })),
             rule => unreachable!("{rule:?} is not an item"),
         }
     }
-}
 
-/// Also knows the spellings of `slip_moment`.
-pub(super) fn moment(word: &str) -> Moment {
-    match word {
-        "exit" | "onexit" | "on_exit" | "leave" => Moment::Exit,
-        "suspend" => Moment::Suspend,
-        "resume" => Moment::Resume,
-        _ => Moment::Enter,
+    fn expr(&self, run: Run) -> Expr {
+        parse_expr::expression(self.tokens, run)
     }
-}
 
-fn transition(node: &Node) -> Transition {
-    Transition {
-        first: node.run_of(Rule::first).map(|run| run.start),
-        timer: node.get(Rule::timer).map(Node::name),
-        trigger: trigger(node),
-        guard: condition(node),
-        effect: node.get(Rule::effect).map(|node| (effect(node), node.run)),
-        actions: actions(node),
+    /// The node's first name, and the arguments after it.
+    fn call(&self, node: &Node) -> Call {
+        parse_expr::call(self.tokens, Run::new(node.name(), node.run.end))
     }
-}
 
-fn trigger(owner: &Node) -> Option<(Trigger, Run)> {
-    owner.children.iter().find_map(|node| {
-        let trigger = match node.rule {
-            Rule::on if node.has(Rule::any) => Trigger::Any,
-            Rule::on => Trigger::On(node.children.iter().filter_map(alternative).collect()),
-            Rule::after => Trigger::After(node.the(Rule::time).run),
-            Rule::every => Trigger::Every(node.the(Rule::time).run),
-            Rule::always => Trigger::Always,
-            Rule::otherwise => Trigger::Else,
-            Rule::pattern => Trigger::Arm(node.run),
+    fn machine(&self, node: &Node) -> Machine {
+        let (tokens, mut head) = (self.tokens, node.the(Rule::head).run);
+        let generics = (tokens.nth(head, 0) == "<").then(|| {
+            let end = tokens.find(head, ">", false).map_or(head.end, |at| at + 1);
+            Run::new(head.start, end)
+        });
+        head = head.skip(generics.map_or(0, Run::len));
+        let params = (tokens.nth(head, 0) == "(").then(|| tokens.tree(head.start));
+        Machine {
+            visibility: node.run_of(Rule::visibility),
+            is_async: node.has(Rule::is_async),
+            name: node.name(),
+            generics,
+            params: self.params(params),
+            where_clause: head.skip(params.map_or(0, Run::len)),
+            body: self.body(node.the(Rule::body)),
+        }
+    }
+
+    fn params(&self, parens: Option<Run>) -> Vec<Param> {
+        let tokens = self.tokens;
+        let param = |part| {
+            let (attributes, run) = tokens.split_attributes(part);
+            let has_type = tokens.nth(run, 1) == ":" && !tokens.is_pair(run.start + 1, "::");
+            let name = self.leading_name(run).filter(|_| has_type);
+            Param {
+                attributes,
+                typed_name: name.map(|name| (name, run.skip(2))),
+                run,
+            }
+        };
+        let parts = parens.map_or(Vec::new(), |list| tokens.split(list.inside(), false));
+        parts.into_iter().map(param).collect()
+    }
+
+    fn leading_name(&self, run: Run) -> Option<usize> {
+        let is_name = !matches!(self.tokens.nth(run, 0), "" | "_")
+            && self.tokens[run.start].kind == TokenKind::Word;
+        is_name.then_some(run.start)
+    }
+
+    fn events(&self, node: &Node) -> Events {
+        let (tokens, braces) = (self.tokens, node.the(Rule::braces).run);
+        let head = node.run_of(Rule::events_head).unwrap_or_default();
+        let colon = tokens.find(head, ":", false);
+        let variant = |part| {
+            let (attributes, run) = tokens.split_attributes(part);
+            let fields =
+                matches!(tokens.nth(run, 1), "(" | "{").then(|| tokens.tree(run.start + 1));
+            let tail = run.skip(1 + fields.map_or(0, Run::len));
+            Variant {
+                attributes,
+                name: self.leading_name(run),
+                fields,
+                tail,
+                run,
+            }
+        };
+        Events {
+            is_internal: node.has(Rule::internal),
+            lifetimes: Some(Run::new(head.start, colon.unwrap_or(head.end)))
+                .filter(|run| !run.is_empty()),
+            existing: colon.map(|at| Run::new(at, head.end)),
+            variants: tokens
+                .split(braces.inside(), true)
+                .into_iter()
+                .map(variant)
+                .collect(),
+            braces,
+        }
+    }
+
+    fn assertion(&self, node: &Node) -> Assertion {
+        let claim = match (node.get(Rule::stimulus), self.tokens.nth(node.run, 1)) {
+            (Some(node), _) => Claim::On(Box::new(Stimulus {
+                trigger: self.trigger(node).expect("the grammar requires this part"),
+                guard: self.condition(node),
+            })),
+            (None, "never") => Claim::Never,
+            (None, "reachable") => Claim::Reachable,
+            (None, _) => Claim::Recoverable,
+        };
+        Assertion {
+            claim,
+            condition: self.expr(node.the(Rule::guard).run),
+            longest: node
+                .get(Rule::too_long)
+                .map(|node| self.expr(node.the(Rule::time).run)),
+        }
+    }
+
+    fn state(&self, node: &Node) -> State {
+        let (keyword, matching) = (
+            node.the(Rule::state_kind).run.start,
+            node.get(Rule::matching),
+        );
+        let body = matching.map_or(node.get(Rule::body), |node| node.get(Rule::arms));
+        State {
+            is_overlay: node.has(Rule::overlay),
+            kind: match self.tokens.text(keyword) {
+                "parallel" => StateKind::Parallel,
+                "stack" => StateKind::Stack,
+                "final" => StateKind::Final,
+                "choice" => StateKind::Choice,
+                _ => StateKind::Plain,
+            },
+            keyword,
+            name: node.name(),
+            params: self.params(node.run_of(Rule::parens)),
+            subject: matching.map(|node| parse_expr::action(self.tokens, node.the(Rule::work).run)),
+            body: body.map(|body| self.body(body)),
+        }
+    }
+
+    /// Splits `Type = value` at `equals`.
+    fn initialised(&self, run: Run, equals: Option<usize>) -> (Run, Option<Expr>) {
+        let value = equals.map(|at| self.expr(Run::new(at + 1, run.end)));
+        (Run::new(run.start, equals.unwrap_or(run.end)), value)
+    }
+
+    fn var(&self, name: usize, run: Run) -> Var {
+        let tokens = self.tokens;
+        let equals = tokens
+            .trees(run)
+            .find(|&at| tokens.text(at) == "=" && tokens.text(at - 1) != ".");
+        let (ty_run, initial) = self.initialised(run, equals);
+        let ty = match self.range(ty_run) {
+            Some(range) => VarType::Range(Box::new(range)),
+            None if tokens.spell(ty_run) == "bool" => VarType::Bool,
+            None => VarType::Other,
+        };
+        Var {
+            name,
+            ty,
+            ty_run,
+            initial,
+        }
+    }
+
+    fn range(&self, run: Run) -> Option<Range> {
+        let dots = self
+            .tokens
+            .trees(run)
+            .find(|&at| self.tokens.is_pair(at, ".."))?;
+        let is_inclusive = self.tokens.text(dots + 2) == "=";
+        let start = Run::new(run.start, dots);
+        let end = Run::new(dots, run.end).skip(2 + usize::from(is_inclusive));
+        (!start.is_empty() && !end.is_empty()).then(|| Range {
+            start: self.expr(start),
+            end: self.expr(end),
+            is_inclusive,
+        })
+    }
+
+    fn trigger(&self, owner: &Node) -> Option<Trigger> {
+        owner.children.iter().find_map(|node| {
+            let time = || self.expr(node.the(Rule::time).run);
+            let kind = match node.rule {
+                Rule::on if node.has(Rule::any) => TriggerKind::Any,
+                Rule::on => TriggerKind::On(
+                    node.children
+                        .iter()
+                        .filter_map(|node| self.alternative(node))
+                        .collect(),
+                ),
+                Rule::after => TriggerKind::After(time()),
+                Rule::every => TriggerKind::Every(time()),
+                Rule::always => TriggerKind::Always,
+                Rule::otherwise => TriggerKind::Else,
+                Rule::pattern => TriggerKind::Arm,
+                _ => return None,
+            };
+            Some(Trigger {
+                kind,
+                run: node.run,
+            })
+        })
+    }
+
+    fn alternative(&self, node: &Node) -> Option<Alternative> {
+        let (first, pattern) = (
+            node.run.start,
+            node.run_of(Rule::parens).or(node.run_of(Rule::braces)),
+        );
+        Some(match node.rule {
+            Rule::signal if self.tokens.text(first) == "error" => Alternative::Error {
+                keyword: first,
+                pattern,
+            },
+            Rule::signal => Alternative::Event {
+                name: first,
+                pattern,
+            },
+            Rule::done => Alternative::Done {
+                keyword: first,
+                state: node
+                    .run_of(Rule::path)
+                    .map(|run| parse_expr::path(self.tokens, run)),
+            },
+            _ => return None,
+        })
+    }
+
+    fn condition(&self, owner: &Node) -> Option<Expr> {
+        let owner = owner.get(Rule::slip_brackets).unwrap_or(owner);
+        owner.run_of(Rule::guard).map(|run| self.expr(run))
+    }
+
+    fn effect(&self, node: &Node) -> Effect {
+        let targets = || self.targets(node.the(Rule::targets));
+        let kind = match node.children[0].rule {
+            Rule::pop => EffectKind::Pop,
+            Rule::reenter => EffectKind::Reenter(targets()),
+            Rule::push => EffectKind::Push(targets()),
+            Rule::reset => EffectKind::Reset(targets()),
+            _ => EffectKind::Go(targets()),
+        };
+        Effect {
+            kind,
+            run: node.run,
+        }
+    }
+
+    fn targets(&self, node: &Node) -> Targets {
+        let paths = node
+            .all(Rule::path)
+            .map(|path| parse_expr::path(self.tokens, path.run));
+        Targets {
+            paths: paths.collect(),
+            run: node.run,
+        }
+    }
+
+    fn actions(&self, item: &Node) -> Vec<Action> {
+        let list = item.get(Rule::doing).or(item.get(Rule::actions));
+        let parts = list.iter().flat_map(|list| &list.children);
+        parts.filter_map(|node| self.action(node)).collect()
+    }
+
+    fn action(&self, node: &Node) -> Option<Action> {
+        let kind = match node.rule {
+            Rule::work => ActionKind::Expr(parse_expr::action(self.tokens, node.run)),
+            Rule::assignment => ActionKind::Assign(Assignment {
+                var: node.name(),
+                op: match self.tokens.nth(node.run, 1) {
+                    "+" => AssignOp::Add,
+                    "-" => AssignOp::Subtract,
+                    _ => AssignOp::Set,
+                },
+                value: self.expr(node.the(Rule::assigned).run),
+            }),
+            Rule::restart => ActionKind::Restart { timer: node.name() },
+            Rule::stop => ActionKind::Stop { timer: node.name() },
             _ => return None,
         };
-        Some((trigger, node.run))
-    })
-}
-
-fn condition(owner: &Node) -> Option<(Guard, Run)> {
-    let node = owner
-        .get(Rule::slip_brackets)
-        .unwrap_or(owner)
-        .get(Rule::guard)?;
-    Some((guard(node), node.run))
-}
-
-fn alternative(node: &Node) -> Option<Alternative> {
-    match node.rule {
-        Rule::signal => Some(Alternative::Signal {
-            name: node.name(),
-            pattern: node.brackets(),
-        }),
-        Rule::done => Some(Alternative::Done {
-            keyword: node.run.start,
-            state: node.get(Rule::path).map(path),
-        }),
-        _ => None,
-    }
-}
-
-fn guard(node: &Node) -> Guard {
-    let joined = |rule, join: fn(Vec<Guard>) -> Guard| match &node.children[..] {
-        [only] => guard(only),
-        _ => join(node.all(rule).map(guard).collect()),
-    };
-    match node.rule {
-        Rule::guard => joined(Rule::all, Guard::Any),
-        Rule::all => joined(Rule::term, Guard::All),
-        Rule::term => {
-            let negations = node.all(Rule::not).count();
-            let term = guard(&node.children[negations]);
-            if negations % 2 == 1 {
-                Guard::Not(Box::new(term))
-            } else {
-                term
-            }
-        }
-        Rule::in_state => Guard::In(path(node.the(Rule::path))),
-        Rule::comparison => Guard::Compare {
-            left: node.children[0].run,
-            relation: node.children[1].run,
-            right: node.children[2].run,
-        },
-        Rule::field => Guard::Field(node.run),
-        _ => Guard::Work(work(node)),
-    }
-}
-
-fn effect(node: &Node) -> Effect {
-    let make = match node.children[0].rule {
-        Rule::pop => return Effect::Pop,
-        Rule::reenter => Effect::Reenter,
-        Rule::push => Effect::Push,
-        Rule::reset => Effect::Reset,
-        _ => Effect::Go,
-    };
-    make(targets(node.the(Rule::targets)))
-}
-
-fn targets(node: &Node) -> Targets {
-    Targets {
-        paths: node.all(Rule::path).map(path).collect(),
-        run: node.run,
-    }
-}
-
-fn path(node: &Node) -> Path {
-    let mut segments = Vec::new();
-    for part in &node.children {
-        match (part.rule, segments.last_mut()) {
-            (Rule::name, _) => segments.push((part.run.start, None)),
-            (Rule::parens, Some((_, args))) => *args = Some(part.run),
-            _ => {}
-        }
-    }
-    Path {
-        segments: segments.into(),
-        run: node.run,
-    }
-}
-
-fn actions(item: &Node) -> Box<[Work]> {
-    let list = item.get(Rule::doing).or(item.get(Rule::actions));
-    let parts = list.iter().flat_map(|list| &list.children);
-    parts.filter_map(action).collect()
-}
-
-fn action(node: &Node) -> Option<Work> {
-    let kind = match node.rule {
-        Rule::work => return Some(work(node)),
-        Rule::assignment => WorkKind::Assign {
-            name: node.name(),
-            operator: node.the(Rule::assigner).run,
-            value: node.the(Rule::assigned).run,
-        },
-        Rule::restart => WorkKind::Restart { timer: node.name() },
-        Rule::stop => WorkKind::Stop { timer: node.name() },
-        _ => return None,
-    };
-    Some(Work {
-        kind,
-        suffixes: Run::new(node.run.end, node.run.end),
-        run: node.run,
-    })
-}
-
-fn work(node: &Node) -> Work {
-    let first = &node.children[0];
-    let args = node.run_of(Rule::parens);
-    let kind = match first.rule {
-        Rule::name => WorkKind::Call {
-            name: first.run.start,
-            args,
-        },
-        Rule::raise => WorkKind::Raise {
-            event: first.name(),
-            args: first.brackets(),
-        },
-        _ => WorkKind::Block(first.run),
-    };
-    Work {
-        kind,
-        suffixes: Run::new(args.unwrap_or(first.run).end, node.run.end),
-        run: node.run,
+        Some(Action {
+            kind,
+            run: node.run,
+        })
     }
 }

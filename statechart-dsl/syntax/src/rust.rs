@@ -1,6 +1,7 @@
 //! Takes a run of tokens, and gives the Rust in it, with rustc's own spans where there are any.
 
-use super::{Run, TokenKind, Tokens, pattern};
+use crate::pattern;
+use crate::token::{Run, TokenKind, Tokens};
 use proc_macro2::{Delimiter, Group, TokenStream, TokenTree};
 use statechart_source::finding::Finding;
 use statechart_source::limits;

@@ -1,6 +1,6 @@
 //! Takes tokens, and gives them as one line, spaced the same way whatever the source's layout.
 
-use super::{Run, TokenKind, Tokens};
+use crate::token::{Run, TokenKind, Tokens};
 
 /// Characters that make one operator when they touch.
 const OPERATORS: &[&str] = &[

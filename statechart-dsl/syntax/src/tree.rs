@@ -1,9 +1,13 @@
-//! The syntax tree. It holds no text: a `usize` is the index of a token, and a [`Run`] several.
+//! The syntax tree. It holds no text: a `usize` is the index of a token.
+//!
+//! A bare [`Run`] is either a place for messages, or Rust that syn reads: a type, a pattern or an attribute.
 
-use super::Run;
+use crate::expr::{Args, Call, Expr, Path};
+use crate::token::Run;
+use std::rc::Rc;
 
-/// Anything that stands in a file or a body. Where it may stand is for the next stage to say.
-#[derive(Debug)]
+/// Anything that stands in a file or a body. Where it may stand is for the resolver to say.
+#[derive(Clone, Debug)]
 pub struct Item {
     /// Each `#[…]` or doc comment.
     pub attributes: Vec<Run>,
@@ -12,76 +16,42 @@ pub struct Item {
     pub run: Run,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub enum ItemKind {
     Import {
         path: usize,
     },
-    Fragment {
-        name: usize,
-        params: Option<Run>,
-        body: Body,
-    },
+    Fragment(Fragment),
     Machine(Machine),
-    Events {
-        is_internal: bool,
-        lifetimes: Option<Run>,
-        /// From the `:` before an enum that exists already.
-        existing: Option<Run>,
-        variants: Run,
-    },
-    /// `action`, `guard`, `hook` or `view`.
-    Signature {
-        name: usize,
-        params: Option<Run>,
-        returns: Option<Run>,
-    },
-    /// `clock`, `queue` or `error`.
-    Setting {
-        value: Run,
-    },
-    Context {
-        name: usize,
-        ty: Run,
-    },
-    Assertion {
-        /// `never`, `reachable`, `recoverable` or `on`.
-        claim: usize,
-        stimulus: Option<Stimulus>,
-        condition: Guard,
-        text: Run,
-        /// The time after `for more than`.
-        longest: Option<Run>,
-    },
+    Events(Events),
+    Signature(Signature),
+    Setting(Setting),
+    Assertion(Assertion),
     State(State),
     History {
         is_deep: bool,
         name: usize,
         default: Option<Targets>,
-        actions: Box<[Work]>,
+        actions: Vec<Action>,
     },
     Initial {
         targets: Targets,
-        actions: Box<[Work]>,
+        actions: Vec<Action>,
     },
     Lifecycle {
         moment: Moment,
-        actions: Box<[Work]>,
+        actions: Vec<Action>,
     },
     During {
         hook: usize,
-        actions: Box<[Work]>,
+        actions: Vec<Action>,
     },
     Data {
         name: usize,
         ty: Run,
-        init: Option<Run>,
+        init: Option<Expr>,
     },
-    Var {
-        name: usize,
-        /// `bool` or a range, with any first value.
-        rest: Run,
-    },
+    Var(Var),
     Stopwatch {
         name: usize,
     },
@@ -89,46 +59,168 @@ pub enum ItemKind {
         events: Vec<usize>,
     },
     Task {
-        name: usize,
-        args: Option<Run>,
+        call: Call,
         event: usize,
     },
     Include {
         name: usize,
-        args: Option<Run>,
+        args: Option<Args>,
     },
-    Transition(Transition),
+    Transition(Box<Transition>),
     /// What could not be read. It has been reported.
     Junk,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Body {
-    pub items: Box<[Item]>,
+    /// Shared, so that copying an item does not copy all that is inside it.
+    pub items: Rc<[Item]>,
     /// With its braces.
     pub run: Run,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
+pub struct Fragment {
+    pub name: usize,
+    /// Each should be one name.
+    pub params: Vec<Run>,
+    pub body: Body,
+}
+
+#[derive(Clone, Debug)]
 pub struct Machine {
     pub visibility: Option<Run>,
     pub is_async: bool,
     pub name: usize,
-    /// Generics, parameters and `where` clause.
-    pub head: Run,
+    pub generics: Option<Run>,
+    pub params: Vec<Param>,
+    /// What is left before the body, which should be a `where` clause or nothing.
+    pub where_clause: Run,
     pub body: Body,
 }
 
-#[derive(Debug)]
+/// One entry of a list of `name: Type`.
+#[derive(Clone, Debug)]
+pub struct Param {
+    pub attributes: Vec<Run>,
+    /// The name and the type, or `None` if it has another form.
+    pub typed_name: Option<(usize, Run)>,
+    /// Without the attributes.
+    pub run: Run,
+}
+
+#[derive(Clone, Debug)]
+pub struct Events {
+    pub is_internal: bool,
+    pub lifetimes: Option<Run>,
+    /// From the `:` before an enum that exists already.
+    pub existing: Option<Run>,
+    pub variants: Vec<Variant>,
+    pub braces: Run,
+}
+
+#[derive(Clone, Debug)]
+pub struct Variant {
+    pub attributes: Vec<Run>,
+    /// `None` if it does not begin with one.
+    pub name: Option<usize>,
+    /// With their brackets.
+    pub fields: Option<Run>,
+    /// What follows the fields, which should be `= discriminant` or nothing.
+    pub tail: Run,
+    /// Without the attributes.
+    pub run: Run,
+}
+
+#[derive(Clone, Debug)]
+pub struct Signature {
+    pub kind: SignatureKind,
+    pub name: usize,
+    pub params: Vec<Param>,
+    pub returns: Option<Run>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum SignatureKind {
+    Action,
+    Guard,
+    Hook,
+    View,
+}
+
+#[derive(Clone, Debug)]
+pub enum Setting {
+    Clock(Expr),
+    Queue(Expr),
+    Error(Run),
+    Context { name: usize, ty: Run },
+}
+
+#[derive(Clone, Debug)]
+pub struct Assertion {
+    pub claim: Claim,
+    pub condition: Expr,
+    /// The time after `for more than`.
+    pub longest: Option<Expr>,
+}
+
+#[derive(Clone, Debug)]
+pub enum Claim {
+    Never,
+    Reachable,
+    Recoverable,
+    /// `on E if G =>`
+    On(Box<Stimulus>),
+}
+
+#[derive(Clone, Debug)]
+pub struct Stimulus {
+    pub trigger: Trigger,
+    pub guard: Option<Expr>,
+}
+
+#[derive(Clone, Debug)]
 pub struct State {
     pub is_overlay: bool,
-    /// `state`, `parallel`, `stack`, `final` or `choice`.
+    pub kind: StateKind,
     pub keyword: usize,
     pub name: usize,
-    pub params: Option<Run>,
+    pub params: Vec<Param>,
     /// What follows `match`. The body then holds the arms.
-    pub subject: Option<Work>,
+    pub subject: Option<Expr>,
     pub body: Option<Body>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum StateKind {
+    Plain,
+    Parallel,
+    Stack,
+    Final,
+    Choice,
+}
+
+#[derive(Clone, Debug)]
+pub struct Var {
+    pub name: usize,
+    pub ty: VarType,
+    pub ty_run: Run,
+    pub initial: Option<Expr>,
+}
+
+#[derive(Clone, Debug)]
+pub enum VarType {
+    Bool,
+    Range(Box<Range>),
+    /// Any other type, or a range that lacks an end.
+    Other,
+}
+
+#[derive(Clone, Debug)]
+pub struct Range {
+    pub start: Expr,
+    pub end: Expr,
+    pub is_inclusive: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -139,43 +231,58 @@ pub enum Moment {
     Resume,
 }
 
-#[derive(Debug)]
+impl Moment {
+    /// Also knows the spellings of the grammar's `slip_moment`.
+    pub(crate) fn from_word(word: &str) -> Self {
+        match word {
+            "exit" | "onexit" | "on_exit" | "leave" => Self::Exit,
+            "suspend" => Self::Suspend,
+            "resume" => Self::Resume,
+            _ => Self::Enter,
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
 pub struct Transition {
     /// The word `first`.
     pub first: Option<usize>,
     /// The name after `timer`.
     pub timer: Option<usize>,
     /// `None` before a lone `if`.
-    pub trigger: Option<(Trigger, Run)>,
-    pub guard: Option<(Guard, Run)>,
-    pub effect: Option<(Effect, Run)>,
-    pub actions: Box<[Work]>,
+    pub trigger: Option<Trigger>,
+    pub guard: Option<Expr>,
+    pub effect: Option<Effect>,
+    pub actions: Vec<Action>,
 }
 
-/// The `on E if G` of an assertion.
-#[derive(Debug)]
-pub struct Stimulus {
-    pub trigger: (Trigger, Run),
-    pub guard: Option<(Guard, Run)>,
+#[derive(Clone, Debug)]
+pub struct Trigger {
+    pub kind: TriggerKind,
+    pub run: Run,
 }
 
-#[derive(Debug)]
-pub enum Trigger {
-    On(Box<[Alternative]>),
+#[derive(Clone, Debug)]
+pub enum TriggerKind {
+    On(Vec<Alternative>),
     Any,
-    After(Run),
-    Every(Run),
+    After(Expr),
+    Every(Expr),
     Always,
     Else,
-    /// The pattern of an arm.
-    Arm(Run),
+    /// The trigger's tokens are the pattern of an arm.
+    Arm,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub enum Alternative {
-    /// An event or `error`, with the brackets of its pattern.
-    Signal {
+    /// The pattern has its brackets.
+    Event {
         name: usize,
+        pattern: Option<Run>,
+    },
+    Error {
+        keyword: usize,
         pattern: Option<Run>,
     },
     Done {
@@ -184,24 +291,14 @@ pub enum Alternative {
     },
 }
 
-#[derive(Debug)]
-pub enum Guard {
-    Work(Work),
-    In(Path),
-    /// `seg.rst`
-    Field(Run),
-    Compare {
-        left: Run,
-        relation: Run,
-        right: Run,
-    },
-    Not(Box<Guard>),
-    All(Vec<Guard>),
-    Any(Vec<Guard>),
+#[derive(Clone, Debug)]
+pub struct Effect {
+    pub kind: EffectKind,
+    pub run: Run,
 }
 
-#[derive(Debug)]
-pub enum Effect {
+#[derive(Clone, Debug)]
+pub enum EffectKind {
     Go(Targets),
     Reenter(Targets),
     Push(Targets),
@@ -209,45 +306,23 @@ pub enum Effect {
     Pop,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Targets {
-    pub paths: Box<[Path]>,
+    pub paths: Vec<Path>,
     pub run: Run,
 }
 
-#[derive(Debug)]
-pub struct Path {
-    /// Each name, with the parentheses of its arguments.
-    pub segments: Box<[(usize, Option<Run>)]>,
+#[derive(Clone, Debug)]
+pub struct Action {
+    pub kind: ActionKind,
     pub run: Run,
 }
 
-/// An action, or a call or a block in a guard.
-#[derive(Debug)]
-pub struct Work {
-    pub kind: WorkKind,
-    /// Each `.await` and `?` after it.
-    pub suffixes: Run,
-    pub run: Run,
-}
-
-#[derive(Debug)]
-pub enum WorkKind {
-    Call {
-        name: usize,
-        args: Option<Run>,
-    },
-    Raise {
-        event: usize,
-        args: Option<Run>,
-    },
-    Block(Run),
-    /// `operator` is `=`, `+=` or `-=`.
-    Assign {
-        name: usize,
-        operator: Run,
-        value: Run,
-    },
+#[derive(Clone, Debug)]
+pub enum ActionKind {
+    /// A call, a block or a `raise`, with any `.await` and `?`.
+    Expr(Expr),
+    Assign(Assignment),
     Restart {
         timer: usize,
     },
@@ -256,10 +331,26 @@ pub enum WorkKind {
     },
 }
 
+#[derive(Clone, Debug)]
+pub struct Assignment {
+    pub var: usize,
+    pub op: AssignOp,
+    pub value: Expr,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum AssignOp {
+    Set,
+    Add,
+    Subtract,
+}
+
 impl Item {
     pub fn body(&self) -> Option<&Body> {
         match &self.kind {
-            ItemKind::Machine(Machine { body, .. }) | ItemKind::Fragment { body, .. } => Some(body),
+            ItemKind::Machine(Machine { body, .. }) | ItemKind::Fragment(Fragment { body, .. }) => {
+                Some(body)
+            }
             ItemKind::State(state) => state.body.as_ref(),
             _ => None,
         }
@@ -268,7 +359,7 @@ impl Item {
     /// Calls `visit` on this item and on every item inside it, in the order written.
     pub fn walk<'a>(&'a self, visit: &mut impl FnMut(&'a Item)) {
         visit(self);
-        for item in self.body().iter().flat_map(|body| &body.items) {
+        for item in self.body().iter().flat_map(|body| body.items.iter()) {
             item.walk(visit);
         }
     }

@@ -44,6 +44,15 @@ pub fn nanos_in(unit: &str) -> Option<u128> {
         .map(|(_, nanos, _)| *nanos)
 }
 
+pub(crate) fn hertz_in(unit: &str) -> Option<u128> {
+    match unit {
+        "hz" | "Hz" => Some(1),
+        "khz" | "kHz" => Some(1_000),
+        "mhz" | "MHz" => Some(1_000_000),
+        _ => None,
+    }
+}
+
 /// In the largest unit, up to seconds, that gives a whole number.
 pub fn format(nanos: u128) -> String {
     let fits =

@@ -1,0 +1,12 @@
+//! The last pass over the items. It reads what each state does, now that every name is declared.
+
+mod actions;
+mod assertions;
+pub mod body;
+mod choices;
+pub mod initial;
+mod patterns;
+mod targets;
+pub mod tasks;
+mod transitions;
+mod triggers;

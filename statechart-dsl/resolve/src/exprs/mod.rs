@@ -1,0 +1,11 @@
+//! Takes an expression and its scope, and gives what it means there: a sum, a value, a call, a time or a guard.
+
+pub mod assignments;
+pub mod blocks;
+pub mod calls;
+pub mod evaluate;
+pub mod guards;
+pub mod outside;
+pub mod suffixes;
+pub mod time;
+pub mod values;
