@@ -109,15 +109,16 @@ impl Game {
 
         for (ghost, body) in ghosts {
             let haunt = &mut Haunt { body, board };
-            ghost.advance(1, haunt);
+            // Only waves of no length could livelock.
+            let _ = ghost.advance(1, haunt);
             if eaten == Some(b'o') {
-                ghost.send(GhostEvent::Energizer, haunt);
+                let _ = ghost.send(GhostEvent::Energizer, haunt);
             }
             // Both tiles count, or the two could swap places without meeting.
             let before = haunt.body.mover.tile;
-            ghost.update(haunt);
+            let _ = ghost.update(haunt);
             if [before, haunt.body.mover.tile].contains(&here) {
-                ghost.send(GhostEvent::Touch, haunt);
+                let _ = ghost.send(GhostEvent::Touch, haunt);
             }
         }
 

@@ -61,12 +61,13 @@ pub fn carry_out(plan: &[Order]) -> Body {
     let mut second = 0;
     for &order in plan {
         body.is_busy = true;
-        agent.send(order, &mut body);
+        // Only an idle clip of no length could livelock.
+        let _ = agent.send(order, &mut body);
         body.log
             .push(format!("{second:2} s  {order:?} => {:?}", agent.state()));
         while body.is_busy {
-            agent.advance(Duration::from_secs(1), &mut body);
-            agent.update(&mut body);
+            let _ = agent.advance(Duration::from_secs(1), &mut body);
+            let _ = agent.update(&mut body);
             second += 1;
         }
     }

@@ -8,6 +8,7 @@ mod tests;
 
 use control_block::{ControlBlock, Tcp, TcpEvent, TcpStateId};
 use segment::Segment;
+use statechart_runtime::Outcome;
 use std::time::Duration;
 
 struct End {
@@ -24,12 +25,13 @@ impl End {
     }
 
     fn send(&mut self, event: TcpEvent<'_>) {
-        self.tcp.send(event, &mut self.block);
+        let outcome = self.tcp.send(event, &mut self.block);
+        assert_ne!(outcome, Outcome::Livelock, "a timeout is zero");
     }
 
     fn wait(&mut self, seconds: u64) {
-        self.tcp
-            .advance(Duration::from_secs(seconds), &mut self.block);
+        let outcome = self.tcp.advance(Duration::from_secs(seconds), &mut self.block);
+        assert_ne!(outcome, Outcome::Livelock, "a timeout is zero");
     }
 
     fn state(&self) -> &'static str {

@@ -4,26 +4,47 @@ use crate::kept::Release;
 use crate::queue::Queue;
 use crate::{Error, Outcome};
 
-pub enum Signal<Event, Done, Fault> {
+pub enum Signal<Event, Done> {
     Event(Event),
     Done(Done),
-    Error(Fault),
 }
 
 /// Each type that a machine has no use for is `Infallible`, which takes its fields away.
-pub struct Run<Event, Done, Fault, Unkept, Id, const RAISED: usize, const CHOICES: usize> {
-    raised: Queue<Signal<Event, Done, Fault>, RAISED>,
+pub struct Run<
+    Event,
+    Done,
+    Fault,
+    Unkept,
+    Id,
+    const RAISED: usize,
+    const ERRORS: usize,
+    const CHOICES: usize,
+    const FLAGS: usize,
+> {
+    raised: Queue<Signal<Event, Done>, RAISED>,
+    errors: Queue<Fault, ERRORS>,
     failure: Option<Error<Unkept, Fault>>,
     pub has_overflowed: bool,
     pub from: Option<Id>,
     pub to: Option<Id>,
     /// For each choice, the `from` of the transition into it.
     pub origins: [Option<Id>; CHOICES],
+    /// What the plan notes about failed attempts.
+    pub flags: [bool; FLAGS],
     pub release: Release,
 }
 
-impl<Event, Done, Fault, Unkept, Id, const RAISED: usize, const CHOICES: usize>
-    Run<Event, Done, Fault, Unkept, Id, RAISED, CHOICES>
+impl<
+    Event,
+    Done,
+    Fault,
+    Unkept,
+    Id,
+    const RAISED: usize,
+    const ERRORS: usize,
+    const CHOICES: usize,
+    const FLAGS: usize,
+> Run<Event, Done, Fault, Unkept, Id, RAISED, ERRORS, CHOICES, FLAGS>
 {
     #[inline]
     #[expect(
@@ -33,11 +54,13 @@ impl<Event, Done, Fault, Unkept, Id, const RAISED: usize, const CHOICES: usize>
     pub fn new() -> Self {
         Self {
             raised: Queue::new(),
+            errors: Queue::new(),
             failure: None,
             has_overflowed: false,
             from: None,
             to: None,
             origins: [const { None }; CHOICES],
+            flags: [false; FLAGS],
             release: Release::default(),
         }
     }
@@ -54,15 +77,19 @@ impl<Event, Done, Fault, Unkept, Id, const RAISED: usize, const CHOICES: usize>
 
     /// An error that finds no room is returned from the call, so that it is not lost.
     pub fn raise_error(&mut self, fault: Fault) {
-        if let Err(Signal::Error(fault)) = self.raised.push(Signal::Error(fault)) {
-            self.has_overflowed = true;
+        if let Err(fault) = self.errors.push(fault) {
             self.report(fault);
         }
     }
 
     #[inline]
-    pub fn next_signal(&mut self) -> Option<Signal<Event, Done, Fault>> {
+    pub fn next_signal(&mut self) -> Option<Signal<Event, Done>> {
         self.raised.pop()
+    }
+
+    #[inline]
+    pub fn next_error(&mut self) -> Option<Fault> {
+        self.errors.pop()
     }
 
     /// The call returns its first action's error, rather than any event that it could not defer.
@@ -79,10 +106,8 @@ impl<Event, Done, Fault, Unkept, Id, const RAISED: usize, const CHOICES: usize>
     /// A call that was stopped may have left an error in the queue.
     #[inline]
     pub fn reply(&mut self, outcome: Outcome) -> Result<Outcome, Error<Unkept, Fault>> {
-        while let Some(signal) = self.raised.pop() {
-            if let Signal::Error(fault) = signal {
-                self.report(fault);
-            }
+        if let Some(fault) = self.errors.pop() {
+            self.report(fault);
         }
         self.failure.take().map_or(Ok(outcome), Err)
     }

@@ -24,8 +24,8 @@ statechart! {
 fn after(events: &[SenderEvent]) -> Sender {
     let mut sender = Sender::start(&mut ());
     for &event in events {
-        sender.advance(1, &mut ());
-        sender.send(event, &mut ());
+        _ = sender.advance(1, &mut ());
+        _ = sender.send(event, &mut ());
     }
     sender
 }
@@ -45,14 +45,14 @@ fn a_timer_is_stopped_and_restarted_without_its_states_others() {
 #[test]
 fn a_restart_reads_the_time_again_also_after_firing() {
     let mut sender = after(&[SenderEvent::Write]);
-    sender.advance(2 + 4 + 1, &mut ());
+    _ = sender.advance(2 + 4 + 1, &mut ());
     assert_eq!(left(&sender)[0], Some(7));
 }
 
 #[test]
 fn a_restart_on_the_way_out_reaches_a_suspended_timer_and_no_other() {
     let mut paused = after(&[SenderEvent::Pause]);
-    paused.advance(50, &mut ());
+    _ = paused.advance(50, &mut ());
     assert_eq!((left(&paused)[0], paused.next_deadline()), (Some(2), None));
     assert_eq!(after(&[SenderEvent::Close]).next_deadline(), Some(9));
 }
@@ -60,7 +60,7 @@ fn a_restart_on_the_way_out_reaches_a_suspended_timer_and_no_other() {
 #[test]
 fn a_repeating_timer_can_stop_itself() {
     let mut sender = after(&[SenderEvent::Close]);
-    sender.advance(9, &mut ());
+    _ = sender.advance(9, &mut ());
     assert_eq!(sender.next_deadline(), None);
 }
 

@@ -49,7 +49,7 @@ fn a_firing_whose_guard_is_false_is_lost() {
 fn every_asks_for_its_period_after_its_actions() {
     statechart! { machine Backoff { clock 1hz; state A { let wait: u32 = 1; every wait do { *wait *= 2; }; } } }
     let mut backoff = Backoff::start(&mut ());
-    backoff.advance(1 + 2 + 4, &mut ());
+    _ = backoff.advance(1 + 2 + 4, &mut ());
     assert_eq!(backoff.next_deadline(), Some(8));
 }
 

@@ -158,7 +158,7 @@ impl Host for Oracle {
             Step::Enter(state) => *self.balance.entry(state).or_default() += 1,
             Step::Exit(state) => *self.balance.entry(state).or_default() -= 1,
             Step::Suspend(_) | Step::Resume(_) => self.has_moved = true,
-            Step::Take(..) => self.has_hurried |= !self.has_fired,
+            Step::Attempt(_) | Step::Take(..) => self.has_hurried |= !self.has_fired,
         }
     }
 

@@ -1,6 +1,6 @@
 use crate::reference::Reference;
 use statechart_dsl::__private::chart::{Chart, EventId, StateId};
-use statechart_dsl::__private::interpret::{Outcome, Report, Session};
+use statechart_dsl::__private::interpret::{Failure, Outcome, Report, Session};
 use statechart_tests::planned;
 use statechart_tests::random::{self, Features};
 use statechart_tests::wide;
@@ -65,6 +65,9 @@ fn any_chart(seed: u64) -> String {
         vars: seed % 17 < 8,
         wide_vars: true,
         results: seed % 19 < 12,
+        errors: seed % 23 < 12,
+        data: seed % 29 < 10,
+        awaits: seed % 31 < 6,
         ..Features::default()
     };
     random::chart(seed, 5 + seed as usize % 22, features)
@@ -77,6 +80,11 @@ fn compare(seed: u64, text: &str) -> usize {
         (Session::start(&chart, &plan), Reference::start(&chart));
     let (mut rng, mut script) = (fastrand::Rng::with_seed(seed), String::new());
     for step in 0..40 {
+        let has_run_away = matches!(report.reply, Ok(Outcome::Livelock | Outcome::Overflow));
+        assert!(
+            plan.can_run_away || !has_run_away && !reference.ran_away(),
+            "seed {seed}\n{text}{script}"
+        );
         // Only a queue of the default length may be too short: any other was proven enough.
         let is_full =
             reference.most_queued.0.max(reference.most_queued.1) >= 16 || reference.ran_away();
@@ -105,6 +113,19 @@ fn compare(seed: u64, text: &str) -> usize {
             let value = !reference.guards.remove(&guard);
             reference.guards.extend(value.then(|| guard.clone()));
             script += &format!("set {guard} {value}\n");
+            session
+                .run_line(&chart, &plan, script.lines().last().unwrap())
+                .unwrap();
+        }
+        let fallible = chart
+            .functions
+            .iter()
+            .filter(|function| function.is_fallible);
+        if let Some(function) = rng.choice(Vec::from_iter(fallible)) {
+            let name = &function.name.text;
+            let fails = !reference.failing.remove(name);
+            reference.failing.extend(fails.then(|| name.clone()));
+            script += &format!("set {name} {}\n", if fails { "fail" } else { "ok" });
             session
                 .run_line(&chart, &plan, script.lines().last().unwrap())
                 .unwrap();
@@ -152,5 +173,7 @@ fn assert_agree(chart: &Chart, report: &Report, reference: &mut Reference, conte
         !matches!(report.reply, Ok(Outcome::Livelock | Outcome::Overflow)),
         "{context}"
     );
+    let untaken = reference.untaken_error.take().map(Failure::Action);
+    assert_eq!(report.reply.clone().err(), untaken, "{context}");
     reference.microsteps = 0;
 }

@@ -1,6 +1,6 @@
 //! The semantics once more, over sets of states and with no plan, to hold the plan against.
 //!
-//! It is slow and literal on purpose. It covers all but payloads, data, hooks and errors.
+//! It is slow and literal on purpose. It covers all but payloads and hooks, and of data only the calls that make it.
 
 use statechart_dsl::__private::chart::*;
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
@@ -9,7 +9,13 @@ use std::rc::Rc;
 pub struct Reference<'a> {
     chart: &'a Chart,
     pub guards: BTreeSet<String>,
+    pub failing: BTreeSet<String>,
     pub actions: Vec<String>,
+    /// The first failure of this call that no state took.
+    pub untaken_error: Option<String>,
+    errors: VecDeque<String>,
+    /// The eventless transitions whose attempts failed in this call, each with whether a timer has fired since.
+    given_up: BTreeMap<TransitionId, bool>,
     pub active: BTreeSet<StateId>,
     /// Each stack's suspended layers, lowest first, with the states frozen in each.
     beneath: BTreeMap<StateId, Vec<(StateId, BTreeSet<StateId>)>>,
@@ -43,6 +49,10 @@ impl<'a> Reference<'a> {
             timers,
             raised,
             kept,
+            failing: BTreeSet::new(),
+            untaken_error: None,
+            errors: VecDeque::new(),
+            given_up: BTreeMap::new(),
             stopped: BTreeSet::new(),
             vars: BTreeMap::new(),
             next_kept: None,
@@ -60,12 +70,14 @@ impl<'a> Reference<'a> {
     }
 
     pub fn send(&mut self, event: EventId) -> &'static str {
+        self.given_up.clear();
         let outcome = self.offer(Signal::Event(event), None);
         self.settle();
         outcome
     }
 
     pub fn advance(&mut self, mut time: u128) {
+        self.given_up.clear();
         self.settle();
         while !self.ran_away() {
             let chart = self.chart;
@@ -101,6 +113,7 @@ impl<'a> Reference<'a> {
             time -= passed;
             let Some(timer) = due else { return };
             self.timers.remove(&timer);
+            self.given_up.values_mut().for_each(|waited| *waited = true);
             if matches!(chart[timer].trigger, Trigger::Every(_)) {
                 self.start_timer(timer);
             }
@@ -113,6 +126,12 @@ impl<'a> Reference<'a> {
 
     fn settle(&mut self) {
         while !self.ran_away() {
+            if let Some(error) = self.errors.pop_front() {
+                if self.offer(Signal::Error, None) == "ignored" {
+                    self.untaken_error.get_or_insert(error);
+                }
+                continue;
+            }
             let eventless = self
                 .leave_matching_choice()
                 .unwrap_or_else(|| self.select(None).0);
@@ -200,7 +219,8 @@ impl<'a> Reference<'a> {
     fn select(&self, signal: Option<Signal>) -> (Vec<TransitionId>, bool) {
         let chart = self.chart;
         let hears = |&transition: &TransitionId| match (&chart[transition].trigger, signal) {
-            (Trigger::Eventless, None) | (Trigger::Any, Some(_)) => true,
+            (Trigger::Eventless, None) => true,
+            (Trigger::Any, Some(signal)) => signal != Signal::Error,
             (Trigger::On(all), Some(signal)) => all.iter().any(|one| one.signal == signal),
             _ => false,
         };
@@ -298,6 +318,7 @@ impl<'a> Reference<'a> {
             _ => true,
         };
         is_permitted
+            && !self.given_up.contains_key(&transition)
             && self.chart[transition]
                 .guard
                 .as_ref()
@@ -341,9 +362,13 @@ impl<'a> Reference<'a> {
     fn take(&mut self, transitions: &[TransitionId]) {
         let chart = self.chart;
         self.microsteps += 1;
+        let attempted = transitions
+            .iter()
+            .map(|&one| Some((one, self.attempt(one)?)));
+        let transitions: Vec<_> = attempted.flatten().collect();
         let mut moving: Vec<(StateId, TransitionId)> = transitions
             .iter()
-            .filter_map(|&one| Some((self.scope(one)?, one)))
+            .filter_map(|&(one, _)| Some((self.scope(one)?, one)))
             .collect();
         moving.sort();
         for &(scope, transition) in moving.iter().rev() {
@@ -371,20 +396,44 @@ impl<'a> Reference<'a> {
                 _ => self.exit_inside(scope),
             }
         }
-        transitions
-            .iter()
-            .for_each(|&transition| self.run(&chart[transition].actions));
+        for (_, rest) in transitions {
+            self.run(rest);
+        }
         for (scope, transition) in moving {
             self.next_kept = Some(0);
             if let Some(targets) = chart[transition].effect.targets() {
                 self.enter_inside(scope, &targets.states, false);
             } else {
                 self.thaw(scope);
-                self.exit_set(transition)
-                    .into_iter()
-                    .for_each(|state| self.run_all(&chart[state].resume));
+                for state in self.exit_set(transition) {
+                    self.come_back_to(state);
+                    self.run_all(&chart[state].resume);
+                }
             }
         }
+    }
+
+    /// Gives the actions that are still to run, unless it fails.
+    fn attempt(&mut self, id: TransitionId) -> Option<&'a [Rc<Action>]> {
+        let transition = &self.chart[id];
+        let mut rest = &transition.actions[..];
+        while self.scope(id).is_some() && rest.iter().any(|action| action.is_fallible) {
+            if !self.run(&rest[..1]) {
+                let is_branch = self.chart[transition.source].kind == Kind::Choice;
+                if matches!(transition.trigger, Trigger::Eventless) && !is_branch {
+                    self.given_up.insert(id, false);
+                }
+                return None;
+            }
+            rest = &rest[1..];
+        }
+        Some(rest)
+    }
+
+    fn come_back_to(&mut self, state: StateId) {
+        let chart = self.chart;
+        self.given_up
+            .retain(|&id, waited| !*waited || chart[id].source != state);
     }
 
     fn thaw(&mut self, stack: StateId) -> Option<StateId> {
@@ -427,6 +476,12 @@ impl<'a> Reference<'a> {
     fn enter(&mut self, state: StateId, targets: &[StateId]) {
         let chart = self.chart;
         self.active.insert(state);
+        self.come_back_to(state);
+        for datum in &chart[state].data {
+            if let Init::Call(call) = &datum.init {
+                self.actions.push(call.name.text.clone());
+            }
+        }
         self.vars.extend(
             chart[state]
                 .vars
@@ -526,11 +581,21 @@ impl<'a> Reference<'a> {
     }
 
     fn run_all(&mut self, lists: &[ActionList]) {
-        lists.iter().for_each(|list| self.run(list));
+        lists.iter().for_each(|list| _ = self.run(list));
     }
 
-    fn run(&mut self, actions: &[Rc<Action>]) {
+    /// Gives whether none failed.
+    fn run(&mut self, actions: &[Rc<Action>]) -> bool {
         for action in actions {
+            if let ActionKind::Call(call) | ActionKind::Assign(_, Assigned::Call(call)) =
+                &action.kind
+                && self.failing.contains(&call.name.text)
+            {
+                self.actions.push(call.name.text.clone());
+                self.errors.push_back(call.name.text.clone());
+                self.most_queued.0 = self.most_queued.0.max(self.errors.len());
+                return false;
+            }
             match &action.kind {
                 ActionKind::Raise(event, _) => self.raised.push_back(Signal::Event(*event)),
                 ActionKind::Stop(timer) => {
@@ -567,5 +632,6 @@ impl<'a> Reference<'a> {
             }
             self.most_queued.0 = self.most_queued.0.max(self.raised.len());
         }
+        true
     }
 }

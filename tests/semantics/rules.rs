@@ -232,3 +232,58 @@ fn a_scripts_payload_matches_patterns_spelt_the_same_or_that_match_anything() {
         ["handled: enter_key / A", "handled: other / A"]
     );
 }
+
+#[test]
+fn only_a_machine_with_a_loop_or_a_short_queue_can_run_away() {
+    let can_run_away = |body: &str| planned(&format!("machine M {{ {body} }}")).1.can_run_away;
+    for body in [
+        "state A { after 1s => B; } state B { after 1s => A; }",
+        "state A { on Go => C; } choice C { if g => A; else => B; } state B { if h => A; }",
+        "state A { on Go => B do raise X, raise Y; } state B { on X; on Y => A; }",
+        "state P { state A { on Go => F; } final F; on done => P; }",
+        "state A { after wait() => B; } state B { on Go => A; }",
+    ] {
+        assert!(!can_run_away(body), "{body}");
+    }
+    for body in [
+        "state A { if g => B; } state B { if h => A; }",
+        "state A { if g do work; }",
+        "state A { on Go do raise Go; }",
+        "queue 1; state A { on Go do raise X, raise X; on X; }",
+        "state A { every wait() do work; }",
+        "state A { after wait() => B; } state B { after 0s => A; }",
+        "state P { final F; on done => P; }",
+    ] {
+        assert!(can_run_away(body), "{body}");
+    }
+}
+
+#[test]
+fn a_branch_may_fail_only_if_its_error_always_leaves_the_choice() {
+    let faults = |handlers: &str, beside: &str| {
+        let text = format!(
+            "machine M {{ error E; parallel P {{ {handlers}
+                state R {{ state A {{ on Go => C; }} choice C {{ else => A do work?; }} }}
+                state Q {{ state X {{ {beside} }} state Y; }}
+            }} final Z; }}"
+        );
+        let (charts, _) = statechart_dsl::__private::chart::from_text(&text);
+        statechart_dsl::__private::plan::build(&charts[0]).1.len()
+    };
+    assert_eq!(faults("on error => Z;", ""), 0);
+    assert_eq!(
+        faults("on error if g => P; on error(_) => Z;", "on error do log;"),
+        0
+    );
+    for handlers in [
+        "",
+        "on error;",
+        "on error if g => Z;",
+        "on error(E::Minor) => Z;",
+        "on error => Z do mend?;",
+        "on error if g do log; on error => Z;",
+    ] {
+        assert_eq!(faults(handlers, ""), 1, "{handlers}");
+    }
+    assert_eq!(faults("on error => Z;", "on error => Y;"), 1);
+}

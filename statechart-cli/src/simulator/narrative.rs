@@ -146,20 +146,20 @@ impl Narrator<'_> {
         )
     }
 
-    /// The timers that were tried, and not taken next.
+    /// The timers that were tried, and then neither attempted nor taken.
     fn lost(&self, what: &Happening) -> BTreeSet<TransitionId> {
         let turns: Vec<_> = what
             .did
             .iter()
-            .filter(|it| matches!(it.0, Kind::Try | Kind::Take))
+            .filter(|fact| matches!(fact.0, Kind::Try | Kind::Take | Kind::Action))
             .collect();
         let lost = turns
             .iter()
             .enumerate()
             .filter_map(|(at, Fact(kind, name, _))| {
-                let is_taken = turns
-                    .get(at + 1)
-                    .is_some_and(|it| it.0 == Kind::Take && it.1 == *name);
+                let is_taken = turns.get(at + 1).is_some_and(|next| {
+                    next.0 == Kind::Action || next.0 == Kind::Take && next.1 == *name
+                });
                 let id = *self.lexicon.transitions.get(name)?;
                 (*kind == Kind::Try && !is_taken && self.chart[id].trigger.time().is_some())
                     .then_some(id)

@@ -140,7 +140,14 @@ impl Host for Recorded<'_> {
 
     /// The pattern of the arm that was taken stands for the result.
     fn choosing(&mut self, subject: &Action) {
-        let taken = self.transition_at(self.stretch.end, Kind::Take);
+        // An arm whose attempt failed was only tried.
+        let mut tried = self
+            .stretch
+            .clone()
+            .filter_map(|at| self.transition_at(at, Kind::Try));
+        let taken = self
+            .transition_at(self.stretch.end, Kind::Take)
+            .or_else(|| tried.next_back());
         self.result = match taken.and_then(|it| self.chart[it].arm.as_deref()) {
             Some(pattern) if pattern.text.contains('|') => format!("({})", pattern.text),
             Some(pattern) => pattern.text.clone(),

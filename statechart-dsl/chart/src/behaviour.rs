@@ -87,6 +87,30 @@ pub struct Pattern {
     pub borrows_mutably: bool,
 }
 
+impl Pattern {
+    /// Whether a name is bound by `ref` or `ref mut`.
+    pub fn borrows(&self) -> bool {
+        fn borrows(pat: &syn::Pat) -> bool {
+            match pat {
+                syn::Pat::Ident(name) => {
+                    name.by_ref.is_some() || name.subpat.iter().any(|(_, inner)| borrows(inner))
+                }
+                syn::Pat::Or(or) => or.cases.iter().any(borrows),
+                syn::Pat::Paren(syn::PatParen { pat, .. })
+                | syn::Pat::Reference(syn::PatReference { pat, .. }) => borrows(pat),
+                syn::Pat::Slice(syn::PatSlice { elems, .. })
+                | syn::Pat::Tuple(syn::PatTuple { elems, .. })
+                | syn::Pat::TupleStruct(syn::PatTupleStruct { elems, .. }) => {
+                    elems.iter().any(borrows)
+                }
+                syn::Pat::Struct(named) => named.fields.iter().any(|field| borrows(&field.pat)),
+                _ => false,
+            }
+        }
+        self.fields.iter().any(borrows)
+    }
+}
+
 #[derive(Clone)]
 pub enum Time {
     /// Under a clock, already rounded up.

@@ -1,8 +1,8 @@
 //! Picks out the parts of states and transitions that later stages ask for.
 
 use super::{
-    Action, ActionList, Alternative, Chart, Datum, Effect, EventId, Guard, HookId, Init, Mention,
-    Mentions, Name, Signal, State, StateId, Symbol, Targets, TaskId, Time, Transition,
+    Action, ActionList, Alternative, Chart, Datum, Effect, EventId, Guard, HookId, Init, Kind,
+    Mention, Mentions, Name, Signal, State, StateId, Symbol, Targets, TaskId, Time, Transition,
     TransitionId, Trigger, Variable, Written,
 };
 use std::collections::BTreeSet;
@@ -77,6 +77,15 @@ impl Chart {
         let all = self.states.iter().flat_map(|state| &state.during);
         all.filter(move |(other, _)| *other == hook)
             .map(|(_, list)| list)
+    }
+
+    /// Whether a failure disables the transition for the rest of the call. A choice's branch needs
+    /// no such rule, since the error leaves the choice.
+    pub fn is_tried_once(&self, transition: TransitionId) -> bool {
+        let transition = &self[transition];
+        matches!(transition.trigger, Trigger::Eventless)
+            && self[transition.source].kind != Kind::Choice
+            && !transition.attempt().is_empty()
     }
 
     pub fn defers(&self) -> bool {
@@ -254,16 +263,44 @@ impl Effect {
 }
 
 impl Transition {
+    /// The actions that run before any exit, and whose failure stops the transition: with a target,
+    /// those up to the last `?`.
+    pub fn attempt(&self) -> &[Rc<Action>] {
+        let last = self.actions.iter().rposition(|action| action.is_fallible);
+        match (last, &self.effect) {
+            (None, _) | (_, Effect::Stay) => &[],
+            (Some(last), _) => &self.actions[..=last],
+        }
+    }
+
+    /// The actions that run between the exits and the entries.
+    pub fn actions_after_attempt(&self) -> &[Rc<Action>] {
+        &self.actions[self.attempt().len()..]
+    }
+
     /// Where its actions and its targets' arguments use the payload.
     pub fn payload_uses(&self) -> Vec<Mention<'_>> {
-        let handed = self
-            .effect
-            .targets()
-            .into_iter()
-            .flat_map(|targets| &targets.handed);
-        let mut uses = self.actions.mentions();
-        uses.extend(handed.flat_map(|(_, values)| values.mentions()));
-        uses.retain(|mention| mention.variable == Variable::Binding);
-        uses
+        [
+            self.payload_uses_in_attempt(),
+            self.payload_uses_after_attempt(),
+        ]
+        .concat()
     }
+
+    pub fn payload_uses_in_attempt(&self) -> Vec<Mention<'_>> {
+        of_payload(self.attempt().mentions())
+    }
+
+    pub fn payload_uses_after_attempt(&self) -> Vec<Mention<'_>> {
+        let targets = self.effect.targets().into_iter();
+        let handed = targets.flat_map(|targets| &targets.handed);
+        let mut uses = self.actions_after_attempt().mentions();
+        uses.extend(handed.flat_map(|(_, values)| values.mentions()));
+        of_payload(uses)
+    }
+}
+
+fn of_payload(mut uses: Vec<Mention<'_>>) -> Vec<Mention<'_>> {
+    uses.retain(|mention| mention.variable == Variable::Binding);
+    uses
 }

@@ -5,7 +5,7 @@ use super::script::action_name;
 use super::settle::Release;
 use super::{Host, Machine, Message, Notice, Outcome, Route, payload};
 use statechart_chart::{Chart, Init, Signal, StateId, Time, Trigger};
-use statechart_plan::{Arm, Cond, Op, Plan, ProcId, RegisterId, Role, Step, Verdict};
+use statechart_plan::{Arm, Cond, Lifespan, Op, Plan, ProcId, RegisterId, Role, Step, Verdict};
 use std::collections::VecDeque;
 
 /// One call on a machine.
@@ -15,6 +15,7 @@ pub(super) struct Run<'a> {
     pub plan: &'a Plan,
     pub host: &'a mut dyn Host,
     pub raised: VecDeque<Message>,
+    pub errors: VecDeque<Message>,
     pub has_overflowed: bool,
     pub has_moved: bool,
     /// Microsteps at this instant.
@@ -43,6 +44,7 @@ impl<'a> Run<'a> {
             plan,
             host,
             raised: VecDeque::new(),
+            errors: VecDeque::new(),
             has_overflowed: false,
             has_moved: false,
             steps: 0,
@@ -54,6 +56,11 @@ impl<'a> Run<'a> {
             route: Route::default(),
         };
         run.begin_instant();
+        for (value, register) in run.machine.values.iter_mut().zip(&plan.layout.registers) {
+            if register.lifespan() == Lifespan::Call {
+                *value = 0;
+            }
+        }
         run
     }
 
@@ -137,7 +144,12 @@ impl<'a> Run<'a> {
                 })?;
                 return self.ops(&arm.body, None);
             }
-            Op::Raise(Signal::Error, _) => self.raise(message?.clone()),
+            Op::Raise(Signal::Error, _) if self.errors.len() < self.plan.error_capacity => {
+                self.errors.push_back(message?.clone())
+            }
+            Op::Raise(Signal::Error, _) | Op::ReportError => {
+                self.failed.get_or_insert(message?.payload.clone());
+            }
             Op::Raise(signal, values) => self.raise(Message {
                 signal: *signal,
                 payload: payload::raised(
@@ -148,9 +160,6 @@ impl<'a> Run<'a> {
                     &self.machine.numbers,
                 ),
             }),
-            Op::ReportError => {
-                self.failed.get_or_insert(message?.payload.clone());
-            }
             Op::Reconfigured => self.release.next = Some(0),
             Op::Observe(step) => self.observe(*step, message),
             Op::ObservePop(transition, stack) => {
@@ -159,7 +168,12 @@ impl<'a> Run<'a> {
                 self.observe(Step::Take(*transition, layer), message);
             }
             Op::Make(state) => self.make(*state),
-            Op::Bind { .. } | Op::Hand(_) | Op::MoveOut(_) | Op::Drop(_) | Op::BeginVisit(_) => {}
+            Op::Bind { .. }
+            | Op::Carry(..)
+            | Op::Hand(_)
+            | Op::MoveOut(_)
+            | Op::Drop(_)
+            | Op::BeginVisit(_) => {}
             Op::Steer { ways, open, .. } => {
                 let is_asked =
                     |child: &StateId| self.asked.iter().any(|&it| self.chart.holds(*child, it));
@@ -220,14 +234,11 @@ impl<'a> Run<'a> {
         }
     }
 
-    /// An error that finds no room is returned from the call, so that it is not lost.
     fn raise(&mut self, message: Message) {
         if self.raised.len() < self.plan.raised_capacity {
-            return self.raised.push_back(message);
-        }
-        self.has_overflowed = true;
-        if message.signal == Signal::Error {
-            self.failed.get_or_insert(message.payload);
+            self.raised.push_back(message);
+        } else {
+            self.has_overflowed = true;
         }
     }
 

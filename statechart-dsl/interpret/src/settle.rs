@@ -90,6 +90,10 @@ impl Run<'_> {
     /// `None` if the stage has nothing to do.
     fn ask(&mut self, stage: &Stage) -> Option<Verdict> {
         match stage {
+            Stage::Error(proc) => {
+                let error = self.errors.pop_front()?;
+                Some(self.offer(*proc, &error))
+            }
             Stage::Eventless(proc) => {
                 Some(self.step(*proc, None)).filter(|&it| it == Verdict::Handled)
             }
@@ -127,21 +131,19 @@ impl Run<'_> {
     }
 
     /// `outcome` is that of the event that was sent, if one was.
-    pub(super) fn reply(self, outcome: Option<Outcome>) -> Reply {
-        for (value, var) in self
+    pub(super) fn reply(mut self, outcome: Option<Outcome>) -> Reply {
+        // The checker takes an `advance` apart, and needs to know which attempts have failed in it.
+        for (value, register) in self
             .machine
             .values
             .iter_mut()
             .zip(&self.plan.layout.registers)
         {
-            if var.lifespan() != Lifespan::Machine {
+            if register.lifespan() == Lifespan::Local || register.is_route() {
                 *value = 0;
             }
         }
-        let stranded = self
-            .raised
-            .into_iter()
-            .find(|message| message.signal == Signal::Error);
+        let stranded = self.errors.pop_front();
         let failed = self.failed.or(stranded.map(|error| error.payload));
         let otherwise = if self.has_moved {
             Outcome::Handled

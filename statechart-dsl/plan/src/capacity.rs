@@ -16,72 +16,108 @@ pub fn kept(chart: &Chart) -> usize {
     }
 }
 
-pub fn raised(chart: &Chart, plan: &Plan) -> usize {
-    if plan.raised.is_empty() {
+/// How long the queue of raised events and `done`s has to be.
+#[derive(Clone, Copy)]
+pub enum Needed {
+    AtMost(usize),
+    /// No bound is known, and one microstep can raise this many.
+    Unknown(usize),
+}
+
+impl Needed {
+    pub fn capacity(self, chart: &Chart) -> usize {
+        match (self, chart.queue) {
+            (Self::AtMost(0), _) => 0,
+            (_, Some(capacity)) | (Self::AtMost(capacity), None) => capacity,
+            (Self::Unknown(in_one_step), None) => unproven(in_one_step),
+        }
+    }
+}
+
+fn unproven(in_one_step: usize) -> usize {
+    in_one_step.clamp(DEFAULT, 16 * LARGEST_PROVEN)
+}
+
+pub fn needed(plan: &Plan) -> Needed {
+    if plan.raised.iter().all(|&signal| signal == Signal::Error) {
+        return Needed::AtMost(0);
+    }
+    let mut direct = Counter::new(plan, Counted::Queued);
+    let in_one_step = direct.most(from_outside(plan).chain(from_inside(plan)));
+    let mut total = Counter::new(plan, Counted::WithConsequences);
+    // Eventless transitions can go round any number of times before the queue is looked at.
+    if total.most(plan.entries.eventless) > 0 {
+        return Needed::Unknown(in_one_step);
+    }
+    // Each step makes room for the next one's signal, unless it is an error's.
+    if in_one_step <= 1 && direct.most(plan.entries.error) == 0 {
+        return Needed::AtMost(in_one_step);
+    }
+    match total.most(from_outside(plan)) {
+        in_one_call @ ..=LARGEST_PROVEN => Needed::AtMost(in_one_call),
+        _ => Needed::Unknown(in_one_step),
+    }
+}
+
+/// Errors are offered at once, so they pile up only if offering one can raise two.
+pub fn errors(plan: &Plan) -> usize {
+    if !plan.raised.contains(&Signal::Error) {
         return 0;
     }
+    let mut counter = Counter::new(plan, Counted::Errors);
+    let in_one_step = counter.most(from_outside(plan).chain(from_inside(plan)));
+    if counter.most(plan.entries.error) > 1 {
+        unproven(in_one_step)
+    } else {
+        in_one_step.min(unproven(in_one_step))
+    }
+}
+
+fn from_outside(plan: &Plan) -> impl Iterator<Item = ProcId> {
     let entries = &plan.entries;
-    let from_outside = [entries.start, entries.event]
+    [entries.start, entries.event]
         .into_iter()
         .chain(entries.anywhere.iter().map(|anywhere| anywhere.start))
-        .chain(entries.fire.iter().chain(&entries.hooks).copied());
-    let from_inside = [entries.done, entries.error, entries.eventless]
-        .into_iter()
-        .flatten();
+        .chain(entries.fire.iter().chain(&entries.hooks).copied())
+}
 
-    let mut direct = Counter::new(plan, false);
-    let in_one_step = from_outside
-        .clone()
-        .chain(from_inside)
-        .map(|proc| direct.proc(proc, None))
-        .max()
-        .unwrap_or(0);
-    if in_one_step == 0 {
-        return 0;
-    }
-    if let Some(capacity) = chart.queue {
-        return capacity;
-    }
-    let unproven = in_one_step.clamp(DEFAULT, 16 * LARGEST_PROVEN);
-    // Eventless transitions can go round any number of times before the queue is looked at.
-    if entries
-        .eventless
-        .is_some_and(|proc| direct.proc(proc, None) > 0)
-    {
-        return unproven;
-    }
-    if in_one_step == 1 {
-        return 1;
-    }
-    let mut total = Counter::new(plan, true);
-    let in_one_call = from_outside
-        .map(|proc| total.proc(proc, None))
-        .max()
-        .unwrap_or(0);
-    if in_one_call <= LARGEST_PROVEN {
-        in_one_call
-    } else {
-        unproven
-    }
+fn from_inside(plan: &Plan) -> impl Iterator<Item = ProcId> {
+    let entries = &plan.entries;
+    [entries.done, entries.error, entries.eventless]
+        .into_iter()
+        .flatten()
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Counted {
+    Errors,
+    /// Events and `done`s.
+    Queued,
+    /// The same, and those that offering any signal goes on to raise.
+    WithConsequences,
 }
 
 /// Counts the most signals that running a procedure can raise.
 struct Counter<'a> {
     plan: &'a Plan,
-    /// Whether to count what those signals go on to raise.
-    follows: bool,
+    counted: Counted,
     counts: FxHashMap<(ProcId, Option<Signal>), usize>,
     depth: usize,
 }
 
 impl<'a> Counter<'a> {
-    fn new(plan: &'a Plan, follows: bool) -> Self {
+    fn new(plan: &'a Plan, counted: Counted) -> Self {
         Self {
             plan,
-            follows,
+            counted,
             counts: FxHashMap::default(),
             depth: 0,
         }
+    }
+
+    fn most(&mut self, procs: impl IntoIterator<Item = ProcId>) -> usize {
+        let counts = procs.into_iter().map(|proc| self.proc(proc, None));
+        counts.max().unwrap_or(0)
     }
 
     fn proc(&mut self, proc: ProcId, signal: Option<Signal>) -> usize {
@@ -152,8 +188,9 @@ impl<'a> Counter<'a> {
 
     fn raise(&mut self, signal: Signal) -> usize {
         let handler = self.plan.entries.of(Family::of(signal));
-        let Some(handler) = handler.filter(|_| self.follows) else {
-            return 1;
+        let own = usize::from((signal == Signal::Error) == (self.counted == Counted::Errors));
+        let Some(handler) = handler.filter(|_| self.counted == Counted::WithConsequences) else {
+            return own;
         };
         // A chain this long proves nothing useful, and following it costs the compiler's stack.
         if self.depth == DEFAULT {
@@ -162,6 +199,6 @@ impl<'a> Counter<'a> {
         self.depth += 1;
         let count = self.proc(handler, Some(signal));
         self.depth -= 1;
-        count.saturating_add(1)
+        count.saturating_add(own)
     }
 }

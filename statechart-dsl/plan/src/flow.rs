@@ -18,6 +18,7 @@ macro_rules! straight {
             | Op::Observe(_)
             | Op::ObservePop(..)
             | Op::Bind { .. }
+            | Op::Carry(..)
             | Op::Hand(_)
             | Op::MoveOut(_)
             | Op::Make(_)

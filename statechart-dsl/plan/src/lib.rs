@@ -19,6 +19,7 @@ mod needs;
 mod program;
 mod queries;
 mod saved_timer;
+mod runaways;
 mod settling;
 mod table;
 mod tidy;
@@ -58,6 +59,10 @@ pub struct Plan {
     pub raised: Vec<Signal>,
     /// Zero if nothing is ever queued.
     pub raised_capacity: usize,
+    /// How many errors can wait to be offered. One more is returned from the call.
+    pub error_capacity: usize,
+    /// False if no call can give `Livelock` or `Overflow`.
+    pub can_run_away: bool,
     /// Zero if nothing is deferred.
     pub kept_capacity: usize,
 }
@@ -112,9 +117,12 @@ pub fn build(chart: &Chart) -> (Plan, Vec<Finding>) {
     tidy::tidy(&mut plan);
     let raised: BTreeSet<Signal> = plan.ops().filter_map(Op::raised).collect();
     plan.raised = raised.into_iter().collect();
-    plan.raised_capacity = capacity::raised(chart, &plan);
+    let needed = capacity::needed(&plan);
+    plan.raised_capacity = needed.capacity(chart);
+    plan.error_capacity = capacity::errors(&plan);
     plan.kept_capacity = capacity::kept(chart);
     plan.settling = Settling::new(chart, &plan.layout, &plan.entries, &plan.raised_families());
+    plan.can_run_away = runaways::are_possible(chart, &plan, needed);
     plan.jumps = jumps.filter(|_| plan.settling.stages.is_empty());
     (plan, findings)
 }

@@ -26,10 +26,10 @@ impl Needs {
                 Op::Call(proc, _) | Op::Forward(proc) => {
                     needs = needs.with(procs[proc.index()].needs)
                 }
-                Op::Set(register, _) => needs.write(layout, *register),
+                Op::Set(register, _) => needs.touch(layout, *register),
                 Op::Copy { to, from } => {
-                    needs.write(layout, *to);
-                    needs.write(layout, *from);
+                    needs.touch(layout, *to);
+                    needs.touch(layout, *from);
                     needs.from |= layout[*from].role == Role::From;
                 }
                 Op::Act(action) | Op::Try { action, .. } | Op::Receive { action, .. } => {
@@ -37,7 +37,7 @@ impl Needs {
                 }
                 Op::Choose { subject, arms } => {
                     needs.act(subject);
-                    arms.iter().for_each(|arm| needs.ask(&arm.guard));
+                    arms.iter().for_each(|arm| needs.ask(layout, &arm.guard));
                 }
                 Op::Raise(_, payload) => {
                     needs.run = true;
@@ -48,9 +48,9 @@ impl Needs {
                 }
                 Op::Match { arms, .. } => {
                     let open = arms.iter().filter(|arm| !arm.permit.is_always(false));
-                    open.for_each(|arm| needs.ask(&arm.guard));
+                    open.for_each(|arm| needs.ask(layout, &arm.guard));
                 }
-                Op::If(cond, ..) | Op::While(cond, _) => needs.ask(cond),
+                Op::If(cond, ..) | Op::While(cond, _) => needs.ask(layout, cond),
                 Op::Observe(_) | Op::ObservePop(..) => needs.context = true,
                 Op::StartTimer(_, timer) => match chart[*timer].trigger.time() {
                     Some(Time::Call(call)) => needs.call(call),
@@ -80,6 +80,7 @@ impl Needs {
                 | Op::Together(_)
                 | Op::Return(Verdict::Handled | Verdict::Ignored)
                 | Op::Bind { .. }
+                | Op::Carry(..)
                 | Op::MoveOut(_)
                 | Op::Drop(_)
                 | Op::ClearTimer(_)
@@ -104,18 +105,18 @@ impl Needs {
         }
     }
 
-    fn write(&mut self, layout: &Layout, register: RegisterId) {
+    fn touch(&mut self, layout: &Layout, register: RegisterId) {
         self.run |= layout[register].lifespan() == Lifespan::Call;
     }
 
-    fn ask(&mut self, cond: &Cond) {
+    fn ask(&mut self, layout: &Layout, cond: &Cond) {
         for atom in cond.atoms() {
             match atom {
                 Cond::Call(call) => self.call(call),
                 Cond::Block(block) => self.evaluate(block),
                 Cond::Released => self.run = true,
+                Cond::Is(register, _) => self.touch(layout, *register),
                 Cond::Always(_)
-                | Cond::Is(..)
                 | Cond::Compare(_)
                 | Cond::Elapsed(..)
                 | Cond::Not(_)

@@ -2,7 +2,7 @@
 
 use super::{CellId, Cond, Needs, Plan, RegisterId, SlotId};
 use statechart_chart::index_type;
-use statechart_chart::{Action, HookId, Signal, StateId, Sum, TaskId, TransitionId, Value};
+use statechart_chart::{Action, HookId, Name, Signal, StateId, Sum, TaskId, TransitionId, Value};
 use std::rc::Rc;
 
 index_type!(ProcId => Plan.procs: Proc, proc_ids);
@@ -90,7 +90,7 @@ pub enum Op {
         failed: Ops,
         rest: Ops,
     },
-    /// Queues a signal. [`Signal::Error`] carries the error in hand.
+    /// Queues a signal. [`Signal::Error`] carries the error in hand, and has a queue of its own.
     Raise(Signal, Vec<Value>),
     /// The call returns the error in hand, unless it already has one.
     ReportError,
@@ -104,8 +104,11 @@ pub enum Op {
     /// One that does not own the payload borrows it, and clones what it passes by value.
     Bind {
         transition: TransitionId,
+        part: Part,
         owns: bool,
     },
+    /// Puts these bindings aside at the end of an attempt, for [`Part::Rest`].
+    Carry(TransitionId, Vec<Name>),
     /// Evaluates arguments for states, except [`left_data`](super::left_data).
     Hand(ArgumentSource),
     /// Moves a transition's [`left_data`](super::left_data) out, dropping the rest of its cell.
@@ -155,6 +158,15 @@ pub enum Op {
     },
 }
 
+/// The part of a transition whose bindings an [`Op::Bind`] makes.
+#[derive(Clone)]
+pub enum Part {
+    /// The attempt's, and those that it is to carry over.
+    Attempt { carried: Vec<Name> },
+    /// What follows the attempt. The carried bindings do not come from the payload.
+    Rest { carried: Vec<Name> },
+}
+
 /// Why a pick is cancelled: it has one of these values, and so does one of its rivals.
 pub struct Contest {
     pub losing: Vec<u32>,
@@ -199,6 +211,8 @@ pub enum Step {
     Exit(StateId),
     Suspend(StateId),
     Resume(StateId),
+    /// A transition's attempt begins. `observe` is not told of it.
+    Attempt(TransitionId),
     /// A transition is taken, towards this state.
     Take(TransitionId, Option<StateId>),
 }

@@ -17,11 +17,13 @@ pub struct Settling {
 }
 
 pub enum Stage {
+    /// Offers the oldest error to the procedure.
+    Error(ProcId),
     /// Runs the procedure, which has found something to do if it takes a transition.
     Eventless(ProcId),
     /// Ends the call if a raised signal found the queue full.
     Overflow,
-    /// Offers the oldest raised signal to the procedure for its family.
+    /// Offers the oldest raised event or `done` to the procedure for its family.
     Raised(Vec<(Family, ProcId)>),
     /// Offers the next kept event to the procedure, with [`Cond::Released`] true.
     ///
@@ -46,22 +48,25 @@ impl Settling {
     pub fn raises(&self, family: Family) -> bool {
         let offers_it = |stage: &Stage| match stage {
             Stage::Raised(handlers) => handlers.iter().any(|(other, _)| *other == family),
-            Stage::Eventless(_) | Stage::Overflow | Stage::Kept(_) => false,
+            Stage::Error(_) | Stage::Eventless(_) | Stage::Overflow | Stage::Kept(_) => false,
         };
         self.stages.iter().any(offers_it)
     }
 
-    /// `raised` are the families that are ever raised.
+    /// `raised` are the families that are ever raised, in order.
     pub(super) fn new(
         chart: &Chart,
         layout: &Layout,
         entries: &Entries,
         raised: &[Family],
     ) -> Self {
+        let fails = raised.contains(&Family::Error);
+        let raised = &raised[..raised.len() - usize::from(fails)];
         let handlers = raised
             .iter()
             .filter_map(|&family| Some((family, entries.of(family)?)));
         let stages = [
+            entries.error.filter(|_| fails).map(Stage::Error),
             entries.eventless.map(Stage::Eventless),
             (!raised.is_empty()).then_some(Stage::Overflow),
             (!raised.is_empty()).then(|| Stage::Raised(handlers.collect())),

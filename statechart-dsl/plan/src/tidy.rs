@@ -58,6 +58,7 @@ fn holds_users_rust(op: &Op) -> bool {
         | Op::Raise(..)
         | Op::Match { .. }
         | Op::Bind { .. }
+        | Op::Carry(..)
         | Op::Hand(_)
         | Op::Make(_)
         | Op::StartTimer(..) => true,

@@ -244,6 +244,7 @@ impl Host for Stage<'_> {
     fn observe(&mut self, notice: Notice) {
         let chart = self.chart;
         let step = match notice {
+            Notice::Step(plan::Step::Attempt(_), _) => return,
             Notice::Ignored(event) => Step::Ignored(&*chart[event].label),
             Notice::Deferred(event) => Step::Deferred(&*chart[event].label),
             Notice::Step(plan::Step::Enter(state), _) => Step::Enter(&*chart[state].label),

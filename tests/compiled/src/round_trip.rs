@@ -91,7 +91,11 @@ fn round_trip(case: &Case, program: &Path, scratch: &Path) -> String {
                 .map(|it| format!("{}\n", it.as_str().unwrap()))
                 .collect();
             let context = format!("{}, run {instance}:\n{}\n{script}", case.name, case.text);
-            assert_eq!(export["caveat"], Value::Null, "{context}");
+            let caveat = export["caveat"].as_str();
+            if brief && caveat.is_some_and(|why| why.contains("too long for the simulator")) {
+                continue;
+            }
+            assert_eq!(caveat, None, "{context}");
 
             let found = run(program, &chart, &script);
             if brief {

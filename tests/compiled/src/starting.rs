@@ -5,7 +5,7 @@ use crate::interpreted::Interpreted;
 use crate::subject::Call;
 use crate::world::{ALIVE, World};
 use statechart_dsl::__private::chart::{Chart, Init, Kind, StateId};
-use statechart_dsl::__private::interpret::{Outcome, StartIn};
+use statechart_dsl::__private::interpret::{Outcome, StartIn, traced_action};
 use statechart_runtime::StartError;
 use statechart_tests::planned;
 use std::collections::BTreeSet;
@@ -15,10 +15,6 @@ fn state(chart: &Chart, label: &str) -> StateId {
         .named_states()
         .find(|&state| chart[state].label == label)
         .unwrap()
-}
-
-fn is_transition(line: &str) -> bool {
-    line.contains(" => ") || line.contains(" stays")
 }
 
 #[test]
@@ -36,6 +32,14 @@ fn restoring_in_the_leaves_of_a_run_enters_just_its_states_and_runs_no_action() 
                 _ => None,
             })
             .collect();
+        // An attempt that fails shows only by its actions.
+        let attempts = chart.transitions.iter().flat_map(|transition| transition.attempt());
+        let subjects = chart.states.iter().flat_map(|state| &state.subject);
+        let attempted: Vec<_> = attempts.chain(subjects).map(|action| traced_action(action)).collect();
+        let is_transition = |line: &str| {
+            let name = line.split('(').next().unwrap();
+            line.contains(" => ") || line.contains(" stays") || attempted.contains(&name)
+        };
         for salt in 0..4 {
             let (mut world, mut rng) = (World::salted(salt), fastrand::Rng::with_seed(salt));
             let Some(mut machine) = (case.start)(&mut world) else {

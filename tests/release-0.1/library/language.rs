@@ -102,8 +102,8 @@ fn errors_and_full_queues_come_back_from_the_call() {
         #[allow(statechart::all)]
         machine Saver {
             error u8;
-            state Idle { on Save do write()?; on Try => Trying do write()?; }
-            state Trying { on error(code) => Failed(code); }
+            state Idle { on Save do write()?; on Try => Trying; }
+            state Trying { enter do write()?; on error(code) => Failed(code); }
             state Failed(code: u8);
         }
 

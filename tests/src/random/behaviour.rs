@@ -214,7 +214,7 @@ impl Writer {
             (18..24, _) => format!("every {}", self.time(at)),
             (24..30, _) => String::new(),
             (30..38, _) => format!("on E{event} | E{}", (event + 1) % self.events),
-            (38..45, _) if self.features.errors => {
+            (38..45, _) if self.features.errors && !self.errors_leave_choices => {
                 return ("on error(fault)".to_owned(), Moment::WithFault);
             }
             (45..62, _) if self.features.payloads => {
@@ -278,19 +278,35 @@ impl Writer {
             text += &format!(" => {}", self.target(at));
         }
         if self.percent(if has_target { 60 } else { 90 }) {
-            text += &format!(" do {}", self.actions(at, moment));
+            // An attempt is rare by chance alone.
+            let attempt = match moment {
+                _ if !self.features.errors || !self.percent(35) => String::new(),
+                Moment::WithParcel => format!("{}(&parcel)?, ", self.fresh_action()),
+                _ => format!("{}?, ", self.fresh_action()),
+            };
+            text += &format!(" do {attempt}{}", self.actions(at, moment));
         }
         format!("{};", text.trim())
+    }
+
+    /// Sometimes a `?`, if an error is sure to leave the choice.
+    pub(super) fn failure_in_choice(&mut self) -> &'static str {
+        if self.errors_leave_choices && self.rng.bool() {
+            "?"
+        } else {
+            ""
+        }
     }
 
     pub(super) fn branches(&mut self, at: usize, depth: usize) {
         self.is_eventless = false;
         for _ in 0..self.rng.usize(..3) {
             let branch = format!(
-                "if {} => {} do {};",
+                "if {} => {} do {}{};",
                 self.guard(at, Moment::Transition, 0),
                 self.target(at),
-                self.fresh_action()
+                self.fresh_action(),
+                self.failure_in_choice(),
             );
             self.line(depth, &branch);
         }

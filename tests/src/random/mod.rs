@@ -93,6 +93,7 @@ pub fn chart(seed: u64, states: usize, features: Features) -> String {
         named_timers: Vec::new(),
         vars: Vec::new(),
         is_eventless: false,
+        errors_leave_choices: features.errors && seed % 4 == 2,
         text: String::new(),
     };
     writer.machine();
@@ -111,6 +112,8 @@ struct Writer {
     vars: Vec<(usize, numbers::Owned)>,
     /// Whether the guard being written is that of an eventless transition.
     is_eventless: bool,
+    /// Whether the root has the only `on error`, so that a choice's branches may fail.
+    errors_leave_choices: bool,
     text: String,
 }
 
@@ -176,6 +179,10 @@ impl Writer {
         ];
         for (_, setting) in settings.into_iter().filter(|(is_on, _)| *is_on) {
             self.line(1, setting);
+        }
+        if self.errors_leave_choices {
+            let target = self.named_any(0);
+            self.line(1, &format!("on error => {target};"));
         }
         self.body(0, 1);
         self.line(0, "}");

@@ -151,6 +151,10 @@ impl Writer {
             if head == "Ok(token)" {
                 target = target.replace("{ Token::new() }", "token");
             }
+            let action = match self.failure_in_choice() {
+                "?" if action.is_empty() => format!(" do {}?", self.fresh_action()),
+                _ => action.to_owned(),
+            };
             self.line(depth, &format!("{head} => {target}{action};"));
         }
     }

@@ -229,7 +229,9 @@ fn one_cycle(search: &mut Search, doomed: Set) -> Option<(Vec<TransitionId>, Set
         .cycle(doomed)?
         .into_iter()
         .filter_map(|mark| match mark {
-            Mark::Take(transition) | Mark::Fires(transition) => Some(transition),
+            Mark::Attempt(transition) | Mark::Take(transition) | Mark::Fires(transition) => {
+                Some(transition)
+            }
             _ => None,
         });
     let cycle = Vec::from_iter(taken.collect::<BTreeSet<_>>());
@@ -241,8 +243,10 @@ fn one_cycle(search: &mut Search, doomed: Set) -> Option<(Vec<TransitionId>, Set
 }
 
 fn taking(search: &mut Search, id: TransitionId, among: Set) -> Set {
-    let [takers, firers] =
-        [Mark::Take(id), Mark::Fires(id)].map(|it| search.space.before(&Steps::with(&[it])));
-    let either = search.space.or(takers, firers);
-    search.space.and(either, among)
+    let marks = [Mark::Attempt(id), Mark::Take(id), Mark::Fires(id)];
+    let takers = marks.into_iter().fold(Set::EMPTY, |takers, mark| {
+        let more = search.space.before(&Steps::with(&[mark]));
+        search.space.or(takers, more)
+    });
+    search.space.and(takers, among)
 }

@@ -61,7 +61,11 @@ impl Need {
             Mark::Enter(state) | Mark::Exit(state) | Mark::Suspend(state) | Mark::Resume(state) => {
                 vec![Self::active(chart, state)]
             }
-            Mark::Take(id) | Mark::Fires(id) | Mark::Cancelled(id) | Mark::Refused(id) => {
+            Mark::Attempt(id)
+            | Mark::Take(id)
+            | Mark::Fires(id)
+            | Mark::Cancelled(id)
+            | Mark::Refused(id) => {
                 vec![Self::Transition(id)]
             }
             Mark::Conflict(loser, winner) | Mark::Hides(loser, winner) => {
@@ -338,6 +342,9 @@ impl<'a> Influence<'a> {
             needs.push(Need::Overriders(occasion));
         }
         needs.extend(self.handlers.get(&id).into_iter().flatten());
+        // Any timer can let it be tried again.
+        let can_be_retried = chart.is_tried_once(id) && !self.plan.layout.timers.is_empty();
+        needs.extend(can_be_retried.then_some(Need::Everything));
         needs
     }
 
@@ -381,8 +388,13 @@ impl<'a> Influence<'a> {
             .filter(|&it| chart[it].trigger.time().is_some());
         let timers: Vec<TransitionId> = timers.collect();
         let is_timed = are_timed(chart, self.plan, timers.iter().copied(), &vars);
-        let hears_raised = signals.iter().any(|it| self.raisers.contains_key(it));
-        let misses_raised = self.raisers.keys().any(|it| !signals.contains(it));
+        let queued = || {
+            self.raisers
+                .keys()
+                .filter(|&&signal| signal != Signal::Error)
+        };
+        let hears_raised = queued().any(|signal| signals.contains(signal));
+        let misses_raised = queued().any(|signal| !signals.contains(signal));
         let asks_eventless = transitions.iter().map(|&it| &chart[it]).any(|it| {
             let mut atoms = it.guard.iter().flat_map(Guard::atoms);
             matches!(it.trigger, Trigger::Eventless)

@@ -35,7 +35,7 @@ pub struct Model {
     pub inputs: Vec<Input>,
     /// What the values of [`SIGNAL`] index.
     pub signals: Vec<Signal>,
-    /// Those that are ever raised, in order.
+    /// The events and `done`s that are ever raised, in order.
     pub raised: Vec<Signal>,
     pub procs: Vec<Code>,
     pub moves: Vec<Move>,
@@ -181,6 +181,7 @@ pub enum Cause {
     Return,
 
     /// The plan's stages.
+    Error,
     Eventless,
     Overflow,
     Raised,
@@ -210,6 +211,7 @@ pub enum Mark {
     Exit(StateId),
     Suspend(StateId),
     Resume(StateId),
+    Attempt(TransitionId),
     Take(TransitionId),
     /// A timer of no length is due, whatever its guard then says.
     Fires(TransitionId),

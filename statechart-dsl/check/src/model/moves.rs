@@ -57,9 +57,14 @@ impl Translator<'_> {
         let (chart, entries, vars) = (self.chart, &self.plan.entries, &self.variables);
         let mut moves = Vec::new();
         let mut add = |cause, enabled: Test, body: Code| {
+            let cleared = vars
+                .of_call
+                .iter()
+                .filter(|_| !matches!(cause, Cause::Fire(_)));
             let code = self
                 .note_break()
                 .into_iter()
+                .chain(cleared.map(|&flag| Instr::Set(flag, 0)))
                 .chain(self.microstep(body))
                 .collect();
             moves.push(Move {
@@ -132,6 +137,12 @@ impl Translator<'_> {
                 });
             };
             let is_busy = match stage {
+                Stage::Error(_) if vars.sizes[vars.errors] == 1 => continue,
+                Stage::Error(proc) => {
+                    let is_busy = Test::is(vars.errors, 0).negated();
+                    add(Cause::Error, &is_busy, self.offer_error(*proc));
+                    is_busy
+                }
                 Stage::Eventless(proc) => {
                     let is_busy = Test::is(vars.phase, UNSETTLED);
                     add(Cause::Eventless, &is_busy, self.eventless(*proc));
@@ -198,6 +209,24 @@ impl Translator<'_> {
             Instr::Call(proc.index()),
             when(self.verdict_is(Verdict::Handled), go_on.collect()),
         ]
+    }
+
+    fn offer_error(&self, proc: ProcId) -> Code {
+        let (errors, sizes) = (self.variables.errors, &self.variables.sizes);
+        let mut code = self.choose(Signal::Error);
+        code.extend([
+            set_from(errors, errors, sizes[errors], &|count| {
+                count.saturating_sub(1)
+            }),
+            Instr::Set(self.variables.phase, SETTLED),
+            Instr::Call(proc.index()),
+            when(
+                self.verdict_is(Verdict::Handled),
+                vec![Instr::Mark(Mark::Counts)],
+            ),
+        ]);
+        code.extend(self.go_on());
+        code
     }
 
     /// Makes the oldest raised signal the one that is offered.
@@ -275,7 +304,7 @@ impl Translator<'_> {
         let all = vars
             .queue
             .iter()
-            .chain([&vars.queue_length, &vars.has_overflowed]);
+            .chain([&vars.queue_length, &vars.errors, &vars.has_overflowed]);
         all.map(|&var| Instr::Set(var, 0)).collect()
     }
 
@@ -283,7 +312,7 @@ impl Translator<'_> {
     fn looks_again(&self) -> bool {
         self.plan.settling.stages.iter().any(|stage| match stage {
             Stage::Eventless(_) => true,
-            Stage::Overflow | Stage::Raised(_) | Stage::Kept(_) => false,
+            Stage::Error(_) | Stage::Overflow | Stage::Raised(_) | Stage::Kept(_) => false,
         })
     }
 

@@ -37,7 +37,7 @@ pub struct Translator<'a> {
     /// Those that are known only at the end of a microstep.
     pub late_hidings: Vec<Hiding>,
     pub taken_flags: FxHashMap<TransitionId, Var>,
-    /// The signals that are ever raised, in order.
+    /// The events and `done`s that are ever raised, in order.
     pub raised: Vec<Signal>,
     /// The procedure that queues each.
     raisers: FxHashMap<Signal, usize>,
@@ -78,8 +78,11 @@ impl<'a> Translator<'a> {
                 .as_ref()
                 .is_none_or(|it| it.signals.contains(signal))
         };
-        let raised: Vec<Signal> = plan.raised.iter().copied().filter(is_followed).collect();
-        let (variables, clocks) = Variables::new(chart, plan, &options, raised.len());
+        let mut raised: Vec<Signal> = plan.raised.iter().copied().filter(is_followed).collect();
+        let errors = raised
+            .pop_if(|signal| *signal == Signal::Error)
+            .map_or(0, |_| plan.error_capacity);
+        let (variables, clocks) = Variables::new(chart, plan, &options, raised.len(), errors);
         let mut procs = vec![Vec::new(); plan.procs.len()];
         procs.push(variables.kept.release());
         let mut translator = Self {
@@ -181,13 +184,13 @@ impl<'a> Translator<'a> {
                 action,
                 failed,
                 rest,
-            } => self.attempt(action, None, failed, rest, code),
+            } => self.perform(action, None, failed, rest, code),
             Op::Receive {
                 var,
                 action,
                 failed,
                 rest,
-            } => self.attempt(action, Some(*var), failed, rest, code),
+            } => self.perform(action, Some(*var), failed, rest, code),
             Op::Raise(signal, _) => code.push(Instr::Call(self.raiser(*signal))),
             Op::Reconfigured => code.extend(self.call(self.releaser)),
             Op::Observe(step) => self.observe(*step, code),
@@ -213,6 +216,7 @@ impl<'a> Translator<'a> {
             Op::Steer { .. } => {}
             Op::ReportError
             | Op::Bind { .. }
+            | Op::Carry(..)
             | Op::Hand(_)
             | Op::MoveOut(_)
             | Op::Drop(_)
@@ -370,7 +374,7 @@ impl<'a> Translator<'a> {
         is_true(self.inputs.len() - 1)
     }
 
-    fn attempt(
+    fn perform(
         &mut self,
         action: &Action,
         into: Option<statechart_chart::VarId>,
@@ -476,12 +480,14 @@ impl<'a> Translator<'a> {
             Step::Exit(state) => (state, Mark::Exit(state)),
             Step::Suspend(state) => (state, Mark::Suspend(state)),
             Step::Resume(state) => (state, Mark::Resume(state)),
+            Step::Attempt(transition) => (self.chart[transition].source, Mark::Attempt(transition)),
             Step::Take(transition, _) => (self.chart[transition].source, Mark::Take(transition)),
         };
         self.near = self.variables.near[state.index()];
-        let is_wanted = self.options.is_detailed || matches!(mark, Mark::Enter(_) | Mark::Take(_));
+        let is_wanted = self.options.is_detailed
+            || matches!(mark, Mark::Enter(_) | Mark::Attempt(_) | Mark::Take(_));
         code.extend(is_wanted.then_some(Instr::Mark(mark)));
-        if let Mark::Take(transition) = mark {
+        if let Mark::Attempt(transition) | Mark::Take(transition) = mark {
             code.extend(self.note_taken(transition));
             code.extend(
                 self.interferes(transition)
@@ -501,7 +507,10 @@ impl<'a> Translator<'a> {
         };
         transition.trigger.time().is_some()
             && (!matches!(transition.effect, Effect::Stay)
-                || transition.actions.iter().any(|it| does_more(it)))
+                || transition
+                    .actions
+                    .iter()
+                    .any(|action| action.is_fallible || does_more(action)))
     }
 
     fn raiser(&mut self, signal: Signal) -> usize {
@@ -511,7 +520,12 @@ impl<'a> Translator<'a> {
         let variables = &self.variables;
         let mut code = vec![Instr::Mark(Mark::Raise(signal))];
         let number = self.raised.binary_search(&signal);
-        if let (Ok(number), Queue::Loose) = (number, self.options.queue) {
+        if signal == Signal::Error {
+            let (errors, size) = (variables.errors, variables.sizes[variables.errors]);
+            code.push(set_from(errors, errors, size, &|count| {
+                (count + 1).min(size - 1)
+            }));
+        } else if let (Ok(number), Queue::Loose) = (number, self.options.queue) {
             code.extend(
                 [variables.queue[number], variables.has_overflowed].map(|it| Instr::Set(it, 1)),
             );

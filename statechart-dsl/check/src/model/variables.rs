@@ -31,6 +31,10 @@ pub struct Variables {
     /// Each slot in use indexes the signals that are ever raised; the others are zero.
     /// A loose queue has a flag for each of those signals instead.
     pub(super) queue: Vec<Var>,
+    /// How many errors wait to be offered.
+    pub(super) errors: Var,
+    /// The flags that each call begins with at zero. A firing goes on with the `advance` before it.
+    pub(super) of_call: Vec<Var>,
     /// In a loose queue, whether anything was raised.
     pub(super) has_overflowed: Var,
     pub kept: Kept,
@@ -52,6 +56,7 @@ impl Variables {
         plan: &Plan,
         options: &Options,
         raised: usize,
+        errors: usize,
     ) -> (Self, Clocks) {
         let queue_slots = match options.queue {
             Queue::Slots(slots) if raised > 0 => slots.min(plan.raised_capacity),
@@ -64,6 +69,7 @@ impl Variables {
         };
         vars.queue_length = vars.add(queue_slots + 1);
         vars.queue = (0..queue_slots).map(|_| vars.add(raised.max(1))).collect();
+        vars.errors = vars.add(errors + 1);
 
         let is_followed = match &options.cone {
             Some(cone) => cone.vars.clone(),
@@ -87,6 +93,8 @@ impl Variables {
                     Role::Region(_) | Role::Top(_) | Role::Beneath(..)
                 ) {
                     vars.configuration.push(own);
+                } else if layout[var].lifespan() == Lifespan::Call {
+                    vars.of_call.push(own);
                 }
             }
             last_of_region.insert(region, vars.sizes.len().checked_sub(1));
@@ -256,9 +264,12 @@ impl Variables {
         Test::is(self.phase, LOST)
     }
 
-    /// Holds where no eventless transition is waiting to be looked at.
+    /// Holds where no error or eventless transition is waiting to be looked at.
     pub fn is_quiet(&self) -> Test {
-        Test::is(self.phase, UNSETTLED).negated()
+        Test::All(vec![
+            Test::is(self.phase, UNSETTLED).negated(),
+            Test::is(self.errors, 0),
+        ])
     }
 
     /// Holds wherever each variable has a value of its own, and the model can go on.
@@ -354,12 +365,14 @@ fn stored_in_order(chart: &Chart, plan: &Plan) -> Vec<(RegisterId, RegisterId)> 
             Role::Top(state) | Role::Beneath(state, _) | Role::Finished(state) => region(state),
             Role::LastChild(history) | Role::Recorded(history) => region(chart[history].parent?),
             Role::Running(slot) => *spendable.get(&slot)?,
+            Role::Failed(transition) | Role::Waited(transition) => region(chart[transition].source),
             Role::From
             | Role::To
             | Role::Origin(_)
             | Role::Pick(_)
             | Role::Stopped(_)
             | Role::Judged(_)
+            | Role::Attempted(_)
             | Role::Acted(_)
             | Role::Claimed(_)
             | Role::ClaimedInside(_)
@@ -403,6 +416,7 @@ fn can_be_spent(chart: &Chart, timer: TransitionId) -> bool {
     let transition = &chart[timer];
     let source: StateId = transition.source;
     let always_leaves = transition.guard.is_none()
+        && transition.attempt().is_empty()
         && matches!(transition.effect, Effect::Go { .. })
         && statechart_plan::domain(chart, timer).is_some_and(|domain| domain != source);
     transition.timer_name.is_some()

@@ -47,13 +47,13 @@ fn ending_in_any_order(search: &mut Search, at_rest: Set) -> Set {
     space.minus(ending, looping)
 }
 
-/// Whether every step can end, whatever is in the queue: eventless transitions can always stop, and
+/// Whether every step can end, whatever is in the queue: errors and eventless transitions can always stop, and
 /// the signals have an order in which each can be dealt with by raising only earlier ones.
 fn always_drains(search: &mut Search) -> bool {
-    let is_eventless = |cause| cause == Cause::Eventless;
+    let is_urgent = |cause| matches!(cause, Cause::Error | Cause::Eventless);
     let quiet = search.reached_where(&search.model.variables.is_quiet());
     let (reached, space) = (search.space.reached(), &mut search.space);
-    let calming = space.leading_to(quiet, &Steps::by(&is_eventless));
+    let calming = space.leading_to(quiet, &Steps::by(&is_urgent));
     if space.minus(reached, calming) != Set::EMPTY {
         return false;
     }
@@ -64,7 +64,7 @@ fn always_drains(search: &mut Search) -> bool {
             quiet,
             &Steps {
                 without: &without,
-                ..Steps::by(&is_eventless)
+                ..Steps::by(&is_urgent)
             },
         );
         later.retain(|&signal| {

@@ -33,7 +33,7 @@ impl Search<'_> {
             let mut turns = FxHashMap::default();
             for &mark in &step.marks {
                 givens.extend(match mark {
-                    Mark::Take(id) => result(self.chart, id),
+                    Mark::Attempt(id) | Mark::Take(id) => result(self.chart, id),
                     Mark::Receives(at) => {
                         let receipt = &self.model.receipts[at];
                         let turn = turns

@@ -6,8 +6,10 @@ use crate::user::expressions::{Site, mutability};
 use crate::user::patterns::{Mode, modes, moved};
 use proc_macro2::{Ident, TokenStream};
 use quote::{quote, quote_spanned};
-use statechart_chart::{Alternative, Mention, Mentions, Passing, Signal, TransitionId, Variable};
-use statechart_plan::{Arm, Cond, Family};
+use statechart_chart::{
+    Alternative, Mention, Mentions, Name, Passing, Signal, TransitionId, Variable,
+};
+use statechart_plan::{Arm, Cond, Family, Part};
 use std::collections::BTreeSet;
 
 fn guard_uses(guard: &Cond) -> Vec<Mention<'_>> {
@@ -246,8 +248,52 @@ impl Writer<'_> {
         self.traced_head(arm, head, site)
     }
 
-    /// Takes a transition's bindings from the shared payload, and notes which are references.
-    pub fn bind(&self, transition: TransitionId, owns: bool, site: &mut Site) -> TokenStream {
+    /// Where a transition's bindings wait between its attempt and its other actions.
+    pub fn carried_local(&self, transition: TransitionId) -> Ident {
+        self.scope.local(&format!("carried_{}", transition.index()))
+    }
+
+    /// Makes the bindings that a part of a transition uses, and notes which are references.
+    pub fn bind(
+        &self,
+        transition: TransitionId,
+        part: &Part,
+        owns: bool,
+        site: &mut Site,
+    ) -> TokenStream {
+        match part {
+            Part::Attempt { carried } => {
+                let mut uses = self.chart[transition].payload_uses_in_attempt();
+                uses.extend(carried.iter().map(|name| Mention {
+                    variable: Variable::Binding,
+                    name,
+                    passing: Some(Passing::ByValue),
+                    is_field: false,
+                }));
+                self.bind_from_payload(transition, uses, owns, site)
+            }
+            Part::Rest { carried } => {
+                let mut uses = self.chart[transition].payload_uses_after_attempt();
+                uses.retain(|used| carried.iter().all(|name| name.text != used.name.text));
+                let (some, local) = (&self.scope.some, self.carried_local(transition));
+                let names = carried.iter().map(Name::ident);
+                let unpacked = (!carried.is_empty()).then(|| {
+                    quote!(#[allow(unused_mut)] let #some((#(mut #names,)*)) = #local.take() else { ::core::unreachable!() };)
+                });
+                let others = (!uses.is_empty())
+                    .then(|| self.bind_from_payload(transition, uses, owns, site));
+                quote!(#unpacked #others)
+            }
+        }
+    }
+
+    fn bind_from_payload(
+        &self,
+        transition: TransitionId,
+        mut uses: Vec<Mention>,
+        owns: bool,
+        site: &mut Site,
+    ) -> TokenStream {
         let (some, private, subject) = (
             &self.scope.some,
             &self.scope.private,
@@ -258,7 +304,6 @@ impl Writer<'_> {
         let spell = |uses: &[Mention], mode: fn(_) -> _| {
             self.spell(transition, &alternatives, &modes(uses, mode), false, &outer)
         };
-        let mut uses = self.chart[transition].payload_uses();
         if owns {
             let pattern = spell(&uses, moved).pattern;
             return quote!(let #some(#pattern) = #subject.take() else { ::core::unreachable!() };);

@@ -340,7 +340,7 @@ impl Writer<'_> {
             let cond = Cond::all([arm.permit.clone(), arm.guard.clone()]);
             Some((
                 self.traced_head(arm, self.guarded(pattern, &cond, site), site),
-                self.block_of(&arm.body, site, position),
+                self.traced_body(arm, self.block_of(&arm.body, site, position), site),
             ))
         });
         // A stack may not let an arm be taken, and the plan may have settled a guard.
@@ -418,7 +418,13 @@ impl Writer<'_> {
             .into_iter()
             .flat_map(|giver| self.handed(giver, &site));
         let locals = handed.map(|(local, ty, _)| quote!(let mut #local: #option<#ty> = #none;));
+        let carriers = walk(body).filter_map(|op| match op {
+            Op::Carry(transition, _) => Some(*transition),
+            _ => None,
+        });
+        let carried = BTreeSet::from_iter(carriers).into_iter();
+        let carried = carried.map(|transition| self.carried_local(transition));
         let body = self.block_of(body, &site, position).tokens;
-        quote!(#share #(#locals)* #body).into()
+        quote!(#share #(#locals)* #(let mut #carried = #none;)* #body).into()
     }
 }

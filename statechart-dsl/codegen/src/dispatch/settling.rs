@@ -154,6 +154,14 @@ impl Writer<'_> {
         let offer = self.drive(&core, &quote!(offer), &quote!(#event));
         let [signal, kept, offered, steps] = scope.locals(["signal", "kept", "offered", "steps"]);
         match stage {
+            Stage::Error(proc) => {
+                let error = self.subject(Some(Family::Error));
+                let (noting, call) = (
+                    self.trace_error(),
+                    self.invoke(*proc, &[quote!(#error)], &core),
+                );
+                quote!(if let #some(#error) = #run.next_error() { #noting #call })
+            }
             Stage::Eventless(proc) => {
                 let call = self.invoke(*proc, &[], &core);
                 quote!(if #call == #outcome::Handled { #outcome::Handled })
@@ -167,20 +175,13 @@ impl Writer<'_> {
                     );
                     let call = match family {
                         Family::Event => offer.clone(),
-                        Family::Error => {
-                            self.traced_error(self.invoke(proc, &[quote!(#signal)], &core))
-                        }
-                        Family::Done | Family::Eventless => {
+                        Family::Done | Family::Error | Family::Eventless => {
                             self.invoke(proc, &[quote!(#signal)], &core)
                         }
                     };
                     quote!(#private::Signal::#variant(#signal) => #call,)
                 });
-                let unraised = handlers.iter().all(|(family, _)| *family != Family::Error)
-                    && self.chart.error.is_some();
-                let rest =
-                    unraised.then(|| quote!(#private::Signal::Error(_) => #outcome::Ignored,));
-                quote!(if let #some(#signal) = #run.next_signal() { match #signal { #(#arms)* #rest } })
+                quote!(if let #some(#signal) = #run.next_signal() { match #signal { #(#arms)* } })
             }
             Stage::Kept(_) => {
                 let events = self.kept_kinds().map(|id| {

@@ -6,7 +6,7 @@ use crate::user::expressions::{Access, Site};
 use crate::{Writer, number};
 use proc_macro2::{Ident, TokenStream};
 use quote::quote;
-use statechart_chart::{Action, ActionKind, EventId, Signal, StateId, TransitionId};
+use statechart_chart::{Action, ActionKind, EventId, Name, Signal, StateId, TransitionId};
 use statechart_plan::{Family, Op, Step, walk};
 use std::borrow::Cow;
 
@@ -94,6 +94,7 @@ impl Writer<'_> {
                 quote!(#run.report(#error);)
             }
             Op::Reconfigured => quote!(#run.release.rewind();),
+            Op::Observe(Step::Attempt(_)) => TokenStream::new(),
             Op::Observe(step) => {
                 let (noting, observing) = (
                     self.trace_step(*step, site),
@@ -129,7 +130,16 @@ impl Writer<'_> {
                 let (at, private) = (number(task.index()), &scope.private);
                 quote!(#core.visits[#at] = #private::Visit::NEW;)
             }
-            Op::Bind { transition, owns } => self.bind(*transition, *owns, site.to_mut()),
+            Op::Bind {
+                transition,
+                part,
+                owns,
+            } => self.bind(*transition, part, *owns, site.to_mut()),
+            Op::Carry(transition, names) => {
+                let (local, some) = (self.carried_local(*transition), &scope.some);
+                let names = names.iter().map(Name::ident);
+                quote!(#local = #some((#(#names,)*));)
+            }
             Op::If(..)
             | Op::Switch(..)
             | Op::Match { .. }
@@ -199,6 +209,7 @@ impl Writer<'_> {
             Step::Exit(state) => (quote!(Exit), state),
             Step::Suspend(state) => (quote!(Suspend), state),
             Step::Resume(state) => (quote!(Resume), state),
+            Step::Attempt(_) => unreachable!("an attempt is not observed"),
             Step::Take(transition, Some(target))
                 if self.chart[transition].source != StateId::ROOT =>
             {

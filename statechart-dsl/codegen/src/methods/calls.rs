@@ -130,7 +130,11 @@ impl Writer<'_> {
             .into_iter()
             .any(|tree| matches!(tree, TokenTree::Group(it) if !it.stream().is_empty()))
             .then(|| quote!(#[inline]));
-        quote!(#errors #allow #inline pub #asyncness fn #name #generics(&mut self, #input #cx: &mut #context) -> #output #bound { #body })
+        // A `Result` is `must_use` already.
+        let must_use = (self.plan.can_run_away && !self.can_fail()).then(|| {
+            quote!(#[must_use = "this machine can give `Livelock` or `Overflow`, and has then dropped its raised events"])
+        });
+        quote!(#errors #allow #must_use #inline pub #asyncness fn #name #generics(&mut self, #input #cx: &mut #context) -> #output #bound { #body })
     }
 
     pub(super) fn settled(&self, core: &TokenStream) -> TokenStream {

@@ -18,6 +18,7 @@ pub struct RunShape {
     raises_done: bool,
     has_route: bool,
     origins: usize,
+    flags: usize,
     pub awaits: bool,
     is_small: bool,
 }
@@ -40,11 +41,17 @@ impl RunShape {
             raises_events: raises(Family::Event),
             raises_done: raises(Family::Done),
             is_small: plan.table.is_none() && expanded_size(plan) <= MOST_OPS_FORCED_INLINE,
-            has_route: vars.iter().any(|var| var.lifespan() == Lifespan::Call)
+            has_route: vars
+                .iter()
+                .any(|var| var.lifespan() == Lifespan::Call && var.is_route())
                 || all_needs().any(|needs| needs.from || needs.to),
             origins: vars
                 .iter()
                 .filter(|var| matches!(var.role, Role::Origin(_)))
+                .count(),
+            flags: vars
+                .iter()
+                .filter(|var| var.lifespan() == Lifespan::Call && var.is_flag())
                 .count(),
             awaits: all_needs().any(|needs| needs.awaits),
         }
@@ -119,8 +126,14 @@ impl Writer<'_> {
         let done = Self::or_infallible(self.run.raises_done, quote!(#state_id));
         let [unkept, fault] = self.error_parameters();
         let route = Self::or_infallible(self.run.has_route, quote!(#state_id));
-        let (capacity, origins) = (number(self.plan.raised_capacity), number(self.run.origins));
-        quote!(#private::Run<#event, #done, #fault, #unkept, #route, #capacity, #origins>)
+        let sizes = [
+            self.plan.raised_capacity,
+            self.plan.error_capacity,
+            self.run.origins,
+            self.run.flags,
+        ]
+        .map(number);
+        quote!(#private::Run<#event, #done, #fault, #unkept, #route, #(#sizes),*>)
     }
 
     pub fn has_run_alias(&self) -> bool {

@@ -54,7 +54,7 @@ pub enum Home {
     /// Whether a timer runs in a packed slot, which the slot's own bits tell.
     Timer(SlotId),
     Local,
-    /// A field of the run, or an element of its origins.
+    /// A field of the run, or an element of its origins or flags.
     Run(Option<usize>),
 }
 
@@ -77,7 +77,7 @@ impl Vars {
         let mut fields = Taken::default();
         let mut locals: FxHashMap<Role, Ident> = FxHashMap::default();
         let mut enum_of: FxHashMap<&[Label], usize> = FxHashMap::default();
-        let mut origins = 0..;
+        let (mut origins, mut flags) = (0.., 0..);
 
         // All picks share one enum, whose variants are named after their transitions.
         let picks = layout
@@ -104,12 +104,11 @@ impl Vars {
                 ),
                 (Lifespan::Call, role) => (
                     format_ident!("{wanted}"),
-                    Home::Run(
-                        origins
-                            .by_ref()
-                            .take(matches!(role, Role::Origin(_)).into())
-                            .next(),
-                    ),
+                    Home::Run(match role {
+                        Role::Origin(_) => origins.next(),
+                        Role::Failed(_) | Role::Waited(_) => flags.next(),
+                        _ => None,
+                    }),
                 ),
                 (Lifespan::Machine, _) => {
                     let name = fields.claim_with(&["set"], &wanted);
@@ -253,6 +252,8 @@ fn wanted_name(role: Role, plan: &Plan, names: &Names) -> String {
         Role::From => "from".to_owned(),
         Role::To => "to".to_owned(),
         Role::Origin(_) => "origins".to_owned(),
+        Role::Failed(_) | Role::Waited(_) => "flags".to_owned(),
+        Role::Attempted(state) => format!("{}_has_attempted", stem(state)),
         Role::Pick(state) => format!("{}_pick", stem(state)),
         Role::Stopped(timer) => format!(
             "timer_{}_is_stopped",

@@ -80,7 +80,7 @@ impl Writer<'_> {
                 let name = &self.chart[state].label;
                 Some(quote!(#recorder.enter(#name);))
             }
-            Step::Exit(_) | Step::Suspend(_) | Step::Resume(_) => None,
+            Step::Attempt(_) | Step::Exit(_) | Step::Suspend(_) | Step::Resume(_) => None,
         }
     }
 
@@ -89,22 +89,23 @@ impl Writer<'_> {
         Some(quote!(self.recorder.offer(#id.name());))
     }
 
-    /// The call that offers an error to the states.
-    pub fn traced_error(&self, call: TokenStream) -> TokenStream {
-        match self.trace {
-            Some(_) => quote!({ self.recorder.offer_error(); #call }),
-            None => call,
-        }
+    pub fn trace_error(&self) -> Option<TokenStream> {
+        self.trace
+            .as_ref()
+            .map(|_| quote!(self.recorder.offer_error();))
     }
 
     /// The arm's name, if to take it or not would not tell enough: a pattern may match, or a timer
-    /// fire, for a transition that then loses to its guard or to another.
+    /// fire, for a transition that then loses to its guard, to its attempt or to another.
     fn worth_trying(&self, arm: &Arm) -> Option<&str> {
         let (names, id) = (self.trace.as_ref()?, arm.transition?);
         let is_worth_it = match &self.chart[id].trigger {
             Trigger::On(alternatives) => alternatives.iter().any(|one| one.can_fail()),
             Trigger::After(_) | Trigger::Every(_) => is_guarded(arm),
-            Trigger::Eventless => self.chart[id].arm.is_some() && is_guarded(arm),
+            Trigger::Eventless => {
+                self.chart[id].arm.is_some()
+                    && (is_guarded(arm) || !self.chart[id].attempt().is_empty())
+            }
             Trigger::Any => false,
         };
         is_worth_it.then(|| &*names.transitions[id.index()])

@@ -61,11 +61,17 @@ pub enum Role {
     To,
     /// The `from` of the transition into a choice.
     Origin(StateId),
+    /// Whether an eventless transition's attempt has failed in this call.
+    Failed(TransitionId),
+    /// Whether a timer has fired since.
+    Waited(TransitionId),
 
     /// What a region, or the states around all regions, chose for this microstep.
     Pick(StateId),
     /// Whether that pick has been held against the others.
     Judged(StateId),
+    /// Whether that pick's attempt has had its turn.
+    Attempted(StateId),
     /// Whether that pick's actions have had their turn.
     Acted(StateId),
     /// Whether a pick that stands has this domain.
@@ -166,10 +172,13 @@ impl Register {
 
     pub fn lifespan(&self) -> Lifespan {
         match self.role {
-            Role::From | Role::To | Role::Origin(_) => Lifespan::Call,
+            Role::From | Role::To | Role::Origin(_) | Role::Failed(_) | Role::Waited(_) => {
+                Lifespan::Call
+            }
             Role::Stopped(_)
             | Role::Pick(_)
             | Role::Judged(_)
+            | Role::Attempted(_)
             | Role::Acted(_)
             | Role::Claimed(_)
             | Role::ClaimedInside(_)

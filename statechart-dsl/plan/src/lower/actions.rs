@@ -2,7 +2,7 @@
 
 use super::timers::Change;
 use super::{Lowerer, vars};
-use crate::{Cond, Op, Ops};
+use crate::{Cond, Op, Ops, ends_in_verdict};
 use statechart_chart::{
     Action, ActionKind, ActionList, Assigned, Guard, Signal, StateId, TransitionId,
 };
@@ -15,27 +15,40 @@ impl Lowerer<'_> {
 
     /// For actions that run while the states of the timers they name are active.
     pub(super) fn actions(&self, list: &[Rc<Action>]) -> Ops {
-        self.actions_with(list, &|timer, change| {
-            self.change_slot(timer, change, self.layout.timers[&timer].live)
-        })
+        self.actions_with(list, &|timer, change| self.change_live(timer, change))
     }
 
-    /// A failure skips the rest of the list, and is raised if any state could take it.
+    /// A failure skips the rest of the list.
     pub(super) fn actions_with(
         &self,
         list: &[Rc<Action>],
         change_timer: &dyn Fn(TransitionId, Change) -> Ops,
     ) -> Ops {
+        self.actions_or(list, &[], change_timer)
+    }
+
+    /// A failure is raised if any state could take it, and then `otherwise` runs in place of the
+    /// rest of the list.
+    pub(super) fn actions_or(
+        &self,
+        list: &[Rc<Action>],
+        otherwise: &[Op],
+        change_timer: &dyn Fn(TransitionId, Change) -> Ops,
+    ) -> Ops {
         let mut ops = Vec::new();
         for (at, action) in list.iter().enumerate().filter(|_| !self.skips_actions) {
             let (mut failed, mut rest) = (Vec::new(), Vec::new());
+            let holds_rest = action.is_fallible && !ends_in_verdict(otherwise);
             if action.is_fallible {
                 failed.push(if self.hears_errors {
                     Op::Raise(Signal::Error, Vec::new())
                 } else {
                     Op::ReportError
                 });
-                rest = self.actions_with(&list[at + 1..], change_timer);
+                failed.extend_from_slice(otherwise);
+            }
+            if holds_rest {
+                rest = self.actions_or(&list[at + 1..], otherwise, change_timer);
             }
 
             match &action.kind {
@@ -66,7 +79,7 @@ impl Lowerer<'_> {
                 }
                 ActionKind::Call(_) | ActionKind::Block(_) => ops.push(Op::Act(action.clone())),
             }
-            if action.is_fallible {
+            if holds_rest {
                 break;
             }
         }

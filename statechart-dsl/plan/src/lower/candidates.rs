@@ -178,6 +178,8 @@ impl Lowerer<'_> {
             let transition = candidate.transition;
             let guard = transition.and_then(|transition| chart[transition].guard.as_ref());
             let guard = guard.map_or(Cond::TRUE, |guard| self.guard(guard, known));
+            let may_try = transition.map_or(Cond::TRUE, |transition| self.may_try(transition));
+            let guard = Cond::all([may_try, guard]);
             if guard.is_always(false) || open.as_ref().is_some_and(Vec::is_empty) {
                 continue;
             }

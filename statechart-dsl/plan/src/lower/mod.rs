@@ -2,8 +2,10 @@
 
 mod actions;
 mod anywhere;
+mod attempts;
 mod can;
 mod candidates;
+mod choices;
 mod conflicts;
 mod deferring;
 mod dispatch;
@@ -11,6 +13,7 @@ mod enter;
 mod exit;
 mod history;
 mod hooks;
+mod payload;
 mod picks;
 mod results;
 mod route;
@@ -32,17 +35,18 @@ use super::{
 };
 use rustc_hash::FxHashMap;
 use statechart_chart::naming;
-use statechart_chart::{Chart, HookId, Kind, Signal, StateId};
+use statechart_chart::{Chart, HookId, Kind, Signal, StateId, TransitionId};
 use statechart_source::finding::Finding;
 use std::collections::{BTreeMap, BTreeSet};
 
 /// Writing out more regions for each transition would make a chart grow with their square.
 const MOST_REGIONS_WRITTEN_OUT: usize = 4;
 
-pub fn lower(chart: &Chart, layout: Layout) -> (Plan, Vec<Finding>) {
+pub fn lower(chart: &Chart, mut layout: Layout) -> (Plan, Vec<Finding>) {
     let mut lowerer = Lowerer {
         chart,
         frozen_deferrers: deferring::frozen_deferrers(chart, &layout),
+        retries: attempts::retries(chart, &mut layout),
         layout,
         procs: Vec::new(),
         written: FxHashMap::default(),
@@ -65,6 +69,7 @@ pub fn lower(chart: &Chart, layout: Layout) -> (Plan, Vec<Finding>) {
         hooks: chart.hook_ids().map(|hook| lowerer.hook(hook)).collect(),
         anywhere: chart.starts_anywhere.then(|| lowerer.anywhere()),
     };
+    lowerer.check_choices();
     let can = lowerer.can();
     let wants_table = is_large(chart) || has_few_jumps(chart, &lowerer.layout);
     let table = wants_table.then(|| lowerer.table()).flatten();
@@ -91,6 +96,8 @@ pub fn lower(chart: &Chart, layout: Layout) -> (Plan, Vec<Finding>) {
             done_signals,
             raised: Vec::new(),
             raised_capacity: 0,
+            error_capacity: 0,
+            can_run_away: false,
             kept_capacity: 0,
         },
         findings,
@@ -110,6 +117,7 @@ struct Lowerer<'a> {
     defers: bool,
     /// For each event, the states that defer it and can be suspended.
     frozen_deferrers: BTreeMap<Signal, Vec<StateId>>,
+    retries: BTreeMap<TransitionId, attempts::Retry>,
     reads_from: bool,
     /// The histories whose defaults are being followed.
     restoring: Vec<StateId>,
@@ -143,6 +151,7 @@ enum Job {
     Unmake,
     UnmakeInside,
     Ignore,
+    NoteWait,
     React(Family),
     ReactInside(Family),
     Draw(HookId),
@@ -175,6 +184,7 @@ impl Job {
             Self::Unmake => "unmake_vars_of",
             Self::UnmakeInside => "unmake_vars_inside",
             Self::Ignore => "untaken_in",
+            Self::NoteWait => "note_wait_in",
             Self::React(family) => return format!("{}_in", family_verb(family)),
             Self::ReactInside(family) => return format!("{}_inside", family_verb(family)),
             Self::Draw(hook) => return naming::snake(&chart[hook].name.text),

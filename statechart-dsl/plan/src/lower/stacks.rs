@@ -165,6 +165,7 @@ impl Lowerer<'_> {
         vec![self.call(Job::Resume, state, |lowerer| {
             let mut ops = lowerer.move_timers(state, |live, frozen| (frozen, live));
             ops.push(Op::Observe(Step::Resume(state)));
+            ops.extend(lowerer.allow_retries(state));
             ops.extend(lowerer.action_lists(&lowerer.chart[state].resume));
             ops.extend(lowerer.in_each_child(state, Self::resume));
             ops

@@ -151,8 +151,9 @@ impl Lowerer<'_> {
             let needs = self.needs(&phases.exit).with(self.needs(&phases.enter));
             needs.from || needs.to
         };
+        let is_plain = !needs_route && self.chart[transition].attempt().is_empty();
         let domain = domain(self.chart, transition);
-        let Some(motion) = self.motion(transition, domain).filter(|_| !needs_route) else {
+        let Some(motion) = self.motion(transition, domain).filter(|_| is_plain) else {
             return (Motion::InWork, self.take(transition, source));
         };
         let mut work = self.own_actions(transition, &[]);

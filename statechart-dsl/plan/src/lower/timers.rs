@@ -34,10 +34,9 @@ impl Lowerer<'_> {
         let flags: FxHashMap<TransitionId, RegisterId> = (chart.timers(state).filter(stops))
             .map(|timer| (timer, self.layout.add_flag(Role::Stopped(timer))))
             .collect();
-        let live = |timer: TransitionId| self.layout.timers[&timer].live;
         let change = |timer: TransitionId, change: Change| {
             if chart[timer].source != state {
-                return self.change_slot(timer, change, live(timer));
+                return self.change_live(timer, change);
             }
             Vec::from_iter(
                 flags
@@ -47,6 +46,7 @@ impl Lowerer<'_> {
         };
         let declared = chart.timers(state).filter_map(|timer| flags.get(&timer));
         let mut ops: Ops = declared.map(|&flag| Op::Declare(flag)).collect();
+        ops.extend(self.allow_retries(state));
         ops.extend(
             chart[state]
                 .enter
@@ -57,15 +57,17 @@ impl Lowerer<'_> {
             let starts = flags
                 .get(&timer)
                 .map_or(Cond::TRUE, |&flag| Cond::Is(flag, vec![0]));
-            ops.extend(when(
-                starts,
-                self.change_slot(timer, Change::Restart, live(timer)),
-            ));
+            ops.extend(when(starts, self.change_live(timer, Change::Restart)));
         }
         ops
     }
 
-    pub(super) fn change_slot(&self, timer: TransitionId, change: Change, slot: SlotId) -> Ops {
+    /// For a timer whose state is active.
+    pub(super) fn change_live(&self, timer: TransitionId, change: Change) -> Ops {
+        self.change_slot(timer, change, self.layout.timers[&timer].live)
+    }
+
+    fn change_slot(&self, timer: TransitionId, change: Change, slot: SlotId) -> Ops {
         match change {
             Change::Restart => vec![
                 Op::StartTimer(slot, timer),
@@ -141,7 +143,8 @@ impl Lowerer<'_> {
             }
         }
         let procs = sharers.iter().enumerate().map(|(at, timers)| {
-            let fired = self.fire_in(StateId::ROOT, timers);
+            let mut fired = Ops::from_iter(self.note_wait());
+            fired.extend(self.fire_in(StateId::ROOT, timers));
             // A slot can outlive its state only after a panic.
             let body = then(fired, || {
                 [
@@ -188,7 +191,9 @@ impl Lowerer<'_> {
             None,
             source,
             &mut |lowerer, _| {
-                let mut ops = if is_frozen || !(repeats || is_left) {
+                let may_stay = !is_left || !chart[timer].attempt().is_empty();
+                let renews_first = is_frozen || !repeats && may_stay;
+                let mut ops = if renews_first {
                     renew.clone()
                 } else {
                     Vec::new()
@@ -197,12 +202,12 @@ impl Lowerer<'_> {
                 let runs = chart[timer].timer_name.as_ref().map_or(Cond::TRUE, |_| {
                     Cond::Is(lowerer.layout[slot].running, vec![1])
                 });
-                let between = if repeats && !is_left {
-                    when(runs, renew.clone())
-                } else {
-                    Vec::new()
-                };
-                ops.extend(lowerer.take_with(timer, source, between));
+                let repeat = when(
+                    Cond::all([Cond::Always(repeats && !renews_first), runs]),
+                    renew.clone(),
+                );
+                let between = if is_left { Vec::new() } else { repeat.clone() };
+                ops.extend(lowerer.take_with(timer, source, between, repeat));
                 ops
             },
         );

@@ -1,10 +1,11 @@
-//! Takes several regions' transitions in one microstep: all exits, all actions, then all entries.
+//! Takes several regions' transitions in one microstep: all attempts, all exits, all actions, then all entries.
 //!
 //! Each region's pick is held in a local register, so the code grows with the sum of the regions'
 //! transitions and not with their product.
 
 use super::candidates::{Candidate, conflict};
 use super::dispatch::Group;
+use super::payload::{bind_attempt, bind_rest, share_payload};
 use super::picks::{Lane, Order};
 use super::transition::{Phases, domain};
 use super::{Lowerer, when};
@@ -86,12 +87,16 @@ impl Lowerer<'_> {
             }
         }
         let mut ops = self.settle_conflicts(outermost, lanes, order);
-        ops.extend(self.save_routes(&mut all));
-
+        let mut attempts = self.attempts(outermost, &all);
         let mut actions = self.in_turn(outermost, Role::Acted, &mut |lowerer, turn| {
             lowerer.actions_of(turn.lane, &all)
         });
-        self.decide_owners(&mut actions, &all, &mut Vec::new());
+        share_payload(chart, &mut attempts, &mut actions, &|a, b| {
+            let (a, b) = (&all[&a], &all[&b]);
+            a.pick != b.pick && !conflict(chart, a.domain, b.domain)
+        });
+        ops.extend(attempts);
+        ops.extend(self.save_routes(&mut all));
 
         // Picks that survive have separate domains, so this is the order of the states themselves.
         let mut in_order: Vec<&Taken> = all.values().collect();
@@ -149,33 +154,29 @@ impl Lowerer<'_> {
         ops
     }
 
-    fn actions_of(&self, lane: &Lane, all: &AllTaken) -> Vec<(Vec<u32>, Ops)> {
-        let arm = |(value, transition): (u32, TransitionId)| {
-            let uses_payload = !self.chart[transition].payload_uses().is_empty();
-            let bind = uses_payload.then_some(Op::Bind {
-                transition,
-                owns: true,
-            });
-            let actions = all[&transition].phases.act.iter().cloned();
-            (vec![value], bind.into_iter().chain(actions).collect())
-        };
-        self.takes(lane).into_iter().map(arm).collect()
+    /// A pick whose attempt fails drops out.
+    fn attempts(&mut self, outermost: &Lane, all: &AllTaken) -> Ops {
+        if all.keys().all(|&id| self.chart[id].attempt().is_empty()) {
+            return Vec::new();
+        }
+        self.in_turn(outermost, Role::Attempted, &mut |lowerer, turn| {
+            let arm = |(value, transition)| {
+                let attempt = lowerer.attempt(transition, vec![Op::Set(turn.lane.pick, 0)]);
+                let still_stands = Cond::Is(turn.lane.pick, vec![value]);
+                let body = bind_attempt(lowerer.chart, transition, attempt, still_stands);
+                (vec![value], body)
+            };
+            lowerer.takes(turn.lane).into_iter().map(arm).collect()
+        })
     }
 
-    /// A transition owns the payload unless one that can be taken with it uses the payload later.
-    fn decide_owners(&self, ops: &mut Ops, all: &AllTaken, later: &mut Vec<TransitionId>) {
-        for op in ops.iter_mut().rev() {
-            if let Op::Bind { transition, owns } = op {
-                let own = &all[transition];
-                *owns = later.iter().map(|other| &all[other]).all(|other| {
-                    other.pick == own.pick || conflict(self.chart, own.domain, other.domain)
-                });
-                later.push(*transition);
-            }
-            for block in op.blocks_mut().into_iter().rev() {
-                self.decide_owners(block, all, later);
-            }
-        }
+    fn actions_of(&self, lane: &Lane, all: &AllTaken) -> Vec<(Vec<u32>, Ops)> {
+        let arm = |(value, transition): (u32, TransitionId)| {
+            let bind = bind_rest(self.chart, transition).into_iter();
+            let actions = all[&transition].phases.act.iter().cloned();
+            (vec![value], bind.chain(actions).collect())
+        };
+        self.takes(lane).into_iter().map(arm).collect()
     }
 }
 

@@ -48,7 +48,7 @@ pub fn left_data(chart: &Chart, transition: TransitionId, argument: &Value) -> O
     (domain != datum.state && chart.holds(domain, datum.state)).then_some(*datum)
 }
 
-/// A transition in the four parts of a microstep. Transitions taken together go through each
+/// A transition in the four parts of a microstep that follow its attempt. Transitions taken together go through each
 /// part before any starts the next.
 pub(super) struct Phases {
     pub exit: Ops,
@@ -60,7 +60,7 @@ pub(super) struct Phases {
 impl Lowerer<'_> {
     /// Takes a transition alone, while `known` is active.
     pub(super) fn take(&mut self, transition: TransitionId, known: StateId) -> Ops {
-        self.take_with(transition, known, Vec::new())
+        self.take_with(transition, known, Vec::new(), Vec::new())
     }
 
     pub(super) fn take_with(
@@ -68,7 +68,9 @@ impl Lowerer<'_> {
         transition: TransitionId,
         known: StateId,
         after_actions: Ops,
+        mut after_failure: Ops,
     ) -> Ops {
+        after_failure.push(Op::Return(Verdict::Handled));
         let Phases {
             exit,
             act,
@@ -76,6 +78,7 @@ impl Lowerer<'_> {
             enter,
         } = self.phases(transition, known, &[]);
         let steps = [
+            self.attempt(transition, after_failure),
             exit,
             act,
             after_actions,
@@ -126,13 +129,16 @@ impl Lowerer<'_> {
         transition: TransitionId,
         others: &[(Cond, TransitionId)],
     ) -> Ops {
-        self.actions_with(&self.chart[transition].actions, &|timer, change| {
-            self.change_in_passing(
-                timer,
-                change,
-                &[others, &[(Cond::TRUE, transition)]].concat(),
-            )
-        })
+        self.actions_with(
+            self.chart[transition].actions_after_attempt(),
+            &|timer, change| {
+                self.change_in_passing(
+                    timer,
+                    change,
+                    &[others, &[(Cond::TRUE, transition)]].concat(),
+                )
+            },
+        )
     }
 
     /// For a transition from inside a layer to a layer of the same stack, that layer.
