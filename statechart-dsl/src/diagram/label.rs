@@ -1,6 +1,8 @@
 //! Takes the text on an arrow or in a state, and gives its parts: `trigger [guard] / action`.
 
+use super::doubt::{Doubt, is_condition};
 use crate::translation::conditions::outer_offsets;
+use crate::translation::names::is_identifier;
 use pest::Parser;
 use pest::iterators::{Pair, Pairs};
 use statechart_syntax::units::UNITS;
@@ -32,13 +34,15 @@ pub struct Label {
     pub actions: Vec<String>,
     /// `reenter`, `push`, `pop` or `reset`.
     pub way: Option<&'static str>,
+    /// About how it was cut into its parts.
+    pub doubts: Vec<Doubt>,
 }
 
 pub enum Trigger<'a> {
     Any,
     Done(&'a str),
-    /// With whether it has a payload that is left out.
-    Event(&'a str, bool),
+    /// Its name, and its whole text if it has a payload.
+    Event(&'a str, Option<&'a str>),
     Prose(&'a str),
     During(&'a str),
     /// `after` or `every`, with a time as a chart writes it, or else the text that gives it.
@@ -66,7 +70,11 @@ impl Label {
                 _ => rest = pair.as_str(),
             }
         }
-        let (trigger, guard, action) = split(rest);
+        let (trigger, guard, action) = split(rest, &mut label.doubts);
+        let mut lines = trigger.trim().lines();
+        if lines.clone().count() > 1 && lines.all(|line| is_identifier(line.trim())) {
+            label.doubts.push(Doubt::Lines);
+        }
         label.trigger = one_line(trigger.trim_end_matches(';'));
         label.guard = guard
             .map(|it| it.trim().to_owned())
@@ -112,31 +120,44 @@ impl Label {
 
     /// In a drawing of ours, whatever follows `after` is a time. In another, it may be prose.
     pub fn triggers(&self, is_ours: bool) -> Vec<Trigger<'_>> {
-        let Some(pairs) = parse(Rule::triggers, &self.trigger) else {
-            return Vec::from_iter(
-                (!self.trigger.is_empty()).then_some(Trigger::Prose(&self.trigger)),
-            );
-        };
-        let triggers = pairs.filter_map(|pair| {
-            Some(match pair.as_rule() {
-                Rule::any => Trigger::Any,
-                Rule::done => Trigger::Done(part(&pair, Rule::path)?),
-                Rule::during => Trigger::During(part(&pair, Rule::name)?),
-                // Each pattern is another case, and so another event.
-                Rule::event if part(&pair, Rule::patterns).is_some() => {
-                    Trigger::Prose(pair.as_str())
-                }
-                Rule::event if pair.as_str() == "r#done" => Trigger::Prose("done"),
-                Rule::event => Trigger::Event(
-                    part(&pair, Rule::name)?,
-                    part(&pair, Rule::bindings).is_some_and(|it| it.len() > 2),
-                ),
-                Rule::time => timer(&pair, is_ours).unwrap_or(Trigger::Prose(pair.as_str())),
-                _ => return None,
-            })
-        });
-        triggers.collect()
+        let text = &*self.trigger;
+        formal_triggers(text, is_ours).unwrap_or_else(|| {
+            let alternatives = match is_condition(text) {
+                true => vec![text],
+                false => parts(text, &['|']),
+            };
+            let each = alternatives.into_iter().flat_map(|text| {
+                formal_triggers(text, is_ours).unwrap_or_else(|| vec![Trigger::Prose(text)])
+            });
+            each.collect()
+        })
     }
+}
+
+/// `None` for prose.
+fn formal_triggers(text: &str, is_ours: bool) -> Option<Vec<Trigger<'_>>> {
+    let triggers = parse(Rule::triggers, text)?.filter_map(|pair| {
+        Some(match pair.as_rule() {
+            Rule::any => Trigger::Any,
+            Rule::done => Trigger::Done(part(&pair, Rule::path)?),
+            Rule::during => Trigger::During(part(&pair, Rule::name)?),
+            Rule::scoped | Rule::when => Trigger::Prose(pair.as_str()),
+            // Each pattern is another case, and so another event.
+            Rule::event if part(&pair, Rule::patterns).is_some() => Trigger::Prose(pair.as_str()),
+            Rule::event if pair.as_str() == "r#done" => Trigger::Prose("done"),
+            Rule::event => Trigger::Event(
+                part(&pair, Rule::name)?,
+                has_payload(&pair).then_some(pair.as_str()),
+            ),
+            Rule::time => timer(&pair, is_ours).unwrap_or(Trigger::Prose(pair.as_str())),
+            _ => return None,
+        })
+    });
+    Some(triggers.collect())
+}
+
+pub fn has_payload(event: &Pair<'_, Rule>) -> bool {
+    part(event, Rule::bindings).is_some_and(|brackets| brackets.len() > "()".len())
 }
 
 fn timer<'a>(pair: &Pair<'a, Rule>, is_ours: bool) -> Option<Trigger<'a>> {
@@ -176,15 +197,20 @@ pub fn one_line(text: &str) -> String {
 }
 
 /// The trigger, the guard and the action.
-fn split(text: &str) -> (&str, Option<&str>, Option<&str>) {
+fn split<'a>(
+    text: &'a str,
+    doubts: &mut Vec<Doubt>,
+) -> (&'a str, Option<&'a str>, Option<&'a str>) {
     let outer = outer(text);
     let slashes = outer
         .iter()
         .copied()
         .filter(|&at| text[at..].starts_with('/'));
-    let slash = slashes
-        .take(MOST_SLASHES)
-        .find(|&at| is_separator(text, at));
+    let slash = slashes.take(MOST_SLASHES).find(|&at| {
+        let (begins_action, is_sure) = read_slash(text, at);
+        doubts.extend((!is_sure && doubts.is_empty()).then_some(Doubt::Slash { begins_action }));
+        begins_action
+    });
     let (head, action) = slash.map_or((text, None), |at| (&text[..at], Some(&text[at + 1..])));
     let open = outer
         .iter()
@@ -198,9 +224,15 @@ fn split(text: &str) -> (&str, Option<&str>, Option<&str>) {
     let Some(guard) = head[outer[open] + 1..end].strip_suffix(']') else {
         return (head, None, action);
     };
+    if guard.starts_with('[') && guard.ends_with(']') {
+        doubts.push(Doubt::DoubleBrackets);
+    }
     match (head[..outer[open]].trim(), head[end..].trim()) {
         (trigger, "" | ";") | ("", trigger) => (trigger, Some(guard), action),
-        (trigger, _) => (trigger, Some(guard), Some(&text[end..])),
+        (trigger, _) => {
+            doubts.push(Doubt::AfterGuard);
+            (trigger, Some(guard), Some(&text[end..]))
+        }
     }
 }
 
@@ -218,15 +250,25 @@ fn outer(text: &str) -> Vec<usize> {
         })
 }
 
-/// `SYN/ACK` is an event and an action, and `I/O error` is prose.
-fn is_separator(text: &str, slash: usize) -> bool {
+/// Whether the slash begins an action, and whether that is sure. It does in `SYN/ACK`. It probably
+/// does in `stop/save the time`, and probably does not in `I/O error` or `sum/count > 1`.
+fn read_slash(text: &str, slash: usize) -> (bool, bool) {
     let (before, after) = (&text[..slash], &text[slash + 1..]);
-    let is_tight =
-        before.ends_with(char::is_alphanumeric) && after.starts_with(char::is_alphanumeric);
-    let is_address =
-        before.ends_with([':', '/']) && after.starts_with('/') || before.ends_with(":/");
-    !is_address
-        && (!is_tight || !text.contains(' ') || looks_like_code(after) || moment(before).is_some())
+    if before.ends_with([':', '/']) && after.starts_with('/') || before.ends_with(":/") {
+        return (false, true);
+    }
+    let is_gap = |letter: char| !letter.is_alphanumeric();
+    let words = [before.rsplit(is_gap).next(), after.split(is_gap).next()];
+    let words = words.map(Option::unwrap_or_default);
+    if words.contains(&"")
+        || !text.contains(char::is_whitespace)
+        || looks_like_code(after)
+        || moment(before).is_some()
+    {
+        return (true, true);
+    }
+    let is_short = |word: &&str| word.chars().count() == 1 || word.parse::<u64>().is_ok();
+    (!words.iter().all(is_short) && !is_condition(after), false)
 }
 
 pub fn looks_like_code(text: &str) -> bool {
@@ -249,13 +291,18 @@ pub fn moment(trigger: &str) -> Option<&'static str> {
 
 /// The statements of an action, if `;` or `,` parts it.
 pub fn statements(action: &str) -> Vec<&str> {
-    let marks = outer_offsets(action)
+    parts(action, &[';', ','])
+}
+
+/// What stands between the `marks` that are outside all brackets.
+fn parts<'a>(text: &'a str, marks: &[char]) -> Vec<&'a str> {
+    let ends = outer_offsets(text)
         .unwrap_or_default()
         .into_iter()
-        .filter(|&at| action[at..].starts_with([';', ',']));
+        .filter(|&at| text[at..].starts_with(marks));
     let mut start = 0;
-    let parts = marks
-        .chain([action.len()])
-        .map(|end| action[std::mem::replace(&mut start, end + 1)..end].trim());
-    parts.filter(|it| !it.is_empty()).collect()
+    let parts = ends
+        .chain([text.len()])
+        .map(|end| text[std::mem::replace(&mut start, end + 1)..end].trim());
+    parts.filter(|part| !part.is_empty()).collect()
 }

@@ -7,6 +7,7 @@
 //! | `sketch` | A tree of states, and arrows with their `label`s, in shapes that a chart can have |
 //! | `write` | Chart text |
 
+mod doubt;
 mod label;
 mod markdown;
 mod mermaid;

@@ -13,7 +13,7 @@ use pest::Parser;
 use pest::iterators::Pair;
 use statechart_source::Span;
 use statechart_syntax::Syntax;
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 #[derive(pest_derive::Parser)]
 #[grammar = "diagram/plantuml/grammar.pest"]
@@ -24,8 +24,8 @@ struct Reader<'a> {
     statements: Vec<(Statement, Span)>,
     /// Where among those each note is that has a name.
     notes: HashMap<Path, usize>,
-    /// Whether a dot in an id leads into a state.
-    has_paths: bool,
+    /// What leads into a state, in an id.
+    separator: Option<&'a str>,
     findings: &'a mut Findings,
 }
 
@@ -38,23 +38,36 @@ pub fn read(
     if let Some(other) = kinds::by_header(drawing) {
         return Err(other);
     }
-    let lines = preprocess::lines(drawing, includes, syntax, findings);
+    let (lines, unexpanded) = preprocess::lines(drawing, includes, syntax, findings);
+    let separator = lines.iter().rev().find_map(|line| {
+        let (command, separator) = line.text.rsplit_once(' ')?;
+        command
+            .eq_ignore_ascii_case("set separator")
+            .then_some(separator)
+    });
     let mut reader = Reader {
         lines: lines.iter(),
         statements: Vec::new(),
         notes: HashMap::new(),
-        has_paths: !lines
-            .iter()
-            .any(|it| it.text.eq_ignore_ascii_case("set separator none")),
+        separator: separator
+            .or(Some("."))
+            .filter(|mark| !mark.eq_ignore_ascii_case("none")),
         findings,
     };
     let mut unread = Vec::new();
     while let Some(line) = reader.lines.next() {
         match Grammar::parse(Rule::line, &line.text) {
-            Ok(pairs) => pairs.for_each(|pair| reader.add(&pair, line.span)),
+            Ok(pairs) => {
+                let mut rules = pairs.clone().map(|pair| pair.as_rule());
+                if rules.any(|rule| matches!(rule, Rule::arrow | Rule::description | Rule::state)) {
+                    unexpanded.warn_of_any_in(line, reader.findings);
+                }
+                pairs.for_each(|pair| reader.add(&pair, line.span));
+            }
             Err(_) => unread.push(line),
         }
     }
+    find_title(&mut reader.statements);
     if let Some(other) = kinds::by_content(&reader.statements, &unread) {
         return Err(other);
     }
@@ -62,6 +75,31 @@ pub fn read(
         reader.findings.error(unreadable(line, "PlantUML"));
     }
     Ok(reader.statements)
+}
+
+/// `title : text` is the drawing's title, unless it has a state of that name.
+fn find_title(statements: &mut [(Statement, Span)]) {
+    let mut states = HashSet::new();
+    for (statement, _) in &*statements {
+        match statement {
+            Statement::State { path, .. } => states.extend(path.last().cloned()),
+            Statement::Arrow { from, to, .. } => {
+                for end in [from, to] {
+                    if let End::State(path, _) = end {
+                        states.extend(path.last().cloned());
+                    }
+                }
+            }
+            _ => {}
+        }
+    }
+    for (statement, _) in statements {
+        if let Statement::Text(path, text) = statement
+            && matches!(&path[..], [id] if id.eq_ignore_ascii_case("title") && !states.contains(id))
+        {
+            *statement = Statement::Title(std::mem::take(text));
+        }
+    }
 }
 
 fn part<'i>(pair: &Pair<'i, Rule>, rule: Rule) -> Option<Pair<'i, Rule>> {
@@ -83,7 +121,8 @@ impl Reader<'_> {
         let statement = match (pair.as_rule(), path) {
             (Rule::setting, _) => Statement::Setting(text.unwrap_or_default()),
             (Rule::arrow | Rule::link, _) => {
-                return self.add_arrow(pair, text.unwrap_or_default(), span);
+                let label = part(pair, Rule::text).map(|text| self.label(text.as_str(), span));
+                return self.add_arrow(pair, label.unwrap_or_default(), span);
             }
             (Rule::description, Some(path)) => Statement::Text(path, text.unwrap_or_default()),
             (Rule::state, Some(path)) => {
@@ -137,11 +176,35 @@ impl Reader<'_> {
         self.statements.push((statement, span));
     }
 
+    /// A link counts as the text that it shows.
+    fn label(&mut self, text: &str, span: Span) -> String {
+        let mut label = String::new();
+        for piece in Grammar::parse(Rule::linked, text).into_iter().flatten() {
+            match part(&piece, Rule::link_text) {
+                Some(text) => label += text.as_str(),
+                None if piece.as_rule() == Rule::unlinked => label += piece.as_str(),
+                None => self.findings.warn(
+                    span,
+                    format!("`{}` is a link, and is left out", piece.as_str()),
+                    "if it is a guard, write it in single brackets",
+                ),
+            }
+        }
+        shown(&label)
+    }
+
     fn add_arrow(&mut self, pair: &Pair<'_, Rule>, label: String, span: Span) {
         let ends = pair
             .clone()
             .into_inner()
             .filter(|it| it.as_rule() == Rule::end);
+        if ends.clone().any(|end| kind(&end).is_some()) {
+            self.findings.warn(
+                span,
+                "a stereotype on an arrow does not change a state, and is left out",
+                "to give it to the state, write it as in `state A <<choice>>`",
+            );
+        }
         let mut ends: Vec<End> = ends.map(|it| self.end(&it)).collect();
         if part(pair, Rule::backward).is_some() {
             ends.reverse();
@@ -197,17 +260,18 @@ impl Reader<'_> {
             Some(path) => End::State(path, Some(Kind::Bar)),
             None => self
                 .path(pair)
-                .map_or(End::Terminal, |path| End::State(path, kind(pair))),
+                .map_or(End::Terminal, |path| End::State(path, None)),
         }
     }
 
     /// A state without an id goes by its quoted name.
     fn path(&self, pair: &Pair<'_, Rule>) -> Option<Path> {
-        match part(pair, Rule::path) {
-            Some(path) if self.has_paths => {
-                Some(path.into_inner().map(|id| id.as_str().to_owned()).collect())
+        match (part(pair, Rule::path), self.separator) {
+            (Some(path), Some(separator)) => {
+                let ids = path.as_str().split(separator);
+                Some(ids.map(str::to_owned).collect())
             }
-            path => Some(vec![shown(path.or(part(pair, Rule::title))?.as_str())]),
+            (path, _) => Some(vec![shown(path.or(part(pair, Rule::title))?.as_str())]),
         }
     }
 

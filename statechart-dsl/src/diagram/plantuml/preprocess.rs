@@ -2,6 +2,7 @@
 
 use crate::diagram::statement::{Drawing, Line, too_many_lines, unclosed};
 use crate::translation::Findings;
+use crate::translation::conditions::{self, Condition};
 use statechart_source::finding::Finding;
 use statechart_source::{FileId, Span, limits};
 use statechart_syntax::Syntax;
@@ -53,6 +54,36 @@ pub struct Includes {
     bytes: usize,
 }
 
+/// The names of procedures, and of variables whose values are not worked out.
+pub struct Unexpanded(HashSet<String>);
+
+impl Unexpanded {
+    pub fn warn_of_any_in(&self, line: &Line, findings: &mut Findings) {
+        let mut is_builtin = false;
+        for piece in line.text.split_inclusive(|letter| !is_name_letter(letter)) {
+            let (name, rest) = split_name(piece);
+            let is_call = rest == "("
+                && (name.starts_with('$') || is_builtin && !matches!(name, "" | "n" | "newline"));
+            if is_call || !name.is_empty() && self.0.contains(name) {
+                let sign = if is_builtin { "%" } else { "" };
+                return findings.warn(
+                    line.span,
+                    format!("`{sign}{name}` is not expanded, and is read as plain text"),
+                    "use the output of `plantuml -preproc`",
+                );
+            }
+            is_builtin = rest == "%";
+        }
+    }
+}
+
+struct Branch {
+    is_taken: bool,
+    /// Whether this one or an earlier one of its `!if` holds.
+    is_settled: bool,
+    span: Span,
+}
+
 struct Preprocessor<'a> {
     includes: &'a mut Includes,
     syntax: &'a mut Syntax,
@@ -60,9 +91,9 @@ struct Preprocessor<'a> {
     /// Each part of a file that has been included, which `!include` does once.
     seen: HashSet<(FileId, String)>,
     values: HashMap<String, String>,
-    procedures: HashSet<String>,
-    /// For each `!if` around here: whether this branch counts, and whether one has.
-    branches: Vec<(bool, bool)>,
+    unexpanded: HashSet<String>,
+    /// One for each `!if` around here.
+    branches: Vec<Branch>,
     out: Vec<Line>,
 }
 
@@ -71,7 +102,7 @@ pub fn lines(
     includes: &mut Includes,
     syntax: &mut Syntax,
     findings: &mut Findings,
-) -> Vec<Line> {
+) -> (Vec<Line>, Unexpanded) {
     let is = |line: Option<&Line>, start| line.is_some_and(|it| it.text.starts_with(start));
     if is(drawing.lines.first(), "@start") && !is(drawing.lines.last(), "@end") {
         findings.error(unclosed(drawing.span, "@enduml"));
@@ -91,12 +122,15 @@ pub fn lines(
         findings,
         seen: HashSet::from([(drawing.span.file, String::new())]),
         values: HashMap::new(),
-        procedures: HashSet::new(),
+        unexpanded: HashSet::new(),
         branches: Vec::new(),
         out: Vec::new(),
     };
     preprocessor.run(&drawing.lines, 0);
-    preprocessor.out
+    if let (Some(branch), 0) = (preprocessor.branches.last(), preprocessor.findings.errors) {
+        preprocessor.findings.error(unclosed(branch.span, "!endif"));
+    }
+    (preprocessor.out, Unexpanded(preprocessor.unexpanded))
 }
 
 fn is_name_letter(letter: char) -> bool {
@@ -105,6 +139,29 @@ fn is_name_letter(letter: char) -> bool {
 
 fn split_name(text: &str) -> (&str, &str) {
     text.split_at(text.find(|it| !is_name_letter(it)).unwrap_or(text.len()))
+}
+
+fn without_modifiers(directive: &str) -> &str {
+    ["unquoted ", "final ", "global ", "local "]
+        .iter()
+        .fold(directive.trim_start(), |text, word| {
+            text.trim_start_matches(word)
+        })
+}
+
+/// The text of a value that is one string, number or name.
+fn plain_value(value: &str) -> Option<&str> {
+    let is_word = |word: &&str| {
+        word.chars()
+            .all(|letter| is_name_letter(letter) || "#.".contains(letter))
+    };
+    let in_quotes = |quote: char| {
+        let inside = value.strip_prefix(quote)?.strip_suffix(quote)?;
+        (!inside.contains(quote)).then_some(inside)
+    };
+    in_quotes('"')
+        .or(in_quotes('\''))
+        .or(Some(value).filter(is_word))
 }
 
 impl Preprocessor<'_> {
@@ -121,8 +178,8 @@ impl Preprocessor<'_> {
             let directive = line
                 .text
                 .strip_prefix('!')
-                .map(|it| split_name(it.trim_start().trim_start_matches("unquoted ")));
-            let counts = self.branches.last().is_none_or(|it| it.0);
+                .map(|it| split_name(without_modifiers(it)));
+            let counts = self.branches.last().is_none_or(|branch| branch.is_taken);
             match directive.map(|(word, rest)| (word, rest.trim())) {
                 Some((word @ ("if" | "ifdef" | "ifndef" | "elseif" | "else" | "endif"), rest)) => {
                     self.branch(word, rest, line.span)
@@ -135,7 +192,7 @@ impl Preprocessor<'_> {
                     if matches!(word, "while" | "foreach") {
                         self.left_out("a loop", line.span);
                     } else {
-                        self.procedures.insert(split_name(rest).0.to_owned());
+                        self.unexpanded.insert(split_name(rest).0.to_owned());
                     }
                     let closer = format!("!end{}", word.trim_end_matches("each"));
                     if !rest.contains("!return")
@@ -145,7 +202,7 @@ impl Preprocessor<'_> {
                     }
                 }
                 Some((word, rest)) => self.directive(word, rest, line.span, depth),
-                None if self.procedures.contains(split_name(&line.text).0) => {
+                None if self.unexpanded.contains(split_name(&line.text).0) => {
                     self.left_out("a call", line.span)
                 }
                 None => {
@@ -245,7 +302,7 @@ impl Preprocessor<'_> {
             }
             "define" => match split_name(rest) {
                 (name, parameters) if parameters.starts_with('(') => {
-                    _ = self.procedures.insert(name.to_owned())
+                    _ = self.unexpanded.insert(name.to_owned())
                 }
                 (name, value) => {
                     let value = self.substituted(value.trim());
@@ -253,17 +310,24 @@ impl Preprocessor<'_> {
                 }
             },
             "undef" => _ = self.values.remove(rest),
-            name if rest.starts_with('=')
-                || rest.starts_with("?=") && !self.values.contains_key(name) =>
-            {
-                let value = self.substituted(
-                    rest.trim_start_matches(['?', '=', ' '])
-                        .trim_matches(['"', '\'']),
-                );
-                self.values.insert(name.to_owned(), value);
+            name if rest.starts_with("?=") && self.values.contains_key(name) => {}
+            name if rest.starts_with('=') || rest.starts_with("?=") => {
+                let value = rest.trim_start_matches(['?', '=', ' ']);
+                let is_truth = matches!(value.trim_end_matches("()"), "%true" | "%false");
+                match plain_value(value).or(is_truth.then_some(value)) {
+                    Some(value) => {
+                        let value = self.substituted(value);
+                        self.values.insert(name.to_owned(), value);
+                    }
+                    None => {
+                        self.values.remove(name);
+                        self.unexpanded.insert(name.to_owned());
+                    }
+                }
             }
-            // The rest, such as `!theme` and `!pragma`, say how it looks.
-            _ => {}
+            "theme" | "pragma" | "option" | "startsub" | "endsub" | "log" | "dump_memory"
+            | "assert" => {}
+            _ => self.left_out("this directive", span),
         }
     }
 
@@ -283,40 +347,64 @@ impl Preprocessor<'_> {
     }
 
     fn branch(&mut self, word: &str, condition: &str, span: Span) {
-        let was_taken = !word.starts_with("if") && self.branches.pop().is_some_and(|it| it.1);
-        let is_open = !was_taken && self.branches.last().is_none_or(|it| it.0);
-        let holds = match word {
-            "endif" => return,
-            "ifdef" | "ifndef" => self.values.contains_key(condition) == (word == "ifdef"),
-            "else" => true,
-            _ => is_open && self.holds(condition, span),
+        let mut is_settled = false;
+        if !word.starts_with("if") {
+            let Some(earlier) = self.branches.pop() else {
+                let finding = Finding::invalid(span, format!("this `!{word}` follows no `!if`"));
+                return self.findings.error(finding.help("remove it"));
+            };
+            is_settled = earlier.is_settled;
+        }
+        if word == "endif" {
+            return;
+        }
+        let is_open = !is_settled && self.branches.last().is_none_or(|outer| outer.is_taken);
+        let is_taken = is_open && self.holds(word, condition, span);
+        self.branches.push(Branch {
+            is_taken,
+            is_settled: is_settled || is_taken,
+            span,
+        });
+    }
+
+    fn holds(&mut self, word: &str, condition: &str, span: Span) -> bool {
+        let logic = conditions::parse(condition, &|_| true);
+        let value = match word {
+            "else" => condition.is_empty().then_some(true),
+            "ifdef" | "ifndef" => {
+                let is_defined = evaluate(&logic, &mut |name| self.is_defined(name));
+                is_defined.map(|is_defined| is_defined == (word == "ifdef"))
+            }
+            _ => evaluate(&logic, &mut |test| self.passes(test)),
         };
-        self.branches.push((is_open && holds, was_taken || holds));
+        value.unwrap_or_else(|| {
+            self.findings.warn(
+                span,
+                "this condition is not worked out, and is taken to hold",
+                "if the choice matters to the machine, use the output of `plantuml -preproc`",
+            );
+            true
+        })
+    }
+
+    fn is_defined(&self, name: &str) -> Option<bool> {
+        let is_name = !name.is_empty() && name.chars().all(is_name_letter);
+        is_name.then(|| self.values.contains_key(name) || self.unexpanded.contains(name))
     }
 
     /// Only a value by itself, or two that are compared for equality, can be worked out.
-    fn holds(&mut self, condition: &str, span: Span) -> bool {
-        let text = self.substituted(condition);
-        let sides: Vec<_> = text
-            .split(['=', '!'])
-            .map(|it| it.trim_matches([' ', '(', ')', '"']))
-            .collect();
-        match sides[..] {
-            ["%true" | "1"] => true,
-            ["%false" | "0"] => false,
-            [left, "", right] if !text.contains(['%', '&', '|', '+', '$']) => {
-                (left == right) == text.contains("==")
-            }
-            _ => {
-                let help =
-                    "if the choice matters to the machine, use the output of `plantuml -preproc`";
-                self.findings.warn(
-                    span,
-                    "this condition is not worked out, and is taken to hold",
-                    help,
-                );
-                true
-            }
+    fn passes(&mut self, test: &str) -> Option<bool> {
+        let mut value = |side: &str| {
+            let text = self.substituted(plain_value(side.trim())?);
+            (!text.contains('$')).then_some(text)
+        };
+        match test.split_once("==").or(test.split_once("!=")) {
+            Some((left, right)) => Some((value(left)? == value(right)?) == test.contains("==")),
+            None => match self.substituted(test).trim_end_matches("()") {
+                "%true" | "1" => Some(true),
+                "%false" | "0" => Some(false),
+                _ => None,
+            },
         }
     }
 
@@ -407,6 +495,23 @@ impl Preprocessor<'_> {
                 "correct what follows the `!`",
             )
         })
+    }
+}
+
+/// `None` if any part is unknown.
+fn evaluate(logic: &Condition<'_>, test: &mut dyn FnMut(&str) -> Option<bool>) -> Option<bool> {
+    match logic {
+        Condition::In(_) => None,
+        Condition::Script(text) => test(text),
+        Condition::Not(inner) => evaluate(inner, test).map(|value| !value),
+        Condition::Joined(operator, parts) => {
+            let values = parts.iter().map(|part| evaluate(part, test));
+            let values: Vec<bool> = values.collect::<Option<_>>()?;
+            Some(match *operator {
+                "||" => values.contains(&true),
+                _ => !values.contains(&false),
+            })
+        }
     }
 }
 

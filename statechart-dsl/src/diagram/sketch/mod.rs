@@ -25,6 +25,11 @@ pub fn read(
         findings.error(finding.help("begin with `[*] --> Idle`"));
     }
     if findings.errors == 0 {
+        for arrow in sketch.arrows.iter().filter(|_| !sketch.is_ours) {
+            for doubt in &arrow.label.doubts {
+                doubt.warn(arrow.span, findings);
+            }
+        }
         sketch.demote_misused_marks(findings);
         sketch.resolve_bars(findings);
         sketch.settle_marks(findings);

@@ -30,6 +30,12 @@ pub fn hidden_name(id: &str) -> Option<&str> {
     after_number(id)?.strip_prefix('x')
 }
 
+/// Whether prose has some of the form of `trigger / action`.
+fn may_be_behaviour(text: &str) -> bool {
+    let label = Label::new(text);
+    !label.actions.is_empty() && (is_identifier(&label.trigger) || text.contains("/ "))
+}
+
 impl Sketch {
     pub(super) fn set_title(
         &mut self,
@@ -118,6 +124,12 @@ impl Sketch {
                         span,
                         "this line is only kept as a doc comment",
                         "if it is the state's data, write it again in the `.sc` file",
+                    );
+                } else if may_be_behaviour(&item) {
+                    findings.warn(
+                        span,
+                        "this line is read as prose, and only kept as a doc comment",
+                        "if it is behaviour, write it as `event / action()`",
                     );
                 }
                 prose.push(item);

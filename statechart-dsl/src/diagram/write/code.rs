@@ -140,6 +140,9 @@ impl Writer<'_> {
         let name = part(&step, Rule::name).unwrap_or("");
         match step.as_rule() {
             Rule::raise if part(&step, Rule::patterns).is_none() => {
+                if label::has_payload(&step) {
+                    self.leave_payload_out(name, arrow);
+                }
                 format!("raise {}", self.events.named(name, arrow.span))
             }
             Rule::timing if self.is_in_scope(&self.timers, name, arrow.from) => code.to_owned(),

@@ -1,8 +1,9 @@
 //! Gives each event of a sketch a Rust name, and lists those that are used.
 
+use crate::diagram::doubt::is_condition;
 use crate::diagram::label::Trigger;
 use crate::diagram::sketch::Sketch;
-use crate::translation::names::{Names, camel, is_identifier, label_attribute};
+use crate::translation::names::{Names, camel, is_identifier, label_attribute, summary};
 use statechart_source::Span;
 use std::collections::{HashMap, HashSet};
 
@@ -12,6 +13,8 @@ pub struct Events<'a> {
     by_text: HashMap<String, String>,
     /// Those that the drawing names itself.
     written: HashSet<&'a str>,
+    /// The ways in which each event's payload is written.
+    payloads: HashMap<&'a str, HashSet<String>>,
     used: HashSet<String>,
     /// Of `events { … }`, each with where it is first named.
     pub variants: Vec<(String, Span)>,
@@ -24,6 +27,7 @@ impl<'a> Events<'a> {
             names: Names::of_events().with_booleans(),
             by_text: HashMap::new(),
             written: HashSet::new(),
+            payloads: HashMap::new(),
             used: HashSet::new(),
             variants: Vec::new(),
         };
@@ -32,6 +36,10 @@ impl<'a> Events<'a> {
             .iter()
             .flat_map(|it| it.label.triggers(sketch.is_ours))
         {
+            if let Trigger::Event(name, Some(whole)) = trigger {
+                let payloads = events.payloads.entry(name).or_default();
+                payloads.insert(whole.replace(' ', ""));
+            }
             if let Trigger::Event(text, _) = trigger
                 && events.written.insert(text)
             {
@@ -43,10 +51,17 @@ impl<'a> Events<'a> {
         events
     }
 
+    /// Whether its brackets tell cases apart, as in `recv(syn)` and `recv(ack)`.
+    pub fn has_cases(&self, name: &str) -> bool {
+        self.payloads.get(name).is_some_and(|ways| ways.len() > 1)
+    }
+
     pub fn named(&mut self, text: &str, span: Span) -> String {
         let claim = || {
             self.names.claim(&if is_identifier(text) {
                 text.to_owned()
+            } else if is_condition(text) {
+                camel(&summary(text))
             } else {
                 camel(text)
             })

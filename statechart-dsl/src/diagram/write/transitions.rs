@@ -1,6 +1,7 @@
 //! Writes a state's arrows and lines as transitions and actions, and a choice's as its branches.
 
 use super::{Writer, docs};
+use crate::diagram::doubt::Doubt;
 use crate::diagram::label::{self, Trigger};
 use crate::diagram::sketch::Arrow;
 use crate::diagram::statement::Kind;
@@ -71,15 +72,23 @@ impl<'a> Writer<'a> {
     fn triggers(&mut self, arrow: &Arrow) -> (Vec<String>, Vec<String>) {
         let (label, is_line, is_ours) = (&arrow.label, arrow.to.is_empty(), self.sketch.is_ours);
         let (mut moments, mut triggers, mut events) = (Vec::new(), Vec::new(), Vec::new());
-        let is_eventless = label.trigger == "always" || label.guard.is_none() && label.is_else();
-        let mut written = if is_eventless {
+        let is_bare_else = label.is_else() && (label.guard.is_none() || label.trigger.is_empty());
+        if is_bare_else && !is_line && !self.is_last_resort(arrow) {
+            let word = label.guard.as_ref().unwrap_or(&label.trigger);
+            if !is_ours {
+                Doubt::Else(word.clone()).warn(arrow.span, self.findings);
+            }
+            let event = self.events.named(word, arrow.span);
+            return (moments, vec![format!("on {event}")]);
+        }
+        let mut written = if label.trigger == "always" || is_bare_else {
             Vec::new()
         } else {
             label.triggers(is_ours)
         };
         if written.is_empty() && is_line && !is_ours {
             // With no target, it would be taken again for as long as its guard held.
-            written.push(Trigger::Event("do", false));
+            written.push(Trigger::Event("do", None));
         } else if written.is_empty() && (label.says_when() || !arrow.awaited.is_empty()) {
             triggers.push("always".to_owned());
         } else if written.is_empty() {
@@ -114,26 +123,28 @@ impl<'a> Writer<'a> {
                 }
                 Trigger::During(_) => events.push(self.events.named(&label.trigger, arrow.span)),
                 Trigger::Any => events.push("_".to_owned()),
-                Trigger::Event("done", false) if self.states.can_be_done(arrow.from) => {
+                Trigger::Event("done", None) if self.states.can_be_done(arrow.from) => {
                     events.push("done".to_owned())
                 }
                 Trigger::Done(path) => events.push(match self.states.find(path, arrow.from) {
                     Some(state) => format!("done({})", self.states.path(state)),
                     None => self.events.named(&format!("done({path})"), arrow.span),
                 }),
-                Trigger::Event(text, has_payload) => {
-                    events.push(self.events.named(text, arrow.span));
-                    if has_payload {
-                        let help =
-                            "convert the drawing, and give the event its fields in the `.sc` file";
-                        self.findings.warn(
-                            arrow.span,
-                            format!("the payload of `{text}` has no type, and is left out"),
-                            help,
-                        );
+                Trigger::Event(name, Some(case)) if !is_ours && self.events.has_cases(name) => {
+                    events.push(self.events.named(case, arrow.span))
+                }
+                Trigger::Event(name, payload) => {
+                    events.push(self.events.named(name, arrow.span));
+                    if payload.is_some() {
+                        self.leave_payload_out(name, arrow);
                     }
                 }
-                Trigger::Prose(text) => events.push(self.events.named(text, arrow.span)),
+                Trigger::Prose(text) => {
+                    if let Some(doubt) = Doubt::of_prose(text).filter(|_| !is_ours) {
+                        doubt.warn(arrow.span, self.findings);
+                    }
+                    events.push(self.events.named(text, arrow.span))
+                }
                 Trigger::Timer(keyword, time) => {
                     let time = time
                         .unwrap_or_else(|it| self.function(Purpose::Time, it, arrow.span) + "()");
@@ -146,6 +157,24 @@ impl<'a> Writer<'a> {
         events.retain(|it| seen.insert(it.clone()));
         triggers.extend((!events.is_empty()).then(|| format!("on {}", events.join(" | "))));
         (moments, triggers)
+    }
+
+    /// Whether an `else` with no event is taken at once, as the guarded arrows beside it are.
+    fn is_last_resort(&self, arrow: &Arrow) -> bool {
+        let mut siblings = self.leaving[arrow.from].iter();
+        !arrow.awaited.is_empty()
+            || siblings.any(|&sibling| {
+                let label = &self.sketch.arrows[sibling].label;
+                label.trigger.is_empty() && label.guard.is_some() && !label.is_else()
+            })
+    }
+
+    pub(super) fn leave_payload_out(&mut self, event: &str, arrow: &Arrow) {
+        self.findings.warn(
+            arrow.span,
+            format!("the payload of `{event}` has no type, and is left out"),
+            "convert the drawing, and give the event its fields in the `.sc` file",
+        );
     }
 
     /// Such actions have no guard, so one that is drawn stays in the code to implement.
