@@ -82,7 +82,13 @@ fn request(graph: &Graph, effort: Effort) -> Value {
         let label = link.label.map(|label| {
             json!({
                 "text": "label", "width": label.width, "height": label.height,
-                "layoutOptions": { "elk.edgeLabels.inline": "true" },
+                "layoutOptions": {
+                    "elk.edgeLabels.inline": "true",
+                    "elk.layered.edgeLabels.centerLabelPlacementStrategy": match link.label_end {
+                        Side::Top => "TAIL_LAYER",
+                        Side::Bottom => "HEAD_LAYER",
+                    },
+                },
             })
         });
         json!({

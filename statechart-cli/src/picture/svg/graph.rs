@@ -35,6 +35,8 @@ pub struct Link {
     pub upper: usize,
     pub lower: usize,
     pub label: Option<Size>,
+    /// The end that the label stays near.
+    pub label_end: Side,
 }
 
 pub struct Arranged {

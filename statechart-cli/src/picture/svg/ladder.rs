@@ -1,7 +1,7 @@
 //! Takes a graph too tangled for the engine, and gives its places in one pass.
 //!
-//! The nodes stand in one column. Each link leaves on a rung of its own, which carries its label,
-//! runs down a lane on the right, and comes back on another rung.
+//! The nodes stand in one column. Each link leaves on a rung of its own, runs down a lane on the
+//! right, and comes back on another rung. One of the two rungs carries its label.
 
 use super::geometry::{Rect, Side, point};
 use super::graph::{Arranged, Graph, Row};
@@ -42,11 +42,14 @@ pub fn arrange(graph: &Graph) -> Arranged {
 
     let mut lanes = vec![0; graph.links.len()];
     let (mut free, mut y) = (BTreeSet::from_iter(0..graph.links.len()), 0.0);
-    // Gives a link's rung its height, and its label a place on the first that it has.
-    let rung = |arranged: &mut Arranged, y: &mut f64, link: usize| {
-        let label = graph.links[link]
-            .label
-            .filter(|_| arranged.labels[link].is_none());
+    // Gives the rung at one end of a link its height, and the label a place if it belongs there.
+    let rung = |arranged: &mut Arranged, y: &mut f64, link: usize, end: Side| {
+        let own = &graph.links[link];
+        let [upper, lower] = graph.ends(own);
+        let other = if end == Side::Top { lower } else { upper };
+        // An end on the border has no rung.
+        let is_only_rung = graph.nodes[other].row != Row::Any;
+        let label = own.label.filter(|_| own.label_end == end || is_only_rung);
         let height = label.map_or(0.0, |it| it.height);
         *y += RUNG + height;
         if let Some(label) = label {
@@ -62,7 +65,7 @@ pub fn arrange(graph: &Graph) -> Arranged {
         leaving.sort_by(|a, b| b.1.total_cmp(&a.1));
         let is_border = graph.nodes[node].row != Row::Any;
         for &(link, x) in coming.iter().filter(|_| !is_border) {
-            let y = rung(&mut arranged, &mut y, link);
+            let y = rung(&mut arranged, &mut y, link, Side::Bottom);
             arranged.links[link].extend([point(lane_x(lanes[link]), y), point(x, y)]);
             free.insert(lanes[link]);
         }
@@ -80,7 +83,7 @@ pub fn arrange(graph: &Graph) -> Arranged {
             arranged.links[link] = if is_border {
                 vec![point(lane, 0.0)]
             } else {
-                let y = rung(&mut arranged, &mut y, link);
+                let y = rung(&mut arranged, &mut y, link, Side::Top);
                 vec![point(x, rect.bottom()), point(x, y), point(lane, y)]
             };
         }

@@ -15,8 +15,15 @@ pub struct Leg {
     pub order: usize,
     pub from: End,
     pub to: End,
-    /// The edge's outermost leg, which carries the label.
+    /// The edge's outermost leg.
     pub is_main: bool,
+}
+
+impl Leg {
+    /// The label is on the leg that leaves the source, so that the two are read together.
+    pub fn has_label(&self) -> bool {
+        self.order == 0
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -185,11 +185,18 @@ impl Builder<'_> {
         self.graph.ports.len() - 1
     }
 
-    fn add_link(&mut self, upper: usize, lower: usize, label: Option<Size>) -> usize {
+    fn add_link(
+        &mut self,
+        upper: usize,
+        lower: usize,
+        label: Option<Size>,
+        label_end: Side,
+    ) -> usize {
         self.graph.links.push(Link {
             upper,
             lower,
             label,
+            label_end,
         });
         self.graph.links.len() - 1
     }
@@ -215,7 +222,7 @@ impl Builder<'_> {
     }
 
     fn add_leg(&mut self, leg: &Leg) -> Wire {
-        let label = measure::label(&self.picture[leg.edge]).filter(|_| leg.is_main);
+        let label = measure::label(&self.picture[leg.edge]).filter(|_| leg.has_label());
         let from = self.add_end(leg.edge, leg.from);
         let to = self.add_end(leg.edge, leg.to);
         match (leg.from, leg.to) {
@@ -226,12 +233,12 @@ impl Builder<'_> {
                 let (down, up) = if a < b { (0.0, width) } else { (width, 0.0) };
                 let links = [(from, down), (to, up)].map(|(upper, x)| {
                     let lower = self.add_port(node, Side::Top, x);
-                    self.add_link(upper, lower, None)
+                    self.add_link(upper, lower, None, Side::Top)
                 });
                 Wire::Turn { links, node }
             }
-            (start, _) if start.is_upper() => Wire::Link(self.add_link(from, to, label)),
-            _ => Wire::Link(self.add_link(to, from, label)),
+            (start, _) if start.is_upper() => Wire::Link(self.add_link(from, to, label, Side::Top)),
+            _ => Wire::Link(self.add_link(to, from, label, Side::Bottom)),
         }
     }
 

@@ -67,15 +67,21 @@ pub fn straighten(graph: &Graph, spans: &[Option<RangeInclusive<f64>>], arranged
     }
 }
 
-/// Whether a line from `from` straight to height `y` would keep away from every label and
+/// Whether a line from `from` straight to height `y` would keep away from every node, label and
 /// upright stretch.
 fn is_clear(arranged: &Arranged, from: Point, y: f64) -> bool {
     let (top, bottom) = (from.y.min(y), from.y.max(y));
-    let meets_label = arranged.labels.iter().flatten().any(|it| {
-        (it.x - 3.0..it.right() + 3.0).contains(&from.x) && it.y < bottom && it.bottom() > top
+    let mut boxes = arranged
+        .nodes
+        .iter()
+        .chain(arranged.labels.iter().flatten());
+    let meets_box = boxes.any(|rect| {
+        (rect.x - 3.0..rect.right() + 3.0).contains(&from.x)
+            && rect.y + 0.5 < bottom
+            && rect.bottom() - 0.5 > top
     });
     let mut stretches = arranged.links.iter().flat_map(|link| link.windows(2));
-    !meets_label
+    !meets_box
         && !stretches.any(|it| {
             (it[0].x - from.x).abs() < PITCH - 3.0
                 && (it[0].x - it[1].x).abs() < 0.5

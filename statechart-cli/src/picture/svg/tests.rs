@@ -107,8 +107,7 @@ fn edge_faults(picture: &Picture, layout: &Layout, faults: &mut Vec<String>) {
                 fault(format!("runs through {title}"));
             }
             let Some(label) = route.label else { continue };
-            let is_around =
-                is_compound && is_own && picture.holds(id, edge.from) && picture.holds(id, edge.to);
+            let is_around = is_compound && (holds(edge.from) || id == edge.from && holds(edge.to));
             if is_around && (!contains(placed.rect, label) || label.y < placed.header.bottom()) {
                 fault(format!("has its label outside {title}"));
             } else if !is_around && overlap(label, placed.rect) {
@@ -228,4 +227,31 @@ fn small_regions_share_a_column_beside_a_tall_one_and_fill_it() {
     });
     assert!(tall.right() < a.x && a.x == b.x && b.x == c.x && a.y < b.y && b.y < c.y);
     assert!(a.y == tall.y && (c.bottom() - tall.bottom()).abs() < SLACK);
+}
+
+#[test]
+fn a_label_is_near_the_source_of_its_arrow() {
+    let steps: String = (0..8)
+        .map(|n| {
+            format!(
+                "state S{n} {{ on Next => S{}; on Skip => S8; on Back => S0; on Quit => Off; }}",
+                n + 1
+            )
+        })
+        .collect();
+    let nested =
+        format!("machine M {{ state Off {{ on Start => S4; }} state On {{ {steps} state S8; }} }}");
+    for text in [&*nested, include_str!("../../../../examples/charts/tcp.sc")] {
+        let picture = Picture::new(&chart(text), &View::default());
+        for layout in [Layout::new(&picture), Layout::within(&picture, 0.0)] {
+            let layout = layout.unwrap();
+            for (edge, route) in picture.edges.iter().zip(&layout.routes) {
+                let Some(label) = route.label.filter(|_| !picture.holds(edge.from, edge.to)) else {
+                    continue;
+                };
+                let distance = (label.centre().y - route.points[0].y).abs();
+                assert!(distance < 200.0, "{:?} is {distance} away", edge.rows);
+            }
+        }
+    }
 }
