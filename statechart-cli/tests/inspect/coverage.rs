@@ -1,3 +1,4 @@
+use crate::tools::is_installed;
 use crate::{KIOSK, KIOSK_TRACE, Scratch};
 use serde_json::{Value, json};
 
@@ -170,6 +171,42 @@ fn lcov_has_the_lines_of_a_rust_file_and_of_an_import() {
         lines,
         ["SF:chart.sc", "DA:1,0", "DA:2,1", "SF:main.rs", "DA:6,1"]
     );
+}
+
+/// From version 2.3, genhtml refuses a line whose count disagrees with its branches.
+#[test]
+fn genhtml_takes_the_lcov_however_the_chart_is_laid_out() {
+    let joined = |count| {
+        let lines: Vec<_> = KIOSK.lines().collect();
+        lines
+            .chunks(count)
+            .map(|lines| lines.concat() + "\n")
+            .collect::<String>()
+    };
+    for chart in [1, 2, 5, usize::MAX].map(joined) {
+        let scratch = with_trace(&chart, KIOSK_TRACE);
+        scratch.text("coverage t --lcov out");
+        let lcov = std::fs::read_to_string(scratch.path("out")).unwrap();
+        let mut has_run = std::collections::BTreeMap::<_, bool>::new();
+        for branch in lcov.lines().filter_map(|line| line.strip_prefix("BRDA:")) {
+            *has_run
+                .entry(branch.split(',').next().unwrap())
+                .or_default() |= !branch.ends_with(",0");
+        }
+        for (line, has_run) in has_run {
+            assert_ne!(
+                lcov.contains(&format!("\nDA:{line},0\n")),
+                has_run,
+                "{lcov}"
+            );
+        }
+        if is_installed("genhtml", "--version") {
+            let mut genhtml = std::process::Command::new("genhtml");
+            genhtml.args(["--branch-coverage", "-o", "html", "out"]);
+            let output = genhtml.current_dir(scratch.path("")).output().unwrap();
+            assert!(output.status.success(), "{output:?}");
+        }
+    }
 }
 
 #[test]

@@ -60,16 +60,26 @@ fn record(
     }
     text += &totals("BR", transitions.iter().map(|part| part.count));
 
-    // A line has run as often as the rarest thing on it, so that whatever is missed shows.
-    let mut lines = BTreeMap::new();
-    for part in states.iter().map(|(_, part)| part).chain(transitions) {
-        let count = lines.entry(part.line).or_insert(part.count);
-        *count = part.count.min(*count);
-    }
+    // A line of states has run as often as the rarest, so that whatever is missed shows.
+    let mut lines = counts_by_line(states.iter().map(|&(_, part)| part), u64::min);
+    // genhtml demands that a line with branches has run exactly if one of them was taken.
+    lines.extend(counts_by_line(transitions.iter().copied(), u64::max));
     for (line, count) in &lines {
         let _ = writeln!(text, "DA:{line},{count}");
     }
     text + &totals("L", lines.values().copied()) + "end_of_record\n"
+}
+
+fn counts_by_line<'a>(
+    parts: impl Iterator<Item = &'a Part>,
+    pick: fn(u64, u64) -> u64,
+) -> BTreeMap<usize, u64> {
+    let mut lines = BTreeMap::new();
+    for part in parts {
+        let count = lines.entry(part.line).or_insert(part.count);
+        *count = pick(*count, part.count);
+    }
+    lines
 }
 
 /// How many were found, and how many hit.
