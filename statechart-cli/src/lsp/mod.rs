@@ -12,6 +12,7 @@ mod outline;
 mod places;
 mod rename;
 mod requests;
+mod shorthand;
 mod wire;
 mod workspace;
 

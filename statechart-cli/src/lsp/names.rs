@@ -23,7 +23,7 @@ pub struct Thing<'a> {
     /// `None` for a fragment.
     pub symbol: Option<(&'a Chart, Symbol)>,
     /// The declaration, then the uses.
-    spans: Vec<Span>,
+    pub spans: Vec<Span>,
 }
 
 pub struct Cursor {

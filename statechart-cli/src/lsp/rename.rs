@@ -2,14 +2,16 @@
 //!
 //! No rule about names is repeated here: the edited files are compiled, and must mean what they did.
 
-use super::names::{self, Cursor, Place};
+use super::names::{self, Cursor, Place, Thing};
 use super::places;
+use super::shorthand::is_shorthand;
 use super::workspace::{Unit, Workspace};
 use lsp_types::{Range, TextDocumentPositionParams, TextEdit, WorkspaceEdit};
 use statechart_dsl::__private::chart::Symbol;
 use statechart_dsl::__private::finding::{Code, Finding};
 use statechart_dsl::__private::passes::{self, Goal};
 use statechart_dsl::__private::syntax::{Syntax, TokenKind};
+use std::collections::BTreeMap;
 
 pub fn prepare(workspace: &Workspace, at: &TextDocumentPositionParams) -> Option<Range> {
     Cursor::new(workspace, at)?.range()
@@ -32,11 +34,11 @@ pub fn rename(
         ));
     }
     let locations = names::locations(workspace, &things, |spans| spans);
-    let edited: Vec<Place> = locations.keys().copied().collect();
+    let edited = replacements(&things, name);
     let is_edited = |unit: &&Unit| {
         edited
-            .iter()
-            .any(|it| unit.paths.iter().any(|path| path == it.path))
+            .keys()
+            .any(|place| unit.paths.iter().any(|path| path == place.path))
     };
     let units: Vec<&Unit> = cursor.units.iter().filter(is_edited).collect();
 
@@ -49,22 +51,43 @@ pub fn rename(
             ));
         }
     }
-    let after = apply(workspace, &units, &edited, name);
+    let after = apply(workspace, &units, &edited);
     for unit in units {
         keeps_meaning(unit, &after)
             .map_err(|reason| format!("cannot rename to `{name}`: {reason}"))?;
     }
 
     let mut edit = WorkspaceEdit::default();
-    for location in locations.into_values() {
+    for (place, location) in locations {
         let edits = edit
             .changes
             .get_or_insert_default()
             .entry(location.uri)
             .or_default();
-        edits.push(TextEdit::new(location.range, name.to_owned()));
+        edits.push(TextEdit::new(location.range, edited[&place].clone()));
     }
     Ok(edit)
+}
+
+/// What to write at each place. In `P { n }` the field keeps its name.
+fn replacements<'a>(things: &[Thing<'a>], name: &str) -> BTreeMap<Place<'a>, String> {
+    let mut texts = BTreeMap::new();
+    for thing in things {
+        let syntax = &thing.unit.syntax;
+        let is_value = !matches!(
+            thing.symbol,
+            None | Some((_, Symbol::State(_) | Symbol::Event(_)))
+        );
+        for &span in &thing.spans {
+            let old = &syntax.sources[span.file].text[span.start as usize..span.end as usize];
+            let text = match is_value && is_shorthand(&syntax.tokens, span) {
+                true => format!("{old}: {name}"),
+                false => name.to_owned(),
+            };
+            texts.insert(names::place(thing.unit, span), text);
+        }
+    }
+    texts
 }
 
 fn is_one_word(name: &str) -> bool {
@@ -78,13 +101,13 @@ fn first_invalid(findings: &[Finding]) -> Option<&Finding> {
         .find(|finding| finding.code == Code::Invalid)
 }
 
-/// The workspace with `name` written at each of `edited`, which are in order.
-fn apply(workspace: &Workspace, units: &[&Unit], edited: &[Place], name: &str) -> Workspace {
+/// The workspace with each text of `edited` written at its place.
+fn apply(workspace: &Workspace, units: &[&Unit], edited: &BTreeMap<Place, String>) -> Workspace {
     let mut after = workspace.clone();
     for file in units.iter().flat_map(|unit| unit.syntax.sources.files()) {
         let (path, mut text) = (places::canonical(&file.path), file.text.clone());
-        for place in edited.iter().rev().filter(|place| place.path == path) {
-            text.replace_range(place.start as usize..place.end as usize, name);
+        for (place, new) in edited.iter().rev().filter(|(place, _)| place.path == path) {
+            text.replace_range(place.start as usize..place.end as usize, new);
         }
         after.suppose(path, &text);
     }

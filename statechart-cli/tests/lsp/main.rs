@@ -464,6 +464,34 @@ fn vars_timers_and_parameters_are_renamed_wherever_they_are_meant() {
 }
 
 #[test]
+fn a_field_that_is_named_by_a_var_keeps_its_name() {
+    // `@` is the var by itself, and `%` is the var as a field.
+    for action in [
+        "{ f(P { % }); }",
+        "{ f(a::P::<u8> { x: @, %, ..p }); }",
+        "{ let p = timespec { % }; if p.ok() { g() } P { % }.run(); }",
+        "{ let v = vec![P { %, y }, Q(1, @, 2)]; }",
+        "{ f(if READY { @ } else { @ }); f(unsafe { @ }); }",
+        "{ f(if let P { x } = LAST { @ } else { 0 }); }",
+        "{ f(match x { A if y => P { % }, B => { @ } }); }",
+        "{ f(|| -> Count { @ }); }",
+        "raise Moved { % }",
+    ] {
+        let chart = |declared: &str, alone: &str, field: &str| {
+            let action = action.replace('@', alone).replace('%', field);
+            format!(
+                "machine M {{ events {{ Go, Moved {{ n: u8 }} }} var {declared}: 0..=3;
+                 state A {{ on Go if ready do {action}; }} }}"
+            )
+        };
+        assert_eq!(
+            renamed(&chart("$n", "n", "n"), "k"),
+            Ok(chart("k", "k", "n: k"))
+        );
+    }
+}
+
+#[test]
 fn hover_tells_what_changes_a_var_or_a_timer_and_what_a_parameter_is() {
     for (at, line) in [
         (

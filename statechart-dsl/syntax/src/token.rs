@@ -189,6 +189,11 @@ impl Tokens {
 }
 
 impl Tokens {
+    /// The index of the token that has exactly this span.
+    pub fn position(&self, span: Span) -> Option<usize> {
+        self.list.iter().position(|token| token.span == span)
+    }
+
     /// The tokens that begin inside `span`.
     pub fn within(&self, span: Span) -> &[Token] {
         let first_from = |offset| {
