@@ -30,7 +30,9 @@ impl End {
     }
 
     fn wait(&mut self, seconds: u64) {
-        let outcome = self.tcp.advance(Duration::from_secs(seconds), &mut self.block);
+        let outcome = self
+            .tcp
+            .advance(Duration::from_secs(seconds), &mut self.block);
         assert_ne!(outcome, Outcome::Livelock, "a timeout is zero");
     }
 

@@ -79,7 +79,7 @@ pub mod __private {
     }
     pub mod passes {
         pub use crate::format::{Format, extension};
-        pub use crate::passes::build_script::{Build, files_in};
+        pub use crate::passes::build_script::Build;
         pub use crate::passes::expand::expand;
         pub use crate::passes::{
             Compilation, Goal, Machine, read, run, rust_file, with_deep_stack,

@@ -66,6 +66,16 @@ fn cargo_builds_again_when_a_chart_changes_and_only_then() {
     assert_eq!(run(), ("Two B".into(), true));
     write("charts/foes/boss.sc", &chart("Boss"));
     assert_eq!(run(), ("Two B".into(), true));
+
+    // A warning can be denied, as it can in the macro.
+    let program = fs::read_to_string(root.join("src/main.rs")).unwrap();
+    write("src/main.rs", &format!("#![deny(deprecated)] {program}"));
+    assert_eq!(run(), ("Two B".into(), false));
+    write("shared.sc", "fragment First { final Two; final Lost; }");
+    assert_eq!(run(), (String::new(), true));
+    write("src/main.rs", &program);
+    assert_eq!(run(), ("Two B".into(), false));
+
     fs::remove_file(root.join("charts/foes/ghost.sc")).unwrap();
     assert_eq!(run(), (String::new(), true));
 }

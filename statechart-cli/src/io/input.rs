@@ -1,7 +1,7 @@
 //! Takes a command's `FILE` and `--machine`, and gives the compiled machines.
 
 use super::failure::Failure;
-use super::output;
+use super::{folders, output};
 use statechart_dsl::__private::chart::{Chart, StateId};
 use statechart_dsl::__private::finding::Code;
 use statechart_dsl::__private::passes::{self, Compilation, Goal, Machine};
@@ -28,8 +28,6 @@ pub fn compile(file: &Path, goal: &Goal, machine: Option<&str>) -> Result<Compil
 /// The paths, each folder replaced by the files under it that have one of the `extensions`, and its
 /// Rust files that call `statechart!`. What Cargo and npm keep there is left out.
 pub fn files(paths: &[PathBuf], extensions: &[&str]) -> Vec<Result<PathBuf, Failure>> {
-    let is_ours =
-        |folder: &Path| !folder.join("CACHEDIR.TAG").exists() && !folder.ends_with("node_modules");
     let is_chart = |file: &PathBuf| match &*passes::extension(file) {
         "rs" => source::read(file).is_ok_and(|bytes| Syntax::has_macro_call(file, &bytes)),
         other => extensions.contains(&other),
@@ -38,7 +36,7 @@ pub fn files(paths: &[PathBuf], extensions: &[&str]) -> Vec<Result<PathBuf, Fail
         if !path.is_dir() {
             return vec![Ok(path.clone())];
         }
-        let files = match passes::files_in(path, &is_ours) {
+        let files: Vec<_> = match folders::files_in(path, usize::MAX).collect() {
             Ok(files) => files,
             Err(fault) => return vec![Err(Failure::Usage(fault.to_string()))],
         };

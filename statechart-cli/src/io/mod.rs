@@ -1,6 +1,7 @@
 //! What every command does with files and streams.
 
 pub mod failure;
+pub mod folders;
 pub mod input;
 pub mod output;
 pub mod save;

@@ -1,10 +1,12 @@
 //! The editor's open texts and the chart files around them. Takes a path, and gives its charts.
 
 use super::places;
+use crate::io::folders;
 use lsp_types::{Location, Uri};
 use serde_json::Value;
 use statechart_dsl::__private::chart::{self, Chart};
 use statechart_dsl::__private::finding::Finding;
+use statechart_dsl::__private::passes::extension;
 use statechart_dsl::__private::source::{self, Sources, Span};
 use statechart_dsl::__private::syntax::{Syntax, Unsaved};
 use std::collections::{BTreeMap, BTreeSet};
@@ -144,11 +146,14 @@ impl Workspace {
             return Some(units);
         }
         let mut files: BTreeSet<PathBuf> = self.open.keys().cloned().collect();
-        self.folders
+        let whole = self
+            .folders
             .iter()
-            .for_each(|folder| find_charts(folder, true, &mut files));
-        if let Some(folder) = path.parent() {
-            find_charts(folder, false, &mut files);
+            .map(|folder| (folder.as_path(), usize::MAX));
+        for (folder, depth) in whole.chain(path.parent().map(|folder| (folder, 1))) {
+            let found = folders::files_in(folder, depth).flatten();
+            let charts = found.filter(|file| extension(file) == "sc");
+            files.extend(charts.map(|file| places::canonical(&file)));
         }
         files.retain(|other| other != path && may_link(other));
 
@@ -161,20 +166,5 @@ impl Workspace {
             next += 1;
         }
         Some(units)
-    }
-}
-
-/// Leaves out build output, hidden folders and links to folders.
-fn find_charts(folder: &Path, descends: bool, found: &mut BTreeSet<PathBuf>) {
-    for entry in folder.read_dir().into_iter().flatten().flatten() {
-        let (path, name) = (entry.path(), entry.file_name());
-        if entry.file_type().is_ok_and(|kind| kind.is_dir()) {
-            let is_hidden = name.as_encoded_bytes().starts_with(b".");
-            if descends && !is_hidden && name != "target" && name != "node_modules" {
-                find_charts(&path, true, found);
-            }
-        } else if path.extension().is_some_and(|extension| extension == "sc") {
-            found.insert(places::canonical(&path));
-        }
     }
 }

@@ -45,6 +45,26 @@ fn check_and_fmt_take_every_chart_under_a_folder() {
     );
 }
 
+#[cfg(unix)]
+#[test]
+fn a_linked_folder_is_checked_once_and_a_broken_link_is_passed_over() {
+    let folder = Folder::new(&[("app/lamp.sc", LAMP), ("parts/typo.sc", TYPO)]);
+    for (target, link) in [
+        ("../parts", "a"),
+        ("../parts", "b"),
+        (".", "loop"),
+        ("gone", "notes"),
+        ("gone", ".#lamp.sc"),
+    ] {
+        std::os::unix::fs::symlink(target, folder.0.path().join("app").join(link)).unwrap();
+    }
+    let ran = folder.run("check app --json");
+    let report: serde_json::Value = serde_json::from_str(&ran.out).unwrap();
+    assert_eq!(report["findings"].as_array().unwrap().len(), 1);
+    assert_eq!(report["findings"][0]["file"], "app/a/typo.sc");
+    assert_eq!(ran.status, 1);
+}
+
 #[test]
 fn fmt_lays_out_each_macro_call_and_leaves_every_other_byte() {
     let file = |first: &str, second: &str| {

@@ -1,6 +1,10 @@
 //! Takes chart files in a build script, and gives Rust files in `OUT_DIR`.
 
-use crate::passes::{self, Goal};
+use super::warning::{condition, warning};
+use crate::passes::{self, Compilation, Goal};
+use proc_macro2::{Span, TokenStream};
+use quote::quote;
+use statechart_source::finding::Code;
 use statechart_source::report;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
@@ -42,8 +46,11 @@ impl Error {
 /// Compiles a chart file, or every `.sc` and `.scxml` file under a folder, from a build script.
 ///
 /// `charts/ghost.sc` is then included with `statechart_runtime::include_chart!("ghost")`, and
-/// `charts/foes/boss.sc` with `include_chart!("foes/boss")`. Cargo shows the charts' warnings, and
-/// runs the script again when a chart or a file that it imports is changed, added or removed.
+/// `charts/foes/boss.sc` with `include_chart!("foes/boss")`. Cargo runs the script again when a
+/// chart or a file that it imports is changed, added or removed.
+///
+/// Cargo shows the charts' warnings. Each is also a warning of rustc's where its chart is included,
+/// so `-D warnings` refuses it, unless it only tells how SCXML or a drawing was converted.
 ///
 /// ```no_run
 /// fn main() -> Result<(), statechart_dsl::Error> {
@@ -88,7 +95,7 @@ impl Build<'_> {
         self.watch(path);
         let mut charts = Vec::new();
         let base = if path.is_dir() {
-            charts = files_in(path, &|_| true)?;
+            charts = files_in(path)?;
             charts.retain(|file| matches!(&*crate::format::extension(file), "sc" | "scxml"));
             path
         } else {
@@ -101,6 +108,8 @@ impl Build<'_> {
                 path.display()
             ));
         }
+        // On a disk that ignores case, a stale `Lamp.rs` is the file that `lamp.rs` is written to.
+        self.remove_stale()?;
         let mut reports = Vec::new();
         for chart in &charts {
             let output = chart
@@ -110,7 +119,7 @@ impl Build<'_> {
             let result = passes::with_deep_stack(|| self.compile_file(chart, output));
             reports.extend(result.err().map(|error| error.to_string()));
         }
-        self.remove_stale()?;
+        self.write_manifest()?;
         if reports.is_empty() {
             Ok(())
         } else {
@@ -135,7 +144,8 @@ impl Build<'_> {
                 ),
             });
         }
-        let compilation = passes::run(passes::read(chart, &bytes), &Goal::code_for_a_file(), None);
+        let mut compilation =
+            passes::run(passes::read(chart, &bytes), &Goal::code_for_a_file(), None);
         let sources = &compilation.syntax.sources;
         for import in &sources.files()[1..] {
             self.watch(&import.path);
@@ -148,6 +158,10 @@ impl Build<'_> {
         }
         for warning in &compilation.findings {
             self.warn(&report::brief(warning, sources));
+        }
+        let warnings = warnings_for_rustc(&compilation);
+        if let Some(machine) = compilation.machines.last_mut() {
+            machine.code.extend(warnings);
         }
         let folder = destination.parent().unwrap_or(self.out_dir);
         fs::create_dir_all(folder).map_err(Error::io("create", folder))?;
@@ -178,23 +192,45 @@ impl Build<'_> {
                 fs::remove_file(&path).map_err(Error::io("remove", &path))?;
             }
         }
+        Ok(())
+    }
+
+    fn write_manifest(&self) -> Result<(), Error> {
+        let manifest = self.out_dir.join(MANIFEST);
         let names = self.written.keys().filter_map(|output| output.to_str());
         let lines: Vec<_> = names.filter(|name| !name.contains('\n')).collect();
         fs::write(&manifest, lines.join("\n")).map_err(Error::io("write", &manifest))
     }
 }
 
-/// Every file under `folder` that is not hidden, in order, less those in folders that it may not `enter`.
-pub fn files_in(folder: &Path, enter: &dyn Fn(&Path) -> bool) -> Result<Vec<PathBuf>, Error> {
+/// Cargo's own warnings cannot fail a build, so rustc repeats their first lines.
+fn warnings_for_rustc(compilation: &Compilation) -> TokenStream {
+    // These have no fix in their file, and no `allow`.
+    let is_of_conversion = |code| matches!(code, Code::ScxmlImport | Code::DiagramImport);
+    let findings = compilation.findings.iter();
+    let warnings = findings
+        .filter(|finding| !is_of_conversion(finding.code))
+        .map(|finding| {
+            let place = compilation.syntax.sources.location(finding.span);
+            let message = format!("{place}: {}", finding.message);
+            let condition = condition(finding, &compilation.machines);
+            let warning = warning(finding.code, &message, Span::call_site());
+            quote!(#condition #warning)
+        });
+    warnings.collect()
+}
+
+/// Every file under `folder` that is not hidden, in order. This takes no library, since the macro's
+/// users would have to build it.
+fn files_in(folder: &Path) -> Result<Vec<PathBuf>, Error> {
     let mut files = Vec::new();
-    walk(folder, enter, &mut BTreeSet::new(), &mut files)?;
+    walk(folder, &mut BTreeSet::new(), &mut files)?;
     Ok(files)
 }
 
 /// A folder is walked once, however many links lead to it.
 fn walk(
     folder: &Path,
-    enter: &dyn Fn(&Path) -> bool,
     seen: &mut BTreeSet<PathBuf>,
     files: &mut Vec<PathBuf>,
 ) -> Result<(), Error> {
@@ -210,10 +246,10 @@ fn walk(
         }
     }
     for path in paths {
-        if !path.is_dir() {
+        if path.is_dir() {
+            walk(&path, seen, files)?;
+        } else {
             files.push(path);
-        } else if enter(&path) {
-            walk(&path, enter, seen, files)?;
         }
     }
     Ok(())

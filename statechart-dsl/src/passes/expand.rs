@@ -1,7 +1,8 @@
 //! Takes the input of `statechart!`, and gives its code, errors and warnings as tokens.
 
-use crate::passes::{self, Goal, Machine};
-use proc_macro2::{Ident, TokenStream, TokenTree};
+use super::warning::{condition, warning};
+use crate::passes::{self, Goal};
+use proc_macro2::{TokenStream, TokenTree};
 use quote::{quote, quote_spanned};
 use statechart_codegen::Target;
 use statechart_source::Span;
@@ -55,23 +56,6 @@ fn split_runtime(input: TokenStream) -> (TokenStream, TokenStream) {
     }
 }
 
-/// The `#[cfg]`s of the machines that a lint is about: as in Rust, what is left out is not linted.
-fn condition(finding: &Finding, machines: &[Machine]) -> Option<TokenStream> {
-    let charts = machines.iter().map(|machine| &machine.chart);
-    let each = charts
-        .filter(|chart| finding.concerns(chart.id))
-        .map(|chart| {
-            let cfgs = chart
-                .attributes
-                .iter()
-                .filter(|attribute| attribute.path().is_ident("cfg"));
-            let conditions = cfgs.filter_map(|cfg| Some(&cfg.meta.require_list().ok()?.tokens));
-            quote!(all(#(all(#conditions)),*))
-        });
-    let is_lint = finding.code != Code::Invalid && !finding.machines.is_empty();
-    is_lint.then(|| quote!(#[cfg(any(#(#each),*))]))
-}
-
 fn diagnostic(finding: &Finding, syntax: &Syntax, line_of: LineOf) -> TokenStream {
     let place = |span: Span| match syntax.tokens.rust_spans(span) {
         Some([first, _]) => format!("line {}", line_of(first)),
@@ -102,21 +86,7 @@ fn diagnostic(finding: &Finding, syntax: &Syntax, line_of: LineOf) -> TokenStrea
         let name = quote_spanned!(first=> ::core::compile_error!);
         return quote_spanned!(last=> #name { #message });
     }
-    // Using something deprecated is the one way to warn on stable Rust.
-    let lint = Ident::new(finding.code.name(), proc_macro2::Span::call_site());
-    let (module, used) = (
-        Ident::new("statechart", first),
-        Ident::new(finding.code.name(), first),
-    );
-    quote! {
-        const _: () = {
-            mod statechart {
-                #[deprecated(note = #message)]
-                pub(super) const fn #lint() {}
-            }
-            #module::#used();
-        };
-    }
+    warning(finding.code, &message, first)
 }
 
 /// Where a finding in an imported file is shown.

@@ -2,6 +2,7 @@
 
 pub mod build_script;
 pub mod expand;
+mod warning;
 
 use crate::format::{Format, extension};
 use crate::picture;

@@ -64,6 +64,24 @@ fn a_folder_gives_a_file_for_each_chart_and_loses_it_with_the_chart() {
     assert_eq!(exists, [false, true, true]);
 }
 
+#[cfg(unix)]
+#[test]
+fn a_chart_can_change_its_case_on_a_disk_that_ignores_case() {
+    let project = Project::new(&[("charts/Lamp.sc", LAMP)]);
+    project.build("charts").unwrap();
+    // The link makes both spellings one file, where the disk does not.
+    if !project.path("out/lamp.rs").exists() {
+        std::os::unix::fs::symlink("Lamp.rs", project.path("out/lamp.rs")).unwrap();
+    }
+    fs::rename(
+        project.path("charts/Lamp.sc"),
+        project.path("charts/lamp.sc"),
+    )
+    .unwrap();
+    project.build("charts").unwrap();
+    assert!(project.path("out/lamp.rs").is_file());
+}
+
 #[test]
 fn imports_are_relative_to_their_file_and_are_watched() {
     let project = Project::new(&[
@@ -94,7 +112,7 @@ fn files_that_import_each_other_are_shown() {
 }
 
 #[test]
-fn warnings_go_through_cargo() {
+fn warnings_go_through_cargo_and_rustc() {
     let project = Project::new(&[(
         "m.sc",
         "machine M { clock 60hz; state A { after 1ms => B; } final B; }",
@@ -102,6 +120,8 @@ fn warnings_go_through_cargo() {
     let warning =
         "warning=./m.sc:1:41: warning[inexact_time]: `1ms` is not a whole number of ticks at 60hz";
     assert_eq!(project.build("m.sc").unwrap()[1], warning);
+    let code = fs::read_to_string(project.path("out/m.rs")).unwrap();
+    assert!(code.contains("#[deprecated(") && code.contains("m.sc:1:41: `1ms` is not"));
 }
 
 #[test]

@@ -33,9 +33,15 @@ fn restoring_in_the_leaves_of_a_run_enters_just_its_states_and_runs_no_action() 
             })
             .collect();
         // An attempt that fails shows only by its actions.
-        let attempts = chart.transitions.iter().flat_map(|transition| transition.attempt());
+        let attempts = chart
+            .transitions
+            .iter()
+            .flat_map(|transition| transition.attempt());
         let subjects = chart.states.iter().flat_map(|state| &state.subject);
-        let attempted: Vec<_> = attempts.chain(subjects).map(|action| traced_action(action)).collect();
+        let attempted: Vec<_> = attempts
+            .chain(subjects)
+            .map(|action| traced_action(action))
+            .collect();
         let is_transition = |line: &str| {
             let name = line.split('(').next().unwrap();
             line.contains(" => ") || line.contains(" stays") || attempted.contains(&name)
