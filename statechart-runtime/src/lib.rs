@@ -15,10 +15,10 @@
 #![no_std]
 
 mod debug;
+mod deferred;
 pub mod driver;
 mod error;
 mod ids;
-mod kept;
 pub mod machine;
 mod mention;
 mod numbers;
@@ -88,12 +88,12 @@ macro_rules! include_chart {
 #[doc(hidden)]
 pub mod __private {
     pub use crate::debug::{filter, table, those};
+    pub use crate::deferred::DeferredQueue;
     pub use crate::driver::host::GoOn;
     pub use crate::driver::run::{Ended, drive};
     pub use crate::driver::tasks::{Presence, Task, Visit};
     pub use crate::error::UNLISTED;
     pub use crate::ids::{StateId, find_by_name, prefix_of};
-    pub use crate::kept::Kept;
     pub use crate::machine::call::{Call, Calls, Reply, apply, of_outcome, of_result};
     pub use crate::machine::inspect::{Probe, view};
     pub use crate::mention::{Mention, any};
@@ -104,7 +104,7 @@ pub mod __private {
     pub use crate::scoping::{eval, type_of};
     pub use crate::start::{Starts, started_in};
     pub use crate::step::{taken, taken_on};
-    pub use crate::tables::{Table, entered, exited, has_bit, innermost, is_within};
+    pub use crate::tables::{has_bit, innermost, is_within};
     pub use crate::timers::{due, nearest, ticks_if, time_of};
     pub use core::convert::identity as typed;
     #[cfg(feature = "serde")]

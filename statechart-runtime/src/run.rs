@@ -1,6 +1,6 @@
 //! What lasts for one call on a machine. It lives on the caller's stack, not in the machine.
 
-use crate::kept::Release;
+use crate::deferred::Release;
 use crate::queue::Queue;
 use crate::{Error, Outcome};
 

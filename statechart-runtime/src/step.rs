@@ -33,7 +33,7 @@ pub enum Step<S, E> {
 
 /// A transition that no event caused.
 #[inline]
-pub fn taken<S, E>(source: S, target: S) -> Step<S, E> {
+pub const fn taken<S, E>(source: S, target: S) -> Step<S, E> {
     Step::Transition {
         source: Some(source),
         target: Some(target),
@@ -42,7 +42,7 @@ pub fn taken<S, E>(source: S, target: S) -> Step<S, E> {
 }
 
 #[inline]
-pub fn taken_on<S, E>(source: S, target: S, event: E) -> Step<S, E> {
+pub const fn taken_on<S, E>(source: S, target: S, event: E) -> Step<S, E> {
     Step::Transition {
         source: Some(source),
         target: Some(target),

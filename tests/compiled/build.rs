@@ -46,12 +46,8 @@ fn main() {
         .map(|(at, trace)| (format!("trace_{at}"), trace.chart));
     let wide = [4, 5, 6, 7, 8, 9, 13, 16, 17]
         .into_iter()
-        .flat_map(|count| {
-            [
-                (format!("states_{count}"), wide::states(count)),
-                (format!("events_{count}"), wide::events(count)),
-            ]
-        });
+        .map(|count| (format!("states_{count}"), wide::states(count)))
+        .chain([("events".to_owned(), wide::events(9))]);
 
     let out = PathBuf::from(std::env::var_os("OUT_DIR").unwrap());
     let mut index = String::new();
@@ -64,6 +60,7 @@ fn main() {
                 ("layers".to_owned(), wide::layers(8)),
                 ("regions".to_owned(), wide::regions(11)),
             ])
+            .chain((0..4).map(|seed| (format!("moves_{seed}"), wide::moves(seed))))
             .collect(),
         ),
         ("RECORDED", recorded.collect()),
@@ -92,7 +89,7 @@ fn main() {
 }
 
 /// Some charts also start anywhere, some take an enum of the harness's, and some are padded until
-/// they count as large, and so get a table.
+/// they count as large, and so answer queries from tables.
 fn with_other_api(seed: u64, mut text: String) -> String {
     if seed.is_multiple_of(3) {
         text.insert_str(0, "#[statechart(start_in)]\n");

@@ -25,6 +25,32 @@ pub fn states(leaves: usize) -> String {
     text + "}"
 }
 
+/// Nested states whose transitions do nothing but move, so that each event is looked up.
+pub fn moves(seed: u64) -> String {
+    let mut rng = fastrand::Rng::with_seed(seed);
+    let mut body = || {
+        let mut transition = || {
+            let trigger = ["E0", "E1", "E2 | E3", "E4", "_"][rng.usize(..5)];
+            let target = match rng.usize(..12) {
+                0 => String::new(),
+                1 => format!("=> reenter S{}", rng.usize(..7)),
+                _ => format!("=> S{}", rng.usize(..7)),
+            };
+            format!("on {trigger} {target};")
+        };
+        transition() + &transition()
+    };
+    let [s0, s1, s2, s3, s4, s5, s6] = [(); 7].map(|()| body());
+    format!(
+        "#[allow(statechart::all)] machine Wide {{
+            events {{ E0, E1, E2, E3, E4, Stop }}
+            state S0 {{ {s0} state S1 {{ {s1} state S2 {{ {s2} }} state S3 {{ {s3} }} }} state S4 {{ {s4} }} }}
+            state S5 {{ {s5} state S6 {{ on Stop => S7; {s6} }} }}
+            final S7;
+        }}"
+    )
+}
+
 /// Two regions share out `events` events, but for the second, which neither hears.
 pub fn events(events: usize) -> String {
     let (mut names, mut regions) = (String::new(), [String::new(), String::new()]);

@@ -3,6 +3,7 @@
 use statechart_dsl::__private::passes::{self, Goal};
 use statechart_tests::large::{self, Coupling};
 use statechart_tests::random::{self, Features};
+use std::collections::BTreeSet;
 
 fn code(chart: &str) -> String {
     let syntax = passes::read("m.sc".as_ref(), chart.as_bytes());
@@ -85,11 +86,36 @@ const BLINKER: &str = "machine Blinker {
 }";
 
 #[test]
-fn a_small_chart_gives_short_code_with_one_allow() {
-    let code = code(BLINKER);
-    assert!(code.lines().count() <= 350, "{code}");
-    assert_eq!(code.matches("allow(").count(), 1, "{code}");
-    assert!(code.contains("}\n\n/// Where `Blinker` is."), "{code}");
+fn items_stand_apart_and_allow_the_same_lints_whatever_the_chart() {
+    let allowed = |chart: &str| {
+        let code = code(chart);
+        let words = code.split([' ', '\n', ',', '(', ')']);
+        let lints = words.filter(|word| word.starts_with("clippy::"));
+        BTreeSet::from_iter(lints.map(str::to_owned))
+    };
+    assert!(allowed(BLINKER).contains("clippy::pedantic"));
+    assert_eq!(allowed(BLINKER), allowed(&large::plain(30)));
+    assert!(code(BLINKER).contains("}\n\n#[allow(clippy::all"));
+}
+
+#[test]
+fn an_event_is_looked_up_only_where_it_can_do_no_more_than_move() {
+    let is_looked_up = |transition: &str| {
+        let chart = format!(
+            "#[allow(statechart::all)] machine M {{
+                events {{ Go(u8) }}
+                state A {{ {transition} }}
+                state B {{ state C; on Go(_) => A; }}
+            }}"
+        );
+        code(&chart).contains("static NEXT")
+    };
+    assert!(is_looked_up("on Go(_) => B;"));
+    assert!(is_looked_up("on _ if in(A) => C;"));
+    assert!(!is_looked_up("on Go(1) => B;"));
+    assert!(!is_looked_up("on Go(_) if ready => B;"));
+    assert!(!is_looked_up("on Go(_) => B; exit do work;"));
+    assert!(!is_looked_up("on Go(_) => B; after 1s => B;"));
 }
 
 #[test]
@@ -210,64 +236,6 @@ fn a_new_failure_is_no_use_of_the_error_being_offered() {
     let (_, handler) = code.split_once("fn on_error_in_a(").unwrap();
     let (params, _) = handler.split_once("->").unwrap();
     assert!(params.contains("_: Fault"), "{params}");
-}
-
-#[test]
-fn boolean_lints_are_allowed_only_where_a_condition_of_ours_repeats_a_test() {
-    let allows = |first: &str, second: &str| {
-        let code = code(&format!(
-            "#[allow(statechart::all)] machine M {{
-                context on: bool;
-                stopwatch age;
-                state A {{ on Go if {first} => B; }}
-                state B {{ on Go if {second} => A; }}
-            }}"
-        ));
-        let count = code.matches("nonminimal_bool").count();
-        (
-            count,
-            above(&code, "pub fn can(").contains("nonminimal_bool"),
-        )
-    };
-    assert_eq!(allows("age > 1s", "age > 1s"), (1, true));
-    assert_eq!(allows("age > 1s", "age > 2s"), (0, false));
-    assert_eq!(allows("{ *on || *on }", "ready && ready"), (0, false));
-}
-
-#[test]
-fn comparison_lints_are_allowed_only_where_a_condition_compares_one_stopwatch_twice() {
-    let allows = |guard: &str| {
-        let chart = format!(
-            "#[allow(statechart::all)] machine M {{
-                clock 10hz;
-                stopwatch age;
-                stopwatch idle;
-                state A {{ on Go if {guard} => B; }}
-                state B;
-            }}"
-        );
-        code(&chart).contains("redundant_comparisons")
-    };
-    assert!(allows("age <= 2s && age <= 1s"));
-    assert!(!allows("age <= 2s && idle <= 1s"));
-}
-
-#[test]
-fn like_branches_are_allowed_only_where_bit_tests_have_two_in_a_row() {
-    let allows = |shared: &str, single: &str| {
-        let region = format!("on {shared} do all; on {single} do one; on E1 do a; on E3 do b;");
-        let chart = format!(
-            "#[allow(statechart::all)] machine M {{
-                events {{ E0, E1, E2, E3, E4, E5, E6 }}
-                parallel P {{ state A {{ {region} }} state B {{ {region} }} }}
-            }}"
-        );
-        let code = code(&chart);
-        assert!(code.contains("& 1 == 0"), "{code}");
-        code.contains("if_same_then_else")
-    };
-    assert!(allows("E0 | E2 | E4", "E6"));
-    assert!(!allows("E0 | E6 | E4", "E2"));
 }
 
 #[test]

@@ -1,13 +1,12 @@
 //! Doc comments: the user's own, the tree of states, and where each state, event and function is used.
 
-use super::Writer;
+use crate::output::{Output, is_large};
 use proc_macro2::TokenStream;
 use quote::quote;
 use statechart_chart::{
     Action, ActionKind, Assigned, Chart, Guard, Init, Kind, State, StateId, Time, Transition,
     Trigger,
 };
-use statechart_plan::is_large;
 use std::rc::Rc;
 
 /// Nobody reads further, and rustc pays for every line.
@@ -200,7 +199,22 @@ impl Uses {
     }
 }
 
-impl Writer<'_> {
+/// Writes the doc comments that list things.
+pub struct Docs<'a> {
+    chart: &'a Chart,
+    output: &'a Output,
+    pub uses: Uses,
+}
+
+impl<'a> Docs<'a> {
+    pub fn new(chart: &'a Chart, output: &'a Output) -> Self {
+        Self {
+            chart,
+            output,
+            uses: Uses::of(chart),
+        }
+    }
+
     /// The user's docs, or else `fallback`, and then a list of uses.
     pub fn docs_with_uses(&self, lines: &[String], uses: &[String], fallback: &str) -> TokenStream {
         let own = docs(lines, fallback);
@@ -224,7 +238,7 @@ impl Writer<'_> {
 
     /// More lines of docs, after a blank one. In a macro they are one attribute, since rustc pays for each.
     fn paragraph(&self, lines: &[String]) -> TokenStream {
-        if self.is_file {
+        if self.output.is_file {
             return doc(&format!("\n{}", lines.join("\n")));
         }
         let text = format!(" {}\n", lines.join("\n "));
@@ -254,4 +268,19 @@ impl Writer<'_> {
         lines.push("```".to_owned());
         self.paragraph(&lines)
     }
+}
+
+pub fn errors_doc(of_actions: bool, of_queue: bool) -> Option<TokenStream> {
+    let causes = [
+        (of_actions, "An action failed, and no state took the error."),
+        (
+            of_queue,
+            "An event was to be deferred, but the queue was full.",
+        ),
+    ];
+    let causes: Vec<&str> = causes
+        .into_iter()
+        .filter_map(|(applies, cause)| applies.then_some(cause))
+        .collect();
+    (!causes.is_empty()).then(|| doc(&format!("\n# Errors\n{}", causes.join(" Or: "))))
 }

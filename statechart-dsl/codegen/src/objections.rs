@@ -1,7 +1,7 @@
 //! What a chart may say, but rustc would refuse with errors about code that the user never wrote.
 
-use super::names::Taken;
-use super::user::attributes::Sorted;
+use crate::api::attributes::Attributes;
+use crate::names::NameSet;
 use statechart_chart::Chart;
 use statechart_source::finding::Finding;
 
@@ -24,7 +24,7 @@ pub fn objections(chart: &Chart) -> impl Iterator<Item = Finding> {
 
 /// Loading makes each deferred event anew from its fields.
 fn unloadable_events(chart: &Chart) -> impl Iterator<Item = Finding> {
-    let loads = Sorted::new(&chart.attributes)
+    let loads = Attributes::new(&chart.attributes)
         .derived("Deserialize")
         .is_some();
     let defers = chart.states.iter().flat_map(|state| &state.defers);
@@ -40,13 +40,13 @@ fn unloadable_events(chart: &Chart) -> impl Iterator<Item = Finding> {
 }
 
 /// A machine that holds only bytes can be packed, to no effect.
-pub(super) fn is_wrongly_packed(chart: &Chart) -> bool {
-    let repr = Sorted::new(&chart.attributes).others(&|name| name == "repr");
+pub fn is_wrongly_packed(chart: &Chart) -> bool {
+    let repr = Attributes::new(&chart.attributes).others(&|name| name == "repr");
     let text = repr.to_string().replace(' ', "");
-    let is_packed = Taken::in_tokens(&repr).has("packed")
+    let is_packed = NameSet::in_tokens(&repr).has("packed")
         && (!text.contains("packed(") || text.contains("packed(1)"));
     let is_aligned = |ty: &syn::Type| match ty {
-        syn::Type::Path(it) => it
+        syn::Type::Path(named) => named
             .path
             .segments
             .last()
@@ -58,7 +58,7 @@ pub(super) fn is_wrongly_packed(chart: &Chart) -> bool {
         .iter()
         .flat_map(|state| &state.data)
         .map(|datum| &datum.ty);
-    let kept = chart
+    let deferred = chart
         .deferrable()
         .into_iter()
         .flat_map(|event| &chart[event].fields)
@@ -67,6 +67,6 @@ pub(super) fn is_wrongly_packed(chart: &Chart) -> bool {
         && (chart
             .transitions
             .iter()
-            .any(|it| it.trigger.time().is_some())
-            || data.chain(kept).any(is_aligned))
+            .any(|transition| transition.trigger.time().is_some())
+            || data.chain(deferred).any(is_aligned))
 }

@@ -1,7 +1,7 @@
 //! How control flows through instructions: into their blocks, to procedures, and out.
 
 use super::{ArgumentSource, Op, Ops, ProcId, Step, Verdict};
-use statechart_chart::{ActionKind, FunctionId, Signal};
+use statechart_chart::Signal;
 
 /// The instructions that run straight through. Whatever else they do, control flow ignores it.
 #[macro_export]
@@ -181,20 +181,9 @@ impl Op {
         }
     }
 
-    /// The function that it calls without arguments, if that is all it does.
-    pub(super) fn bare_call(&self) -> Option<FunctionId> {
-        if let Self::Act(action) = self
-            && let ActionKind::Call(call) = &action.kind
-        {
-            call.args.is_empty().then_some(call.function)
-        } else {
-            None
-        }
-    }
-
-    pub fn giver(&self) -> Option<ArgumentSource> {
-        if let Self::Hand(giver) = self {
-            Some(*giver)
+    pub fn argument_source(&self) -> Option<ArgumentSource> {
+        if let Self::Hand(source) = self {
+            Some(*source)
         } else {
             None
         }

@@ -13,6 +13,7 @@ mod condition;
 mod defaults;
 mod flow;
 mod heard;
+mod jumps;
 mod layout;
 mod lower;
 mod needs;
@@ -21,20 +22,19 @@ mod queries;
 mod runaways;
 mod saved_timer;
 mod settling;
-mod table;
 mod tidy;
 
 pub use condition::Cond;
 pub use defaults::fresh_targets;
 pub use flow::{Ending, ends_in_verdict, walk};
 pub use heard::heard_events;
+pub use jumps::{Jump, jumps};
 pub use layout::*;
 pub use lower::{domain, left_data, longest_time, range_of};
 pub use needs::Needs;
 pub use program::*;
 pub use saved_timer::{Leaves, SavedTimer, saved_timers};
 pub use settling::{Settling, Stage, Unkept, unkept};
-pub use table::{Motion, Row, Table, is_large};
 
 use statechart_chart::{Chart, Signal, StateId};
 use statechart_source::finding::Finding;
@@ -48,11 +48,6 @@ pub struct Plan {
     pub settling: Settling,
     /// The event would be taken if any of these arms applies. Their bodies are empty.
     pub can: Vec<Arm>,
-    /// Only for a large chart.
-    pub table: Option<Table>,
-    /// If an event only moves the root's variable, and nothing follows it: for each event and each
-    /// value, the next value and whether a transition is taken.
-    pub jumps: Option<Vec<Vec<(u32, bool)>>>,
     /// The states whose `done` is raised, which are those that something listens for.
     pub done_signals: Vec<StateId>,
     /// Every signal that is raised somewhere, in order.
@@ -108,12 +103,6 @@ impl Entries {
 /// Plans a chart. The findings are the ways into states that hand over the wrong data.
 pub fn build(chart: &Chart) -> (Plan, Vec<Finding>) {
     let (mut plan, findings) = lower::lower(chart, Layout::new(chart));
-    let jumps = plan
-        .table
-        .as_ref()
-        .and_then(|table| table.jumps(chart, &plan.layout));
-    plan.table.take_if(|_| !is_large(chart));
-    needs::with_table(chart, &mut plan);
     tidy::tidy(&mut plan);
     let raised: BTreeSet<Signal> = plan.ops().filter_map(Op::raised).collect();
     plan.raised = raised.into_iter().collect();
@@ -123,7 +112,6 @@ pub fn build(chart: &Chart) -> (Plan, Vec<Finding>) {
     plan.kept_capacity = capacity::kept(chart);
     plan.settling = Settling::new(chart, &plan.layout, &plan.entries, &plan.raised_families());
     plan.can_run_away = runaways::are_possible(chart, &plan, needed);
-    plan.jumps = jumps.filter(|_| plan.settling.stages.is_empty());
     (plan, findings)
 }
 
@@ -138,12 +126,7 @@ pub fn build_for_anywhere(chart: &Chart) -> Plan {
 
 impl Plan {
     pub fn ops(&self) -> impl Iterator<Item = &Op> {
-        let of_table = self.table.iter().flat_map(Table::lists);
-        self.procs
-            .iter()
-            .map(|proc| &proc.body)
-            .chain(of_table)
-            .flat_map(|ops| walk(ops))
+        self.procs.iter().flat_map(|proc| walk(&proc.body))
     }
 
     fn raised_families(&self) -> Vec<Family> {

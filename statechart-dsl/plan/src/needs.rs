@@ -1,8 +1,6 @@
 //! What a list of instructions needs from its caller, following its calls.
 
-use super::{
-    ArgumentSource, Cond, Layout, Lifespan, Op, Plan, Proc, RegisterId, Role, Verdict, walk,
-};
+use super::{ArgumentSource, Cond, Layout, Lifespan, Op, Proc, RegisterId, Role, Verdict, walk};
 use statechart_chart::{
     Action, ActionKind, Assigned, Call, Chart, Init, Mentions, StateId, Time, Value, ValueKind,
     Variable,
@@ -95,7 +93,7 @@ impl Needs {
     }
 
     #[must_use]
-    pub(super) fn with(self, other: Self) -> Self {
+    fn with(self, other: Self) -> Self {
         Self {
             context: self.context || other.context,
             run: self.run || other.run,
@@ -158,18 +156,6 @@ impl Needs {
             self.to |= mention.variable == Variable::To;
         }
         self.run |= self.from || self.to;
-    }
-}
-
-/// Whatever asks for a transition may be left to the table, and then needs all that any row does.
-pub(super) fn with_table(chart: &Chart, plan: &mut Plan) {
-    let Some(table) = &plan.table else { return };
-    for at in 0..plan.procs.len() {
-        let proc = &plan.procs[at];
-        plan.procs[at].needs = match proc.asks {
-            Some(_) => proc.needs.with(table.needs),
-            None => Needs::of(&proc.body, chart, &plan.layout, &plan.procs),
-        };
     }
 }
 

@@ -15,8 +15,6 @@ pub struct Proc {
     pub gives_verdict: bool,
     pub body: Ops,
     pub needs: Needs,
-    /// If it asks a state outside any region, and then its ancestors, for an event's transition.
-    pub asks: Option<StateId>,
 }
 
 /// What a procedure is given.
@@ -76,7 +74,7 @@ pub enum Op {
     },
     /// Transitions that are taken in one microstep, and so share the payload. Ends in a verdict.
     Together(Ops),
-    /// The giver supplies [`Input::Params`]. It is missing only in a chart with errors.
+    /// The source supplies [`Input::Params`]. It is missing only in a chart with errors.
     Call(ProcId, Option<ArgumentSource>),
     /// Hands the signal on, and gives that procedure's verdict.
     Forward(ProcId),

@@ -1,7 +1,7 @@
 //! Makes a lowered plan read as a person would have written it: a procedure that is tiny is
 //! written out where it is called, and one that nothing calls is dropped.
 
-use super::{Input, Op, Ops, Plan, Proc, ProcId, Table, walk};
+use super::{Input, Op, Ops, Plan, Proc, ProcId, walk};
 
 /// rustc's recursion limit allows little more than twice as many futures inside one another.
 const MOST_NESTED_FUTURES: usize = 12;
@@ -20,9 +20,6 @@ fn inline_all(plan: &mut Plan, is_wanted: impl Fn(ProcId, &Proc) -> bool) {
     for at in 0..plan.procs.len() {
         let (earlier, rest) = plan.procs.split_at_mut(at);
         inline(&mut rest[0].body, earlier, &is_wanted);
-    }
-    for ops in plan.table.iter_mut().flat_map(Table::lists_mut) {
-        inline(ops, &plan.procs, &is_wanted);
     }
 }
 
@@ -121,11 +118,6 @@ fn drop_uncalled(plan: &mut Plan) {
     for entry in entries(plan) {
         is_called[entry.index()] = true;
     }
-    for ops in plan.table.iter().flat_map(Table::lists) {
-        walk(ops)
-            .filter_map(Op::callee)
-            .for_each(|callee| is_called[callee.index()] = true);
-    }
     for (at, proc) in plan.procs.iter().enumerate().rev() {
         if is_called[at] {
             for callee in walk(&proc.body).filter_map(Op::callee) {
@@ -144,9 +136,6 @@ fn drop_uncalled(plan: &mut Plan) {
     for entry in entries(plan) {
         *entry = new_ids[entry.index()];
     }
-    for ops in plan.table.iter_mut().flat_map(Table::lists_mut) {
-        renumber(ops, &new_ids);
-    }
 }
 
 fn entries(plan: &mut Plan) -> impl Iterator<Item = &mut ProcId> {
@@ -162,7 +151,7 @@ fn entries(plan: &mut Plan) -> impl Iterator<Item = &mut ProcId> {
             entries
                 .anywhere
                 .iter_mut()
-                .flat_map(|it| [&mut it.start, &mut it.restore]),
+                .flat_map(|anywhere| [&mut anywhere.start, &mut anywhere.restore]),
         )
 }
 

@@ -1,22 +1,34 @@
 //! Carries the arguments of a transition's targets to the states that take them.
 
-use crate::Writer;
-use crate::user::expressions::{Access, Site};
+use crate::names::{Names, Scope};
+use crate::storage::Storage;
+use crate::user::expressions::UserCode;
+use crate::user::site::{Access, Site};
 use proc_macro2::{Ident, TokenStream};
 use quote::quote;
-use statechart_chart::{StateId, TransitionId, ValueKind};
-use statechart_plan::{ArgumentSource, domain, left_data};
+use statechart_chart::{Chart, StateId, TransitionId, ValueKind};
+use statechart_plan::{ArgumentSource, Plan, domain, left_data};
 use std::collections::BTreeSet;
 
-impl Writer<'_> {
-    pub fn handed_local(
+/// Evaluates the arguments of a transition's targets.
+pub struct Arguments<'a> {
+    pub chart: &'a Chart,
+    pub plan: &'a Plan,
+    pub names: &'a Names,
+    pub scope: &'a Scope,
+    pub storage: &'a Storage<'a>,
+    pub user: &'a UserCode<'a>,
+}
+
+impl Arguments<'_> {
+    pub fn argument_local(
         &self,
-        giver: ArgumentSource,
+        source: ArgumentSource,
         state: StateId,
         param: usize,
         site: &Site,
     ) -> Ident {
-        let suffix = match giver {
+        let suffix = match source {
             ArgumentSource::Transition(transition) if site.is_together => {
                 format!("_{}", transition.index())
             }
@@ -28,22 +40,29 @@ impl Writer<'_> {
         ))
     }
 
-    /// Each argument that a giver has, with the local it waits in and that local's type.
-    pub fn handed(
+    /// Each argument that a source has, with the local it waits in and that local's type.
+    pub fn arguments_of(
         &self,
-        giver: ArgumentSource,
+        source: ArgumentSource,
         site: &Site,
     ) -> Vec<(Ident, &syn::Type, &statechart_chart::Value)> {
-        let each = giver.handed(self.chart).iter().flat_map(|(state, values)| {
-            let params = self.chart.params(*state).zip(values).enumerate();
-            params.map(move |(at, (param, value))| {
-                (self.handed_local(giver, *state, at, site), &param.ty, value)
-            })
-        });
+        let each = source
+            .handed(self.chart)
+            .iter()
+            .flat_map(|(state, values)| {
+                let params = self.chart.params(*state).zip(values).enumerate();
+                params.map(move |(at, (param, value))| {
+                    (
+                        self.argument_local(source, *state, at, site),
+                        &param.ty,
+                        value,
+                    )
+                })
+            });
         each.collect()
     }
 
-    fn put_aside(
+    fn store_argument(
         &self,
         local: &Ident,
         ty: &syn::Type,
@@ -58,21 +77,21 @@ impl Writer<'_> {
         }
     }
 
-    pub fn hand(&self, giver: ArgumentSource, site: &Site) -> TokenStream {
-        let is_salvaged = |value| matches!(giver, ArgumentSource::Transition(transition) if left_data(self.chart, transition, value).is_some());
-        let handed = self
-            .handed(giver, site)
+    pub fn evaluate_arguments(&self, source: ArgumentSource, site: &Site) -> TokenStream {
+        let is_moved_out = |value| matches!(source, ArgumentSource::Transition(transition) if left_data(self.chart, transition, value).is_some());
+        let arguments = self
+            .arguments_of(source, site)
             .into_iter()
-            .filter(|(.., value)| !is_salvaged(value));
-        handed
+            .filter(|(.., value)| !is_moved_out(value));
+        arguments
             .map(|(local, ty, value)| {
-                self.put_aside(
+                self.store_argument(
                     &local,
                     ty,
                     &if site.is_together {
-                        self.evaluate(value, Some(ty), Access::Lends, site)
+                        self.user.evaluate(value, Some(ty), Access::Lends, site)
                     } else {
-                        self.initial_value(value, ty, Access::Lends, site)
+                        self.user.initial_value(value, ty, Access::Lends, site)
                     },
                     site,
                 )
@@ -81,17 +100,17 @@ impl Writer<'_> {
     }
 
     /// Whatever is not moved out is dropped at the end of the block.
-    pub fn salvage(&self, transition: TransitionId, site: &Site) -> TokenStream {
+    pub fn move_out(&self, transition: TransitionId, site: &Site) -> TokenStream {
         let (chart, some) = (self.chart, &self.scope.some);
         let (mut locals, mut places, mut wanted) = (Vec::new(), Vec::new(), BTreeSet::new());
-        for (local, _, value) in self.handed(ArgumentSource::Transition(transition), site) {
+        for (local, _, value) in self.arguments_of(ArgumentSource::Transition(transition), site) {
             let (name, members) = match &value.kind {
                 ValueKind::Variable(_, name) => (name, &[][..]),
                 ValueKind::Field(_, name, members) => (name, &members[..]),
                 ValueKind::Rust(_) | ValueKind::Block(_) => continue,
             };
             if let Some(datum) = left_data(chart, transition, value) {
-                let owner = self.datum_place(datum, name, site);
+                let owner = self.user.datum_place(datum, name, site);
                 let place = quote!(#owner #(.#members)*);
                 locals.push(quote!(#local));
                 places.push(if site.is_together {
@@ -108,9 +127,9 @@ impl Writer<'_> {
             return TokenStream::new();
         };
         let ((opening, place), pattern, empty) = (
-            self.open_cell(cell, &site.core),
-            self.cell_pattern(cell, &wanted, None),
-            self.empty_cell(cell),
+            self.storage.cells.open_cell(cell, &site.core),
+            self.storage.cells.cell_pattern(cell, &wanted, None),
+            self.storage.cells.empty_cell(cell),
         );
         let declare = (!site.is_together).then(|| quote!(let));
         let [locals, places] = [locals, places].map(|parts| match &parts[..] {

@@ -1,13 +1,18 @@
 //! The heads of the plan's arms: their patterns and guards, and which signals they leave over.
 
-use super::code::{Head, Rest, Test};
-use crate::Writer;
-use crate::user::expressions::{Site, mutability};
-use crate::user::patterns::{Mode, modes, moved};
+use crate::api::Api;
+use crate::dispatch::conditions::Conditions;
+use crate::names::Scope;
+use crate::trace::tracer::Tracer;
+use crate::tree::code::{Head, Rest};
+use crate::tree::test::Test;
+use crate::user::expressions::mutability;
+use crate::user::patterns::{Mode, Patterns, modes, moved};
+use crate::user::site::Site;
 use proc_macro2::{Ident, TokenStream};
 use quote::{quote, quote_spanned};
 use statechart_chart::{
-    Alternative, Mention, Mentions, Name, Passing, Signal, TransitionId, Variable,
+    Alternative, Chart, Mention, Mentions, Name, Passing, Signal, TransitionId, Variable,
 };
 use statechart_plan::{Arm, Cond, Family, Part};
 use std::collections::BTreeSet;
@@ -33,16 +38,17 @@ fn is_unguarded(arm: &Arm) -> bool {
     arm.permit.is_always(true) && arm.guard.is_always(true)
 }
 
-impl Writer<'_> {
-    /// The local that holds the signal being offered.
-    pub fn subject(&self, family: Option<Family>) -> &Ident {
-        match family {
-            Some(Family::Done) => &self.scope.done,
-            Some(Family::Error) => &self.scope.error,
-            Some(Family::Event | Family::Eventless) | None => &self.scope.event,
-        }
-    }
+/// Writes the heads of arms, and binds their payloads.
+pub struct Arms<'a> {
+    pub chart: &'a Chart,
+    pub scope: &'a Scope,
+    pub api: &'a Api<'a>,
+    pub patterns: &'a Patterns<'a>,
+    pub tracer: &'a Tracer<'a>,
+    pub conditions: &'a Conditions<'a>,
+}
 
+impl Arms<'_> {
     /// The uses of the payload that an arm's pattern must bind.
     pub fn bound_by<'a>(&'a self, arm: &'a Arm, consumes: bool) -> Vec<Mention<'a>> {
         let mut uses = guard_uses(&arm.guard);
@@ -56,13 +62,10 @@ impl Writer<'_> {
     }
 
     /// The alternatives that the arm's head spells out, if its signals alone will not do.
-    pub(super) fn spelt_by(
-        &self,
-        arm: &Arm,
-        consumes: bool,
-        site: &Site,
-    ) -> Option<Vec<&Alternative>> {
-        let alternatives = self.alternatives(arm.transition?, site.family, arm.signals.as_deref());
+    fn spelt_by(&self, arm: &Arm, consumes: bool, site: &Site) -> Option<Vec<&Alternative>> {
+        let alternatives =
+            self.patterns
+                .alternatives(arm.transition?, site.family, arm.signals.as_deref());
         let is_needed = alternatives.iter().any(|one| one.can_fail())
             || !self.bound_by(arm, consumes).is_empty();
         is_needed.then_some(alternatives)
@@ -91,7 +94,7 @@ impl Writer<'_> {
     fn signals_of(&self, site: &Site) -> Vec<Signal> {
         match site.family {
             Some(Family::Event) if site.is_sent => {
-                self.public_events().map(Signal::Event).collect()
+                self.api.events.public_events().map(Signal::Event).collect()
             }
             Some(Family::Event) => self.chart.event_signals(),
             Some(Family::Done) => self.chart.named_states().map(Signal::Done).collect(),
@@ -158,7 +161,7 @@ impl Writer<'_> {
                 .signals_of(site)
                 .into_iter()
                 .find(|signal| !covered.contains(signal))
-                .map(|only| self.signal_pattern(only, site)),
+                .map(|only| self.patterns.signal_pattern(only, site)),
             _ => Some(quote!(_)),
         };
         is_doubtful |= pattern.is_some() && perhaps.len() == count;
@@ -189,17 +192,19 @@ impl Writer<'_> {
             .map(|signals| {
                 let patterns = signals
                     .iter()
-                    .map(|&signal| self.signal_pattern(signal, site));
+                    .map(|&signal| self.patterns.signal_pattern(signal, site));
                 quote!(#(#patterns)|*)
             });
         let Some((transition, alternatives)) =
             arm.transition.zip(self.spelt_by(arm, consumes, site))
         else {
-            return self.traced_head(arm, self.guarded(plain, &cond, site), site);
+            return self
+                .tracer
+                .traced_head(arm, self.conditions.guarded(plain, &cond, site), site);
         };
         let uses = self.bound_by(arm, consumes);
         let spell = |mode, is_read_only| {
-            self.spell(
+            self.patterns.spell(
                 transition,
                 &alternatives,
                 &modes(&uses, mode),
@@ -208,8 +213,12 @@ impl Writer<'_> {
             )
         };
         if consumes {
-            let head = self.guarded(Some(spell(moved as fn(_) -> _, false).pattern), &cond, site);
-            return self.traced_head(arm, head, site);
+            let head = self.conditions.guarded(
+                Some(spell(moved as fn(_) -> _, false).pattern),
+                &cond,
+                site,
+            );
+            return self.tracer.traced_head(arm, head, site);
         }
         if uses.iter().any(|mention| mention.passing.is_none()) {
             // A block must see its bindings as written. Those are only moved once the guard has
@@ -217,14 +226,14 @@ impl Writer<'_> {
             let (private, pattern, guard) = (
                 &self.scope.private,
                 spell(moved, true).pattern,
-                self.traced_test(arm, self.test_of(&cond, site), site).alone,
+                self.tracer
+                    .traced_test(arm, self.conditions.test_of(&cond, site), site),
             );
             let asked = quote!(#private::peek!(#subject, #pattern => #guard, false));
             let guard = Some(Test::of(asked));
             return Head {
                 pattern: plain,
                 guard,
-                opposite: None,
             };
         }
         let spelt = spell(
@@ -237,7 +246,7 @@ impl Writer<'_> {
             },
             true,
         );
-        let head = self.guarded(
+        let head = self.conditions.guarded(
             Some(spelt.pattern),
             &cond,
             &Site {
@@ -245,7 +254,7 @@ impl Writer<'_> {
                 ..site.clone()
             },
         );
-        self.traced_head(arm, head, site)
+        self.tracer.traced_head(arm, head, site)
     }
 
     /// Where a transition's bindings wait between its attempt and its other actions.
@@ -297,12 +306,13 @@ impl Writer<'_> {
         let (some, private, subject) = (
             &self.scope.some,
             &self.scope.private,
-            self.subject(site.family),
+            self.scope.subject(site.family),
         );
-        let alternatives = self.alternatives(transition, site.family, None);
+        let alternatives = self.patterns.alternatives(transition, site.family, None);
         let outer = site.clone();
         let spell = |uses: &[Mention], mode: fn(_) -> _| {
-            self.spell(transition, &alternatives, &modes(uses, mode), false, &outer)
+            self.patterns
+                .spell(transition, &alternatives, &modes(uses, mode), false, &outer)
         };
         if owns {
             let pattern = spell(&uses, moved).pattern;
@@ -326,11 +336,11 @@ impl Writer<'_> {
         let names: Vec<Ident> = cloned.iter().map(|mention| mention.name.ident()).collect();
         let mutabilities: Vec<_> = cloned
             .iter()
-            .map(|it| {
+            .map(|clone| {
                 mutability(
                     uses.iter()
                         .copied()
-                        .filter(|other| other.name.text == it.name.text),
+                        .filter(|other| other.name.text == clone.name.text),
                 )
             })
             .collect();
@@ -341,7 +351,11 @@ impl Writer<'_> {
                 spell(&cloned, moved).pattern,
                 allows.into_iter().find(|allow| !allow.is_empty()),
             );
-            uses.retain(|mention| !cloned.iter().any(|it| it.name.text == mention.name.text));
+            uses.retain(|mention| {
+                !cloned
+                    .iter()
+                    .any(|clone| clone.name.text == mention.name.text)
+            });
             let others = spell(&uses, borrowing).pattern;
             let clones = names
                 .iter()

@@ -1,128 +1,79 @@
 //! The plan's conditions as expressions.
 
-use super::code::{Head, Test};
-use crate::Writer;
-use crate::storage::numbers::operator;
-use crate::user::expressions::Site;
+use crate::api::Api;
+use crate::names::Scope;
+use crate::storage::Storage;
+use crate::trace::tracer::Tracer;
+use crate::tree::code::Head;
+use crate::tree::test::Test;
+use crate::user::expressions::UserCode;
+use crate::user::site::Site;
 use proc_macro2::TokenStream;
-use quote::quote;
+use quote::{ToTokens, quote};
 use statechart_plan::Cond;
-use statechart_syntax::trees::is_mark;
 
-/// rustc recurses once for each `||` in a chain, so a longer one is split in halves.
-const LONGEST_CHAIN: usize = 32;
+/// Turns the plan's conditions into tests.
+pub struct Conditions<'a> {
+    pub scope: &'a Scope,
+    pub api: &'a Api<'a>,
+    pub storage: &'a Storage<'a>,
+    pub user: &'a UserCode<'a>,
+    pub tracer: &'a Tracer<'a>,
+}
 
-impl Writer<'_> {
+impl Conditions<'_> {
     pub fn cond(&self, cond: &Cond, site: &Site) -> TokenStream {
-        self.spelt(cond, true, site).alone
-    }
-
-    pub fn test_of(&self, cond: &Cond, site: &Site) -> Test {
-        self.spelt(cond, true, site)
+        self.test_of(cond, site).into_token_stream()
     }
 
     pub fn guarded(&self, pattern: Option<TokenStream>, cond: &Cond, site: &Site) -> Head {
-        let is_negative = match cond {
-            Cond::Compare(_) | Cond::Elapsed(..) => is_negated(&self.cond(cond, site)),
-            Cond::Not(inner) if matches!(**inner, Cond::Compare(_) | Cond::Elapsed(..)) => {
-                is_negated(&self.cond(cond, site))
-            }
-            Cond::Not(inner) => !matches!(**inner, Cond::All(_) | Cond::Any(_)),
-            Cond::Is(var, values) => self.plan.layout[*var].is_flag() && *values == [0],
-            _ => false,
-        };
-        Head {
-            pattern,
-            guard: (!cond.is_always(true)).then(|| self.test_of(cond, site)),
-            opposite: is_negative.then(|| self.spelt(cond, false, site)),
-        }
+        let guard = (!cond.is_always(true)).then(|| self.test_of(cond, site));
+        Head { pattern, guard }
     }
 
-    /// The condition, or unless `holds` its opposite. Only single tests are ever negated.
-    fn spelt(&self, cond: &Cond, holds: bool, site: &Site) -> Test {
-        let not = (!holds).then(|| quote!(!));
-        let single = match cond {
-            Cond::Not(inner) => return self.spelt(inner, !holds, site),
-            Cond::All(parts) | Cond::Any(parts) => {
-                let is_any = matches!(cond, Cond::Any(_));
-                let are_alike = |a: &Cond, b: &Cond| {
-                    is_any
-                        && self
-                            .depth_tested(a)
-                            .is_some_and(|it| self.depth_tested(b) == Some(it))
-                };
-                let parts = parts.chunk_by(are_alike).flat_map(|alike| {
-                    match self.at_any_depth(alike, &site.core) {
-                        Some(test) => vec![Test::of(quote!(#not #test))],
-                        None => alike
-                            .iter()
-                            .map(|part| self.spelt(part, holds, site))
-                            .collect(),
-                    }
-                });
-                if matches!(cond, Cond::All(_)) != holds {
-                    let parts: Vec<_> = parts.map(|part| part.alone).collect();
-                    let alone = any_of(&parts);
-                    return Test {
-                        operand: if parts.len() == 1 {
-                            alone.clone()
-                        } else {
-                            quote!((#alone))
-                        },
-                        alone,
-                    };
-                }
-                let parts = parts.map(|part| part.operand);
-                quote!(#(#parts)&&*)
+    pub fn test_of(&self, cond: &Cond, site: &Site) -> Test {
+        match cond {
+            Cond::Always(value) => Test::Always(*value),
+            Cond::Not(inner) => self.test_of(inner, site).negated(),
+            Cond::All(parts) => Test::all(parts.iter().map(|part| self.test_of(part, site))),
+            Cond::Any(parts) => self.any_of(parts, site),
+            Cond::Is(register, values) => {
+                self.storage.registers.test(*register, values, &site.core)
             }
-            Cond::Always(value) => {
-                let value = *value == holds;
-                quote!(#value)
-            }
-            Cond::Is(var, values) => self.test(*var, values, holds, &site.core),
-            Cond::Compare(comparison) => self.comparison(comparison, holds, &site.core),
+            Cond::Compare(comparison) => self.storage.vars.comparison(comparison, &site.core),
             Cond::Elapsed(stopwatch, relation, time) => {
-                let (counted, operator, time) = (
-                    self.read_number(*stopwatch, &site.core),
-                    operator(*relation, holds),
-                    self.amount(*time),
-                );
-                quote!(#counted #operator #time)
+                let counted = self.storage.vars.read_number(*stopwatch, &site.core);
+                Test::Compare(counted, *relation, self.api.clock.amount(*time))
             }
             Cond::Released => {
                 let run = &self.scope.run;
-                quote!(#not #run.release.is_offering())
+                Test::of(quote!(#run.release.is_offering()))
             }
             Cond::Call(call) => {
-                let name = &call.name.text;
-                let (before, mut call) = self.call_parts(call, site);
+                let (before, mut answer) = self.user.call_parts(call, site);
                 if !before.is_empty() {
-                    call = self.guard_block(&before, &call);
+                    answer = self.user.guard_block(&before, &answer);
                 }
-                let call = self.traced_guard(name, call, site);
-                quote!(#not #call)
+                Test::of(self.tracer.traced_guard(&call.name.text, answer, site))
             }
             Cond::Block(block) => {
-                let block = self.traced_guard(&block.text, self.inline_guard(block, site), site);
-                quote!(#not #block)
+                let answer = self.user.inline_guard(block, site);
+                Test::of(self.tracer.traced_guard(&block.text, answer, site))
             }
+        }
+    }
+
+    /// The tests for one layer at each depth of a deep stack become one call.
+    fn any_of(&self, parts: &[Cond], site: &Site) -> Test {
+        let are_alike = |first: &Cond, second: &Cond| {
+            let layer = self.storage.registers.depth_tested(first);
+            layer.is_some() && layer == self.storage.registers.depth_tested(second)
         };
-        Test::of(single)
+        Test::any(parts.chunk_by(are_alike).map(|alike| {
+            match self.storage.registers.at_any_depth(alike, &site.core) {
+                Some(call) => Test::of(call),
+                None => Test::any(alike.iter().map(|part| self.test_of(part, site))),
+            }
+        }))
     }
-}
-
-/// Whether a single test is spelt with `!` or `!=`.
-fn is_negated(test: &TokenStream) -> bool {
-    test.clone()
-        .into_iter()
-        .any(|tree| is_mark(Some(&tree), '!'))
-}
-
-fn any_of(parts: &[TokenStream]) -> TokenStream {
-    if parts.len() <= LONGEST_CHAIN {
-        return quote!(#(#parts)||*);
-    }
-    let (first, second) = parts.split_at(parts.len() / 2);
-    let (first, second) = (any_of(first), any_of(second));
-    quote!((#first) || (#second))
 }

@@ -1,69 +1,66 @@
-//! Offering and keeping an event, and the plan's stages of settling as a loop.
+//! Offering and deferring an event, and the plan's stages of settling as a loop.
 
-use super::code::{Code, Head, Rest};
-use crate::names::{Scope, mentions};
-use crate::user::expressions::Site;
-use crate::{Writer, number};
+use crate::api::Api;
+use crate::dispatch::callees::Callees;
+use crate::dispatch::conditions::Conditions;
+use crate::dispatch::shortcuts::Shortcuts;
+use crate::names::{Scope, mentions, param_name};
+use crate::output::number;
+use crate::storage::Storage;
+use crate::trace::tracer::Tracer;
+use crate::tree::code::{Code, Head, Rest};
+use crate::tree::test::Test;
+use crate::user::site::Site;
 use proc_macro2::TokenStream;
-use quote::{format_ident, quote};
-use statechart_chart::EventId;
-use statechart_plan::{Family, Needs, Settling, Stage, Unkept, unkept};
+use quote::{ToTokens, quote};
+use statechart_chart::{Chart, EventId, Relation};
+use statechart_plan::{Family, Plan, Settling, Stage, Unkept, unkept};
 
-impl Writer<'_> {
+/// Writes the core's methods that call the procedures: to offer, settle, defer and fire.
+pub struct Drivers<'a> {
+    pub chart: &'a Chart,
+    pub plan: &'a Plan,
+    pub scope: &'a Scope,
+    pub api: &'a Api<'a>,
+    pub storage: &'a Storage<'a>,
+    pub tracer: &'a Tracer<'a>,
+    pub conditions: &'a Conditions<'a>,
+    pub callees: &'a Callees<'a>,
+    pub shortcuts: &'a Shortcuts<'a>,
+}
+
+impl Drivers<'_> {
     /// A method of the core that takes the context and the run.
-    pub fn driver(
+    pub(super) fn driver(
         &self,
         name: &TokenStream,
         input: &TokenStream,
         body: &TokenStream,
     ) -> TokenStream {
-        let needs = Needs {
-            run: self.run.is_needed,
-            awaits: self.run.awaits,
-            ..Needs::default()
-        };
-        self.method_with(needs, name, input, body)
-    }
-
-    /// One that takes the context, and perhaps the run.
-    pub(super) fn method_with(
-        &self,
-        needs: Needs,
-        name: &TokenStream,
-        input: &TokenStream,
-        body: &TokenStream,
-    ) -> TokenStream {
-        let (cx, context, outcome) = (
-            self.param_name(&self.scope.cx, body),
-            self.context_type(false),
-            &self.scope.outcome,
+        let (cx, context) = (
+            param_name(&self.scope.cx, body),
+            self.api.context.context_type(false),
         );
-        let run = needs.run.then(|| self.run_param(body));
+        let run = self
+            .storage
+            .run
+            .shape
+            .is_needed
+            .then(|| self.storage.run.run_param(body));
         let params = quote!(#input, #cx: &mut #context, #run);
-        let (generics, asyncness) = (
-            self.method_generics(&params),
-            needs.awaits.then(|| quote!(async)),
+        let (generics, bound) = (
+            self.api.events.method_generics(&params),
+            self.api.context.context_bound(),
         );
-        let (allow, bound) = (self.allow_in(body, false), self.context_bound());
-        quote!(#allow #asyncness fn #name #generics(&mut self, #params) -> #outcome #bound { #body })
-    }
-
-    pub fn drive(
-        &self,
-        core: &TokenStream,
-        name: &TokenStream,
-        input: &TokenStream,
-    ) -> TokenStream {
-        let (cx, run) = (
-            &self.scope.cx,
-            self.run.is_needed.then_some(&self.scope.run),
+        let (outcome, asyncness) = (
+            &self.scope.outcome,
+            self.storage.run.shape.awaits.then(|| quote!(async)),
         );
-        let awaits = self.run.awaits.then(|| quote!(.await));
-        quote!(#core.#name(#input, #cx, #run) #awaits)
+        quote!(#asyncness fn #name #generics(&mut self, #params) -> #outcome #bound { #body })
     }
 
     pub fn offer(&self) -> Option<TokenStream> {
-        if self.public_events().next().is_none()
+        if self.api.events.public_events().next().is_none()
             && !self.plan.settling.raises(Family::Event)
             && self.plan.kept_capacity == 0
         {
@@ -77,31 +74,32 @@ impl Writer<'_> {
             ..
         } = &self.scope;
         let (let_id, ty, result) = (
-            self.let_event_id(),
-            self.offered_type(),
+            self.api.events.let_event_id(),
+            self.api.events.offered_type(),
             self.scope.local("outcome"),
         );
-        let offered = self
-            .with_shortcut(|core| self.invoke(self.plan.entries.event, &[quote!(#event)], core));
+        let offered = self.shortcuts.outcome_of_event();
         let is_running = self.plan.layout.ended(self.chart).negated();
-        let is_running = (!is_running.is_always(true))
-            .then(|| self.test_of(&is_running, &Site::new(quote!(self))).operand)
-            .into_iter();
+        let is_ignored = Test::all([
+            Test::Compare(quote!(#result), Relation::Equal, quote!(#outcome::Ignored)),
+            self.conditions
+                .test_of(&is_running, &Site::new(quote!(self))),
+        ]);
         let [ignored, deferred] = [quote!(Ignored), quote!(Deferred)]
-            .map(|kind| self.observe(&quote!(#step::#kind(#id))));
+            .map(|kind| self.api.context.observe(&quote!(#step::#kind(#id))));
         let deferred = (self.plan.kept_capacity > 0)
             .then(|| quote!(else if #result == #outcome::Deferred { #deferred }));
-        let noting = self.trace_offer();
+        let noting = self.tracer.trace_offer();
         let body = quote! {
             #let_id
             #noting
             let #result = #offered;
-            if #result == #outcome::Ignored #(&& #is_running)* { #ignored } #deferred
+            if #is_ignored { #ignored } #deferred
             #result
         };
         let (inline, method) = (
             // Optimised by itself, it has the ends of different transitions joined, which costs jumps.
-            self.inline_always_if(true),
+            self.storage.run.inline_always_if(true),
             self.driver(&quote!(offer), &quote!(#event: #ty), &body),
         );
         Some(quote!(#inline #method))
@@ -120,7 +118,10 @@ impl Writer<'_> {
         let stages = stages.iter().map(|stage| self.stage(stage));
         let (microsteps, at_most) = (number(limit.microsteps), number(limit.at_most));
         let may_stop = (!limit.goes_on.is_always(false))
-            .then(|| self.cond(&limit.goes_on.clone().negated(), &Site::new(quote!(self))))
+            .then(|| {
+                self.conditions
+                    .cond(&limit.goes_on.clone().negated(), &Site::new(quote!(self)))
+            })
             .into_iter();
         let body = quote! {
             let mut #result = #outcome::Ignored;
@@ -136,7 +137,7 @@ impl Writer<'_> {
             }
         };
         let method = self.driver(&quote!(settle), &quote!(#steps: &mut #u32), &body);
-        let inline = self.inline(true);
+        let inline = self.storage.run.inline(true);
         Some(quote!(#inline #method))
     }
 
@@ -151,32 +152,34 @@ impl Writer<'_> {
             event,
             ..
         } = scope;
-        let offer = self.drive(&core, &quote!(offer), &quote!(#event));
-        let [signal, kept, offered, steps] = scope.locals(["signal", "kept", "offered", "steps"]);
+        let offer = self.callees.drive(&core, &quote!(offer), &quote!(#event));
+        let [signal, deferred, offered, steps] =
+            scope.locals(["signal", "deferred", "offered", "steps"]);
         match stage {
             Stage::Error(proc) => {
-                let error = self.subject(Some(Family::Error));
+                let error = self.scope.subject(Some(Family::Error));
                 let (noting, call) = (
-                    self.trace_error(),
-                    self.invoke(*proc, &[quote!(#error)], &core),
+                    self.tracer.trace_error(),
+                    self.callees.invoke(*proc, &[quote!(#error)], &core),
                 );
                 quote!(if let #some(#error) = #run.next_error() { #noting #call })
             }
             Stage::Eventless(proc) => {
-                let call = self.invoke(*proc, &[], &core);
+                let call = self.callees.invoke(*proc, &[], &core);
                 quote!(if #call == #outcome::Handled { #outcome::Handled })
             }
             Stage::Overflow => quote!(if #run.has_overflowed { return #outcome::Overflow; }),
             Stage::Raised(handlers) => {
                 let arms = handlers.iter().map(|&(family, proc)| {
-                    let (variant, signal) = (
-                        format_ident!("{}", format!("{family:?}")),
-                        self.subject(Some(family)),
-                    );
-                    let call = match family {
-                        Family::Event => offer.clone(),
-                        Family::Done | Family::Error | Family::Eventless => {
-                            self.invoke(proc, &[quote!(#signal)], &core)
+                    let signal = self.scope.subject(Some(family));
+                    let (variant, call) = match family {
+                        Family::Event => (quote!(Event), offer.clone()),
+                        Family::Done => (
+                            quote!(Done),
+                            self.callees.invoke(proc, &[quote!(#signal)], &core),
+                        ),
+                        Family::Error | Family::Eventless => {
+                            unreachable!("each has a stage of its own")
                         }
                     };
                     quote!(#private::Signal::#variant(#signal) => #call,)
@@ -184,36 +187,46 @@ impl Writer<'_> {
                 quote!(if let #some(#signal) = #run.next_signal() { match #signal { #(#arms)* } })
             }
             Stage::Kept(_) => {
-                let events = self.kept_kinds().map(|id| {
-                    let (kept, event) = if self.is_kept_whole(id) {
-                        (self.kept_whole(event), self.offered(id, quote!(#event)))
+                let events = self.storage.deferred.kinds().map(|id| {
+                    let (deferred, event) = if self.storage.deferred.is_stored_whole(id) {
+                        (
+                            self.storage.deferred.whole_variant(event),
+                            self.api.events.offered(id, quote!(#event)),
+                        )
                     } else {
                         (
-                            self.kept_event(id),
-                            self.event_with(id, &self.field_names(id)),
+                            self.storage.deferred.variant(id),
+                            self.api
+                                .events
+                                .event_with(id, &self.api.events.field_names(id)),
                         )
                     };
-                    (kept, event)
+                    (deferred, event)
                 });
+                let is_whole = self
+                    .storage
+                    .deferred
+                    .kinds()
+                    .all(|id| self.storage.deferred.is_stored_whole(id));
                 let (patterns, events): (Vec<_>, Vec<_>) = events.unzip();
-                let taking = match (&patterns[..], &events[..]) {
-                    ([only], [same]) if *event == same.to_string() => {
-                        quote!(let #only = #kept;)
+                let taking = match &patterns[..] {
+                    [only] if is_whole && !self.api.events.has_internal_events() => {
+                        quote!(let #only = #deferred;)
                     }
-                    _ => quote!(let #event = match #kept { #(#patterns => #events,)* };),
+                    _ => quote!(let #event = match #deferred { #(#patterns => #events,)* };),
                 };
                 quote! {
-                    if let #some(#kept) = #run.release.take(&mut self.kept) {
+                    if let #some(#deferred) = #run.release.take(&mut self.deferred) {
                         #taking
                         let #offered = #offer;
-                        #run.release.finish(&self.kept, #offered, #steps)
+                        #run.release.finish(&self.deferred, #offered, #steps)
                     }
                 }
             }
         }
     }
 
-    pub fn keep(&self) -> Option<TokenStream> {
+    pub fn defer(&self) -> Option<TokenStream> {
         if self.plan.kept_capacity == 0 {
             return None;
         }
@@ -225,34 +238,34 @@ impl Writer<'_> {
                 ..
             },
             ty,
-        ) = (&self.scope, self.offered_type());
-        let keeping = self.for_deferrable(|id| {
-            let kept = if self.is_kept_whole(id) {
-                self.kept_whole(event)
+        ) = (&self.scope, self.api.events.offered_type());
+        let deferring = self.for_deferrable(|id| {
+            let deferred = if self.storage.deferred.is_stored_whole(id) {
+                self.storage.deferred.whole_variant(event)
             } else {
-                self.kept_event(id)
+                self.storage.deferred.variant(id)
             };
-            quote!(#run.release.keep(&mut self.kept, #kept))
+            quote!(#run.release.defer(&mut self.deferred, #deferred))
         });
-        let refusing = self.refuse_to_keep();
-        let body = quote! { if self.kept.is_full() {
-                       #refusing
-        return #outcome::Overflow;
-                   }
-                   #keeping
-                   #outcome::Deferred
-               };
-        let (generics, run, allow) = (
-            self.method_generics(&ty),
-            self.run_param(&body),
-            self.allow_in(&body, false),
+        let refusing = self.refuse_to_defer();
+        let body = quote! {
+            if self.deferred.is_full() {
+                #refusing
+                return #outcome::Overflow;
+            }
+            #deferring
+            #outcome::Deferred
+        };
+        let (generics, run) = (
+            self.api.events.method_generics(&ty),
+            self.storage.run.run_param(&body),
         );
-        Some(quote!(#allow fn keep #generics(&mut self, #event: #ty, #run) -> #outcome { #body }))
+        Some(quote!(fn defer #generics(&mut self, #event: #ty, #run) -> #outcome { #body }))
     }
 
-    fn refuse_to_keep(&self) -> TokenStream {
+    fn refuse_to_defer(&self) -> TokenStream {
         let Scope { run, event, .. } = &self.scope;
-        if !self.has_internal_events() {
+        if !self.api.events.has_internal_events() {
             return quote!(#run.hand_back(#event););
         }
         self.for_deferrable(|id| match unkept(self.chart, id) {
@@ -265,15 +278,18 @@ impl Writer<'_> {
     fn for_deferrable(&self, statement: impl Fn(EventId) -> TokenStream) -> TokenStream {
         let (event, deferrable) = (&self.scope.event, self.chart.deferrable());
         let cases = deferrable.iter().map(|&id| {
-            let (statement, fields, any) =
-                (statement(id), self.field_names(id), self.any_payload(id));
+            let (statement, fields, any) = (
+                statement(id),
+                self.api.events.field_names(id),
+                self.api.events.any_payload(id),
+            );
             let pattern =
                 if !fields.is_empty() && mentions(&statement, &self.scope.local("field_0")) {
-                    self.event_with(id, &fields)
-                } else if self.has_internal_events() && mentions(&statement, event) {
-                    self.offered(id, quote!(#event @ #any))
+                    self.api.events.event_with(id, &fields)
+                } else if self.api.events.has_internal_events() && mentions(&statement, event) {
+                    self.api.events.offered(id, quote!(#event @ #any))
                 } else {
-                    self.offered(id, any)
+                    self.api.events.offered(id, any)
                 };
             (Head::of(pattern), Code::statement(&statement))
         });
@@ -285,14 +301,17 @@ impl Writer<'_> {
         let is_doubtful = self.chart.existing_events().is_some();
         let pattern = match others[..] {
             [] if !is_doubtful => None,
-            [only] if !is_doubtful => Some(self.offered(only, self.any_payload(only))),
+            [only] if !is_doubtful => Some(
+                self.api
+                    .events
+                    .offered(only, self.api.events.any_payload(only)),
+            ),
             _ => Some(quote!(_)),
         };
         let rest = Rest {
             pattern,
             is_doubtful,
         };
-        self.match_on(&quote!(#event), cases.collect(), &rest, Code::default())
-            .tokens
+        Code::match_on(&quote!(#event), cases.collect(), &rest, Code::default()).into_token_stream()
     }
 }

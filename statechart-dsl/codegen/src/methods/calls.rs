@@ -1,13 +1,19 @@
 //! The machine's public methods that make it run: `send`, `advance`, `poll` and hooks.
 
-use crate::Writer;
-use crate::docs::{code, doc, docs};
-use crate::names::Scope;
-use crate::trace::Call;
-use crate::user::expressions::Site;
-use proc_macro2::{TokenStream, TokenTree};
+use crate::api::Api;
+use crate::dispatch::bodies::Bodies;
+use crate::dispatch::callees::Callees;
+use crate::docs::{code, docs, errors_doc};
+use crate::names::{Scope, param_name};
+use crate::storage::Storage;
+use crate::trace::calls::Method;
+use crate::trace::tracer::Tracer;
+use crate::user::expressions::UserCode;
+use crate::user::site::Site;
+use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
-use statechart_chart::{ActionKind, HookId, Mentions, Variable};
+use statechart_chart::{ActionKind, Chart, HookId, Mentions, Variable};
+use statechart_plan::Plan;
 
 /// What a call does, once it is known to run.
 enum Work {
@@ -23,24 +29,32 @@ impl Work {
     }
 }
 
-impl Writer<'_> {
+/// Writes the methods that run a machine.
+pub struct RunMethods<'a> {
+    pub chart: &'a Chart,
+    pub plan: &'a Plan,
+    pub scope: &'a Scope,
+    pub api: &'a Api<'a>,
+    pub storage: &'a Storage<'a>,
+    pub user: &'a UserCode<'a>,
+    pub tracer: &'a Tracer<'a>,
+    pub callees: &'a Callees<'a>,
+    pub bodies: &'a Bodies<'a>,
+}
+
+impl RunMethods<'_> {
     pub fn calls(&self) -> TokenStream {
         let hooks = self.chart.hook_ids().map(|hook| self.hook(hook));
-        [
-            self.constructors(),
-            self.send(),
-            self.advance(),
-            self.poll(),
-        ]
-        .into_iter()
-        .chain(hooks)
-        .collect()
+        [self.send(), self.advance(), self.poll()]
+            .into_iter()
+            .chain(hooks)
+            .collect()
     }
 
     /// What a call gives when it ends early, with nothing to report.
     fn plain_reply(&self, variant: &TokenStream) -> TokenStream {
         let (outcome, ok) = (&self.scope.outcome, &self.scope.ok);
-        if self.can_fail() {
+        if self.storage.run.can_fail() {
             quote!(#ok(#outcome::#variant))
         } else {
             quote!(#outcome::#variant)
@@ -50,7 +64,7 @@ impl Writer<'_> {
     /// `input` gives the parameters for a body, and `shortcut` may return early.
     fn public_call(
         &self,
-        (name, call): (&TokenStream, Call),
+        (name, call): (&TokenStream, Method),
         input: &dyn Fn(&TokenStream) -> Vec<TokenStream>,
         shortcut: Option<TokenStream>,
         work: Work,
@@ -61,14 +75,14 @@ impl Writer<'_> {
             },
             [result, error],
         ) = (&self.scope, self.scope.imported(["Result", "Error"]));
-        let [unkept, fault] = self.error_parameters();
-        let output = if self.can_fail() {
+        let [unkept, fault] = self.storage.run.error_parameters();
+        let output = if self.storage.run.can_fail() {
             quote!(#result<#outcome, #error<#unkept, #fault>>)
         } else {
             outcome.clone()
         };
         let reply = |outcome: &dyn ToTokens| {
-            if self.can_fail() {
+            if self.storage.run.can_fail() {
                 quote!(#run.reply(#outcome))
             } else {
                 quote!(#outcome)
@@ -77,90 +91,74 @@ impl Writer<'_> {
         let is_possible = !matches!(work, Work::Impossible(_));
         let body = match work {
             Work::Impossible(never) => never,
-            Work::Statements(before, last) if self.can_be_poisoned() => {
+            Work::Statements(before, last) if self.storage.run.can_be_poisoned() => {
                 let (poisoned, local) = (
                     self.plain_reply(&quote!(Poisoned)),
                     self.scope.local("outcome"),
                 );
                 let reply = reply(&local);
-                let work = self.with_run(
+                let work = self.storage.run.with_run(
                     quote!(#before let #local = #last; self.core.is_poisoned = false; #reply),
                 );
                 quote!(if self.core.is_poisoned { return #poisoned; } #shortcut self.core.is_poisoned = true; #work)
             }
-            Work::Statements(before, last) if self.can_fail() => {
+            Work::Statements(before, last) if self.storage.run.can_fail() => {
                 let local = self.scope.local("outcome");
                 let reply = reply(&local);
-                let work = self.with_run(quote!(#before let #local = #last; #reply));
+                let work = self
+                    .storage
+                    .run
+                    .with_run(quote!(#before let #local = #last; #reply));
                 quote!(#shortcut #work)
             }
             Work::Statements(before, last) => {
-                let work = self.with_run(quote!(#before #last));
+                let work = self.storage.run.with_run(quote!(#before #last));
                 quote!(#shortcut #work)
             }
         };
         let body = if is_possible {
-            self.traced_call(call, &output, body)
+            self.tracer.traced_call(call, &output, body)
         } else {
             body
         };
         let input = input(&body);
         let input = quote!(#(#input,)*);
         let (generics, asyncness) = (
-            self.method_generics(&quote!(#input #output)),
+            self.api.events.method_generics(&quote!(#input #output)),
             self.chart.is_async.then(|| quote!(async)),
         );
         let is_told = self.chart.is_async
             && self.plan.kept_capacity > 0
-            && self.method_generics(&input).is_empty();
-        let bound = self.bound_with(if is_told {
-            self.event_outlives()
+            && self.api.events.method_generics(&input).is_empty();
+        let bound = self.api.context.bound_with(if is_told {
+            self.api.events.event_outlives()
         } else {
             TokenStream::new()
         });
-        let (cx, context, allow) = (
-            self.param_name(cx, &body),
-            self.context_type(false),
-            self.allow_in(&body, true),
-        );
+        let (cx, context) = (param_name(cx, &body), self.api.context.context_type(false));
         let errors = errors_doc(self.chart.error.is_some(), self.plan.kept_capacity > 0);
-        // rustc inlines one that gives a constant unasked.
-        let inline = body
-            .clone()
-            .into_iter()
-            .any(|tree| matches!(tree, TokenTree::Group(it) if !it.stream().is_empty()))
-            .then(|| quote!(#[inline]));
         // A `Result` is `must_use` already.
-        let must_use = (self.plan.can_run_away && !self.can_fail()).then(|| {
+        let must_use = (self.plan.can_run_away && !self.storage.run.can_fail()).then(|| {
             quote!(#[must_use = "this machine can give `Livelock` or `Overflow`, and has then dropped its raised events"])
         });
-        quote!(#errors #allow #must_use #inline pub #asyncness fn #name #generics(&mut self, #input #cx: &mut #context) -> #output #bound { #body })
-    }
-
-    pub(super) fn settled(&self, core: &TokenStream) -> TokenStream {
-        let outcome = &self.scope.outcome;
-        if self.run.settles {
-            self.drive(core, &quote!(settle), &quote!(&mut 0))
-        } else {
-            quote!(#outcome::Ignored)
-        }
+        quote!(#errors #must_use #[inline] pub #asyncness fn #name #generics(&mut self, #input #cx: &mut #context) -> #output #bound { #body })
     }
 
     fn send(&self) -> TokenStream {
         let (Scope { event, private, .. }, ty, core) =
-            (&self.scope, self.event_type(), quote!(self.core));
-        let first = self.public_events().next();
+            (&self.scope, self.api.events.event_type(), quote!(self.core));
+        let first = self.api.events.public_events().next();
         let sent = first
-            .map(|first| self.offered(first, quote!(#event)))
+            .map(|first| self.api.events.offered(first, quote!(#event)))
             .unwrap_or_default();
-        let offer = self.drive(&core, &quote!(offer), &sent);
+        let offer = self.callees.drive(&core, &quote!(offer), &sent);
         let work = if first.is_none() && self.chart.existing_events().is_some() {
             let outcome = &self.scope.outcome;
             Work::Statements(quote!(let _ = #event;), quote!(#outcome::Ignored))
         } else if first.is_none() {
             Work::Impossible(quote!(match #event {}))
-        } else if self.run.settles {
-            let (offered, settled) = (self.scope.local("offered"), self.settled(&core));
+        } else if self.storage.run.shape.settles {
+            let (offered, settled) = (self.scope.local("offered"), self.callees.settled(&core));
             Work::Statements(
                 quote!(let #offered = #offer;),
                 quote!(#private::unless_halted(#offered, #settled)),
@@ -169,7 +167,7 @@ impl Writer<'_> {
             Work::of(offer)
         };
         let method = self.public_call(
-            (&quote!(send), Call::Send),
+            (&quote!(send), Method::Send),
             &|_| vec![quote!(#event: #ty)],
             None,
             work,
@@ -182,30 +180,47 @@ impl Writer<'_> {
 
     /// While nothing is due, this is a comparison and a subtraction for each timer slot.
     fn advance(&self) -> TokenStream {
-        let (private, time, core) = (&self.scope.private, self.time_type(), quote!(self.core));
+        let (private, time, core) = (
+            &self.scope.private,
+            self.api.clock.time_type(),
+            quote!(self.core),
+        );
         let outcome = &self.scope.outcome;
         let [dt, steps, settled] = self.scope.locals(["dt", "steps", "settled"]);
-        let are_later = self.live_slots().map(|slot| self.is_later(slot, &core));
+        let are_later = self
+            .storage
+            .timers
+            .live_slots()
+            .map(|slot| self.storage.timers.is_later(slot, &core));
         let (nothing_is_due, ignored) =
             (quote!(#(#are_later)&&*), self.plain_reply(&quote!(Ignored)));
         let (shortcut, work) = match (self.plan.layout.live_slots, self.plan.entries.eventless) {
-            (0, _) if self.counting_stopwatches().next().is_none() => (None, self.polled()),
+            (0, _) if self.storage.vars.counting_stopwatches().next().is_none() => {
+                (None, self.polled())
+            }
             (0, None) => (
                 None,
                 Work::Statements(quote!(#core.elapse(#dt);), quote!(#outcome::Ignored)),
             ),
             (0, Some(_)) => {
-                let settle = self.settled(&core);
+                let settle = self.callees.settled(&core);
                 let before = quote!(let #settled = #settle; if !#private::is_halt(#settled) { #core.elapse(#dt); });
                 (None, Work::Statements(before, quote!(#settled)))
             }
             (_, None) => (
                 Some(quote!(if #nothing_is_due { #core.elapse(#dt); return #ignored; })),
-                Work::of(self.drive(&core, &quote!(fire_due), &quote!(#dt, 0))),
+                Work::of(
+                    self.callees
+                        .drive(&core, &quote!(fire_due), &quote!(#dt, 0)),
+                ),
             ),
             (_, Some(_)) => {
-                let settle = self.drive(&core, &quote!(settle), &quote!(&mut #steps));
-                let fired = self.drive(&core, &quote!(fire_due), &quote!(#dt, #steps));
+                let settle = self
+                    .callees
+                    .drive(&core, &quote!(settle), &quote!(&mut #steps));
+                let fired = self
+                    .callees
+                    .drive(&core, &quote!(fire_due), &quote!(#dt, #steps));
                 let last = quote! {
                     if #private::is_halt(#settled) {
                         #settled
@@ -223,10 +238,10 @@ impl Writer<'_> {
             }
         };
         let input = |body: &TokenStream| {
-            let dt = self.param_name(&dt, body);
+            let dt = param_name(&dt, body);
             vec![quote!(#dt: #time)]
         };
-        let method = self.public_call((&quote!(advance), Call::Advance), &input, shortcut, work);
+        let method = self.public_call((&quote!(advance), Method::Advance), &input, shortcut, work);
         quote! {
             /// Moves time on, and fires the timers that fall due, in order.
             #method
@@ -238,13 +253,13 @@ impl Writer<'_> {
         let outcome = &self.scope.outcome;
         Work::of(self.plan.entries.eventless.map_or_else(
             || quote!(#outcome::Ignored),
-            |_| self.settled(&quote!(self.core)),
+            |_| self.callees.settled(&quote!(self.core)),
         ))
     }
 
     fn poll(&self) -> TokenStream {
         let method = self.public_call(
-            (&quote!(poll), Call::Poll),
+            (&quote!(poll), Method::Poll),
             &|_| Vec::new(),
             None,
             self.polled(),
@@ -272,6 +287,8 @@ impl Writer<'_> {
             && reference.lifetime.is_none()
         {
             reference.lifetime = self
+                .api
+                .events
                 .event_generics()
                 .lifetimes()
                 .next()
@@ -297,15 +314,18 @@ impl Writer<'_> {
             hook.name.ident(),
             &self.plan[self.plan.entries.hooks[id.index()]].body,
         );
-        let actions = self.statements(ops, &site).tokens;
+        let actions = self.bodies.statements(ops, &site).into_token_stream();
         let input = |body: &TokenStream| {
-            self.hook_params(id, body, |param| self.hook_param_type(id, param))
+            self.user
+                .hook_params(id, body, |param| self.hook_param_type(id, param))
         };
         let can_end = !self.plan.layout.ended(self.chart).is_always(false);
         if hook.is_view {
             let stops = [
                 can_end.then(|| quote!(self.is_done())),
-                self.can_be_poisoned()
+                self.storage
+                    .run
+                    .can_be_poisoned()
                     .then(|| quote!(self.core.is_poisoned)),
             ];
             let stops: Vec<_> = stops
@@ -316,38 +336,20 @@ impl Writer<'_> {
             let stop = (!stops.is_empty()).then(|| quote!(if #(#stops)||* { return; }));
             let (input, cx, context) = (
                 input(&actions),
-                self.param_name(cx, &actions),
-                self.context_type(true),
+                param_name(cx, &actions),
+                self.api.context.context_type(true),
             );
-            let (generics, allow) = (
-                self.method_generics(&quote!(#(#input,)*)),
-                self.allow_in(&actions, true),
-            );
-            return quote!(#about #allow pub fn #name #generics(&self, #(#input,)* #cx: &#context) { #stop #actions });
+            let generics = self.api.events.method_generics(&quote!(#(#input,)*));
+            return quote!(#about pub fn #name #generics(&self, #(#input,)* #cx: &#context) { #stop #actions });
         }
         let ignored = self.plain_reply(&quote!(Ignored));
         let shortcut = can_end.then(|| quote!(if self.is_done() { return #ignored; }));
         let method = self.public_call(
-            (&quote!(#name), Call::Hook(id)),
+            (&quote!(#name), Method::Hook(id)),
             &input,
             shortcut,
-            Work::Statements(actions, self.settled(&site.core)),
+            Work::Statements(actions, self.callees.settled(&site.core)),
         );
         quote!(#about #method)
     }
-}
-
-pub(super) fn errors_doc(of_actions: bool, of_queue: bool) -> Option<TokenStream> {
-    let causes = [
-        (of_actions, "An action failed, and no state took the error."),
-        (
-            of_queue,
-            "An event was to be deferred, but the queue was full.",
-        ),
-    ];
-    let causes: Vec<&str> = causes
-        .into_iter()
-        .filter_map(|(applies, cause)| applies.then_some(cause))
-        .collect();
-    (!causes.is_empty()).then(|| doc(&format!("\n# Errors\n{}", causes.join(" Or: "))))
 }

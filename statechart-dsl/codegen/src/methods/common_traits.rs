@@ -1,16 +1,21 @@
 //! The runtime's traits for all machines, and the tasks that its driver runs.
 
-use crate::names::Scope;
-use crate::user::expressions::Site;
-use crate::user::generics::applied;
-use crate::{Writer, number};
+use crate::api::Api;
+use crate::api::generics::applied;
+use crate::dispatch::conditions::Conditions;
+use crate::names::{Names, Scope, param_name};
+use crate::output::{Output, number};
+use crate::storage::Storage;
+use crate::user::expressions::UserCode;
+use crate::user::site::Site;
 use proc_macro2::{Ident, TokenStream};
 use quote::quote;
-use statechart_chart::{StateId, TaskId};
+use statechart_chart::{Chart, StateId, TaskId};
+use statechart_plan::Plan;
 use syn::Generics;
 
 /// What the head of an impl for the machine's calls has.
-struct Head {
+struct ImplHeader {
     generics: Generics,
     context: TokenStream,
     error: TokenStream,
@@ -37,7 +42,7 @@ fn with_object_lifetime(ty: &syn::Type) -> syn::Type {
             if !object
                 .bounds
                 .iter()
-                .any(|it| matches!(it, syn::TypeParamBound::Lifetime(_))) =>
+                .any(|bound| matches!(bound, syn::TypeParamBound::Lifetime(_))) =>
         {
             syn::Type::Verbatim(quote!((#object + '_)))
         }
@@ -45,7 +50,20 @@ fn with_object_lifetime(ty: &syn::Type) -> syn::Type {
     }
 }
 
-impl Writer<'_> {
+/// Implements the runtime's traits.
+pub struct CommonTraits<'a> {
+    pub chart: &'a Chart,
+    pub plan: &'a Plan,
+    pub names: &'a Names,
+    pub scope: &'a Scope,
+    pub output: &'a Output,
+    pub api: &'a Api<'a>,
+    pub storage: &'a Storage<'a>,
+    pub user: &'a UserCode<'a>,
+    pub conditions: &'a Conditions<'a>,
+}
+
+impl CommonTraits<'_> {
     pub fn common_traits(&self) -> TokenStream {
         let (
             chart,
@@ -60,7 +78,7 @@ impl Writer<'_> {
         let (name, machine, time) = (
             &chart.name.text,
             applied(&self.names.machine, &chart.generics),
-            self.time_type(),
+            self.api.clock.time_type(),
         );
         let clock = self.scope.optional(chart.clock.map(number));
         let hearers = self.hearers();
@@ -90,7 +108,7 @@ impl Writer<'_> {
         }
         hearers.into_iter().map(|words| {
             let words = words.into_iter().map(|(first, bits)| {
-                let (first, bits) = (number(first), self.table_number(bits));
+                let (first, bits) = (number(first), self.output.table_number(bits));
                 quote!((#first, #bits))
             });
             quote!(&[#(#words),*])
@@ -100,7 +118,7 @@ impl Writer<'_> {
     /// `None` if the context is an `impl Trait`, which the head of an impl cannot name.
     fn call_traits(&self) -> Option<TokenStream> {
         let (chart, private) = (self.chart, &self.scope.private);
-        if self.has_opaque_context() {
+        if self.api.context.has_opaque_context() {
             return None;
         }
         let by_pointer = chart
@@ -131,8 +149,8 @@ impl Writer<'_> {
         };
         let driver = (!chart.tasks.is_empty()).then(|| self.scope.free("drive_with_tasks"));
         let (event, time, tasks) = (
-            self.event_type(),
-            self.time_type(),
+            self.api.events.event_type(),
+            self.api.clock.time_type(),
             driver.as_ref().map(|name| self.task_driver(name, &head)),
         );
         let driver = driver.iter();
@@ -142,12 +160,15 @@ impl Writer<'_> {
         })
     }
 
-    fn head_of_calls(&self, is_by_pointer: bool) -> Head {
-        let (chart, mut generics) = (self.chart, self.machine_and_event_generics());
+    fn head_of_calls(&self, is_by_pointer: bool) -> ImplHeader {
+        let (chart, mut generics) = (self.chart, self.api.events.machine_and_event_generics());
         let (any, [sized]) = (self.scope.free("Cx"), self.scope.imported(["Sized"]));
         let context = match &chart.context {
             Some(context) if !is_by_pointer => {
-                let (lifetimes, ty) = self.with_named_lifetimes(&with_object_lifetime(&context.ty));
+                let (lifetimes, ty) = self
+                    .api
+                    .context
+                    .with_named_lifetimes(&with_object_lifetime(&context.ty));
                 lifetimes
                     .into_iter()
                     .for_each(|lifetime| generics.params.insert(0, syn::parse_quote!(#lifetime)));
@@ -164,9 +185,9 @@ impl Writer<'_> {
                 quote!(#any)
             }
         };
-        self.add_context_bound(&mut generics);
-        let [_, error] = self.error_parameters();
-        Head {
+        self.api.context.add_context_bound(&mut generics);
+        let [_, error] = self.storage.run.error_parameters();
+        ImplHeader {
             generics,
             context,
             error,
@@ -174,18 +195,18 @@ impl Writer<'_> {
     }
 
     /// Pins a place for each task's future, and runs the driver over them.
-    fn task_driver(&self, name: &Ident, head: &Head) -> TokenStream {
+    fn task_driver(&self, name: &Ident, head: &ImplHeader) -> TokenStream {
         let (
             chart,
             runtime,
             Scope {
                 private, cx, none, ..
             },
-        ) = (self.chart, self.runtime, &self.scope);
+        ) = (self.chart, &self.scope.runtime, &self.scope);
         let [machine, driver, events, between, tasks] = self
             .scope
             .locals(["machine", "driver", "events", "between", "tasks"]);
-        let (Head { context, error, .. }, host, mut generics) =
+        let (ImplHeader { context, error, .. }, host, mut generics) =
             (head, self.scope.free("Between"), head.generics.clone());
         let [own, core] =
             [&self.names.machine, &self.names.core].map(|name| applied(name, &chart.generics));
@@ -193,7 +214,7 @@ impl Writer<'_> {
             .params
             .push(syn::parse_quote!(#host: #runtime::driver::Between<#own, #context>));
         let (parameters, _, where_clause) = generics.split_for_impl();
-        let event = self.event_type();
+        let event = self.api.events.event_type();
         let futures: Vec<Ident> = chart
             .task_ids()
             .map(|task| self.scope.local(&format!("future_{}", task.index())))
@@ -209,9 +230,7 @@ impl Writer<'_> {
             let #tasks = #all;
             #private::drive::<#core, _, _, _>(#machine, #driver, #events, #cx, #between, #tasks).await
         };
-        let allow = self.allow_in(&body, false);
         quote! {
-            #allow
             async fn #name #parameters(
                 #machine: &mut #own,
                 #driver: &mut #runtime::driver::Driver<impl #runtime::driver::Clock>,
@@ -237,13 +256,16 @@ impl Writer<'_> {
             layout.exists(chart, task.state),
             layout.active(chart, task.state),
         ]
-        .map(|cond| self.cond(&cond, &site));
-        let (call, fields) = (self.call(&task.call, &site), self.field_names(task.event));
-        let (lent, path) = (
-            self.param_name(&machine, &call),
-            self.event_path(task.event),
+        .map(|cond| self.conditions.cond(&cond, &site));
+        let (call, fields) = (
+            self.user.call(&task.call, &site),
+            self.api.events.field_names(task.event),
         );
-        let event = self.with_fields(&path, task.event, &fields);
+        let (lent, path) = (
+            param_name(&machine, &call),
+            self.api.events.event_path(task.event),
+        );
+        let event = self.api.events.with_fields(&path, task.event, &fields);
         let event = match (&fields[..], &chart[task.event].fields) {
             ([_], syn::Fields::Unnamed(_)) => path,
             ([only], _) => quote!(|#only| #event),

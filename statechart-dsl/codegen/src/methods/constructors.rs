@@ -1,15 +1,21 @@
 //! `start`, and the two that start somewhere else.
 
-use super::calls::errors_doc;
-use crate::docs::doc;
+use crate::api::Api;
+use crate::core_value::CoreValue;
+use crate::dispatch::bodies::Bodies;
+use crate::dispatch::callees::Callees;
+use crate::docs::{doc, errors_doc};
 use crate::lints::Mutability;
-use crate::names::{Scope, mentions};
-use crate::user::expressions::{Site, after};
-use crate::{Writer, number};
+use crate::names::{Names, Scope, mentions, param_name};
+use crate::output::{Output, number};
+use crate::storage::Storage;
+use crate::trace::tracer::Tracer;
+use crate::user::expressions::{UserCode, after};
+use crate::user::site::Site;
 use proc_macro2::TokenStream;
-use quote::quote;
-use statechart_chart::{Kind, StateId};
-use statechart_plan::{Anywhere, ProcId, walk};
+use quote::{ToTokens, quote};
+use statechart_chart::{Chart, Kind, StateId};
+use statechart_plan::{Anywhere, Plan, ProcId, walk};
 
 /// What tells one constructor from another.
 struct Constructor {
@@ -23,8 +29,24 @@ struct Constructor {
     ending: [TokenStream; 2],
 }
 
-impl Writer<'_> {
-    pub(super) fn constructors(&self) -> TokenStream {
+/// Writes the methods that make a machine.
+pub struct Constructors<'a> {
+    pub chart: &'a Chart,
+    pub plan: &'a Plan,
+    pub names: &'a Names,
+    pub scope: &'a Scope,
+    pub output: &'a Output,
+    pub api: &'a Api<'a>,
+    pub storage: &'a Storage<'a>,
+    pub user: &'a UserCode<'a>,
+    pub tracer: &'a Tracer<'a>,
+    pub core_value: &'a CoreValue<'a>,
+    pub callees: &'a Callees<'a>,
+    pub bodies: &'a Bodies<'a>,
+}
+
+impl Constructors<'_> {
+    pub fn constructors(&self) -> TokenStream {
         let others = self.plan.entries.anywhere.iter().flat_map(|anywhere| {
             [
                 (quote!(start_in), anywhere.start, "Makes the machine and enters these states, with their `enter` actions."),
@@ -35,7 +57,7 @@ impl Writer<'_> {
         [self.start()]
             .into_iter()
             .chain(others)
-            .map(|it| self.constructor(it))
+            .map(|constructor| self.constructor(constructor))
             .collect()
     }
 
@@ -46,9 +68,11 @@ impl Writer<'_> {
             self.scope.imported(["Result"]),
         );
         let settling = self
+            .storage
             .run
+            .shape
             .settles
-            .then(|| self.settled(&quote!(#machine.core)))
+            .then(|| self.callees.settled(&quote!(#machine.core)))
             .into_iter();
         let (output, reply) = match &self.chart.error {
             Some(error) => (
@@ -94,16 +118,19 @@ impl Writer<'_> {
             chart
                 .named_states()
                 .filter(move |&state| chart[state].kind == kind)
-                .map(|state| self.state_id(state))
+                .map(|state| self.scope.state_id(state))
         };
         let (parallels, choices) = (of_kind(Kind::Parallel), of_kind(Kind::Choice));
-        let unhanded = anywhere.unhanded.iter().map(|&state| self.state_id(state));
+        let unhanded = anywhere
+            .unhanded
+            .iter()
+            .map(|&state| self.scope.state_id(state));
         let inside = anywhere
             .unhanded_inside
             .iter()
             .filter(|(outer, _)| *outer != StateId::ROOT)
             .map(|&(outer, inner)| {
-                let (outer, inner) = (self.state_id(outer), self.state_id(inner));
+                let (outer, inner) = (self.scope.state_id(outer), self.scope.state_id(inner));
                 quote!((#outer, #inner))
             });
         let places = number(chart.named_states().count() + 1);
@@ -115,13 +142,16 @@ impl Writer<'_> {
                 unhanded_inside: &[#(#inside),*],
             }.ways::<_, #places>(#ids)?
         };
-        let [_, error] = self.error_parameters();
+        let [_, error] = self.storage.run.error_parameters();
         let made = if chart.error.is_some() {
             quote!(#run.started(#machine))
         } else {
             quote!(#ok(#machine))
         };
-        let (settled, public_id) = (self.settled(&quote!(#machine.core)), &self.names.state_id);
+        let (settled, public_id) = (
+            self.callees.settled(&quote!(#machine.core)),
+            &self.names.state_id,
+        );
         Constructor {
             about: doc(&format!(
                 "{about} What they leave open starts as usual.\n\n# Errors\nThe states cannot be started in, an action failed, or the machine did not settle."
@@ -156,19 +186,23 @@ impl Writer<'_> {
         let site = Site::new(quote!(#machine.core));
         let params = chart.params(root).map(|param| {
             let (name, ty) = (param.name.ident(), &param.ty);
-            self.written_at(param.name.span, quote!(#name: #ty))
+            self.output.written_at(param.name.span, quote!(#name: #ty))
         });
-        let (lets, data) = self.initialise(root, &site);
+        let (lets, data) = self.user.initialise(root, &site);
         let core = after(
             &lets,
-            self.new_core(
-                &|cell| self.empty_cell(cell),
+            self.core_value.new_core(
+                &|cell| self.storage.cells.empty_cell(cell),
                 &data,
-                &quote!(#private::Kept::new()),
+                &quote!(#private::DeferredQueue::new()),
             ),
         );
-        let (projections, entering) = (self.projections(), self.statements(ops, &site).tokens);
-        let is_changed = self.run.settles || walk(ops).any(|op| op.callee().is_some());
+        let (projections, entering) = (
+            self.core_value.projections(),
+            self.bodies.statements(ops, &site).into_token_stream(),
+        );
+        let is_changed =
+            self.storage.run.shape.settles || walk(ops).any(|op| op.callee().is_some());
         let mutability = if is_changed {
             Mutability::Yes
         } else {
@@ -187,15 +221,20 @@ impl Writer<'_> {
                 quote!(#checked;)
             }
         });
-        let starting = self.traced_start(&call, &machine, quote!(#entering #settling));
-        let (allow_mut, rest) = (mutability.allow(), self.with_run(quote!(#starting #reply)));
+        let starting = self
+            .tracer
+            .traced_start(&call, &machine, quote!(#entering #settling));
+        let (allow_mut, rest) = (
+            mutability.allow(),
+            self.storage.run.with_run(quote!(#starting #reply)),
+        );
         let body = quote!(#checked #allow_mut let mut #machine = Self { core: #core, #projections }; #rest);
         let (asyncness, bound, context) = (
             chart.is_async.then(|| quote!(async)),
-            self.context_bound(),
-            self.context_type(false),
+            self.api.context.context_bound(),
+            self.api.context.context_type(false),
         );
-        let (cx, allow) = (self.param_name(cx, &body), self.allow_in(&body, true));
-        quote!(#about #allow pub #asyncness fn #name(#first #(#params,)* #cx: &mut #context) -> #output #bound { #body })
+        let cx = param_name(cx, &body);
+        quote!(#about pub #asyncness fn #name(#first #(#params,)* #cx: &mut #context) -> #output #bound { #body })
     }
 }

@@ -3,14 +3,32 @@
 //! `#[allow(dead_code)]` would be an error in a crate that forbids it, and would hide dead code in
 //! the user's own blocks. rustc takes an `impl` for a foreign type to be live, so the uses go in one.
 
-use crate::Writer;
-use crate::names::{Scope, Taken};
-use crate::user::generics::applied;
+use crate::api::Api;
+use crate::api::generics::{applied, generics_with};
+use crate::dispatch::callees::Callees;
+use crate::names::{NameSet, Names, Scope};
+use crate::storage::Storage;
+use crate::storage::packing::Packing;
+use crate::user::expressions::UserCode;
 use proc_macro2::TokenStream;
 use quote::quote;
-use statechart_chart::{EventId, Param, Role, StateId};
+use statechart_chart::{Chart, EventId, Param, Role, StateId};
+use statechart_plan::Plan;
 
-impl Writer<'_> {
+/// Writes the `impl` that counts as a use. It must come after all other code.
+pub struct MentionImpl<'a> {
+    pub chart: &'a Chart,
+    pub plan: &'a Plan,
+    pub names: &'a Names,
+    pub scope: &'a Scope,
+    pub api: &'a Api<'a>,
+    pub packing: &'a Packing,
+    pub storage: &'a Storage<'a>,
+    pub user: &'a UserCode<'a>,
+    pub callees: &'a Callees<'a>,
+}
+
+impl MentionImpl<'_> {
     pub fn mentions(&self) -> TokenStream {
         let (chart, names, Scope { private, .. }) = (self.chart, &self.names, &self.scope);
         let (machine, any) = (
@@ -21,18 +39,19 @@ impl Writer<'_> {
             [&names.actions, &names.views].map(|name| applied(name, &chart.generics));
         let views = chart.hooks.iter().any(|hook| hook.is_view).then_some(views);
         let more = views.iter();
-        let mut generics = self.generics_with(syn::parse_quote!(#any: #actions #(+ #more)*));
-        self.add_context_bound(&mut generics);
+        let mut generics = generics_with(self.chart, syn::parse_quote!(#any: #actions #(+ #more)*));
+        self.api.context.add_context_bound(&mut generics);
         let (parameters, _, where_clause) = generics.split_for_impl();
         let context = if chart.context.is_some() {
             quote!(_)
         } else {
             quote!(&mut #any)
         };
-        let event = chart
-            .existing_events()
-            .is_none()
-            .then(|| self.with_elided_event_lifetimes(self.event_type()));
+        let event = chart.existing_events().is_none().then(|| {
+            self.api
+                .events
+                .with_elided_event_lifetimes(self.api.events.event_type())
+        });
 
         let mut calls = Vec::new();
         let mut call = |path: TokenStream,
@@ -40,8 +59,8 @@ impl Writer<'_> {
                         params: Vec<&syn::Type>,
                         last: Option<&TokenStream>| {
             // Nothing would say which type such a parameter has.
-            let has_opaque_context = last.is_some() && self.has_opaque_context();
-            if !has_opaque_context && !params.iter().any(|ty| Taken::in_tokens(ty).has("impl")) {
+            let has_opaque_context = last.is_some() && self.api.context.has_opaque_context();
+            if !has_opaque_context && !params.iter().any(|ty| NameSet::in_tokens(ty).has("impl")) {
                 let types = first
                     .iter()
                     .cloned()
@@ -87,10 +106,9 @@ impl Writer<'_> {
                 call(quote!(<#machine>::#getter), &this, Vec::new(), None);
             }
         }
-        let used = self.used.borrow();
         for function in chart
             .function_ids()
-            .filter(|id| !used.functions.contains(id))
+            .filter(|&id| !self.user.is_function_called(id))
             .map(|id| &chart[id])
         {
             let (name, owner) = (
@@ -107,22 +125,20 @@ impl Writer<'_> {
                 None,
             );
         }
-        if self.plan.kept_capacity > 0 && !used.keeps_events {
+        if self.plan.kept_capacity > 0 && !self.callees.is_defer_called() {
             let core = applied(&names.core, &chart.generics);
             call(
-                quote!(<#core>::keep),
+                quote!(<#core>::defer),
                 &[quote!(_), quote!(_), quote!(_)],
                 Vec::new(),
                 None,
             );
         }
-        let context = (!self.has_opaque_context()).then_some(context);
+        let context = (!self.api.context.has_opaque_context()).then_some(context);
         let values = self.unused_values();
-        let allow = self.allow_in(&quote!(#(#calls)* #values), false);
         quote! {
             /// Keeps whatever the program leaves unused from being dead code.
             impl #parameters #private::Mention<#machine> for [#any] #where_clause {
-                #allow
                 fn mention() {
                     #private::mention!(api #machine, #context, #event, #any as #actions);
                     #(#calls)*
@@ -134,19 +150,28 @@ impl Writer<'_> {
 
     /// Makes and reads every payload and datum, and makes the stored values that no run does.
     fn unused_values(&self) -> TokenStream {
-        let (chart, used, private) = (self.chart, self.used.borrow(), &self.scope.private);
+        let (chart, private) = (self.chart, &self.scope.private);
         let made = |ty: TokenStream, path: TokenStream, members: Vec<syn::Member>| quote!(#private::mention!(value #ty, #path #(, #members)*););
-        let [event, offered] =
-            [self.event_type(), self.offered_type()].map(|ty| self.with_elided_event_lifetimes(ty));
+        let [event, offered] = [self.api.events.event_type(), self.api.events.offered_type()]
+            .map(|ty| self.api.events.with_elided_event_lifetimes(ty));
         let members = |id: EventId| chart[id].fields.members().collect();
         let public = self
+            .api
+            .events
             .public_events()
             .filter(|&id| !chart[id].fields.is_empty() && chart.existing_events().is_none());
         let private_ones = chart.event_ids().filter(|&id| chart[id].is_internal);
-        let payloads = (public.map(|id| made(event.clone(), self.event_path(id), members(id))))
-            .chain(private_ones.map(|id| made(offered.clone(), self.event_path(id), members(id))));
+        let payloads = (public
+            .map(|id| made(event.clone(), self.api.events.event_path(id), members(id))))
+        .chain(
+            private_ones
+                .map(|id| made(offered.clone(), self.api.events.event_path(id), members(id))),
+        );
         let data = chart.state_ids().filter_map(|state| {
-            let (ty, name) = (self.data_type(state)?, &self.names[state].data.as_ref()?.ty);
+            let (ty, name) = (
+                self.storage.cells.data_type(state)?,
+                &self.names[state].data.as_ref()?.ty,
+            );
             Some(made(
                 ty,
                 quote!(#name),
@@ -161,28 +186,37 @@ impl Writer<'_> {
             let unmade = self.plan.layout[cell]
                 .holders
                 .iter()
-                .filter(|holder| !used.holders.contains(holder));
+                .filter(|&&holder| !self.storage.cells.is_made(holder));
             unmade.map(move |&holder| {
                 made(
-                    self.cell_type(cell),
-                    self.holder_path(holder, cell),
-                    (0..self.parts_of(holder)).map(syn::Member::from).collect(),
+                    self.storage.cells.cell_type(cell),
+                    self.storage.cells.holder_path(holder, cell),
+                    (0..self.storage.cells.parts_of(holder))
+                        .map(syn::Member::from)
+                        .collect(),
                 )
             })
         });
-        let is_unmade = |owner: StateId| owner != StateId::ROOT && !used.holders.contains(&owner);
+        let is_unmade =
+            |owner: StateId| owner != StateId::ROOT && !self.storage.cells.is_made(owner);
         let cells = self
             .plan
             .layout
             .cell_ids()
             .filter(|&cell| is_unmade(self.plan.layout[cell].owner));
-        let cells = cells.map(|cell| made(self.cell_type(cell), self.empty_cell(cell), Vec::new()));
-        let values = self.vars.enums.iter().enumerate().flat_map(|(at, ty)| {
-            let (name, values) = (&ty.name, &used.values);
+        let cells = cells.map(|cell| {
+            made(
+                self.storage.cells.cell_type(cell),
+                self.storage.cells.empty_cell(cell),
+                Vec::new(),
+            )
+        });
+        let values = self.packing.enums.iter().enumerate().flat_map(|(at, ty)| {
+            let name = &ty.name;
             let unused = ty
                 .variants
                 .iter()
-                .filter(move |(label, _)| !values.contains(&(at, **label)));
+                .filter(move |(label, _)| !self.storage.registers.is_assigned(at, **label));
             unused
                 .map(move |(_, variant)| quote!(#private::mention!(value #name, #name::#variant);))
         });

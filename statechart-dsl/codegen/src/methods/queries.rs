@@ -1,25 +1,39 @@
 //! The machine's public methods that only look at it.
 
-use crate::dispatch::code::{Head, Rest, Test};
+use crate::api::Api;
+use crate::api::generics::parameter_names;
+use crate::dispatch::arms::Arms;
+use crate::dispatch::conditions::Conditions;
 use crate::docs::{code, doc, docs};
-use crate::lints::{self, allow};
-use crate::names::Scope;
-use crate::names::shown_children;
-use crate::user::expressions::Site;
-use crate::user::generics::parameter_names;
-use crate::{Writer, number};
+use crate::names::{Names, Scope, param_name, shown_children};
+use crate::output::{is_large, number};
+use crate::storage::Storage;
+use crate::tree::code::{Code, Head, Rest};
+use crate::tree::test::Test;
+use crate::user::site::Site;
 use proc_macro2::{Ident, TokenStream};
-use quote::{format_ident, quote};
-use rustc_hash::FxHashMap;
+use quote::{ToTokens, format_ident, quote};
 use statechart_chart::naming::ident;
-use statechart_chart::{Kind, StateId, VarId};
-use statechart_plan::{Cond, Family, Label, SlotId, is_large};
+use statechart_chart::{Chart, Kind, StateId, VarId};
+use statechart_plan::{Cond, Family, Label, Plan, SlotId};
 use std::collections::{BTreeMap, BTreeSet};
 
 /// With more leaves, `state()` has a `match` for each level: rustc's time for one grows with the square of its arms.
 const MOST_ARMS_BY_NAME: usize = 256;
 
-impl Writer<'_> {
+/// Writes the methods that look at a machine.
+pub struct Queries<'a> {
+    pub chart: &'a Chart,
+    pub plan: &'a Plan,
+    pub names: &'a Names,
+    pub scope: &'a Scope,
+    pub api: &'a Api<'a>,
+    pub storage: &'a Storage<'a>,
+    pub conditions: &'a Conditions<'a>,
+    pub arms: &'a Arms<'a>,
+}
+
+impl Queries<'_> {
     pub fn queries(&self) -> TokenStream {
         let (chart, layout, site) = (self.chart, &self.plan.layout, Site::new(quote!(self.core)));
         let (state_id, root, [boolean]) = (
@@ -27,58 +41,54 @@ impl Writer<'_> {
             &self.names[StateId::ROOT].shape,
             self.scope.imported(["bool"]),
         );
-        let no = quote!(false);
-        let is_poisoned = if self.can_be_poisoned() {
+        let is_poisoned = if self.storage.run.can_be_poisoned() {
             quote!(self.core.is_poisoned)
         } else {
-            no.clone()
+            quote!(false)
         };
-        let is_suspended = self.by_state(&no, |state| {
-            let cond = layout.suspended(chart, state);
-            (!cond.is_always(false)).then(|| self.cond(&cond, &site))
-        });
+        let is_suspended = self.by_state(None, |state| layout.suspended(chart, state), &site);
         let queries = [
             (
                 "The active states, as nested enums.",
                 quote!(state),
+                None,
                 quote!(#root),
                 self.region_value(StateId::ROOT, &site.core),
             ),
             (
                 "Whether a state is active. A suspended one is not.",
                 quote!(is_in),
+                Some(state_id),
                 boolean.clone(),
                 self.is_in(&site),
             ),
             (
                 "Whether a state is in a layer that another has been pushed over.",
                 quote!(is_suspended),
+                Some(state_id),
                 boolean.clone(),
                 is_suspended,
             ),
             (
                 "Whether the machine has reached a final state of its own, and so has ended.",
                 quote!(is_done),
+                None,
                 boolean.clone(),
-                self.cond(&layout.ended(chart), &site),
+                self.conditions.cond(&layout.ended(chart), &site),
             ),
             (
                 "Whether a panic or a dropped future has left the machine unable to run.",
                 quote!(is_poisoned),
+                None,
                 boolean.clone(),
                 is_poisoned,
             ),
         ];
-        let queries = queries.into_iter().map(|(about, name, output, body)| {
-            let takes_state = matches!(&*name.to_string(), "is_in" | "is_suspended");
-            self.query(
-                about,
-                &name,
-                takes_state.then_some(state_id),
-                &output,
-                &body,
-            )
-        });
+        let queries = queries
+            .into_iter()
+            .map(|(about, name, state, output, body)| {
+                self.query(about, &name, state, &output, &body)
+            });
         queries
             .chain([
                 self.active(),
@@ -100,13 +110,11 @@ impl Writer<'_> {
         body: &TokenStream,
     ) -> TokenStream {
         let param = state.map(|ty| {
-            let state = self.param_name(&self.scope.local("state"), body);
+            let state = param_name(&self.scope.local("state"), body);
             quote!(, #state: #ty)
         });
-        // rustc inlines one that gives a constant unasked.
-        let inline = body.clone().into_iter().nth(1).map(|_| quote!(#[inline]));
-        let (about, allow) = (doc(about), self.allow_in(body, false));
-        quote!(#about #allow #inline #[must_use] pub fn #name(&self #param) -> #output { #body })
+        let about = doc(about);
+        quote!(#about #[inline] #[must_use] pub fn #name(&self #param) -> #output { #body })
     }
 
     /// A large chart has a table for the states that are some leaves in a row.
@@ -128,7 +136,7 @@ impl Writer<'_> {
             .map(|state| layout.shown(chart, state))
             .collect();
         let spans: Vec<_> = shown.iter().map(span).collect();
-        let otherwise = if spans.iter().any(Option::is_some) {
+        let otherwise = spans.iter().any(Option::is_some).then(|| {
             let (private, state, [usize]) = (
                 &self.scope.private,
                 self.scope.local("state"),
@@ -139,17 +147,15 @@ impl Writer<'_> {
                     .iter()
                     .flat_map(|span| span.unwrap_or_default())
                     .map(number),
-                self.read(leaf, &site.core),
+                self.storage.registers.read(leaf, &site.core),
             );
             quote!(#private::is_within(&[#(#numbers),*], #state as #usize, #leaf as #usize))
-        } else {
-            quote!(false)
-        };
-        self.by_state(&otherwise, |state| {
+        });
+        let unless_spanned = |state: StateId| {
             let place = self.names[state].place;
-            (!shown[place].is_always(false) && spans[place].is_none())
-                .then(|| self.cond(&shown[place], site))
-        })
+            spans[place].map_or_else(|| shown[place].clone(), |_| Cond::FALSE)
+        };
+        self.by_state(otherwise, unless_spanned, site)
     }
 
     fn active(&self) -> TokenStream {
@@ -161,71 +167,56 @@ impl Writer<'_> {
         let leaves = chart
             .named_states()
             .filter(is_leaf)
-            .map(|state| self.state_id(state));
+            .map(|state| self.scope.state_id(state));
         let (lifetimes, parameters) = parameter_names(&chart.generics);
         let body = if is_large(chart) {
             quote!(#private::innermost(move |#id| self.is_in(#id)))
         } else {
             quote!(#private::filter(&[#(#leaves),*], move |#id| self.is_in(#id)))
         };
-        let (allow, [iterator, clone]) = (
-            self.allow_in(&body, false),
-            self.scope.imported(["Iterator", "Clone"]),
-        );
+        let [iterator, clone] = self.scope.imported(["Iterator", "Clone"]);
         quote! {
             /// The active states that have none inside them, in the order they are written.
-            #allow
             pub fn active(&self) -> impl #iterator<Item = #state_id> + #clone + use<'_ #(, #lifetimes)* #(, #parameters)*> { #body }
         }
     }
 
-    /// A `match` on the parameter `state`, with one arm for each answer.
+    /// A `match` on the parameter `state`. Those for which `answer` is never true are left to `otherwise`, if there is one.
     fn by_state(
         &self,
-        otherwise: &TokenStream,
-        answer: impl Fn(StateId) -> Option<TokenStream>,
+        otherwise: Option<TokenStream>,
+        answer: impl Fn(StateId) -> Cond,
+        site: &Site,
     ) -> TokenStream {
-        let (mut cases, mut left): (Vec<(Vec<_>, TokenStream)>, Vec<_>) = (Vec::new(), Vec::new());
-        let mut places = FxHashMap::default();
+        let (mut always, mut never, mut cases) = (Vec::new(), Vec::new(), Vec::new());
         for state in self.chart.named_states() {
-            let Some(answer) = answer(state) else {
-                left.push(state);
-                continue;
-            };
-            let key = if self.is_file {
-                answer.to_string()
-            } else {
-                state.index().to_string()
-            };
-            let at = *places.entry(key).or_insert(cases.len());
-            cases.extend((at == cases.len()).then(|| (Vec::new(), answer)));
-            cases[at].0.push(self.state_id(state));
+            let id = self.scope.state_id(state);
+            match answer(state) {
+                Cond::Always(true) => always.push(id),
+                Cond::Always(false) => never.push(id),
+                cond => cases.push((Head::of(id), self.conditions.cond(&cond, site))),
+            }
         }
-        let pattern = match left[..] {
-            [] if cases.len() == 1 => return cases.remove(0).1,
+        let state = self.scope.local("state");
+        if !always.is_empty() {
+            let always = quote!(#(#always)|*);
+            match (&cases[..], &never[..], &otherwise) {
+                ([], [], _) => return quote!(true),
+                ([], _, None) => return quote!(::core::matches!(#state, #always)),
+                _ => cases.push((Head::of(always), quote!(true))),
+            }
+        }
+        let pattern = match &never[..] {
             [] => None,
-            [only] => Some(self.state_id(only)),
+            [only] => Some(only.clone()),
             _ => Some(quote!(_)),
         };
-        let state = self.scope.local("state");
-        if let [(states, answer)] = &cases[..]
-            && answer.to_string() == "true"
-            && otherwise.to_string() == "false"
-        {
-            return quote!(::core::matches!(#state, #(#states)|*));
-        }
-        let cases = cases
-            .into_iter()
-            .map(|(states, answer)| (Head::of(quote!(#(#states)|*)), answer));
-        self.choose(
-            &quote!(#state),
-            cases.collect(),
-            &Rest {
-                pattern,
-                is_doubtful: false,
-            },
-            otherwise.clone(),
-        )
+        let rest = Rest {
+            pattern,
+            is_doubtful: false,
+        };
+        let otherwise = otherwise.unwrap_or_else(|| quote!(false));
+        Code::choose(&quote!(#state), cases, &rest, otherwise).into_token_stream()
     }
 
     /// The value of the enum or struct of the root, a region or a layer.
@@ -236,9 +227,9 @@ impl Writer<'_> {
             several => {
                 let arms = several
                     .iter()
-                    .map(|(values, value)| (self.one_of(var, values), value))
+                    .map(|(values, value)| (self.storage.registers.one_of(var, values), value))
                     .map(|(values, value)| quote!(#values => #value,));
-                let read = self.read(var, core);
+                let read = self.storage.registers.read(var, core);
                 quote!(match #read { #(#arms)* })
             }
         }
@@ -279,12 +270,14 @@ impl Writer<'_> {
                 let top = layout.stacks[&state].top;
                 let arms = layers.iter().filter_map(|&layer| {
                     let (pattern, value) = (
-                        self.constant(top, layout[top].value_of(Label::State(layer))?),
+                        self.storage
+                            .registers
+                            .constant(top, layout[top].value_of(Label::State(layer))?),
                         variant(layer, region(layer)),
                     );
                     Some(quote!(#pattern => #value,))
                 });
-                let read = self.read(top, core);
+                let read = self.storage.registers.read(top, core);
                 own(Some(quote!(match #read { #(#arms)* })))
             }
             _ => {
@@ -296,7 +289,9 @@ impl Writer<'_> {
                 let cases = children.iter().flat_map(inside).collect();
                 let var = layout.place(state).region;
                 if layout[var].labels.len() > MOST_ARMS_BY_NAME {
-                    own(Some(self.by_number(&self.read(var, core), cases)))
+                    own(Some(
+                        self.by_number(&self.storage.registers.read(var, core), cases),
+                    ))
                 } else {
                     cases
                 }
@@ -320,7 +315,7 @@ impl Writer<'_> {
             let runs = values.chunk_by(|a, b| a + 1 == *b).map(|run| {
                 let (first, last) = (
                     number(run[0]),
-                    run[1..].last().map(|&it| number(it)).into_iter(),
+                    run[1..].last().map(|&last| number(last)).into_iter(),
                 );
                 quote!(#first #(..=#last)*)
             });
@@ -331,18 +326,21 @@ impl Writer<'_> {
     }
 
     fn can(&self) -> TokenStream {
-        let (Scope { event, cx, .. }, ty, context) =
-            (&self.scope, self.event_type(), self.context_type(false));
+        let (Scope { event, cx, .. }, ty, context) = (
+            &self.scope,
+            self.api.events.event_type(),
+            self.api.context.context_type(false),
+        );
         let site = Site {
             family: Some(Family::Event),
             is_sent: true,
             ..Site::new(quote!(self.core))
         };
         let (subject, arms) = (quote!(*#event), &self.plan.can);
-        let open = self.open_arms(arms, false, &site);
+        let open = self.arms.open_arms(arms, false, &site);
         let heads: Vec<Head> = open
             .iter()
-            .map(|arm| self.head(arm, false, &subject, &site))
+            .map(|arm| self.arms.head(arm, false, &subject, &site))
             .collect();
         let is_plain = heads.is_empty();
         let mut body = if !is_plain
@@ -352,7 +350,7 @@ impl Writer<'_> {
                     .all(|head| head.guard.is_none() && head.pattern.is_some()))
         {
             // Each of the user's patterns has a test of its own, where it overlaps with no other.
-            let heads = heads.iter().map(Head::tokens).zip(&open);
+            let heads = heads.iter().map(ToTokens::to_token_stream).zip(&open);
             let (plain, own): (Vec<_>, Vec<_>) =
                 heads.partition(|(_, arm)| arm.transition.is_none());
             let plain = plain.iter().map(|(head, _)| head);
@@ -364,30 +362,29 @@ impl Writer<'_> {
             quote!(#(::core::matches!(#subject, #patterns))||*)
         } else {
             let cases = heads.into_iter().map(|head| (head, quote!(true)));
-            self.choose(
+            Code::choose(
                 &subject,
                 cases.collect(),
-                &self.signals_left(arms, false, &site),
+                &self.arms.signals_left(arms, false, &site),
                 quote!(false),
             )
+            .into_token_stream()
         };
-        if self.can_be_poisoned() && !is_plain {
+        if self.storage.run.can_be_poisoned() && !is_plain {
             body = quote!(if self.core.is_poisoned { return false; } #body);
         }
         if self.chart.existing_events().is_some() && open.iter().any(|arm| arm.signals.is_none()) {
             let (event_id, [try_from]) = (&self.scope.event_id, self.scope.imported(["TryFrom"]));
             body = quote!(if <#event_id as #try_from<_>>::try_from(#event).is_err() { return false; } #body);
         }
-        let [event, cx] = [event, cx].map(|name| self.param_name(name, &body));
-        let (generics, bound, allow, [boolean]) = (
-            self.method_generics(&ty),
-            self.context_bound(),
-            self.allow_in(&body, true),
+        let [event, cx] = [event, cx].map(|name| param_name(name, &body));
+        let (generics, bound, [boolean]) = (
+            self.api.events.method_generics(&ty),
+            self.api.context.context_bound(),
             self.scope.imported(["bool"]),
         );
         quote! {
             /// Whether a transition would take the event if it were sent now.
-            #allow
             #[must_use]
             pub fn can #generics(&self, #event: &#ty, #cx: &#context) -> #boolean #bound { #body }
         }
@@ -397,11 +394,11 @@ impl Writer<'_> {
         let (chart, layout, site) = (self.chart, &self.plan.layout, Site::new(quote!(self.core)));
         let (Scope { private, none, .. }, time, [option]) = (
             &self.scope,
-            self.time_type(),
+            self.api.clock.time_type(),
             self.scope.imported(["Option"]),
         );
         let unless_poisoned = |body: TokenStream| {
-            let can_refuse = self.can_be_poisoned() && body.to_string() != none.to_string();
+            let can_refuse = self.storage.run.can_be_poisoned() && layout.live_slots > 0;
             let refuse = can_refuse.then(|| quote!(if self.core.is_poisoned { return #none; }));
             quote!(#refuse #body)
         };
@@ -426,13 +423,16 @@ impl Writer<'_> {
                 .into_iter()
                 .filter(|(_, slots)| !slots.is_empty())
             {
-                sharers.entry(place).or_default().push(self.state_id(owner));
+                sharers
+                    .entry(place)
+                    .or_default()
+                    .push(self.scope.state_id(owner));
             }
         }
         let cases = sharers.into_iter().map(|((question, slots), owners)| {
             let times: Vec<_> = slots
                 .iter()
-                .map(|&slot| self.time_in(slot, &site.core))
+                .map(|&slot| self.storage.timers.time_in(slot, &site.core))
                 .collect();
             let time = match &times[..] {
                 [only] => only.clone(),
@@ -448,7 +448,7 @@ impl Writer<'_> {
             )
         });
         let (cases, pattern) = (cases.collect(), Some(quote!(_)));
-        let time_left = self.choose(
+        let time_left = Code::choose(
             &quote!(#state),
             cases,
             &Rest {
@@ -460,7 +460,7 @@ impl Writer<'_> {
         let output = quote!(#option<#time>);
         [
             self.query("How long the host may wait before it must call `advance`, if any timer is running.", &quote!(next_deadline), None, &output, &unless_poisoned(next)),
-            self.query("The time left on the nearest of a state's own timers. It stands still while the state is suspended.", &quote!(time_left), Some(&self.names.state_id), &output, &unless_poisoned(time_left)),
+            self.query("The time left on the nearest of a state's own timers. It stands still while the state is suspended.", &quote!(time_left), Some(&self.names.state_id), &output, &unless_poisoned(time_left.into_token_stream())),
         ]
         .into_iter()
         .collect()
@@ -475,8 +475,8 @@ impl Writer<'_> {
         let accessor = |id: VarId| {
             let (var, ty, value) = (
                 &chart[id],
-                self.number_type(id),
-                self.read_number(id, &site.core),
+                self.storage.vars.number_type(id),
+                self.storage.vars.read_number(id, &site.core),
             );
             let (name, exists) = (
                 ident(&var.accessor, var.name.token),
@@ -488,7 +488,7 @@ impl Writer<'_> {
                 let (some, none, test) = (
                     &self.scope.some,
                     &self.scope.none,
-                    self.cond(&exists, &site),
+                    self.conditions.cond(&exists, &site),
                 );
                 let body = if exists.is_always(true) {
                     quote!(#some(#value))
@@ -508,20 +508,17 @@ impl Writer<'_> {
                 &var.docs,
                 &format!("The value of {}{lifetime}.", code(&var.text)),
             );
-            let mut lints = lints::of_signature(&var.accessor, &[], 1);
-            lints.push((
-                "clippy::unnecessary_wraps",
-                var.state != StateId::ROOT && exists.is_always(true),
-            ));
-            let allow = allow(lints);
-            quote!(#about #allow #[inline] #[must_use] pub fn #name(&self) -> #output { #body })
+            quote!(#about #[inline] #[must_use] pub fn #name(&self) -> #output { #body })
         };
         chart.var_ids().map(accessor).collect()
     }
 
     fn accessors_of_data(&self) -> TokenStream {
         let of_state = |state: StateId| {
-            let (names, ty) = (self.names[state].data.as_ref()?, self.data_type(state)?);
+            let (names, ty) = (
+                self.names[state].data.as_ref()?,
+                self.storage.cells.data_type(state)?,
+            );
             let getters = [
                 (&names.getter, None),
                 (&names.mutable_getter, Some(quote!(mut))),
@@ -545,7 +542,7 @@ impl Writer<'_> {
         mutability: Option<&TokenStream>,
     ) -> TokenStream {
         let (Scope { some, none, .. }, [option]) = (&self.scope, self.scope.imported(["Option"]));
-        let borrows = self.borrows(
+        let borrows = self.storage.cells.borrows(
             &BTreeSet::from([state]),
             None,
             mutability.is_some(),
@@ -558,7 +555,7 @@ impl Writer<'_> {
                 quote!(&#mutability self.core.data),
             ),
             Some((pattern, borrow)) => {
-                let local = self.data_local(state);
+                let local = self.storage.cells.data_local(state);
                 (
                     format!(
                         "The data of {}, while it is active or suspended.",

@@ -1,21 +1,38 @@
 //! `Debug`, and the traits that cannot be derived for a generic machine.
 
-use crate::Writer;
-use crate::names::Scope;
-use crate::user::generics::applied;
+use crate::api::attributes::Attributes;
+use crate::api::generics::applied;
+use crate::names::{Names, Scope};
+use crate::storage::Storage;
+use crate::types::machine::MachineTypes;
 use proc_macro2::{Span, TokenStream};
 use quote::quote;
-use statechart_chart::StateId;
 use statechart_chart::naming::ident;
+use statechart_chart::{Chart, StateId};
+use statechart_plan::Plan;
 
-impl Writer<'_> {
+/// Implements std's traits.
+pub struct StandardTraits<'a> {
+    pub chart: &'a Chart,
+    pub plan: &'a Plan,
+    pub names: &'a Names,
+    pub scope: &'a Scope,
+    pub attributes: &'a Attributes,
+    pub storage: &'a Storage<'a>,
+    pub machine_types: &'a MachineTypes<'a>,
+}
+
+impl StandardTraits<'_> {
     pub fn standard_traits(&self) -> TokenStream {
         let (parameters, _, where_clause) = self.chart.generics.split_for_impl();
         let machine = applied(&self.names.machine, &self.chart.generics);
         let head = |name: TokenStream| quote!(impl #parameters #name for #machine #where_clause);
         let (formatter, [fmt]) = (self.scope.local("formatter"), self.scope.imported(["fmt"]));
         let (debug_head, debug) = (head(quote!(#fmt::Debug)), self.debug(&formatter));
-        let written = self.has_written_traits().then(|| self.written_traits(head));
+        let written = self
+            .machine_types
+            .has_written_traits()
+            .then(|| self.written_traits(head));
         quote! {
             #debug_head {
                 fn fmt(&self, #formatter: &mut #fmt::Formatter<'_>) -> #fmt::Result { #debug }
@@ -39,7 +56,7 @@ impl Writer<'_> {
             (!layout.stacks.is_empty()).then(|| quote!("suspended", &#private::those(&#state_id::ALL, |#id| self.is_suspended(#id)))),
             (layout.live_slots > 0).then(|| quote!("timers", &#private::table(&#state_id::ALL, |#id| self.time_left(#id)))),
             self.chart.timers(StateId::ROOT).next().map(|_| quote!("next_deadline", &self.next_deadline())),
-            self.can_be_poisoned().then(|| quote!("is_poisoned", &self.is_poisoned())),
+            self.storage.run.can_be_poisoned().then(|| quote!("is_poisoned", &self.is_poisoned())),
         ];
         let vars = self.chart.vars.iter().map(|var| {
             let (label, accessor) = (&var.label, ident(&var.accessor, Span::call_site()));
@@ -57,9 +74,16 @@ impl Writer<'_> {
         );
         let fields = [
             Some(quote!(vars)),
-            (self.whole_timers() > 0).then(|| quote!(timers)),
-            self.stopwatches().next().map(|_| quote!(stopwatches)),
-            self.can_be_poisoned().then(|| quote!(is_poisoned)),
+            (self.storage.timers.whole_timers() > 0).then(|| quote!(timers)),
+            self.storage
+                .vars
+                .stopwatches()
+                .next()
+                .map(|_| quote!(stopwatches)),
+            self.storage
+                .run
+                .can_be_poisoned()
+                .then(|| quote!(is_poisoned)),
         ];
         let fields: Vec<TokenStream> = fields.into_iter().flatten().collect();
         let [clone, partial_eq, eq, hash, copy] = [

@@ -2,8 +2,8 @@
 
 mod public;
 mod scope;
-mod taken;
+mod set;
 
 pub use public::{Names, collisions, shown_children};
 pub use scope::Scope;
-pub use taken::{Taken, mentions, unqualified};
+pub use set::{NameSet, mentions, param_name, unqualified};

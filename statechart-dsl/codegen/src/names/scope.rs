@@ -3,12 +3,15 @@
 //!
 //! Code in a file has no hygiene, so this does not rely on it.
 
-use super::{Names, Taken};
+use crate::names::public::Names;
+use crate::names::set::NameSet;
 use proc_macro2::{Ident, TokenStream};
 use quote::{ToTokens, format_ident, quote};
 use rustc_hash::FxHashMap;
-use statechart_chart::{ActionKind, Assigned, Chart, Guard, Init, Time, Trigger, Value, ValueKind};
-use statechart_plan::ArgumentSource;
+use statechart_chart::{
+    ActionKind, Assigned, Chart, Guard, Init, StateId, Time, Trigger, Value, ValueKind,
+};
+use statechart_plan::{ArgumentSource, Family};
 use std::cell::RefCell;
 use std::collections::BTreeSet;
 
@@ -33,13 +36,14 @@ const STANDARD: &[(&str, &[&str])] = &[
 ];
 
 pub struct Scope {
-    taken: Taken,
+    taken: NameSet,
     /// How each imported name is spelt.
     imported: FxHashMap<&'static str, TokenStream>,
     /// For each module, the names that may be used bare.
     imports: Vec<(TokenStream, Vec<&'static str>)>,
     locals: RefCell<BTreeSet<Ident>>,
     aliases: [(Ident, Ident); 2],
+    state_variants: Vec<Ident>,
 
     pub cx: Ident,
     pub run: Ident,
@@ -55,6 +59,8 @@ pub struct Scope {
     pub run_type: Ident,
     /// The enum that dispatch goes by: the events, or if some are internal, a private one of those and the rest.
     pub offered: Ident,
+    /// The runtime's path.
+    pub runtime: TokenStream,
     /// The runtime's hidden module.
     pub private: Ident,
     pub outcome: TokenStream,
@@ -109,6 +115,11 @@ impl Scope {
             taken,
             imported,
             imports,
+            runtime: runtime.clone(),
+            state_variants: chart
+                .state_ids()
+                .map(|state| names[state].id.clone())
+                .collect(),
             locals: RefCell::new(locals.into()),
             aliases: [
                 (state_id.clone(), names.state_id.clone()),
@@ -144,6 +155,27 @@ impl Scope {
     pub fn optional(&self, value: Option<impl ToTokens>) -> TokenStream {
         let some = &self.some;
         value.map_or_else(|| self.none.clone(), |value| quote!(#some(#value)))
+    }
+
+    /// `Id::Walking`
+    pub fn state_id(&self, state: StateId) -> TokenStream {
+        let (ty, id) = (&self.state_id, &self.state_variants[state.index()]);
+        quote!(#ty::#id)
+    }
+
+    /// `Some(Id::Walking)`, or `None` for none and for the root.
+    pub fn optional_state_id(&self, state: Option<StateId>) -> TokenStream {
+        let named = state.filter(|&state| state != StateId::ROOT);
+        self.optional(named.map(|state| self.state_id(state)))
+    }
+
+    /// The local that holds the signal being offered.
+    pub fn subject(&self, family: Option<Family>) -> &Ident {
+        match family {
+            Some(Family::Done) => &self.done,
+            Some(Family::Error) => &self.error,
+            Some(Family::Event | Family::Eventless) | None => &self.event,
+        }
     }
 
     /// A name for an item or a generic parameter.
@@ -201,13 +233,13 @@ impl Scope {
 }
 
 /// A macro of the user's may mention any name, so beside one ours are names that nobody would pick.
-fn unlikely(taken: &Taken, name: &str) -> String {
+fn unlikely(taken: &NameSet, name: &str) -> String {
     format!("{name}{}", if taken.has_opaque_macro { "_" } else { "" })
 }
 
 /// Every identifier in the user's Rust that ends up beside generated code.
-fn users_names(chart: &Chart) -> Taken {
-    let mut taken = Taken::default();
+fn users_names(chart: &Chart) -> NameSet {
+    let mut taken = NameSet::default();
     let mut values: Vec<&Value> = Vec::new();
     for guard in chart.guard_atoms() {
         match guard {
@@ -244,13 +276,13 @@ fn users_names(chart: &Chart) -> Taken {
             _ => {}
         }
     }
-    let givers = chart
+    let sources = chart
         .transition_ids()
         .map(ArgumentSource::Transition)
         .chain(chart.state_ids().map(ArgumentSource::Initial));
     values.extend(
-        givers
-            .flat_map(|giver| giver.handed(chart))
+        sources
+            .flat_map(|source| source.handed(chart))
             .flat_map(|(_, handed)| handed),
     );
     for value in values {

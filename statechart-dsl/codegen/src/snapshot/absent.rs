@@ -1,7 +1,7 @@
 //! What stands in for snapshots in a build without the feature `serde`: an error for asking.
 
-use crate::Writer;
-use crate::user::attributes::SERDE;
+use crate::api::attributes::SERDE;
+use crate::snapshot::Snapshots;
 use proc_macro2::{Ident, TokenStream};
 use quote::quote;
 use statechart_chart::StateId;
@@ -9,7 +9,7 @@ use statechart_chart::StateId;
 const MISSING: &str = "a machine that derives `Serialize` or `Deserialize` needs the feature `serde` of \
     `statechart-runtime`, and in `build.rs` that of `statechart-dsl` too";
 
-impl Writer<'_> {
+impl Snapshots<'_> {
     pub fn snapshot_impls(&self) -> TokenStream {
         let mut errors = TokenStream::new();
         for name in SERDE {

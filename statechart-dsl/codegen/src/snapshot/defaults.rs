@@ -1,24 +1,23 @@
 //! Which of a state's data an older snapshot may lack, and what it then starts as.
 
-use super::skipping::Skipping;
-use crate::Writer;
-use crate::lints::allow;
-use crate::names::Taken;
-use crate::user::attributes::Sorted;
-use crate::user::expressions::{Access, Site};
-use crate::user::needed_generics::Mentioned;
+use crate::api::attributes::Attributes;
+use crate::api::needed_generics::Mentioned;
+use crate::names::NameSet;
+use crate::snapshot::Snapshots;
+use crate::snapshot::skipping::Skipping;
+use crate::user::site::{Access, Site};
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
 use statechart_chart::{Datum, Init, StateId, Value, ValueKind};
 use syn::Generics;
 
-fn serde_words(datum: &Datum) -> Taken {
-    let mut words = Taken::default();
-    words.add_all(&Sorted::new(&datum.attributes).others(&|name| name == "serde"));
+fn serde_words(datum: &Datum) -> NameSet {
+    let mut words = NameSet::default();
+    words.add_all(&Attributes::new(&datum.attributes).others(&|name| name == "serde"));
     words
 }
 
-impl Writer<'_> {
+impl Snapshots<'_> {
     /// The value that a datum starts with, if making it needs neither the context, nor other data, nor
     /// generics that the data's type lacks.
     fn standalone<'d>(&self, state: StateId, datum: &'d Datum) -> Option<&'d Value> {
@@ -32,7 +31,11 @@ impl Writer<'_> {
             ValueKind::Rust(rust) => Mentioned::of(rust),
             _ => return None,
         };
-        (!rust.goes_beyond(&self.data_generics(state), &self.chart.generics)).then_some(value)
+        (!rust.goes_beyond(
+            &self.storage.cells.data_generics(state),
+            &self.chart.generics,
+        ))
+        .then_some(value)
     }
 
     /// Each field's attributes, with what lets a snapshot do without it; and the functions that those name.
@@ -71,7 +74,9 @@ impl Writer<'_> {
                 ["initial", "skips"].map(|job| format_ident!("__{job}_{}", datum.name.ident()));
             let default = self.standalone(state, datum).map(|value| {
                 let site = Site::new(TokenStream::new());
-                let value = self.initial_value(value, output, Access::Changes, &site);
+                let value = self
+                    .user
+                    .initial_value(value, output, Access::Changes, &site);
                 makers.push(quote!(fn #initial() -> #output { #value }));
                 let path = path(&initial);
                 condition.attribute(&quote!(serde(default = #path)))
@@ -92,45 +97,27 @@ impl Writer<'_> {
             quote!(#own #default)
         };
         let defaults = data.iter().map(&mut attributes).collect();
-        // serde says what their signatures are.
-        let takes_reference = data
-            .iter()
-            .any(|datum| Skipping::of(&datum.attributes).is_some());
-        let lints = allow([
-            ("clippy::ptr_arg", takes_reference),
-            ("clippy::ref_option", takes_reference),
-            (
-                "clippy::unnecessary_wraps",
-                data.iter().any(|datum| {
-                    ["Option", "Result"]
-                        .iter()
-                        .any(|name| Taken::in_tokens(&datum.ty).has(name))
-                }),
-            ),
-            ("clippy::used_underscore_items", takes_reference),
-        ]);
         (
             defaults,
-            (!makers.is_empty()).then(
-                || quote!(#lints impl #parameters #ty #arguments #where_clause { #(#makers)* }),
-            ),
+            (!makers.is_empty())
+                .then(|| quote!(impl #parameters #ty #arguments #where_clause { #(#makers)* })),
         )
     }
 
     /// The arguments that name a state and those of its fields that a snapshot must have.
-    pub fn data_needs(&self, state: StateId) -> TokenStream {
+    pub(super) fn data_needs(&self, state: StateId) -> TokenStream {
         let is_needed = |datum: &&Datum| {
             !matches!(datum.init, Init::Default)
                 && self.standalone(state, datum).is_none()
                 && !serde_words(datum).has("serde")
         };
         let is_renamed = [
-            &self.attributes,
-            &Sorted::new(&self.chart[state].attributes),
+            self.attributes,
+            &Attributes::new(&self.chart[state].attributes),
         ]
         .iter()
         .any(|sorted| {
-            let mut words = Taken::default();
+            let mut words = NameSet::default();
             words.add_all(&sorted.others(&|name| name == "serde"));
             words.has("rename_all") || words.has("default")
         });

@@ -1,31 +1,33 @@
 //! `Deserialize`.
 
-use super::Paths;
-use crate::names::mentions;
-use crate::user::generics::applied;
-use crate::{Writer, number};
+use crate::api::generics::{applied, generics_with};
+use crate::names::{mentions, param_name};
+use crate::output::{integer, number};
+use crate::snapshot::Snapshots;
+use crate::snapshot::schema::Paths;
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
 use statechart_chart::{StateId, VarKind};
 use statechart_plan::{CellId, RegisterId};
 
-impl Writer<'_> {
+impl Snapshots<'_> {
     /// Sets a variable from the index of its value.
     fn write_index(
         &self,
-        var: RegisterId,
+        register: RegisterId,
         index: &TokenStream,
         core: &TokenStream,
         snapshot: &TokenStream,
     ) -> TokenStream {
-        let described = &self.plan.layout[var];
-        let values = (0..described.labels.len() as u32).map(|value| self.constant(var, value));
+        let described = &self.plan.layout[register];
+        let values = (0..described.labels.len() as u32)
+            .map(|value| self.storage.registers.constant(register, value));
         let value = if described.is_flag() {
             quote!(#index == 1)
         } else {
             quote!(#snapshot::nth(&[#(#values),*], #index))
         };
-        self.write(var, &value, core)
+        self.storage.registers.write(register, &value, core)
     }
 
     fn loaded_data(&self, state: StateId, snapshot: &TokenStream) -> TokenStream {
@@ -42,7 +44,7 @@ impl Writer<'_> {
         let holders = self.plan.layout[cell].holders.iter().map(|&holder| {
             let (index, value) = (
                 number(holder.index()),
-                self.holder_with(
+                self.storage.cells.holder_with(
                     holder,
                     |inner| self.loaded_cell(inner, snapshot),
                     || self.loaded_data(holder, snapshot),
@@ -51,11 +53,11 @@ impl Writer<'_> {
             let draft = self.scope.local("draft");
             quote!(() if #draft.marks[#index] => #value,)
         });
-        let empty = self.empty_cell(cell);
+        let empty = self.storage.cells.empty_cell(cell);
         quote!(match () { #(#holders)* () => #empty })
     }
 
-    pub fn load(
+    pub(super) fn load(
         &self,
         Paths {
             snapshot,
@@ -85,7 +87,7 @@ impl Writer<'_> {
         );
         let de = syn::Lifetime::new(&format!("'{de}"), de.span());
         let generics = self.bounded(
-            self.generics_with(syn::parse_quote!(#de)),
+            generics_with(self.chart, syn::parse_quote!(#de)),
             &quote!(#serde::Deserialize<#de>),
         );
         let (parameters, _, where_clause) = generics.split_for_impl();
@@ -99,27 +101,35 @@ impl Writer<'_> {
             .data_states()
             .map(|state| format_ident!("data_{}", state.index()))
             .collect();
-        let types = self.data_states().map(|state| self.data_type(state));
+        let types = self
+            .data_states()
+            .map(|state| self.storage.cells.data_type(state));
         let (indices, needs) = (
             self.data_states().map(|state| number(state.index())),
             self.data_states().map(|state| self.data_needs(state)),
         );
-        let kept = self.kept_queue_type().map(|ty| quote!(kept: #ty,));
-        let no_kept = kept.as_ref().map(|_| quote!(kept: #private::Kept::new(),));
-        let events = self.deferred_cases().map(|[index, kept, payload]| {
+        let deferred = self
+            .storage
+            .deferred
+            .queue_type()
+            .map(|ty| quote!(deferred: #ty,));
+        let empty_queue = deferred
+            .as_ref()
+            .map(|_| quote!(deferred: #private::DeferredQueue::new(),));
+        let events = self.deferred_cases().map(|[index, deferred, payload]| {
             quote! {
-                #index if !self.kept.is_full() => {
-                    let #payload = #serde::Deserialize::deserialize(#source)?; self.kept.insert(#none, #kept);
+                #index if !self.deferred.is_full() => {
+                    let #payload = #serde::Deserialize::deserialize(#source)?; self.deferred.insert(#none, #deferred);
                 }
             }
         });
         let root_data = self.loaded_data(StateId::ROOT, snapshot);
-        let new_core = self.new_core(
+        let new_core = self.core_value.new_core(
             &|cell| self.loaded_cell(cell, snapshot),
             &root_data,
-            &quote!(#loaded.kept),
+            &quote!(#loaded.deferred),
         );
-        let vars = self.saved_vars();
+        let vars = self.saved_registers();
         let sets = vars
             .iter()
             .enumerate()
@@ -128,7 +138,7 @@ impl Writer<'_> {
                 self.write_index(var, &quote!(#draft.values[#at]), &quote!(#core), snapshot)
             });
         let (time, counts) = (
-            self.time_type(),
+            self.api.clock.time_type(),
             [
                 chart.states.len(),
                 vars.len(),
@@ -137,7 +147,7 @@ impl Writer<'_> {
             ]
             .map(number),
         );
-        let projections = self.projections();
+        let projections = self.core_value.projections();
         let lengths = self.timer_lengths();
         let timers = self.loaded_timers(&core, &quote!(#from::Error));
         let data = quote!(#(#indices => { self.#fields = #some(#snapshot::data(#source, #schema.former.forgotten, #needs)?); })*);
@@ -147,50 +157,46 @@ impl Writer<'_> {
             } else {
                 quote!(match #index { #arms _ => return #ok(false), } #ok(true))
             };
-            let [index, source] = [&index, &source].map(|name| self.param_name(name, &body));
-            let allow = self.allow_in(&body, false);
+            let [index, source] = [&index, &source].map(|name| param_name(name, &body));
             quote! {
-                #allow
                 fn #name<#from: #serde::Deserializer<#de>>(&mut self, #index: #usize, #source: #from) -> #result<#boolean, #from::Error> { #body }
             }
         });
         let owned = chart.var_ids().map(|var| {
-            let (at, zero) = (number(var.index()), self.amount(0));
+            let (at, zero) = (number(var.index()), self.api.clock.amount(0));
             let value = match chart[var].kind {
                 VarKind::Bool => quote!(#draft.number(#at) == 1),
                 VarKind::Integer { min, max } => {
-                    let (min, max) = (self.integer(min), self.integer(max));
+                    let (min, max) = (integer(min), integer(max));
                     quote!(#private::clamped(#draft.number(#at), #min, #max))
                 }
                 VarKind::Stopwatch => quote!(#draft.time(#at).unwrap_or(#zero)),
             };
-            self.write_number(var, &value, &quote!(#core))
+            self.storage.vars.write_number(var, &value, &quote!(#core))
         });
         let filling = quote!(#(#sets)* #(#owned)* #timers);
         let mutability = (!filling.is_empty()).then(|| quote!(mut));
         let made = quote!(let #mutability #core = #new_core; #filling);
-        let draft = self.param_name(&draft, &made);
+        let draft = param_name(&draft, &made);
         let same_error = mentions(&made, &same_error)
             .then(|| quote!(let #same_error = |#cause: #from::Error| #cause;));
         let body = quote! {
-          let mut #loaded: #parts_type = #parts { #(#fields: #none,)* #no_kept marker: ::core::marker::PhantomData };
+          let mut #loaded: #parts_type = #parts { #(#fields: #none,)* #empty_queue marker: ::core::marker::PhantomData };
           let #draft = #snapshot::load::<_, _, #time, #(#counts),*>(#source, &#schema, #lengths, &mut #loaded)?;
           #same_error
           #made
           #ok(Self { core: #core, #projections })
         };
-        let allow = self.allow_in(&body, false);
         quote! {
             struct #parts #own_generics #own_where {
                 #(#fields: #option<#types>,)*
-                #kept
+                #deferred
                 marker: ::core::marker::PhantomData<#machine>,
             }
 
             impl #parameters #snapshot::Parts<#de> for #parts_type #where_clause { #(#readers)* }
 
             impl #parameters #serde::Deserialize<#de> for #machine #where_clause {
-                #allow
                 fn deserialize<#from: #serde::Deserializer<#de>>(#source: #from) -> #result<Self, #from::Error> { #body }
             }
         }

@@ -1,130 +1,43 @@
 //! `Serialize` and `Deserialize`: the parts of a snapshot that need the machine's own types.
 
+#[cfg(not(feature = "serde"))]
+mod absent;
+#[cfg(feature = "serde")]
 mod defaults;
+#[cfg(feature = "serde")]
+mod impls;
+#[cfg(feature = "serde")]
 mod load;
+#[cfg(feature = "serde")]
 mod save;
+#[cfg(feature = "serde")]
 mod schema;
+#[cfg(feature = "serde")]
 mod skipping;
+#[cfg(feature = "serde")]
 mod timers;
+#[cfg(feature = "serde")]
 mod types;
 
-use crate::user::attributes::{Condition, SERDE};
-use crate::{Writer, number};
-use proc_macro2::TokenStream;
-use quote::{ToTokens, quote};
-use statechart_chart::{EventId, StateId};
-use syn::Generics;
+use crate::api::Api;
+use crate::api::attributes::Attributes;
+use crate::core_value::CoreValue;
+use crate::names::{Names, Scope};
+use crate::storage::Storage;
+use crate::user::expressions::UserCode;
+use statechart_chart::Chart;
+use statechart_plan::Plan;
 
-/// serde's tuples stop at 16 fields.
-fn tuple(parts: &[TokenStream]) -> TokenStream {
-    match parts.split_at_checked(15) {
-        Some((first, rest)) if rest.len() > 1 => tuple(&[first, &[tuple(rest)]].concat()),
-        _ => quote!((#(#parts,)*)),
-    }
-}
-
-impl Writer<'_> {
-    pub fn snapshot_impls(&self) -> TokenStream {
-        let (saves, loads) = (
-            self.attributes.derived("Serialize"),
-            self.attributes.derived("Deserialize"),
-        );
-        if saves.is_none() && loads.is_none() {
-            return TokenStream::new();
-        }
-        let (runtime, snapshot, serde, name) = (
-            self.runtime,
-            self.scope.free("snapshot"),
-            self.scope.free("serde_"),
-            self.scope.free("SCHEMA"),
-        );
-        let schema = self.schema(&quote!(#snapshot));
-        let paths = Paths {
-            snapshot: quote!(#snapshot),
-            serde: quote!(#serde),
-            schema: quote!(#name),
-        };
-        let halves = [
-            saves.map(|condition| (condition, self.save(&paths))),
-            loads.map(|condition| (condition, self.load(&paths))),
-        ];
-        let either = match (saves, loads) {
-            (Some(saves), Some(loads)) => saves.or(loads).cfg(),
-            _ => saves.or(loads).map(Condition::cfg).unwrap_or_default(),
-        };
-        let halves = halves
-            .iter()
-            .flatten()
-            .map(|(condition, items)| (condition.cfg(), items))
-            .map(|(cfg, items)| quote!(#cfg const _: () = { #items };));
-        let mentions = self.attributes.mention(SERDE, &self.scope.private);
-        quote! {
-            #mentions
-            #either
-            const _: () = {
-                #runtime::__private::require_serde!();
-                use #runtime::__private::{serde as #serde, snapshot as #snapshot};
-                static #name: #snapshot::Schema = #schema;
-                #(#halves)*
-            };
-        }
-    }
-
-    /// `generics`, with the bound on each of the user's types that a snapshot holds.
-    fn bounded(&self, mut generics: Generics, bound: &TokenStream) -> Generics {
-        if !self.chart.generics.params.is_empty() {
-            let payloads = self
-                .chart
-                .deferrable()
-                .into_iter()
-                .flat_map(|event| &self.chart[event].fields)
-                .map(|field| &field.ty);
-            let types = self
-                .chart
-                .state_ids()
-                .filter_map(|state| self.data_type(state))
-                .chain(payloads.map(|ty| quote!(#ty)));
-            generics.make_where_clause().predicates.extend(
-                types.filter_map(|ty| syn::parse2::<syn::WherePredicate>(quote!(#ty: #bound)).ok()),
-            );
-        }
-        generics
-    }
-
-    /// Each event that can be deferred: its number in a snapshot, its kept form, and its payload.
-    fn deferred_cases(&self) -> impl Iterator<Item = [TokenStream; 3]> + '_ {
-        let events = self.chart.deferrable().into_iter().enumerate();
-        events.map(|(at, event)| {
-            let index = number(at).into_token_stream();
-            [index, self.kept_event(event), self.payload(event)]
-        })
-    }
-
-    fn payload(&self, event: EventId) -> TokenStream {
-        tuple(&self.in_saved_order(event, self.field_names(event)))
-    }
-
-    /// Sorts what there is one of for each of the event's fields. Named fields go by their names'
-    /// order, so that reordering them changes nothing.
-    fn in_saved_order<T>(&self, event: EventId, parts: impl IntoIterator<Item = T>) -> Vec<T> {
-        let names = self.chart[event]
-            .fields
-            .iter()
-            .map(|field| field.ident.as_ref().map(ToString::to_string));
-        let mut fields: Vec<_> = names.zip(parts).collect();
-        fields.sort_by(|(a, _), (b, _)| a.cmp(b));
-        fields.into_iter().map(|(_, part)| part).collect()
-    }
-
-    fn data_states(&self) -> impl Iterator<Item = StateId> + '_ {
-        self.chart
-            .state_ids()
-            .filter(|&state| self.names[state].data.is_some())
-    }
-}
-
-pub struct Paths {
-    snapshot: TokenStream,
-    serde: TokenStream,
-    schema: TokenStream,
+/// Writes `Serialize` and `Deserialize`.
+#[cfg_attr(not(feature = "serde"), allow(dead_code))]
+pub struct Snapshots<'a> {
+    pub chart: &'a Chart,
+    pub plan: &'a Plan,
+    pub names: &'a Names,
+    pub scope: &'a Scope,
+    pub attributes: &'a Attributes,
+    pub api: &'a Api<'a>,
+    pub storage: &'a Storage<'a>,
+    pub user: &'a UserCode<'a>,
+    pub core_value: &'a CoreValue<'a>,
 }

@@ -1,14 +1,16 @@
 //! `Serialize`.
 
-use super::Paths;
-use crate::user::generics::applied;
-use crate::{Writer, number};
+use crate::api::generics::applied;
+use crate::names::param_name;
+use crate::output::number;
+use crate::snapshot::Snapshots;
+use crate::snapshot::schema::Paths;
 use proc_macro2::TokenStream;
 use quote::quote;
 use statechart_chart::StateId;
 
-impl Writer<'_> {
-    pub fn save(
+impl Snapshots<'_> {
+    pub(super) fn save(
         &self,
         Paths {
             snapshot,
@@ -27,11 +29,11 @@ impl Writer<'_> {
         let (machine, sink, time) = (
             applied(&self.names.machine, &chart.generics),
             self.scope.free("S"),
-            self.time_type(),
+            self.api.clock.time_type(),
         );
         let [out, datum, event, serializer, values] =
             self.scope
-                .locals(["sink", "data", "kept", "serializer", "values"]);
+                .locals(["sink", "data", "deferred", "serializer", "values"]);
         let [result, u32] = self.scope.imported(["Result", "u32"]);
         let data = self.data_states().map(|state| {
             let (index, getter) = (
@@ -44,17 +46,20 @@ impl Writer<'_> {
                 quote!(if let #some(#datum) = self.#getter() { #out.put(#index, #datum)?; })
             }
         });
-        let events = self
-            .deferred_cases()
-            .map(|[index, kept, payload]| quote!(#kept => { #out.put(#index, &#payload)?; }));
-        let has_whole = self.kept_kinds().any(|event| self.is_kept_whole(event));
-        let others = has_whole.then(|| quote!(#[allow(unreachable_patterns)] _ => {}));
-        let allow = crate::lints::allow([("clippy::single_match", has_whole)]);
-        let deferred = (self.plan.kept_capacity > 0).then(
-            || quote!(for #event in self.core.kept.iter() { #allow match #event { #(#events)* #others } }),
+        let events = self.deferred_cases().map(
+            |[index, deferred, payload]| quote!(#deferred => { #out.put(#index, &#payload)?; }),
         );
-        let indices = self.saved_vars().into_iter().map(|var| {
-            let value = self.read(var, &quote!(self.core));
+        let has_whole = self
+            .storage
+            .deferred
+            .kinds()
+            .any(|event| self.storage.deferred.is_stored_whole(event));
+        let others = has_whole.then(|| quote!(#[allow(unreachable_patterns)] _ => {}));
+        let deferred = (self.plan.kept_capacity > 0).then(
+            || quote!(for #event in self.core.deferred.iter() { match #event { #(#events)* #others } }),
+        );
+        let indices = self.saved_registers().into_iter().map(|var| {
+            let value = self.storage.registers.read(var, &quote!(self.core));
             match self.plan.layout[var].labels.len() {
                 1 => quote!(0),
                 _ if self.plan.layout[var].is_flag() => quote!(#snapshot::flag(#value)),
@@ -62,39 +67,36 @@ impl Writer<'_> {
             }
         });
         let slots = self.plan.layout.slot_ids();
-        let times = slots.map(|slot| self.slot_time(slot, &quote!(self.core)));
+        let times = slots.map(|slot| self.storage.timers.slot_time(slot, &quote!(self.core)));
         let lengths = self.timer_lengths();
         let states = number(chart.states.len());
         let (data, deferred): (TokenStream, _) = (data.collect(), deferred.unwrap_or_default());
-        let [for_data, for_deferred] = [&data, &deferred].map(|body| self.param_name(&out, body));
+        let [for_data, for_deferred] = [&data, &deferred].map(|body| param_name(&out, body));
         let indices = quote!([#(#indices),*]);
         let private = &self.scope.private;
         let owned = chart.var_ids().map(|var| {
-            let value = self.read_number(var, &quote!(self.core));
+            let value = self.storage.vars.read_number(var, &quote!(self.core));
             match chart[var].range() {
                 Some(_) => quote!(#snapshot::Value::Number(#private::wide(#value))),
                 None => quote!(#snapshot::Value::Time(#value)),
             }
         });
         let owned = quote!([#(#owned),*]);
-        let [allow_data, allow_deferred, allow] =
-            [&data, &deferred, &quote!(#indices #lengths #owned)]
-                .map(|body| self.allow_in(body, false));
         quote! {
             impl #parameters #snapshot::Contents for #machine #where_clause {
-                #allow_data fn data<#sink: #snapshot::Sink>(&self, #for_data: &mut #sink) -> #result<(), #sink::Error> {
+                fn data<#sink: #snapshot::Sink>(&self, #for_data: &mut #sink) -> #result<(), #sink::Error> {
                     #data
                     #ok(())
                 }
 
-                #allow_deferred fn deferred<#sink: #snapshot::Sink>(&self, #for_deferred: &mut #sink) -> #result<(), #sink::Error> {
+                fn deferred<#sink: #snapshot::Sink>(&self, #for_deferred: &mut #sink) -> #result<(), #sink::Error> {
                     #deferred
                     #ok(())
                 }
             }
 
             impl #parameters #serde::Serialize for #machine #where_clause {
-                #allow fn serialize<#sink: #serde::Serializer>(&self, #serializer: #sink) -> #result<#sink::Ok, #sink::Error> {
+                fn serialize<#sink: #serde::Serializer>(&self, #serializer: #sink) -> #result<#sink::Ok, #sink::Error> {
                     if self.is_poisoned() {
                         return #err(#serde::ser::Error::custom("a poisoned machine cannot be saved"));
                     }

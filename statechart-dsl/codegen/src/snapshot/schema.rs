@@ -1,13 +1,14 @@
 //! Describes a chart to the runtime's snapshot code, as tables.
 
-use crate::{Writer, number};
+use crate::output::{integer, number};
+use crate::snapshot::Snapshots;
 use proc_macro2::TokenStream;
 use quote::quote;
 use statechart_chart::{Kind, StateId, Var, VarKind, joined};
 use statechart_plan::{Lifespan, RegisterId, Role, fresh_targets, saved_timers};
 
-impl Writer<'_> {
-    pub fn saved_vars(&self) -> Vec<RegisterId> {
+impl Snapshots<'_> {
+    pub(super) fn saved_registers(&self) -> Vec<RegisterId> {
         self.plan
             .layout
             .register_ids()
@@ -16,7 +17,7 @@ impl Writer<'_> {
     }
 
     /// `snapshot` is the path of the runtime's module.
-    pub fn schema(&self, snapshot: &TokenStream) -> TokenStream {
+    pub(super) fn schema(&self, snapshot: &TokenStream) -> TokenStream {
         let (chart, layout) = (self.chart, &self.plan.layout);
         let index = |state: StateId| number(state.index());
         let states = chart.state_ids().map(|state| {
@@ -33,7 +34,7 @@ impl Writer<'_> {
             let initial = fresh_targets(chart, state).into_iter().map(index);
             quote!(#snapshot::State { path: #path, kind: #snapshot::Kind::#kind, parent: #parent, last_descendant: #last, has_data: #has_data, initial: &[#(#initial),*] })
         });
-        let vars = self.saved_vars().into_iter().map(|var| {
+        let vars = self.saved_registers().into_iter().map(|var| {
             let (role, owners) = match layout[var].role {
                 Role::Region(state) => (quote!(Region), vec![state.index()]),
                 Role::Top(stack) => (quote!(Top), vec![stack.index()]),
@@ -110,12 +111,12 @@ impl Writer<'_> {
         let (state, path, initial) = (
             number(var.state.index()),
             joined(&self.chart.path(var.state), &var.name.text),
-            self.integer(var.initial),
+            integer(var.initial),
         );
         let kind = match var.kind {
             VarKind::Bool => quote!(Flag),
             VarKind::Integer { min, max } => {
-                let (min, max) = (self.integer(min), self.integer(max));
+                let (min, max) = (integer(min), integer(max));
                 quote!(Number(#min, #max))
             }
             VarKind::Stopwatch => quote!(Stopwatch),
@@ -138,7 +139,10 @@ impl Writer<'_> {
             .iter()
             .map(|(path, var)| entry(path, var.index()));
         let events = former.events.iter().filter_map(|(name, event)| {
-            Some(entry(name, deferrable.iter().position(|it| it == event)?))
+            Some(entry(
+                name,
+                deferrable.iter().position(|other| other == event)?,
+            ))
         });
         let (machine, forgotten) = (&former.machine, &former.forgotten);
         quote! {
@@ -151,4 +155,11 @@ impl Writer<'_> {
             }
         }
     }
+}
+
+/// How a snapshot's code names the runtime's module, serde, and the schema.
+pub struct Paths {
+    pub snapshot: TokenStream,
+    pub serde: TokenStream,
+    pub schema: TokenStream,
 }

@@ -1,15 +1,20 @@
 //! Describes each timer to the runtime, and fills the slots of a loaded machine.
 
-use crate::dispatch::code::{Head, Rest};
-use crate::user::expressions::Site;
-use crate::{Writer, number};
+use crate::output::number;
+use crate::snapshot::Snapshots;
+use crate::tree::code::{Code, Head, Rest};
+use crate::user::site::Site;
 use proc_macro2::{Ident, TokenStream};
 use quote::{ToTokens, quote};
 use statechart_chart::{Mentions, Time, Variable};
 use statechart_plan::{Leaves, SavedTimer, saved_timers};
 
-impl Writer<'_> {
-    pub fn described_timer(&self, timer: &SavedTimer, snapshot: &TokenStream) -> TokenStream {
+impl Snapshots<'_> {
+    pub(super) fn described_timer(
+        &self,
+        timer: &SavedTimer,
+        snapshot: &TokenStream,
+    ) -> TokenStream {
         let SavedTimer {
             transition: id,
             key,
@@ -69,17 +74,17 @@ impl Writer<'_> {
     }
 
     /// An array with each timer's whole time, if that is constant.
-    pub fn timer_lengths(&self) -> TokenStream {
+    pub(super) fn timer_lengths(&self) -> TokenStream {
         let site = Site::new(TokenStream::new());
         let lengths = self.saved_times().map(|time| {
             self.scope
-                .optional(time.is_constant().then(|| self.time(time, &site)))
+                .optional(time.is_constant().then(|| self.user.time(time, &site)))
         });
         quote!([#(#lengths),*])
     }
 
     /// Writes only the slots where a timer runs: what marks a packed one idle may not fit the time's type.
-    pub fn loaded_timers(&self, core: &Ident, error: &TokenStream) -> Option<TokenStream> {
+    pub(super) fn loaded_timers(&self, core: &Ident, error: &TokenStream) -> Option<TokenStream> {
         let (some, none, site) = (&self.scope.some, &self.scope.none, Site::new(quote!(#core)));
         let is_own = |variable| matches!(variable, Variable::Datum(_) | Variable::Var(_));
         let needs_only_data = |time: &Time| match time {
@@ -95,7 +100,7 @@ impl Writer<'_> {
         let computed: Vec<_> = (self.saved_times().enumerate())
             .filter(|(_, time)| needs_only_data(time))
             .map(|(at, time)| {
-                let time = self.time(time, &site);
+                let time = self.user.time(time, &site);
                 (
                     Head::of(number(at).into_token_stream()),
                     quote!(#some(#time)),
@@ -106,13 +111,15 @@ impl Writer<'_> {
         let compute = if computed.is_empty() {
             quote!(|_| #none)
         } else {
-            let time = self.choose(&quote!(#timer), computed, &Rest::wildcard(), none.clone());
+            let time = Code::choose(&quote!(#timer), computed, &Rest::wildcard(), none.clone());
             quote!(|#timer| { #time })
         };
         let writes = self.plan.layout.slot_ids().map(|slot| {
             let (at, write) = (
                 number(slot.index()),
-                self.write_slot(slot, &quote!(#left), &site.core),
+                self.storage
+                    .timers
+                    .write_slot(slot, &quote!(#left), &site.core),
             );
             quote!(if let #some(#left) = #times[#at] { #write })
         });

@@ -1,7 +1,8 @@
 //! Names the types that a snapshot holds, so that a format which stores none can refuse a changed one.
 
-use crate::user::attributes::Sorted;
-use crate::{Writer, number};
+use crate::api::attributes::Attributes;
+use crate::output::number;
+use crate::snapshot::Snapshots;
 use proc_macro2::{TokenStream, TokenTree};
 use quote::{ToTokens, quote};
 use statechart_chart::{Datum, EventId};
@@ -37,7 +38,7 @@ fn find_settings(tokens: TokenStream, found: &mut Vec<(String, Vec<String>)>) {
 fn saved_names(datum: &Datum) -> Option<Vec<String>> {
     let mut settings = Vec::new();
     find_settings(
-        Sorted::new(&datum.attributes).others(&|name| name == "serde"),
+        Attributes::new(&datum.attributes).others(&|name| name == "serde"),
         &mut settings,
     );
     let values = |wanted: &'static str| {
@@ -55,8 +56,8 @@ fn saved_names(datum: &Datum) -> Option<Vec<String>> {
         .then_some(names)
 }
 
-impl Writer<'_> {
-    pub fn described_fields(&self, snapshot: &TokenStream) -> Vec<TokenStream> {
+impl Snapshots<'_> {
+    pub(super) fn described_fields(&self, snapshot: &TokenStream) -> Vec<TokenStream> {
         let states = self.chart.state_ids();
         let data = states.flat_map(|state| {
             self.chart[state]
@@ -71,7 +72,7 @@ impl Writer<'_> {
         .collect()
     }
 
-    pub fn payload_types(&self, event: EventId) -> String {
+    pub(super) fn payload_types(&self, event: EventId) -> String {
         let types = self.chart[event]
             .fields
             .iter()

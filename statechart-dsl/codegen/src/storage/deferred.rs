@@ -1,80 +1,72 @@
-//! The events that are kept. The machine cannot hold its own event enum, whose other variants may borrow.
-//! The user's own is kept whole, since the machine may not be able to make one.
+//! The deferred events. The machine cannot hold its own event enum, whose other variants may borrow.
+//! The user's own is stored whole, since the machine may not be able to make one.
 
-use super::data::generic_enum;
-use crate::{Writer, number};
+use crate::api::Api;
+use crate::names::{Names, Scope};
+use crate::output::number;
 use proc_macro2::TokenStream;
-use quote::{ToTokens, format_ident, quote};
-use statechart_chart::EventId;
+use quote::{ToTokens, quote};
+use statechart_chart::{Chart, EventId};
+use statechart_plan::Plan;
 
-impl Writer<'_> {
-    /// A name for each of an event's fields.
-    pub fn field_names(&self, event: EventId) -> Vec<TokenStream> {
-        let name = |at| self.scope.local(&format!("field_{at}")).into_token_stream();
-        (0..self.chart[event].fields.len()).map(name).collect()
-    }
+/// Spells the queue of deferred events, and what it holds.
+pub struct Deferred<'a> {
+    pub(super) chart: &'a Chart,
+    pub(super) plan: &'a Plan,
+    pub(super) names: &'a Names,
+    pub(super) scope: &'a Scope,
+    pub(super) api: &'a Api<'a>,
+}
 
+impl Deferred<'_> {
     /// A deferred event, as a value or a pattern, with [`Self::field_names`].
-    pub fn kept_event(&self, event: EventId) -> TokenStream {
+    pub fn variant(&self, event: EventId) -> TokenStream {
         let (hidden, name, fields) = (
             &self.names.hidden,
             self.chart[event].name.ident(),
-            self.field_names(event),
+            self.api.events.field_names(event),
         );
-        if self.is_kept_whole(event) {
-            return self.kept_whole(&self.with_fields(&self.event_path(event), event, &fields));
+        if self.is_stored_whole(event) {
+            return self.whole_variant(&self.api.events.with_fields(
+                &self.api.events.event_path(event),
+                event,
+                &fields,
+            ));
         }
         let fields = (!fields.is_empty()).then(|| quote!((#(#fields),*)));
         quote!(#hidden::Deferred::#name #fields)
     }
 
-    pub fn is_kept_whole(&self, event: EventId) -> bool {
+    pub fn is_stored_whole(&self, event: EventId) -> bool {
         self.chart.existing_events().is_some() && !self.chart[event].is_internal
     }
 
-    pub fn kept_whole(&self, event: &dyn ToTokens) -> TokenStream {
+    pub fn whole_variant(&self, event: &dyn ToTokens) -> TokenStream {
         let (hidden, sent) = (&self.names.hidden, self.scope.free("Sent"));
         quote!(#hidden::Deferred::#sent(#event))
     }
 
-    /// The deferrable events, with one standing for all those that are kept whole.
-    pub fn kept_kinds(&self) -> impl Iterator<Item = EventId> {
+    /// The deferrable events, with one standing for all those that are stored whole.
+    pub fn kinds(&self) -> impl Iterator<Item = EventId> {
         let all = self.chart.deferrable();
-        let whole = all.iter().copied().find(|&event| self.is_kept_whole(event));
+        let whole = all
+            .iter()
+            .copied()
+            .find(|&event| self.is_stored_whole(event));
         all.into_iter()
-            .filter(move |&event| !self.is_kept_whole(event) || Some(event) == whole)
+            .filter(move |&event| !self.is_stored_whole(event) || Some(event) == whole)
     }
 
-    pub fn kept_type(&self) -> TokenStream {
-        if self.plan.kept_capacity == 0 {
-            return TokenStream::new();
-        }
-        let variants = self
-            .kept_kinds()
-            .map(|event| match self.is_kept_whole(event) {
-                true => (self.scope.free("Sent"), 1),
-                false => (
-                    self.chart[event].name.ident(),
-                    self.chart[event].fields.len(),
-                ),
-            });
-        generic_enum(
-            &self.attributes,
-            &format_ident!("Deferred"),
-            variants.collect(),
-        )
-    }
-
-    pub fn kept_queue_type(&self) -> Option<TokenStream> {
+    pub fn queue_type(&self) -> Option<TokenStream> {
         let (runtime, hidden, capacity) = (
-            self.runtime,
+            &self.scope.runtime,
             &self.names.hidden,
             number(self.plan.kept_capacity),
         );
         let types = self
-            .kept_kinds()
+            .kinds()
             .flat_map(|event| match self.chart.existing_events() {
-                Some(whole) if self.is_kept_whole(event) => vec![whole],
+                Some(whole) if self.is_stored_whole(event) => vec![whole],
                 _ => self.chart[event]
                     .fields
                     .iter()
@@ -82,6 +74,6 @@ impl Writer<'_> {
                     .collect(),
             });
         (self.plan.kept_capacity > 0)
-            .then(|| quote!(#runtime::__private::Kept<#hidden::Deferred<#(#types),*>, #capacity>))
+            .then(|| quote!(#runtime::__private::DeferredQueue<#hidden::Deferred<#(#types),*>, #capacity>))
     }
 }

@@ -1,32 +1,72 @@
-//! What a machine holds, and what a call on it does: the types, and code that reads and writes them.
+//! Code that reads and writes what a machine holds, and what a call on it does.
 
-mod bits;
-pub mod call_state;
-pub mod data;
+pub mod cells;
 mod deferred;
-pub mod layout;
-pub mod numbers;
+pub mod packing;
+mod registers;
+mod run;
 mod stacks;
 mod timers;
-mod variables;
+mod vars;
 
-use crate::Writer;
-use crate::lints::{self, allow};
-use proc_macro2::TokenStream;
-use quote::quote;
+use crate::api::Api;
+use crate::names::{Names, Scope};
+use crate::output::Output;
+use cells::Cells;
+use deferred::Deferred;
+use packing::Packing;
+use registers::Registers;
+use run::Run;
+use statechart_chart::Chart;
+use statechart_plan::Plan;
+use timers::Timers;
+use vars::Vars;
 
-impl Writer<'_> {
-    /// The private module of the types that the core is made of.
-    pub fn storage_module(&self, is_used: &dyn Fn(&str) -> bool) -> TokenStream {
-        let (hidden, dot) = (&self.names.hidden, self.dot);
-        let types = [self.var_types(is_used), self.cell_types(), self.kept_type()];
-        let allow = allow(lints::of_names([hidden]));
-        quote! {
-            #allow
-            mod #hidden {
-                #(#types)*
-                pub(super) const DOT: &str = #dot;
-            }
+/// One part for each kind of thing that is stored.
+pub struct Storage<'a> {
+    pub registers: Registers<'a>,
+    pub vars: Vars<'a>,
+    pub timers: Timers<'a>,
+    pub cells: Cells<'a>,
+    pub deferred: Deferred<'a>,
+    pub run: Run<'a>,
+}
+
+impl<'a> Storage<'a> {
+    pub fn new(
+        chart: &'a Chart,
+        plan: &'a Plan,
+        names: &'a Names,
+        scope: &'a Scope,
+        output: &'a Output,
+        api: &'a Api<'a>,
+        packing: &'a Packing,
+    ) -> Self {
+        Self {
+            registers: Registers::new(chart, plan, names, scope, output, packing),
+            vars: Vars {
+                chart,
+                plan,
+                scope,
+                api,
+                packing,
+            },
+            timers: Timers {
+                chart,
+                plan,
+                scope,
+                api,
+                packing,
+            },
+            cells: Cells::new(chart, plan, names, scope),
+            deferred: Deferred {
+                chart,
+                plan,
+                names,
+                scope,
+                api,
+            },
+            run: Run::new(chart, plan, scope, api),
         }
     }
 }

@@ -1,13 +1,13 @@
 //! What a deep stack's layers share, so that its code does not grow with their square.
 
-use crate::Writer;
 use crate::names::mentions;
+use crate::storage::registers::Registers;
 use proc_macro2::{Ident, TokenStream};
 use quote::quote;
 use statechart_chart::StateId;
 use statechart_plan::{Cond, Role};
 
-impl Writer<'_> {
+impl Registers<'_> {
     fn stack_function(&self, verb: &str, stack: StateId) -> Ident {
         self.scope
             .free(&format!("{verb}_{}", self.names[stack].stem))
@@ -21,10 +21,10 @@ impl Writer<'_> {
 
     /// The deep stack, if the test is of one of its suspended layers, and the value that it asks for.
     pub fn depth_tested(&self, cond: &Cond) -> Option<(StateId, u32)> {
-        let Cond::Is(var, values) = cond else {
+        let Cond::Is(register, values) = cond else {
             return None;
         };
-        match (self.plan.layout[*var].role, &values[..]) {
+        match (self.plan.layout[*register].role, &values[..]) {
             (Role::Beneath(stack, _), &[value]) if self.plan.layout.stacks[&stack].is_deep() => {
                 Some((stack, value))
             }
@@ -43,7 +43,7 @@ impl Writer<'_> {
             && tests
                 .iter()
                 .zip(beneath)
-                .all(|(test, depth)| matches!(test, Cond::Is(var, _) if var == depth));
+                .all(|(test, depth)| matches!(test, Cond::Is(register, _) if register == depth));
         let layer = self.value_of(beneath[0], value);
         is_each.then(|| quote!(#function(&#core.vars, #layer)))
     }
@@ -61,7 +61,7 @@ impl Writer<'_> {
             .layout
             .stacks
             .iter()
-            .filter(|(_, it)| it.is_deep())
+            .filter(|(_, layers)| layers.is_deep())
         {
             let [vars, layer] = self.scope.locals(["vars", "layer"]);
             let (nearest, all) = (
@@ -69,15 +69,15 @@ impl Writer<'_> {
                 layers
                     .beneath
                     .iter()
-                    .map(|&var| self.read_in(var, &quote!(#vars))),
+                    .map(|&register| self.packing.read_in(register, &quote!(#vars))),
             );
             let ids = self.plan.layout[nearest]
                 .labels
                 .iter()
-                .map(|label| self.optional_state_id(label.state()));
+                .map(|label| self.scope.optional_state_id(label.state()));
             let (ty, read) = (
-                self.var_type(nearest),
-                self.read_in(nearest, &quote!(#vars)),
+                self.register_type(nearest),
+                self.packing.read_in(nearest, &quote!(#vars)),
             );
             let [beneath, suspended] = ["layer_beneath_in", "is_suspended_in"]
                 .map(|verb| self.stack_function(verb, stack));

@@ -1,14 +1,16 @@
 //! The time left in each timer slot: some bits of a word, or else an element of the core's array.
 
-use super::bits::binary;
-use super::layout::{Home, Stored};
-use crate::{Writer, number};
+use crate::api::Api;
+use crate::names::Scope;
+use crate::output::number;
+use crate::storage::packing::{Home, Packing, Stored};
 use proc_macro2::{Ident, TokenStream};
-use quote::{ToTokens, format_ident, quote};
-use statechart_plan::SlotId;
+use quote::quote;
+use statechart_chart::Chart;
+use statechart_plan::{Plan, SlotId};
 
 /// Where a slot is.
-enum Place<'a> {
+enum SlotHome<'a> {
     /// The runtime's type for those bits, and their word.
     Packed(&'a Ident, TokenStream),
     Whole(TokenStream),
@@ -21,10 +23,19 @@ fn count_whole(timers: &[Stored]) -> usize {
         .count()
 }
 
-impl Writer<'_> {
+/// Reads and writes the timer slots.
+pub struct Timers<'a> {
+    pub(super) chart: &'a Chart,
+    pub(super) plan: &'a Plan,
+    pub(super) scope: &'a Scope,
+    pub(super) api: &'a Api<'a>,
+    pub(super) packing: &'a Packing,
+}
+
+impl Timers<'_> {
     /// The length of the core's array.
     pub fn whole_timers(&self) -> usize {
-        count_whole(&self.vars.timers)
+        count_whole(&self.packing.timers)
     }
 
     pub fn live_slots(&self) -> impl Iterator<Item = SlotId> {
@@ -35,7 +46,7 @@ impl Writer<'_> {
     }
 
     pub fn packed_timer_types(&self) -> TokenStream {
-        let (private, time) = (&self.scope.private, self.time_type());
+        let (private, time) = (&self.scope.private, self.api.clock.time_type());
         let alias = |Stored { name, home, .. }: &Stored| {
             let &Home::Bits { shift, width, .. } = home else {
                 return None;
@@ -43,63 +54,39 @@ impl Writer<'_> {
             let [shift, width] = [shift, width].map(number);
             Some(quote!(type #name = #private::Packed<#time, #shift, #width>;))
         };
-        self.vars.timers.iter().filter_map(alias).collect()
+        self.packing.timers.iter().filter_map(alias).collect()
     }
 
-    /// What a word holds while no timer runs and every variable is at zero.
-    pub(super) fn first_word(&self, at: usize) -> TokenStream {
-        let masks = self
-            .vars
-            .timers
-            .iter()
-            .filter_map(|stored| match stored.home {
-                Home::Bits { word, shift, width } if word == at => {
-                    Some(((1_u64 << width) - 1) << shift)
-                }
-                _ => None,
-            });
-        match masks.sum() {
-            0 => quote!(0),
-            bits => binary(bits).into_token_stream(),
+    fn home_of(&self, slot: SlotId, core: &TokenStream) -> SlotHome<'_> {
+        if let Some((ty, word)) = self.packing.packed_timer(slot, core) {
+            return SlotHome::Packed(ty, word);
         }
+        let at = number(count_whole(&self.packing.timers[..slot.index()]));
+        SlotHome::Whole(quote!(#core.timers[#at]))
     }
 
-    /// What an element of the array holds while no timer runs in it, so that it is never the first due.
-    pub fn idle_time(&self) -> TokenStream {
-        let time = self.time_type();
-        quote!(#time::MAX)
-    }
-
-    fn place_of(&self, slot: SlotId, core: &TokenStream) -> Place<'_> {
-        let stored = &self.vars.timers[slot.index()];
-        if let Home::Bits { word, .. } = stored.home {
-            let word = format_ident!("bits_{word}");
-            return Place::Packed(&stored.name, quote!(#core.vars.#word));
-        }
-        let at = number(count_whole(&self.vars.timers[..slot.index()]));
-        Place::Whole(quote!(#core.timers[#at]))
-    }
-
-    pub(super) fn runs(&self, slot: SlotId, core: &TokenStream) -> TokenStream {
-        match self.place_of(slot, core) {
-            Place::Packed(ty, word) => quote!(#ty::runs(#word)),
-            Place::Whole(_) => self.read(self.plan.layout[slot].running, core),
+    fn runs(&self, slot: SlotId, core: &TokenStream) -> TokenStream {
+        match self.home_of(slot, core) {
+            SlotHome::Packed(..) => self.packing.runs(slot, core),
+            SlotHome::Whole(_) => self
+                .packing
+                .read_in(self.plan.layout[slot].running, &quote!(#core.vars)),
         }
     }
 
     /// Whether or not a timer runs.
     pub fn slot_time(&self, slot: SlotId, core: &TokenStream) -> TokenStream {
-        match self.place_of(slot, core) {
-            Place::Packed(ty, word) => quote!(#ty::time(#word)),
-            Place::Whole(place) => place,
+        match self.home_of(slot, core) {
+            SlotHome::Packed(ty, word) => quote!(#ty::time(#word)),
+            SlotHome::Whole(place) => place,
         }
     }
 
     /// The time left in a slot, if a timer runs in it.
     pub fn time_in(&self, slot: SlotId, core: &TokenStream) -> TokenStream {
-        match self.place_of(slot, core) {
-            Place::Packed(ty, word) => quote!(#ty::left(#word)),
-            Place::Whole(time) => {
+        match self.home_of(slot, core) {
+            SlotHome::Packed(ty, word) => quote!(#ty::left(#word)),
+            SlotHome::Whole(time) => {
                 let runs = self.runs(slot, core);
                 quote!(#runs.then_some(#time))
             }
@@ -107,16 +94,16 @@ impl Writer<'_> {
     }
 
     pub fn write_slot(&self, slot: SlotId, time: &TokenStream, core: &TokenStream) -> TokenStream {
-        match self.place_of(slot, core) {
-            Place::Packed(ty, word) => quote!(#ty::set(#time, &mut #word);),
-            Place::Whole(place) => quote!(#place = #time;),
+        match self.home_of(slot, core) {
+            SlotHome::Packed(ty, word) => quote!(#ty::set(#time, &mut #word);),
+            SlotHome::Whole(place) => quote!(#place = #time;),
         }
     }
 
     pub fn clear_timer(&self, slot: SlotId, core: &TokenStream) -> TokenStream {
-        match self.place_of(slot, core) {
-            Place::Packed(ty, word) => quote!(#ty::clear(&mut #word);),
-            Place::Whole(_) => self.write_slot(slot, &self.idle_time(), core),
+        match self.home_of(slot, core) {
+            SlotHome::Packed(ty, word) => quote!(#ty::clear(&mut #word);),
+            SlotHome::Whole(_) => self.write_slot(slot, &self.api.clock.idle_time(), core),
         }
     }
 
@@ -126,8 +113,8 @@ impl Writer<'_> {
             self.runs(from, core),
             self.write_slot(to, &self.slot_time(from, core), core),
         );
-        match [to, from].map(|slot| self.place_of(slot, core)) {
-            [Place::Whole(_), Place::Whole(_)] => copy,
+        match [to, from].map(|slot| self.home_of(slot, core)) {
+            [SlotHome::Whole(_), SlotHome::Whole(_)] => copy,
             _ => quote!(if #runs { #copy }),
         }
     }
@@ -139,10 +126,10 @@ impl Writer<'_> {
             self.scope.local("dt"),
             self.runs(slot, core),
         );
-        match (self.place_of(slot, core), self.chart.clock) {
-            (Place::Packed(ty, word), _) => quote!(#ty::is_later(#dt, #word)),
-            (Place::Whole(place), Some(_)) => quote!(#place > #private::ticks_if(#runs, #dt)),
-            (Place::Whole(place), None) => quote!(#place > #dt),
+        match (self.home_of(slot, core), self.chart.clock) {
+            (SlotHome::Packed(ty, word), _) => quote!(#ty::is_later(#dt, #word)),
+            (SlotHome::Whole(place), Some(_)) => quote!(#place > #private::ticks_if(#runs, #dt)),
+            (SlotHome::Whole(place), None) => quote!(#place > #dt),
         }
     }
 
@@ -153,10 +140,10 @@ impl Writer<'_> {
             self.scope.local("dt"),
             self.runs(slot, core),
         );
-        match (self.place_of(slot, core), self.chart.clock) {
-            (Place::Packed(ty, word), _) => quote!(#ty::shorten(#dt, &mut #word);),
-            (Place::Whole(place), Some(_)) => quote!(#place -= #private::ticks_if(#runs, #dt);),
-            (Place::Whole(place), None) => quote!(if #runs { #place -= #dt; }),
+        match (self.home_of(slot, core), self.chart.clock) {
+            (SlotHome::Packed(ty, word), _) => quote!(#ty::shorten(#dt, &mut #word);),
+            (SlotHome::Whole(place), Some(_)) => quote!(#place -= #private::ticks_if(#runs, #dt);),
+            (SlotHome::Whole(place), None) => quote!(if #runs { #place -= #dt; }),
         }
     }
 }

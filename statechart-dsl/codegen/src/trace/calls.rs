@@ -1,43 +1,52 @@
 //! Tells the recorder where each call begins and ends, and where the machine then stands.
 
-use crate::Writer;
+use crate::api::generics::applied;
 use crate::names::Scope;
-use crate::user::generics::applied;
+use crate::trace::tracer::Tracer;
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::quote;
 use statechart_chart::HookId;
 use statechart_chart::naming::ident;
 
 #[derive(Clone, Copy)]
-pub enum Call {
+pub enum Method {
     Send,
     Advance,
     Poll,
     Hook(HookId),
 }
 
-impl Writer<'_> {
+impl Tracer<'_> {
     /// The body of a public method, which may return early.
-    pub fn traced_call(&self, call: Call, output: &TokenStream, body: TokenStream) -> TokenStream {
-        if self.trace.is_none() {
+    pub fn traced_call(
+        &self,
+        call: Method,
+        output: &TokenStream,
+        body: TokenStream,
+    ) -> TokenStream {
+        if !self.is_traced() {
             return body;
         }
         let (Scope { private, none, .. }, [dt, reply]) =
             (&self.scope, self.scope.locals(["dt", "reply"]));
         let call = match call {
-            Call::Send => quote!(Send(#none)),
-            Call::Advance if self.chart.clock.is_some() => {
+            Method::Send => quote!(Send(#none)),
+            Method::Advance if self.chart.clock.is_some() => {
                 quote!(Advance(::core::convert::Into::into(#dt)))
             }
-            Call::Advance => quote!(Advance(#private::trace::nanos(#dt))),
-            Call::Poll => quote!(Poll),
-            Call::Hook(hook) => {
+            Method::Advance => quote!(Advance(#private::trace::nanos(#dt))),
+            Method::Poll => quote!(Poll),
+            Method::Hook(hook) => {
                 let name = &self.chart[hook].name.text;
                 quote!(Hook(#name))
             }
         };
         // Were the flag captured by itself, rustc would call it needless to set it.
-        let whole = self.can_be_poisoned().then(|| quote!(let _ = &self;));
+        let whole = self
+            .storage
+            .run
+            .can_be_poisoned()
+            .then(|| quote!(let _ = &self;));
         let body = if self.chart.is_async {
             quote!(async { #whole #body }.await)
         } else {
@@ -57,7 +66,7 @@ impl Writer<'_> {
         machine: &Ident,
         statements: TokenStream,
     ) -> TokenStream {
-        if self.trace.is_none() {
+        if !self.is_traced() {
             return statements;
         }
         let Scope {
@@ -71,7 +80,7 @@ impl Writer<'_> {
     }
 
     pub fn traced_impl(&self) -> TokenStream {
-        if self.trace.is_none() {
+        if !self.is_traced() {
             return TokenStream::new();
         }
         let (
@@ -110,14 +119,12 @@ impl Writer<'_> {
         let mut parts: Vec<_> = parts.collect();
         let last = parts.pop();
         let body = quote!(#(#parts?;)* #last);
-        let allow = self.allow_in(&body, false);
         quote! {
             impl #parameters #private::trace::Traced for #machine #where_clause {
                 fn recorder(&mut self) -> &mut #private::trace::Recorder {
                     &mut self.core.recorder
                 }
 
-                #allow
                 fn describe(&self, mut #out: #private::trace::Standing<'_, '_>) -> #fmt::Result { #body }
             }
         }

@@ -1,14 +1,14 @@
 //! `Debug` for a large chart's enums. For a derived one, rustc's memory grows with the square of the variants.
 
-use crate::Writer;
 use crate::names::shown_children;
+use crate::output::is_large;
+use crate::types::states::StateTypes;
 use proc_macro2::{Ident, TokenStream};
 use quote::quote;
 use statechart_chart::{Kind, StateId};
-use statechart_plan::is_large;
 use syn::ext::IdentExt;
 
-impl Writer<'_> {
+impl StateTypes<'_> {
     pub(super) fn ids_derive_debug(&self) -> bool {
         !is_large(self.chart) || self.chart.named_states().next().is_none()
     }

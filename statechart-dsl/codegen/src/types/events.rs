@@ -1,22 +1,35 @@
 //! The event enum, and its ids.
 
-use crate::docs::{Uses, code, doc, docs};
-use crate::lints::{self, allow};
-use crate::user::attributes::Sorted;
-use crate::user::generics::applied;
-use crate::{Writer, number};
+use crate::api::Api;
+use crate::api::attributes::Attributes;
+use crate::api::generics::applied;
+use crate::docs::{Docs, code, doc, docs};
+use crate::lints;
+use crate::lints::{allow, is_public};
+use crate::names::{Names, Scope, param_name};
+use crate::output::{Output, number};
 use proc_macro2::{Ident, TokenStream};
 use quote::quote;
-use statechart_chart::{Event, EventId};
+use statechart_chart::{Chart, Event, EventId};
 use syn::{Fields, Generics};
 
-impl Writer<'_> {
-    pub fn event_types(&self, uses: &Uses) -> Vec<TokenStream> {
+/// Writes the event enums and their `impl`s.
+pub struct EventTypes<'a> {
+    pub chart: &'a Chart,
+    pub names: &'a Names,
+    pub scope: &'a Scope,
+    pub output: &'a Output,
+    pub api: &'a Api<'a>,
+    pub docs: &'a Docs<'a>,
+}
+
+impl EventTypes<'_> {
+    pub fn event_types(&self) -> Vec<TokenStream> {
         let (chart, visibility, names) = (self.chart, &self.chart.visibility, &self.names);
         let (event, event_id, machine) = (&names.event, &names.event_id, code(&chart.name.text));
         let item = chart.events_item.as_ref();
-        let attributes = Sorted::new(item.map_or(&[], |item| &item.attributes));
-        let public = || self.public_events().map(|event| &chart[event]);
+        let attributes = Attributes::new(item.map_or(&[], |item| &item.attributes));
+        let public = || self.api.events.public_events().map(|event| &chart[event]);
         let has_payloads = public().any(|event| !event.fields.is_empty());
         let always: &[&str] = if has_payloads {
             &[]
@@ -34,7 +47,7 @@ impl Writer<'_> {
         let about_ids = doc(&format!(
             "Names one event of {machine}, without its payload."
         ));
-        let generics = self.event_generics();
+        let generics = self.api.events.event_generics();
         let where_clause = &generics.where_clause;
 
         let variant_names: Vec<Ident> = chart
@@ -42,53 +55,39 @@ impl Writer<'_> {
             .iter()
             .map(|event| event.name.ident())
             .collect();
-        let types = || {
-            public()
-                .flat_map(|event| &event.fields)
-                .map(|field| &field.ty)
-        };
-        let mut lints = lints::of_variants(
-            event,
-            &Vec::from_iter(public().map(|event| event.name.ident())),
-        );
-        lints.extend([
-            (
-                "clippy::large_enum_variant",
-                types().any(|ty| !lints::is_standard(ty)),
-            ),
-            ("private_interfaces", self.may_be_private(types())),
-            (
-                "missing_debug_implementations",
-                has_payloads && self.is_public() && attributes.derived("Debug").is_none(),
-            ),
-        ]);
-        let (allow_in_ids, allow) = (
-            allow(lints::of_variants(event_id, &variant_names)),
-            allow(lints),
-        );
+        let lacks_debug = has_payloads && attributes.derived("Debug").is_none();
+        let allow = allow([(
+            "missing_debug_implementations",
+            is_public(chart) && lacks_debug,
+        )]);
         let variants = self
+            .api
+            .events
             .public_events()
-            .map(|id| self.event_variant(&chart[id], &uses.events[id.index()]));
-        let about_each = chart.events.iter().zip(&uses.events).map(|(event, uses)| {
-            let (kind, uses) = if event.is_internal {
-                ("internal event", &uses[..])
-            } else if chart.existing_events().is_some() {
-                ("event", &uses[..])
-            } else {
-                ("event", &[][..])
-            };
-            self.docs_with_uses(
-                &event.docs,
-                uses,
-                &format!("The {kind} {}.", code(&event.label)),
-            )
-        });
+            .map(|id| self.event_variant(&chart[id], &self.docs.uses.events[id.index()]));
+        let about_each = chart
+            .events
+            .iter()
+            .zip(&self.docs.uses.events)
+            .map(|(event, uses)| {
+                let (kind, uses) = if event.is_internal {
+                    ("internal event", &uses[..])
+                } else if chart.existing_events().is_some() {
+                    ("event", &uses[..])
+                } else {
+                    ("event", &[][..])
+                };
+                self.docs.docs_with_uses(
+                    &event.docs,
+                    uses,
+                    &format!("The {kind} {}.", code(&event.label)),
+                )
+            });
         let public = self.alias_of_events(&about).unwrap_or_else(|| quote!(#about #allow #derive #others #visibility enum #event #generics #where_clause { #(#variants,)* }));
         vec![
             public,
             quote! {
                 #about_ids
-                #allow_in_ids
                 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
                 #visibility enum #event_id { #(#about_each #variant_names,)* }
             },
@@ -97,20 +96,17 @@ impl Writer<'_> {
 
     fn event_variant(&self, event: &Event, uses: &[String]) -> TokenStream {
         let (name, attributes, fields) = (event.name.ident(), &event.attributes, &event.fields);
-        let about = self.docs_with_uses(
+        let about = self.docs.docs_with_uses(
             &event.docs,
             uses,
             &format!("The event {}.", code(&event.label)),
         );
-        let mut lints = lints::of_names(fields.iter().filter_map(|field| field.ident.as_ref()));
-        lints.push((
-            "missing_docs",
-            matches!(fields, Fields::Named(_)) && self.is_public(),
-        ));
-        let (allow, discriminant) = (allow(lints), event.discriminant.iter());
+        let has_named_fields = matches!(fields, Fields::Named(_));
+        let allow = allow([("missing_docs", has_named_fields && is_public(self.chart))]);
+        let discriminant = event.discriminant.iter();
         let mut variant = quote!(#name #fields #(= #discriminant)*);
         if !fields.is_empty() || event.discriminant.is_some() {
-            variant = self.written_at(event.name.span, variant);
+            variant = self.output.written_at(event.name.span, variant);
         }
         quote!(#about #(#attributes)* #allow #variant)
     }
@@ -130,30 +126,48 @@ impl Writer<'_> {
             .map(|event| (event.name.ident(), &event.label))
             .unzip();
         let (count, what) = (number(labels.len()), &chart.name.text);
-        let (generics, ty) = (self.event_generics(), self.event_type());
+        let (generics, ty) = (
+            self.api.events.event_generics(),
+            self.api.events.event_type(),
+        );
         let (parameters, _, where_clause) = generics.split_for_impl();
 
         let ids = quote!(#private::ids!("an event", #event_id of #what; #count [#(#variants = #labels),*]););
-        let internal = self.has_internal_events().then(|| self.offered_enum());
+        let internal = self
+            .api
+            .events
+            .has_internal_events()
+            .then(|| self.offered_enum());
         if chart.existing_events().is_some() {
             let id_from = self.id_of_listed();
             return quote!(#ids #id_from #internal);
         }
-        let arms = self.public_events().map(|id| self.arm_for_id(id));
+        let arms = self
+            .api
+            .events
+            .public_events()
+            .map(|id| self.arm_for_id(id));
         let id_from = self.id_from(&self.names.event, &generics, &arms.collect());
         let plain = self
+            .api
+            .events
             .public_events()
             .filter(|&event| chart[event].fields.is_empty());
         let mut made: Vec<_> = plain
             .map(|event| {
                 let (label, name) = (&chart[event].label, chart[event].name.ident());
-                let value = self.with_fields(&quote!(Self::#name), event, &[]);
+                let value = self
+                    .api
+                    .events
+                    .with_fields(&quote!(Self::#name), event, &[]);
                 quote!(#label => #some(#value),)
             })
             .collect();
         let unknown = if chart.matches_event_prefixes {
             made.extend(
-                self.public_events()
+                self.api
+                    .events
+                    .public_events()
                     .all(|event| chart[event].label != "*")
                     .then(|| quote!("*" => #none,)),
             );
@@ -166,16 +180,12 @@ impl Writer<'_> {
         } else {
             quote!(match #name { #(#made)* _ => #unknown })
         };
-        let (name, for_name) = (
-            self.param_name(&name, &from_name),
-            self.allow_in(&from_name, false),
-        );
+        let name = param_name(&name, &from_name);
         quote! {
             #ids
 
             impl #parameters #ty #where_clause {
                 /// The event of that name, if it has no payload.
-                #for_name
                 #[must_use]
                 pub fn from_name(#name: &#text) -> #option<Self> { #from_name }
             }
@@ -195,7 +205,7 @@ impl Writer<'_> {
     }
 
     fn arm_for_id(&self, event: EventId) -> TokenStream {
-        let (pattern, id) = (self.any_payload(event), self.found_id(event));
+        let (pattern, id) = (self.api.events.any_payload(event), self.found_id(event));
         quote!(#pattern => #id,)
     }
 
@@ -206,18 +216,17 @@ impl Writer<'_> {
         generics: &Generics,
         arms: &TokenStream,
     ) -> TokenStream {
-        let (runtime, event, event_id) = (self.runtime, &self.scope.event, &self.names.event_id);
+        let (runtime, event, event_id) =
+            (&self.scope.runtime, &self.scope.event, &self.names.event_id);
         let [from, try_from, result] = self.scope.imported(["From", "TryFrom", "Result"]);
         let (ty, (parameters, _, where_clause)) =
             (applied(name, generics), generics.split_for_impl());
         let body = quote!(match *#event { #arms });
-        let allow = self.allow_in(&body, false);
         if self.chart.existing_events().is_some() {
             return quote! {
                 impl #parameters #try_from<&#ty> for #event_id #where_clause {
                     type Error = #runtime::UnlistedEvent;
 
-                    #allow
                     #[inline]
                     fn try_from(#event: &#ty) -> #result<Self, #runtime::UnlistedEvent> { #body }
                 }
@@ -225,7 +234,6 @@ impl Writer<'_> {
         }
         quote! {
             impl #parameters #from<&#ty> for #event_id #where_clause {
-                #allow
                 #[inline]
                 fn from(#event: &#ty) -> Self { #body }
             }
@@ -234,37 +242,30 @@ impl Writer<'_> {
 
     /// The internal events, and one variant for all that can be sent.
     fn offered_enum(&self) -> TokenStream {
-        let (chart, name, generics) = (self.chart, &self.scope.offered, self.offered_generics());
+        let (chart, name, generics) = (
+            self.chart,
+            &self.scope.offered,
+            self.api.events.offered_generics(),
+        );
         let internal = || chart.event_ids().filter(|&event| chart[event].is_internal);
-        let has_sent = self.public_events().next().is_some();
+        let has_sent = self.api.events.public_events().next().is_some();
         let sent = has_sent.then(|| self.scope.free("Sent"));
-        let names: Vec<Ident> = internal()
-            .map(|event| chart[event].name.ident())
-            .chain(sent.clone())
-            .collect();
         let variants = internal().map(|id| {
             let (event, mut fields) = (&chart[id], chart[id].fields.clone());
             // Those are for the derives of a public enum.
             fields.iter_mut().for_each(|field| field.attrs.clear());
             let name = event.name.ident();
-            self.written_at(event.name.span, quote!(#name #fields))
+            self.output
+                .written_at(event.name.span, quote!(#name #fields))
         });
-        let mut lints = lints::of_variants(name, &names);
-        let mut fields = chart.events.iter().flat_map(|event| &event.fields);
-        lints.extend(lints::of_names(
-            fields.clone().filter_map(|field| field.ident.as_ref()),
-        ));
-        lints.push((
-            "clippy::large_enum_variant",
-            chart.existing_events().is_some() || fields.any(|field| !lints::is_standard(&field.ty)),
-        ));
-        let (allow, where_clause) = (allow(lints), &generics.where_clause);
+        let where_clause = &generics.where_clause;
+        let allow = lints::on_item();
         let is_plain = chart.existing_events().is_none()
             && chart.events.iter().all(|event| event.fields.is_empty());
         let derive = is_plain.then(|| quote!(#[derive(Clone, Copy)]));
         let (event, public, [from, try_from]) = (
             &self.scope.event,
-            self.event_type(),
+            self.api.events.event_type(),
             self.scope.imported(["From", "TryFrom"]),
         );
         let convert = match chart.existing_events() {

@@ -1,35 +1,38 @@
 //! The user's own enum as a machine's events: an alias, and the conversion that checks what is listed.
 
-use crate::Writer;
 use crate::lints::allow;
 use crate::names::Scope;
+use crate::types::events::EventTypes;
 use crate::user::expressions::relocated;
 use proc_macro2::TokenStream;
 use quote::{quote, quote_spanned};
 use statechart_chart::EventId;
 
-impl Writer<'_> {
+impl EventTypes<'_> {
     pub(super) fn alias_of_events(&self, about: &TokenStream) -> Option<TokenStream> {
-        let (existing, generics) = (self.chart.existing_events()?, self.event_generics());
+        let (existing, generics) = (
+            self.chart.existing_events()?,
+            self.api.events.event_generics(),
+        );
         let (visibility, name, where_clause) = (
             &self.chart.visibility,
             &self.names.event,
             &generics.where_clause,
         );
-        let allow = allow([
-            ("private_interfaces", self.is_public()),
-            ("type_alias_bounds", !generics.params.is_empty()),
-        ]);
+        let allow = allow([("type_alias_bounds", !generics.params.is_empty())]);
         Some(quote!(#about #allow #visibility type #name #generics #where_clause = #existing;))
     }
 
     pub(super) fn id_of_listed(&self) -> TokenStream {
         let (Scope { private, err, .. }, arms) = (
             &self.scope,
-            self.public_events().map(|event| self.checking_arm(event)),
+            self.api
+                .events
+                .public_events()
+                .map(|event| self.checking_arm(event)),
         );
         let arms = quote!(#(#arms)* #[allow(unreachable_patterns)] _ => #err(#private::UNLISTED),);
-        self.id_from(&self.names.event, &self.event_generics(), &arms)
+        self.id_from(&self.names.event, &self.api.events.event_generics(), &arms)
     }
 
     /// It states each field's type, so that rustc reports a variant that is listed wrongly where it is listed.
@@ -39,7 +42,9 @@ impl Writer<'_> {
         let (mut ty, name, locals) = (
             self.names.event.clone(),
             event.name.ident(),
-            self.field_names(id)
+            self.api
+                .events
+                .field_names(id)
                 .into_iter()
                 .map(|local| relocated(local, span))
                 .collect::<Vec<_>>(),
@@ -55,11 +60,11 @@ impl Writer<'_> {
                 quote_spanned!(span=> #ty::#name { #(#members: #borrowed,)* #more })
             }
         };
-        let pattern = self.written_at(event.name.span, pattern);
+        let pattern = self.output.written_at(event.name.span, pattern);
         let mut private = private.clone();
         private.set_span(span);
         let checks = event.fields.iter().zip(&locals).map(|(syn::Field { ty, .. }, local)| {
-            self.written_at(event.name.span, quote_spanned!(span=> let _: ::core::marker::PhantomData<#ty> = #private::type_of(#local);))
+            self.output.written_at(event.name.span, quote_spanned!(span=> let _: ::core::marker::PhantomData<#ty> = #private::type_of(#local);))
         });
         if locals.is_empty() {
             quote!(#pattern => #found,)

@@ -1,21 +1,40 @@
 //! The machine's struct, and its private core.
 
-use crate::docs::{code, docs};
-use crate::lints::{self, allow};
-use crate::user::attributes::{SERDE, STRUCTURAL};
-use crate::user::generics::applied;
-use crate::{Writer, number, objections};
+use crate::api::Api;
+use crate::api::attributes::{Attributes, SERDE, STRUCTURAL};
+use crate::api::generics::applied;
+use crate::core_value::CoreValue;
+use crate::docs::{Docs, code, docs};
+use crate::names::{Names, Scope};
+use crate::objections::is_wrongly_packed;
+use crate::output::number;
+use crate::storage::Storage;
+use crate::trace::tracer::Tracer;
 use proc_macro2::TokenStream;
 use quote::quote;
-use statechart_chart::StateId;
-use statechart_plan::CellId;
+use statechart_chart::{Chart, StateId};
+use statechart_plan::Plan;
 
 const PLAIN_TRAITS: &[&str] = &["Clone", "PartialEq", "Eq", "Hash"];
 
-impl Writer<'_> {
+/// Writes the machine's struct and its core's.
+pub struct MachineTypes<'a> {
+    pub chart: &'a Chart,
+    pub plan: &'a Plan,
+    pub names: &'a Names,
+    pub scope: &'a Scope,
+    pub attributes: &'a Attributes,
+    pub api: &'a Api<'a>,
+    pub storage: &'a Storage<'a>,
+    pub docs: &'a Docs<'a>,
+    pub tracer: &'a Tracer<'a>,
+    pub core_value: &'a CoreValue<'a>,
+}
+
+impl MachineTypes<'_> {
     /// Whether it holds nothing of the user's, and so can always be cloned, compared and hashed.
     fn is_plain(&self) -> bool {
-        !self.has_data() && self.plan.kept_capacity == 0
+        !self.storage.run.has_data() && self.plan.kept_capacity == 0
     }
 
     /// A derive would ask those traits of type parameters that the machine does not even hold.
@@ -52,103 +71,65 @@ impl Writer<'_> {
             &format!("The state machine {}.", code(&chart.name.text)),
         );
         let derives = self.derives(&|name| name != "Debug" && !SERDE.contains(&name));
-        let is_refused = |name: &str| name == "repr" && objections::is_wrongly_packed(chart);
+        let is_refused = |name: &str| name == "repr" && is_wrongly_packed(chart);
         let attributes = self
             .attributes
             .others(&|name| !matches!(name, "cfg" | "allow" | "serde") && !is_refused(name));
         let core_derives = self.derives(&|name| STRUCTURAL.contains(&name));
 
-        let (time, slots) = (self.full_time_type(), self.whole_timers());
+        let (time, slots) = (
+            self.api.clock.full_time_type(),
+            self.storage.timers.whole_timers(),
+        );
         let count = number(slots);
-        let projections = self.projections_type().map(|ty| quote!(projections: #ty));
-        let cells = self
-            .cells_of(StateId::ROOT)
-            .map(|cell| (&self.cells[cell.index()].field, self.cell_type(cell)));
+        let projections = self
+            .core_value
+            .projections_type()
+            .map(|ty| quote!(projections: #ty));
+        let cells = self.storage.cells.cells_of(StateId::ROOT).map(|cell| {
+            (
+                &self.storage.cells.cell_names[cell.index()].field,
+                self.storage.cells.cell_type(cell),
+            )
+        });
         let fields = [
             (slots > 0).then(|| quote!(timers: [#time; #count])),
-            self.stopwatches().next().map(|_| {
-                let count = number(self.stopwatches().count());
+            self.storage.vars.stopwatches().next().map(|_| {
+                let count = number(self.storage.vars.stopwatches().count());
                 quote!(stopwatches: [#time; #count])
             }),
             (!chart.tasks.is_empty()).then(|| {
-                let (runtime, count) = (self.runtime, number(chart.tasks.len()));
+                let (runtime, count) = (&self.scope.runtime, number(chart.tasks.len()));
                 quote!(visits: [#runtime::__private::Visit; #count])
             }),
-            self.kept_queue_type().map(|ty| quote!(kept: #ty)),
-            self.data_type(StateId::ROOT).map(|ty| quote!(data: #ty)),
-            self.can_be_poisoned()
+            self.storage
+                .deferred
+                .queue_type()
+                .map(|ty| quote!(deferred: #ty)),
+            self.storage
+                .cells
+                .data_type(StateId::ROOT)
+                .map(|ty| quote!(data: #ty)),
+            self.storage
+                .run
+                .can_be_poisoned()
                 .then(|| quote!(is_poisoned: ::core::primitive::bool)),
-            self.recorder_field(),
-            self.marker_type().map(|ty| quote!(marker: #ty)),
+            self.tracer.recorder_field(),
+            self.core_value.marker_type().map(|ty| quote!(marker: #ty)),
             projections.clone(),
         ];
         let fields = cells
             .map(|(name, ty)| quote!(#name: #ty))
             .chain(fields.into_iter().flatten());
         let fields: Vec<TokenStream> = fields.collect();
-        let allow_in_core = allow([(
-            "clippy::type_complexity",
-            fields.iter().any(lints::is_complex),
-        )]);
-        let mut lints = lints::of_type_name(machine);
-        lints.push((
-            "clippy::type_complexity",
-            projections.iter().any(lints::is_complex),
-        ));
-        let (tree, allow) = (self.tree_of_states(), allow(lints));
+        let tree = self.docs.tree_of_states();
         vec![
-            quote! { #about #tree #allow #derives #attributes #visibility struct #machine #generics #where_clause { core: #core_type, #projections }
+            quote! { #about #tree #derives #attributes #visibility struct #machine #generics #where_clause { core: #core_type, #projections }
             },
             quote! {
-                #allow_in_core #core_derives
+                #core_derives
                 struct #core #generics #where_clause { vars: #hidden::Vars, #(#fields,)* }
             },
         ]
-    }
-
-    /// A core with every variable at zero and no timer running.
-    pub fn new_core(
-        &self,
-        cell: &dyn Fn(CellId) -> TokenStream,
-        data: &TokenStream,
-        kept: &TokenStream,
-    ) -> TokenStream {
-        let (core, idle, slots) = (&self.names.core, self.idle_time(), self.whole_timers());
-        let count = number(slots);
-        let cells = self
-            .cells_of(StateId::ROOT)
-            .map(|id| (&self.cells[id.index()].field, cell(id)));
-        let fields = [
-            (slots > 0).then(|| quote!(timers: [#idle; #count])),
-            self.stopwatches().next().map(|_| {
-                let (zero, count) = (self.amount(0), number(self.stopwatches().count()));
-                quote!(stopwatches: [#zero; #count])
-            }),
-            (!self.chart.tasks.is_empty()).then(|| {
-                let (private, count) = (&self.scope.private, number(self.chart.tasks.len()));
-                quote!(visits: [#private::Visit::NEW; #count])
-            }),
-            (self.plan.kept_capacity > 0).then(|| quote!(kept: #kept)),
-            self.names[StateId::ROOT]
-                .data
-                .is_some()
-                .then(|| quote!(data: #data)),
-            self.can_be_poisoned().then(|| quote!(is_poisoned: false)),
-            self.new_recorder(),
-            self.marker_type()
-                .map(|_| quote!(marker: ::core::marker::PhantomData)),
-            self.projections(),
-        ];
-        let fields = cells
-            .map(|(name, value)| quote!(#name: #value))
-            .chain(fields.into_iter().flatten());
-        let vars = self.new_vars();
-        quote!(#core { vars: #vars, #(#fields,)* })
-    }
-
-    /// The last field of a new machine or core, if it has that one.
-    pub fn projections(&self) -> Option<TokenStream> {
-        self.projections_type()
-            .map(|_| quote!(projections: ::core::marker::PhantomData))
     }
 }

@@ -1,9 +1,11 @@
 //! The types and traits that stand in the user's module.
 
-mod data;
+mod accessors;
+pub mod data;
 mod debug;
-mod events;
+pub mod events;
 mod existing_events;
-mod machine;
-mod states;
-mod traits;
+pub mod machine;
+pub mod states;
+pub mod storage;
+pub mod traits;

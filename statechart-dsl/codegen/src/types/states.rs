@@ -1,23 +1,29 @@
 //! The nested state enums, and the flat state id.
 
-use crate::docs::{Uses, code, doc, docs};
-use crate::lints::{self, allow};
-use crate::names::shown_children;
-use crate::user::attributes::Sorted;
-use crate::{Writer, number};
+use crate::api::attributes::Attributes;
+use crate::docs::{Docs, code, doc, docs};
+use crate::names::{Names, Scope, shown_children};
+use crate::output::{is_large, number};
 use proc_macro2::TokenStream;
 use quote::quote;
-use statechart_chart::{Kind, StateId};
-use statechart_plan::is_large;
+use statechart_chart::{Chart, Kind, StateId};
 
-impl Writer<'_> {
-    pub fn state_types(&self, uses: &Uses) -> Vec<TokenStream> {
+/// Writes the state enums and their `impl`s.
+pub struct StateTypes<'a> {
+    pub chart: &'a Chart,
+    pub names: &'a Names,
+    pub scope: &'a Scope,
+    pub docs: &'a Docs<'a>,
+}
+
+impl StateTypes<'_> {
+    pub fn state_types(&self) -> Vec<TokenStream> {
         let (chart, visibility, state_id) =
             (self.chart, &self.chart.visibility, &self.names.state_id);
         let variants = chart.named_states().map(|state| {
-            let about = self.docs_with_uses(
+            let about = self.docs.docs_with_uses(
                 &chart[state].docs,
-                &uses.states[state.index()],
+                &self.docs.uses.states[state.index()],
                 &self.about_state(state),
             );
             let id = &self.names[state].id;
@@ -27,18 +33,9 @@ impl Writer<'_> {
             "Names one state of {}, at any depth.",
             code(&chart.name.text)
         ));
-        let allow = allow(lints::of_variants(
-            state_id,
-            &Vec::from_iter(
-                chart
-                    .named_states()
-                    .map(|state| self.names[state].id.clone()),
-            ),
-        ));
         let debug = self.ids_derive_debug().then(|| quote!(Debug,));
         let ids = quote! {
             #about
-            #allow
             #[derive(#debug Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
             #visibility enum #state_id { #(#variants,)* }
         };
@@ -68,7 +65,7 @@ impl Writer<'_> {
                 &self.names[child].member,
             );
             let has_type = self.names[child].shape.is_some() || !chart[child].data.is_empty();
-            let attributes = Sorted::new(&chart[child].attributes)
+            let attributes = Attributes::new(&chart[child].attributes)
                 .others(&|name| name != "serde" && !(name == "repr" && has_type));
             match &self.names[child].shape {
                 Some(shape) if is_parallel => Some(quote!(#docs #attributes pub #member: #shape)),
@@ -78,7 +75,7 @@ impl Writer<'_> {
         });
         let members: Vec<TokenStream> = members.collect();
         let takes_derives = state != StateId::ROOT && chart[state].data.is_empty();
-        let own = Sorted::new(&chart[state].attributes);
+        let own = Attributes::new(&chart[state].attributes);
         let repr = own.others(&|name| name == "repr" && takes_derives);
         let always: &[&str] = if self.shape_derives_debug(state) {
             &["Debug", "Clone", "Copy", "PartialEq", "Eq", "Hash"]
@@ -97,15 +94,7 @@ impl Writer<'_> {
             (false, true) => quote!(struct #name { #(#members,)* }),
             (false, false) => quote!(enum #name { #(#members,)* }),
         };
-        let names = shown_children(chart, state)
-            .filter(|&child| !is_parallel || self.names[child].shape.is_some())
-            .map(|child| &self.names[child].member);
-        let allow = allow(if is_parallel {
-            lints::of_fields(name, names.map(|name| (name.clone(), false)).collect())
-        } else {
-            lints::of_variants(name, &Vec::from_iter(names.cloned()))
-        });
-        Some(quote!(#about #allow #derive #repr #visibility #item))
+        Some(quote!(#about #derive #repr #visibility #item))
     }
 
     pub fn state_impls(&self) -> TokenStream {
@@ -124,7 +113,7 @@ impl Writer<'_> {
             let inner = || {
                 chart
                     .named_states()
-                    .filter(|&it| parent_of(it) != StateId::ROOT)
+                    .filter(|&state| parent_of(state) != StateId::ROOT)
             };
             let children = inner().map(|state| &self.names[state].id);
             let parents = inner().map(|state| &self.names[parent_of(state)].id);
@@ -132,19 +121,5 @@ impl Writer<'_> {
         };
         let (what, count, debugs) = (&chart.name.text, number(ids.len()), self.underived_debugs());
         quote!(#private::state_ids!(#state_id of #what; #count [#(#ids = #labels),*] #parents); #debugs)
-    }
-
-    /// `Id::Walking`
-    pub fn state_id(&self, state: StateId) -> TokenStream {
-        let (ty, id) = (&self.scope.state_id, &self.names[state].id);
-        quote!(#ty::#id)
-    }
-
-    /// `Some(Id::Walking)`, or `None` for none and for the root.
-    pub fn optional_state_id(&self, state: Option<StateId>) -> TokenStream {
-        let id = state
-            .filter(|&state| state != StateId::ROOT)
-            .map(|state| self.state_id(state));
-        self.scope.optional(id)
     }
 }

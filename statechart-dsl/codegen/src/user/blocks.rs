@@ -3,10 +3,10 @@
 //! The braces are the chart's syntax, so they go where rustc would call them needless. An action or
 //! a guard is a closure, so that `return`, `?` and a call that never returns affect only the block.
 
-use super::expressions::{Access, Site, after, is_mutable_reference};
-use crate::Writer;
 use crate::lints::allow;
-use crate::names::Taken;
+use crate::names::NameSet;
+use crate::user::expressions::{UserCode, after, is_mutable_reference};
+use crate::user::site::{Access, Site};
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
 use statechart_chart::{Action, ActionKind, Assigned, Block, Mentions, Name, Variable};
@@ -25,21 +25,21 @@ fn is_one_expression(block: &Block) -> bool {
 
 /// Whether the block may give a name a meaning of its own, and so never use the chart's.
 fn may_rebind(block: &Block) -> bool {
-    let words = Taken::in_tokens(&block.tokens);
+    let words = NameSet::in_tokens(&block.tokens);
     ["let", "for", "match", "fn"]
         .iter()
         .any(|word| words.has(word))
         || block.text.contains(['|', '!'])
 }
 
-impl Writer<'_> {
-    pub fn unbraced(&self, block: &Block) -> TokenStream {
+impl UserCode<'_> {
+    pub(super) fn unbraced(&self, block: &Block) -> TokenStream {
         let tokens = if is_one_expression(block) {
             block.tokens.stream()
         } else {
             block.tokens.to_token_stream()
         };
-        self.written_at(block.span, tokens)
+        self.output.written_at(block.span, tokens)
     }
 
     /// A `let` for each of the chart's names that the block mentions.
@@ -104,7 +104,7 @@ impl Writer<'_> {
 
     /// The data that it mentions must be bound already. A closure would not learn what its value
     /// must coerce to, and could not lend what it borrows, so it is one only if it must be.
-    pub fn value_block(
+    pub(super) fn value_block(
         &self,
         block: &Block,
         access: Access,
@@ -123,7 +123,9 @@ impl Writer<'_> {
                 let value = self.scope.local("value");
                 quote!({ let #value: #ty = #last; #value })
             }
-            _ if lets.is_empty() => self.written_at(block.span, block.tokens.to_token_stream()),
+            _ if lets.is_empty() => self
+                .output
+                .written_at(block.span, block.tokens.to_token_stream()),
             _ => quote!({ #lets #last }),
         }
     }
@@ -186,6 +188,6 @@ impl Writer<'_> {
         {
             tokens = refilled(&block.tokens, tokens).into();
         }
-        self.written_at(block.span, tokens)
+        self.output.written_at(block.span, tokens)
     }
 }

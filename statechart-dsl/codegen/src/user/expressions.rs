@@ -1,62 +1,21 @@
 //! The user's calls, arguments and times as expressions, with the data they use in scope.
 
+use crate::api::Api;
 use crate::lints::Mutability;
-use crate::{Writer, number};
+use crate::names::{Names, Scope};
+use crate::output::Output;
+use crate::storage::Storage;
+use crate::user::site::{Access, Site};
 use proc_macro2::{Span, TokenStream, TokenTree};
 use quote::{ToTokens, quote, quote_spanned};
+use rustc_hash::FxHashSet;
 use statechart_chart::{
-    Call, DatumId, HookId, Mention, Mentions, Name, Passing, Role, StateId, Time, Value, ValueKind,
-    Variable,
+    Call, Chart, DatumId, FunctionId, Mention, Mentions, Name, Passing, Role, StateId, Time, Value,
+    ValueKind, Variable,
 };
-use statechart_plan::Family;
-use statechart_syntax::units::SECOND;
+use statechart_plan::Plan;
+use std::cell::RefCell;
 use std::collections::BTreeSet;
-
-/// What is in scope where a piece of code stands.
-#[derive(Clone)]
-pub struct Site {
-    /// The machine's core.
-    pub core: TokenStream,
-    /// Of the signal being offered.
-    pub family: Option<Family>,
-    /// Whether that is known not to be an internal event.
-    pub is_sent: bool,
-    pub hook: Option<HookId>,
-    /// The state whose data is still separate locals.
-    pub making: Option<StateId>,
-    /// The bindings that are references to what the user's pattern would have moved.
-    pub borrowed: BTreeSet<String>,
-    /// Inside `Op::Together`, where handed values wait in options.
-    pub is_together: bool,
-    /// In what follows an action's failure.
-    pub has_failed: bool,
-}
-
-impl Site {
-    pub fn new(core: TokenStream) -> Self {
-        Self {
-            core,
-            family: None,
-            is_sent: false,
-            hook: None,
-            making: None,
-            borrowed: BTreeSet::new(),
-            is_together: false,
-            has_failed: false,
-        }
-    }
-}
-
-/// What a piece of code may do to the data that it mentions.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Access {
-    /// A guard, a time or a view.
-    Reads,
-    /// Arguments, which may lend data as `&mut`, though their blocks only read.
-    Lends,
-    /// An action's or an initialiser's block.
-    Changes,
-}
 
 /// Generated tokens that rustc reports at the user's.
 fn at(name: &Name) -> Span {
@@ -71,13 +30,52 @@ pub fn relocated(tokens: TokenStream, span: Span) -> TokenStream {
     tokens.into_iter().map(relocate).collect()
 }
 
-impl Writer<'_> {
-    pub fn is_view(&self, site: &Site) -> bool {
+/// Fits the user's calls, values and blocks into generated code.
+pub struct UserCode<'a> {
+    pub(super) chart: &'a Chart,
+    pub(super) plan: &'a Plan,
+    pub(super) names: &'a Names,
+    pub(super) scope: &'a Scope,
+    pub(super) output: &'a Output,
+    pub(super) api: &'a Api<'a>,
+    pub(super) storage: &'a Storage<'a>,
+    /// The functions that code calls.
+    called: RefCell<FxHashSet<FunctionId>>,
+}
+
+impl<'a> UserCode<'a> {
+    pub fn new(
+        chart: &'a Chart,
+        plan: &'a Plan,
+        names: &'a Names,
+        scope: &'a Scope,
+        output: &'a Output,
+        api: &'a Api<'a>,
+        storage: &'a Storage<'a>,
+    ) -> Self {
+        Self {
+            chart,
+            plan,
+            names,
+            scope,
+            output,
+            api,
+            storage,
+            called: RefCell::default(),
+        }
+    }
+
+    pub(super) fn is_view(&self, site: &Site) -> bool {
         site.hook.is_some_and(|hook| self.chart[hook].is_view)
     }
 
     /// Statements that bind the data which some code mentions.
-    pub fn data_for(&self, mentions: &[Mention], access: Access, site: &Site) -> TokenStream {
+    pub(super) fn data_for(
+        &self,
+        mentions: &[Mention],
+        access: Access,
+        site: &Site,
+    ) -> TokenStream {
         let (mut wanted, mut is_mutable) = (BTreeSet::new(), false);
         for mention in mentions {
             if let Variable::Datum(datum) = mention.variable
@@ -93,7 +91,9 @@ impl Writer<'_> {
                 };
             }
         }
-        self.bind_data(&wanted, is_mutable, &site.core)
+        self.storage
+            .cells
+            .bind_data(&wanted, is_mutable, &site.core)
     }
 
     pub fn datum_place(&self, datum: DatumId, used: &Name, site: &Site) -> TokenStream {
@@ -104,13 +104,16 @@ impl Writer<'_> {
         let owner = if datum.state == StateId::ROOT {
             quote!(#core.data)
         } else {
-            self.data_local(datum.state).into_token_stream()
+            self.storage
+                .cells
+                .data_local(datum.state)
+                .into_token_stream()
         };
         let owner = relocated(quote!(#owner.), at(used));
         quote!(#owner #field)
     }
 
-    pub fn place(&self, variable: Variable, name: &Name, site: &Site) -> TokenStream {
+    pub(super) fn place(&self, variable: Variable, name: &Name, site: &Site) -> TokenStream {
         let (run, cx) = (&self.scope.run, &self.scope.cx);
         match (variable, site.hook) {
             (Variable::Datum(datum), _) => self.datum_place(datum, name, site),
@@ -131,12 +134,14 @@ impl Writer<'_> {
             (Variable::Var(var), _) if site.making == Some(StateId::ROOT) => {
                 let (private, ty, value) = (
                     &self.scope.private,
-                    self.number_type(var),
-                    self.number_literal(var, self.chart[var].initial),
+                    self.storage.vars.number_type(var),
+                    self.storage
+                        .vars
+                        .number_literal(var, self.chart[var].initial),
                 );
                 quote!(#private::typed::<#ty>(#value))
             }
-            (Variable::Var(var), _) => self.read_number(var, &site.core),
+            (Variable::Var(var), _) => self.storage.vars.read_number(var, &site.core),
             (Variable::From | Variable::To, _) if site.making == Some(StateId::ROOT) => {
                 let state_id = &self.scope.state_id;
                 {
@@ -185,8 +190,9 @@ impl Writer<'_> {
             }
             ValueKind::Rust(expression) => (expression.clone(), Span::call_site()),
             ValueKind::Block(block) => {
-                let output =
-                    ty.filter(|ty| value.passing == Passing::ByValue && self.is_nameable(ty));
+                let output = ty.filter(|ty| {
+                    value.passing == Passing::ByValue && self.api.events.is_nameable(ty)
+                });
                 (
                     self.value_block(block, access, output, site),
                     block.tokens.span(),
@@ -198,7 +204,7 @@ impl Writer<'_> {
             Passing::Shared => quote_spanned!(span=> &#inner),
             Passing::Mutable => quote_spanned!(span=> &mut #inner),
         };
-        self.written_at(value.span, passed)
+        self.output.written_at(value.span, passed)
     }
 
     /// `ty` is the type that is expected of it.
@@ -233,6 +239,11 @@ impl Writer<'_> {
         }
     }
 
+    /// Whether anything written so far calls the function.
+    pub fn is_function_called(&self, function: FunctionId) -> bool {
+        self.called.borrow().contains(&function)
+    }
+
     pub fn call(&self, call: &Call, site: &Site) -> TokenStream {
         let (before, call) = self.call_parts(call, site);
         after(&before, call)
@@ -240,7 +251,7 @@ impl Writer<'_> {
 
     /// The statements that a call needs before it, and the call.
     pub fn call_parts(&self, call: &Call, site: &Site) -> (TokenStream, TokenStream) {
-        self.used.borrow_mut().functions.insert(call.function);
+        self.called.borrow_mut().insert(call.function);
         let (function, span) = (&self.chart[call.function], at(&call.name));
         // A block cannot read what another argument has already borrowed for writing.
         let hoists_blocks = call.args.iter().any(|arg| arg.passing == Passing::Mutable);
@@ -258,12 +269,14 @@ impl Writer<'_> {
                     return value;
                 }
                 let local = self.scope.local(&format!("argument_{at}"));
-                let ty = ty.filter(|ty| self.is_nameable(ty)).map(|ty| quote!(: #ty));
+                let ty = ty
+                    .filter(|ty| self.api.events.is_nameable(ty))
+                    .map(|ty| quote!(: #ty));
                 before.extend(quote!(let #local #ty = #value;));
                 quote!(#local)
             })
             .collect();
-        let owner = self.trait_path(function.role == Role::View);
+        let owner = self.api.context.trait_path(function.role == Role::View);
         let owner = if self.chart.generics.params.is_empty() {
             relocated(owner, span)
         } else {
@@ -275,33 +288,16 @@ impl Writer<'_> {
         );
         let awaits = function.is_async.then(|| quote!(.await));
         let called = quote_spanned!(span=> #owner::#name(#cx #(, #args)*) #awaits);
-        (before, self.written_at(call.name.span, called))
-    }
-
-    /// A time in ticks or nanoseconds, in the machine's type for it.
-    pub fn amount(&self, time: u128) -> TokenStream {
-        let [duration] = self.scope.imported(["Duration"]);
-        let (seconds, nanos) = (time / SECOND, time % SECOND);
-        let [ticks, whole, part, millis] = [time, seconds, nanos, time / 1_000_000].map(number);
-        match nanos {
-            _ if self.chart.clock.is_some() => quote!(#ticks),
-            0 if seconds == 0 => quote!(#duration::ZERO),
-            // For whole minutes clippy would ask for `from_mins`, which the oldest Rust lacks.
-            0 if !seconds.is_multiple_of(60) => quote!(#duration::from_secs(#whole)),
-            1.. if seconds < 60 && nanos.is_multiple_of(1_000_000) => {
-                quote!(#duration::from_millis(#millis))
-            }
-            _ => quote!(#duration::new(#whole, #part)),
-        }
+        (before, self.output.written_at(call.name.span, called))
     }
 
     pub fn time(&self, time: &Time, site: &Site) -> TokenStream {
         match time {
-            Time::Ticks(ticks) => self.amount((*ticks).into()),
-            Time::Duration(time) => self.amount(time.as_nanos()),
+            Time::Ticks(ticks) => self.api.clock.amount((*ticks).into()),
+            Time::Duration(time) => self.api.clock.amount(time.as_nanos()),
             Time::Call(call) => self.call(call, site),
             Time::Value(value) => {
-                let ty = syn::parse2(self.time_type()).ok();
+                let ty = syn::parse2(self.api.clock.time_type()).ok();
                 self.evaluate(value, ty.as_ref(), Access::Reads, site)
             }
         }

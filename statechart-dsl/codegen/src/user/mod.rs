@@ -1,8 +1,7 @@
-//! Fits the user's own Rust into generated code: attributes, generics, patterns and expressions.
+//! Fits the user's own Rust into generated code: calls, values, blocks and patterns.
 
-pub mod attributes;
 mod blocks;
 pub mod expressions;
-pub mod generics;
-pub mod needed_generics;
+mod locals;
 pub mod patterns;
+pub mod site;

@@ -1,7 +1,9 @@
 //! Spells a transition's patterns, with each binding moved, borrowed or left out as its use needs.
 
-use crate::user::expressions::Site;
-use crate::{Writer, file};
+use crate::api::Api;
+use crate::names::Scope;
+use crate::output::Output;
+use crate::user::site::Site;
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
 use rustc_hash::FxHashMap;
@@ -58,9 +60,10 @@ pub fn moved(passing: Option<Passing>) -> Mode {
 }
 
 pub fn any_borrows_mutably(chart: &Chart) -> bool {
-    let is_it =
+    let borrows =
         |one: &Alternative| matches!(&one.pattern, Some(pattern) if pattern.borrows_mutably);
-    (chart.transitions.iter()).any(|it| it.trigger.alternatives().iter().any(is_it))
+    (chart.transitions.iter())
+        .any(|transition| transition.trigger.alternatives().iter().any(borrows))
 }
 
 pub struct Spelt {
@@ -71,7 +74,15 @@ pub struct Spelt {
     pub is_doubtful: bool,
 }
 
-impl Writer<'_> {
+/// Fits the user's patterns into generated code.
+pub struct Patterns<'a> {
+    pub chart: &'a Chart,
+    pub scope: &'a Scope,
+    pub output: &'a Output,
+    pub api: &'a Api<'a>,
+}
+
+impl Patterns<'_> {
     /// A transition's alternatives for some signals, or else for a whole family.
     pub fn alternatives(
         &self,
@@ -88,7 +99,7 @@ impl Writer<'_> {
     }
 
     fn event_pattern(&self, event: EventId, parts: &[Pat]) -> TokenStream {
-        let (path, fields) = (self.event_path(event), &self.chart[event].fields);
+        let (path, fields) = (self.api.events.event_path(event), &self.chart[event].fields);
         if !matches!(fields, Fields::Named(_)) {
             return quote!(#path(#(#parts),*));
         }
@@ -106,84 +117,21 @@ impl Writer<'_> {
         quote!(#path { #(#all),* })
     }
 
-    /// In the enum that declares it.
-    pub fn event_path(&self, event: EventId) -> TokenStream {
-        let ty = if self.chart[event].is_internal {
-            &self.scope.offered
-        } else {
-            &self.names.event
-        };
-        let name = self.chart[event].name.ident();
-        quote!(#ty::#name)
-    }
-
-    /// An event of the public enum, as a value or a pattern of the enum that dispatch goes by.
-    pub fn offered(&self, event: EventId, public: TokenStream) -> TokenStream {
-        if !self.has_internal_events() || self.chart[event].is_internal {
-            return public;
-        }
-        let (ty, sent) = (&self.scope.offered, self.scope.free("Sent"));
-        quote!(#ty::#sent(#public))
-    }
-
     /// As [`Self::offered`], unless what is matched is of the public enum.
     fn offered_at(&self, event: EventId, public: TokenStream, site: &Site) -> TokenStream {
         if site.is_sent {
             public
         } else {
-            self.offered(event, public)
-        }
-    }
-
-    /// A pattern for the event in its own enum, whatever it carries.
-    pub fn any_payload(&self, event: EventId) -> TokenStream {
-        let path = self.event_path(event);
-        match self.chart[event].fields {
-            Fields::Unit => path,
-            Fields::Unnamed(_) => quote!(#path(..)),
-            Fields::Named(_) => quote!(#path { .. }),
-        }
-    }
-
-    /// The event with these fields, as a value or a pattern.
-    pub fn event_with(&self, event: EventId, fields: &[TokenStream]) -> TokenStream {
-        self.offered(
-            event,
-            self.with_fields(&self.event_path(event), event, fields),
-        )
-    }
-
-    pub fn with_fields(
-        &self,
-        path: &TokenStream,
-        event: EventId,
-        fields: &[TokenStream],
-    ) -> TokenStream {
-        let names = self.chart[event].fields.iter().map(|field| &field.ident);
-        match self.chart[event].fields {
-            Fields::Unit => path.clone(),
-            Fields::Unnamed(_) => quote!(#path(#(#fields),*)),
-            Fields::Named(_) => {
-                let named = names.zip(fields).map(|(name, value)| {
-                    let is_shorthand = name
-                        .as_ref()
-                        .is_some_and(|name| *name == file::plain(value.clone()).to_string());
-                    if is_shorthand {
-                        value.clone()
-                    } else {
-                        quote!(#name: #value)
-                    }
-                });
-                let all = named.chain(self.chart[event].has_more_fields.then(|| quote!(..)));
-                quote!(#path { #(#all),* })
-            }
+            self.api.events.offered(event, public)
         }
     }
 
     pub fn signal_pattern(&self, signal: Signal, site: &Site) -> TokenStream {
         match signal {
-            Signal::Event(event) => self.offered_at(event, self.any_payload(event), site),
-            Signal::Done(state) => self.state_id(state),
+            Signal::Event(event) => {
+                self.offered_at(event, self.api.events.any_payload(event), site)
+            }
+            Signal::Done(state) => self.scope.state_id(state),
             Signal::Error => quote!(_),
         }
     }
@@ -208,7 +156,10 @@ impl Writer<'_> {
             is_doubtful: false,
         };
         rewriter.field(&mut pattern, ty);
-        Some(self.written_at(self.chart[transition].span, pattern.into_token_stream()))
+        Some(
+            self.output
+                .written_at(self.chart[transition].span, pattern.into_token_stream()),
+        )
     }
 
     /// If `is_read_only`, the payload may lie behind a `&`, so that nothing in it can be lent as `&mut`.
@@ -245,7 +196,9 @@ impl Writer<'_> {
                 (signal, _) => self.signal_pattern(signal, site),
             }
         });
-        let pattern = self.written_at(self.chart[transition].span, quote!(#(#spelt)|*));
+        let pattern = self
+            .output
+            .written_at(self.chart[transition].span, quote!(#(#spelt)|*));
         Spelt {
             pattern,
             borrowed: rewriter.borrowed,

@@ -59,7 +59,7 @@ pub(super) fn candidates(chart: &Chart, family: Family) -> Vec<Candidate> {
                 (Trigger::On(alternatives), _)
                     if alternatives
                         .iter()
-                        .any(|it| Family::of(it.signal) == family) =>
+                        .any(|one| Family::of(one.signal) == family) =>
                 {
                     let signals = alternatives.iter().map(|alternative| alternative.signal);
                     Some(distinct(

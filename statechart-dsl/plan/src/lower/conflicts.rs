@@ -23,12 +23,15 @@ impl Lowerer<'_> {
     /// its stack, since any other transition's domain holds its source.
     pub(super) fn order_among(&self, candidates: &[&Candidate]) -> Order {
         let chart = self.chart;
-        let is_remote = |it: &&Candidate| {
-            it.domain(chart)
-                .is_some_and(|domain| !chart.holds(domain, it.state))
+        let is_remote = |other: &&Candidate| {
+            other
+                .domain(chart)
+                .is_some_and(|domain| !chart.holds(domain, other.state))
         };
         let is_between = |middle: &&Candidate| {
-            let mut others = candidates.iter().filter(|it| it.state != middle.state);
+            let mut others = candidates
+                .iter()
+                .filter(|other| other.state != middle.state);
             others
                 .clone()
                 .any(|outer| chart.holds(outer.state, middle.state))

@@ -34,7 +34,7 @@ impl Lowerer<'_> {
                     Job::Ignore,
                     StateId::ROOT,
                     |lowerer| {
-                        let mut ops = when(Cond::Released, lowerer.keep_for_suspended());
+                        let mut ops = when(Cond::Released, lowerer.defer_for_suspended());
                         ops.push(ignored);
                         ops
                     },
@@ -44,7 +44,7 @@ impl Lowerer<'_> {
         }
     }
 
-    fn keep_for_suspended(&self) -> Ops {
+    fn defer_for_suspended(&self) -> Ops {
         let mut events: BTreeMap<&[StateId], Vec<Signal>> = BTreeMap::new();
         for (&signal, states) in &self.frozen_deferrers {
             events.entry(states).or_default().push(signal);

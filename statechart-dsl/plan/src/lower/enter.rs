@@ -11,24 +11,24 @@ use statechart_source::finding::Finding;
 #[derive(Clone, Copy)]
 pub(super) struct Way<'a> {
     targets: &'a [StateId],
-    giver: Option<ArgumentSource>,
+    source: Option<ArgumentSource>,
     /// What to point at if a state's data is missing.
     blame: Span,
 }
 
 impl<'a> Way<'a> {
-    pub(super) fn to(targets: &'a Targets, giver: ArgumentSource) -> Self {
+    pub(super) fn to(targets: &'a Targets, source: ArgumentSource) -> Self {
         Self {
             targets: &targets.states,
-            giver: Some(giver),
+            source: Some(source),
             blame: targets.span,
         }
     }
 
     /// No target, but data for one state.
-    pub(super) fn handing(giver: ArgumentSource, blame: Span) -> Self {
+    pub(super) fn handing(source: ArgumentSource, blame: Span) -> Self {
         Self {
-            giver: Some(giver),
+            source: Some(source),
             ..Self::usual(blame)
         }
     }
@@ -37,7 +37,7 @@ impl<'a> Way<'a> {
     pub(super) fn usual(blame: Span) -> Self {
         Self {
             targets: &[],
-            giver: None,
+            source: None,
             blame,
         }
     }
@@ -129,16 +129,16 @@ impl Lowerer<'_> {
         let Some(initial) = &self.chart[owner].initial else {
             return Vec::new();
         };
-        let giver = ArgumentSource::Initial(owner);
-        let mut ops = self.hand(giver, state);
-        ops.extend(self.enter_inside(state, Way::to(&initial.targets, giver), is_entered));
+        let source = ArgumentSource::Initial(owner);
+        let mut ops = self.hand(source, state);
+        ops.extend(self.enter_inside(state, Way::to(&initial.targets, source), is_entered));
         ops
     }
 
     /// Evaluates the arguments for states that are entered inside `scope`.
-    pub(super) fn hand(&mut self, giver: ArgumentSource, scope: StateId) -> Ops {
+    pub(super) fn hand(&mut self, source: ArgumentSource, scope: StateId) -> Ops {
         let chart = self.chart;
-        for (state, values) in giver.handed(chart) {
+        for (state, values) in source.handed(chart) {
             if let Some(value) = values.first().filter(|_| chart.holds(*state, scope)) {
                 let name = &chart[*state].name.text;
                 let message =
@@ -150,8 +150,8 @@ impl Lowerer<'_> {
                     .push(Finding::invalid(value.span, message).help(help));
             }
         }
-        (!giver.handed(chart).is_empty())
-            .then_some(Op::Hand(giver))
+        (!source.handed(chart).is_empty())
+            .then_some(Op::Hand(source))
             .into_iter()
             .collect()
     }
@@ -159,10 +159,14 @@ impl Lowerer<'_> {
     pub(super) fn enter_alone(&mut self, state: StateId, way: Way) -> Op {
         let chart = self.chart;
         let has_params = chart.params(state).next().is_some();
-        let hands =
-            |giver: &ArgumentSource| giver.handed(chart).iter().any(|(taker, _)| *taker == state);
-        let giver = way.giver.filter(|giver| has_params && hands(giver));
-        if has_params && giver.is_none() {
+        let hands = |source: &ArgumentSource| {
+            source
+                .handed(chart)
+                .iter()
+                .any(|(taker, _)| *taker == state)
+        };
+        let source = way.source.filter(|source| has_params && hands(source));
+        if has_params && source.is_none() {
             let params = Vec::from_iter(chart.params(state).map(|param| &*param.name.text));
             let (name, params) = (&chart[state].name, params.join(", "));
             let message = format!("this enters `{}` without handing it `{params}`", name.text);
@@ -177,7 +181,7 @@ impl Lowerer<'_> {
             );
         }
         let proc = self.shared(Job::Enter, state, |lowerer| lowerer.entering(state));
-        Op::Call(proc, giver)
+        Op::Call(proc, source)
     }
 
     fn entering(&mut self, state: StateId) -> Ops {
@@ -196,7 +200,7 @@ impl Lowerer<'_> {
         ops
     }
 
-    pub(super) fn after_entry(&mut self, state: StateId) -> Ops {
+    fn after_entry(&mut self, state: StateId) -> Ops {
         let chart = self.chart;
         let parent = chart[state].parent.unwrap_or(StateId::ROOT);
         let mut ops: Ops = chart.tasks_of(state).map(Op::BeginVisit).collect();

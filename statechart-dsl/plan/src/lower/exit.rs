@@ -40,14 +40,9 @@ impl Lowerer<'_> {
     }
 
     fn exiting(&mut self, state: StateId) -> Ops {
-        let mut ops = vec![Op::Observe(Step::Exit(state))];
-        ops.extend(self.after_exit(state));
-        ops
-    }
-
-    pub(super) fn after_exit(&mut self, state: StateId) -> Ops {
         let chart = self.chart;
-        let mut ops = self.action_lists(&chart[state].exit);
+        let mut ops = vec![Op::Observe(Step::Exit(state))];
+        ops.extend(self.action_lists(&chart[state].exit));
         ops.extend(self.stop_timers(state));
         if let (Kind::Final, Some(parent)) = (chart[state].kind, chart[state].parent) {
             ops.extend(self.finished_flag(parent).map(|flag| Op::Set(flag, 0)));

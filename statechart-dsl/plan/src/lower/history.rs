@@ -142,7 +142,7 @@ impl Lowerer<'_> {
         let (_, otherwise) = bodies.remove(long);
         let is_other = self
             .layout
-            .is(copy, bodies.iter().flat_map(|it| values(it.0)));
+            .is(copy, bodies.iter().flat_map(|body| values(body.0)));
         let others = match &mut bodies[..] {
             [(_, only)] => std::mem::take(only),
             _ => self.switch_in_region(copy, bodies),

@@ -18,7 +18,6 @@ mod picks;
 mod results;
 mod route;
 mod stacks;
-mod table;
 mod timers;
 mod together;
 mod transition;
@@ -28,7 +27,6 @@ mod vars;
 pub use transition::{domain, left_data};
 pub use vars::{longest_time, range_of};
 
-use super::table::{has_few_jumps, is_large};
 use super::{
     Cond, Ending, Entries, Family, Input, Label, Layout, Needs, Op, Ops, Plan, Proc, ProcId,
     RegisterId, Role, Settling,
@@ -71,8 +69,6 @@ pub fn lower(chart: &Chart, mut layout: Layout) -> (Plan, Vec<Finding>) {
     };
     lowerer.check_choices();
     let can = lowerer.can();
-    let wants_table = is_large(chart) || has_few_jumps(chart, &lowerer.layout);
-    let table = wants_table.then(|| lowerer.table()).flatten();
     let Lowerer {
         layout,
         procs,
@@ -91,8 +87,6 @@ pub fn lower(chart: &Chart, mut layout: Layout) -> (Plan, Vec<Finding>) {
             entries,
             settling: Settling::default(),
             can,
-            table,
-            jumps: None,
             done_signals,
             raised: Vec::new(),
             raised_capacity: 0,
@@ -229,7 +223,6 @@ impl Lowerer<'_> {
             gives_verdict,
             body,
             needs,
-            asks: None,
         });
         ProcId::new(self.procs.len() - 1)
     }
@@ -251,8 +244,6 @@ impl Lowerer<'_> {
             if self.skips_actions { "_quietly" } else { "" }
         );
         let proc = self.add_proc(name, job.input(self.chart, state), body);
-        let asks = job == Job::React(Family::Event) && self.is_outermost(state);
-        self.procs[proc.index()].asks = asks.then_some(state);
         self.written.insert((job, state, self.skips_actions), proc);
         proc
     }

@@ -17,13 +17,18 @@ pub(super) struct Turn<'a> {
 }
 
 /// Gives what to do for the values of the lane's pick.
-type Arms<'a, 'c> = dyn FnMut(&mut Lowerer<'c>, &Turn) -> Vec<(Vec<u32>, Ops)> + 'a;
+type WriteArms<'a, 'c> = dyn FnMut(&mut Lowerer<'c>, &Turn) -> Vec<(Vec<u32>, Ops)> + 'a;
 
 /// Names the flag which says that a lane has had its turn.
 type Flag = fn(StateId) -> Role;
 
 impl<'c> Lowerer<'c> {
-    pub(super) fn in_turn(&mut self, outermost: &Lane, flag: Flag, arms: &mut Arms<'_, 'c>) -> Ops {
+    pub(super) fn in_turn(
+        &mut self,
+        outermost: &Lane,
+        flag: Flag,
+        arms: &mut WriteArms<'_, 'c>,
+    ) -> Ops {
         let turns = self.turns_inside(outermost, &[], flag, arms);
         let sharing = outermost
             .flattened()
@@ -47,7 +52,7 @@ impl<'c> Lowerer<'c> {
         lane: &Lane,
         around: &[&Lane],
         flag: Flag,
-        arms: &mut Arms<'_, 'c>,
+        arms: &mut WriteArms<'_, 'c>,
     ) -> Ops {
         let path = [around, &[lane]].concat();
         let inside = lane.inner.iter();
@@ -68,7 +73,7 @@ impl<'c> Lowerer<'c> {
         path: &[&Lane],
         asker: &Lane,
         flag: Flag,
-        arms: &mut Arms<'_, 'c>,
+        arms: &mut WriteArms<'_, 'c>,
     ) -> Ops {
         let Some((lane, around)) = path.split_last() else {
             return Vec::new();

@@ -4,9 +4,9 @@ use crate::Outcome;
 
 /// Oldest first and without gaps, so that equal queues compare equal.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Kept<T, const N: usize>([Option<T>; N]);
+pub struct DeferredQueue<T, const N: usize>([Option<T>; N]);
 
-impl<T, const N: usize> Kept<T, N> {
+impl<T, const N: usize> DeferredQueue<T, N> {
     #[expect(
         clippy::new_without_default,
         reason = "its callers have no prelude to rely on"
@@ -65,32 +65,32 @@ impl Release {
     }
 
     /// There must be room.
-    pub fn keep<T, const N: usize>(&mut self, kept: &mut Kept<T, N>, event: T) {
-        kept.insert(self.offering, event);
+    pub fn defer<T, const N: usize>(&mut self, deferred: &mut DeferredQueue<T, N>, event: T) {
+        deferred.insert(self.offering, event);
         self.fresh += usize::from(self.offering.is_none());
     }
 
     #[inline]
-    pub fn take<T, const N: usize>(&mut self, kept: &mut Kept<T, N>) -> Option<T> {
+    pub fn take<T, const N: usize>(&mut self, deferred: &mut DeferredQueue<T, N>) -> Option<T> {
         let place = self.next.take()?;
-        kept.0.get(place)?.as_ref()?;
-        let last = kept.len() - 1;
-        kept.0[place..=last].rotate_left(1);
+        deferred.0.get(place)?.as_ref()?;
+        let last = deferred.len() - 1;
+        deferred.0[place..=last].rotate_left(1);
         (self.offering, self.next) = (Some(place), Some(place));
-        kept.0[last].take()
+        deferred.0[last].take()
     }
 
     /// Ends the offer of what [`Self::take`] gave. An older event that goes is a step of its own.
     pub fn finish<T, const N: usize>(
         &mut self,
-        kept: &Kept<T, N>,
+        deferred: &DeferredQueue<T, N>,
         outcome: Outcome,
         steps: &mut u32,
     ) -> Outcome {
         let place = self.offering.take().unwrap_or_default();
         if outcome == Outcome::Deferred {
             self.next = Some(place + 1);
-        } else if place + self.fresh <= kept.len() {
+        } else if place + self.fresh <= deferred.len() {
             *steps = 0;
         } else {
             self.fresh -= 1;

@@ -1,8 +1,9 @@
 //! The type of what lasts for one call, cut down to what the plan uses.
 
-use crate::names::mentions;
-use crate::{Writer, number};
-use proc_macro2::{Ident, TokenStream};
+use crate::api::Api;
+use crate::names::{Scope, mentions, param_name};
+use crate::output::number;
+use proc_macro2::TokenStream;
 use quote::quote;
 use statechart_chart::Chart;
 use statechart_plan::{Family, Lifespan, Op, Plan, Role, walk};
@@ -27,12 +28,7 @@ impl RunShape {
     pub fn new(chart: &Chart, plan: &Plan) -> Self {
         let raises = |family| plan.settling.raises(family);
         let vars = &plan.layout.registers;
-        let all_needs = || {
-            plan.procs
-                .iter()
-                .map(|proc| proc.needs)
-                .chain(plan.table.iter().map(|table| table.needs))
-        };
+        let all_needs = || plan.procs.iter().map(|proc| proc.needs);
         Self {
             is_needed: all_needs().any(|needs| needs.run)
                 || chart.error.is_some()
@@ -40,18 +36,18 @@ impl RunShape {
             settles: !plan.settling.stages.is_empty(),
             raises_events: raises(Family::Event),
             raises_done: raises(Family::Done),
-            is_small: plan.table.is_none() && expanded_size(plan) <= MOST_OPS_FORCED_INLINE,
+            is_small: expanded_size(plan) <= MOST_OPS_FORCED_INLINE,
             has_route: vars
                 .iter()
-                .any(|var| var.lifespan() == Lifespan::Call && var.is_route())
+                .any(|register| register.lifespan() == Lifespan::Call && register.is_route())
                 || all_needs().any(|needs| needs.from || needs.to),
             origins: vars
                 .iter()
-                .filter(|var| matches!(var.role, Role::Origin(_)))
+                .filter(|register| matches!(register.role, Role::Origin(_)))
                 .count(),
             flags: vars
                 .iter()
-                .filter(|var| var.lifespan() == Lifespan::Call && var.is_flag())
+                .filter(|register| register.lifespan() == Lifespan::Call && register.is_flag())
                 .count(),
             awaits: all_needs().any(|needs| needs.awaits),
         }
@@ -87,17 +83,36 @@ fn expanded_size(plan: &Plan) -> usize {
         .fold(0, usize::saturating_add)
 }
 
-impl Writer<'_> {
+/// Spells what lasts for one call.
+pub struct Run<'a> {
+    chart: &'a Chart,
+    plan: &'a Plan,
+    scope: &'a Scope,
+    api: &'a Api<'a>,
+    pub shape: RunShape,
+}
+
+impl<'a> Run<'a> {
+    pub fn new(chart: &'a Chart, plan: &'a Plan, scope: &'a Scope, api: &'a Api<'a>) -> Self {
+        Self {
+            chart,
+            plan,
+            scope,
+            api,
+            shape: RunShape::new(chart, plan),
+        }
+    }
+
     /// In a small machine, whatever takes the run is always inlined. The run then lives in registers,
     /// and a raised event becomes a jump to its handler.
     pub fn inline(&self, takes_run: bool) -> TokenStream {
-        self.inline_always_if(takes_run && self.run.is_needed)
+        self.inline_always_if(takes_run && self.shape.is_needed)
     }
 
     /// Only in a small machine.
     pub fn inline_always_if(&self, is_wanted: bool) -> TokenStream {
-        if is_wanted && self.run.is_small && !self.run.awaits {
-            quote!(#[cfg_attr(not(debug_assertions), allow(clippy::inline_always), inline(always))])
+        if is_wanted && self.shape.is_small && !self.shape.awaits {
+            quote!(#[cfg_attr(not(debug_assertions), inline(always))])
         } else {
             quote!(#[inline])
         }
@@ -115,73 +130,64 @@ impl Writer<'_> {
     pub fn error_parameters(&self) -> [TokenStream; 2] {
         let error = &self.chart.error;
         [
-            Self::or_infallible(self.plan.kept_capacity > 0, self.event_type()),
+            Self::or_infallible(self.plan.kept_capacity > 0, self.api.events.event_type()),
             Self::or_infallible(error.is_some(), quote!(#error)),
         ]
     }
 
     fn full_run_type(&self, event: TokenStream) -> TokenStream {
         let (private, state_id) = (&self.scope.private, &self.scope.state_id);
-        let event = Self::or_infallible(self.run.raises_events, event);
-        let done = Self::or_infallible(self.run.raises_done, quote!(#state_id));
+        let event = Self::or_infallible(self.shape.raises_events, event);
+        let done = Self::or_infallible(self.shape.raises_done, quote!(#state_id));
         let [unkept, fault] = self.error_parameters();
-        let route = Self::or_infallible(self.run.has_route, quote!(#state_id));
+        let route = Self::or_infallible(self.shape.has_route, quote!(#state_id));
         let sizes = [
             self.plan.raised_capacity,
             self.plan.error_capacity,
-            self.run.origins,
-            self.run.flags,
+            self.shape.origins,
+            self.shape.flags,
         ]
         .map(number);
         quote!(#private::Run<#event, #done, #fault, #unkept, #route, #(#sizes),*>)
     }
 
-    pub fn has_run_alias(&self) -> bool {
-        self.run.is_needed
+    fn has_run_alias(&self) -> bool {
+        self.shape.is_needed
             && self.chart.generics.params.is_empty()
-            && self.offered_generics().params.is_empty()
+            && self.api.events.offered_generics().params.is_empty()
     }
 
     pub fn run_alias(&self, impls: &[TokenStream]) -> Option<TokenStream> {
         let (alias, ty) = (
             &self.scope.run_type,
-            self.full_run_type(self.offered_type()),
+            self.full_run_type(self.api.events.offered_type()),
         );
         let is_used = self.has_run_alias() && impls.iter().any(|code| mentions(code, alias));
         is_used.then(|| quote!(type #alias = #ty;))
     }
 
-    pub fn run_type(&self) -> TokenStream {
+    fn run_type(&self) -> TokenStream {
         let alias = &self.scope.run_type;
         if self.has_run_alias() {
             quote!(#alias)
         } else {
-            self.full_run_type(self.offered_type())
+            self.full_run_type(self.api.events.offered_type())
         }
     }
 
     /// The run, as a parameter of a function with this body.
     pub fn run_param(&self, body: &TokenStream) -> TokenStream {
-        let (run, ty) = (self.param_name(&self.scope.run, body), self.run_type());
+        let (run, ty) = (param_name(&self.scope.run, body), self.run_type());
         quote!(#run: &mut #ty)
-    }
-
-    /// `_`, unless the body uses it.
-    pub fn param_name(&self, name: &Ident, body: &TokenStream) -> TokenStream {
-        if mentions(body, name) {
-            quote!(#name)
-        } else {
-            quote!(_)
-        }
     }
 
     /// The statements, after one that makes the run if they use it.
     pub fn with_run(&self, body: TokenStream) -> TokenStream {
         let run = &self.scope.run;
-        if !self.run.is_needed || !mentions(&body, run) {
+        if !self.shape.is_needed || !mentions(&body, run) {
             return body;
         }
-        let ty = self.with_elided_event_lifetimes(self.run_type());
+        let ty = self.api.events.with_elided_event_lifetimes(self.run_type());
         quote!(let #run = &mut <#ty>::new(); #body)
     }
 

@@ -56,7 +56,7 @@ impl Condition {
 }
 
 #[derive(Default)]
-pub struct Sorted {
+pub struct Attributes {
     /// Each with its last segment.
     derives: Vec<(Condition, Path, String)>,
     others: Vec<(Condition, Meta)>,
@@ -64,7 +64,7 @@ pub struct Sorted {
     pub trace: Option<Condition>,
 }
 
-impl Sorted {
+impl Attributes {
     pub fn new(attributes: &[Attribute]) -> Self {
         let mut sorted = Self::default();
         for attribute in attributes {
@@ -97,7 +97,8 @@ impl Sorted {
             }
             _ if list.path.is_ident("statechart") && list.tokens.to_string() == "trace" => {
                 let before = self.trace.take();
-                self.trace = Some(before.map_or_else(|| condition.clone(), |it| it.or(condition)));
+                self.trace =
+                    Some(before.map_or_else(|| condition.clone(), |other| other.or(condition)));
             }
             _ => self.others.push((condition.clone(), meta.clone())),
         }

@@ -1,7 +1,7 @@
 //! Sets of names, and the names in some Rust.
 
 use proc_macro2::{Ident, Span, TokenStream, TokenTree};
-use quote::{ToTokens, format_ident};
+use quote::{ToTokens, format_ident, quote};
 use rustc_hash::{FxHashMap, FxHashSet};
 use statechart_chart::naming::ident;
 use statechart_syntax::trees::is_mark;
@@ -35,7 +35,7 @@ const SELF_CONTAINED: &[&str] = &[
 
 /// A set of names, which can give one more.
 #[derive(Clone, Default)]
-pub struct Taken {
+pub struct NameSet {
     names: FxHashSet<String>,
     /// How often each name has been claimed, so that a thousand namesakes need not count from two.
     claims: FxHashMap<String, usize>,
@@ -43,7 +43,7 @@ pub struct Taken {
     pub has_opaque_macro: bool,
 }
 
-impl Taken {
+impl NameSet {
     pub fn of(names: &[&str]) -> Self {
         Self {
             names: names.iter().map(|&name| name.to_owned()).collect(),
@@ -178,5 +178,14 @@ pub fn unqualified(tokens: TokenStream, names: &mut FxHashSet<String>) {
         } else {
             0
         };
+    }
+}
+
+/// `_`, unless the body uses it.
+pub fn param_name(name: &Ident, body: &TokenStream) -> TokenStream {
+    if mentions(body, name) {
+        quote!(#name)
+    } else {
+        quote!(_)
     }
 }

@@ -64,11 +64,11 @@ impl Mentioned {
     /// Whether it names one of `all` that is not among `kept`.
     #[cfg(feature = "serde")]
     pub fn goes_beyond(&self, kept: &Generics, all: &Generics) -> bool {
-        let is_kept = |param: &String| kept.params.iter().any(|it| name(it) == *param);
+        let is_kept = |param: &String| kept.params.iter().any(|own| name(own) == *param);
         all.params
             .iter()
             .map(name)
-            .any(|it| self.has(&it) && !is_kept(&it))
+            .any(|own| self.has(&own) && !is_kept(&own))
     }
 }
 
@@ -108,19 +108,21 @@ fn bounds_on(param: &Ident, generics: &Generics) -> TokenStream {
     ];
     let declared = generics
         .type_params()
-        .filter(|it| it.ident == *param)
-        .map(|it| &it.bounds);
+        .filter(|declared| declared.ident == *param)
+        .map(|declared| &declared.bounds);
     let predicates = generics
         .where_clause
         .iter()
         .flat_map(|clause| &clause.predicates);
     let in_clause = predicates.filter_map(|predicate| match predicate {
-        WherePredicate::Type(it) if *param == it.bounded_ty.to_token_stream().to_string() => {
-            Some(&it.bounds)
+        WherePredicate::Type(predicate)
+            if *param == predicate.bounded_ty.to_token_stream().to_string() =>
+        {
+            Some(&predicate.bounds)
         }
         _ => None,
     });
-    let may_have_types = |bound: &&TypeParamBound| matches!(bound, TypeParamBound::Trait(it) if it.path.segments.last().is_some_and(|last| !BARE.iter().any(|bare| last.ident == bare)));
+    let may_have_types = |bound: &&TypeParamBound| matches!(bound, TypeParamBound::Trait(bound) if bound.path.segments.last().is_some_and(|last| !BARE.iter().any(|bare| last.ident == bare)));
     let bounds = declared.chain(in_clause).flatten().filter(may_have_types);
     quote!(#(#bounds,)*)
 }
@@ -152,18 +154,19 @@ impl Pruner {
             }
             let mut param = param.clone();
             match &mut param {
-                GenericParam::Lifetime(it) => it.bounds = self.lifetimes(&it.bounds),
-                GenericParam::Type(it) => {
-                    it.bounds = self.bounds(&it.bounds);
-                    has_defaults &= matches!(&it.default, Some((_, ty)) if self.stands(ty));
+                GenericParam::Lifetime(param) => param.bounds = self.lifetimes(&param.bounds),
+                GenericParam::Type(param) => {
+                    param.bounds = self.bounds(&param.bounds);
+                    has_defaults &= matches!(&param.default, Some((_, ty)) if self.stands(ty));
                     if !has_defaults {
-                        it.default = None;
+                        param.default = None;
                     }
                 }
-                GenericParam::Const(it) => {
-                    has_defaults &= matches!(&it.default, Some((_, value)) if self.stands(value));
+                GenericParam::Const(param) => {
+                    has_defaults &=
+                        matches!(&param.default, Some((_, value)) if self.stands(value));
                     if !has_defaults {
-                        it.default = None;
+                        param.default = None;
                     }
                 }
             }
@@ -175,13 +178,13 @@ impl Pruner {
         for predicate in &clause.predicates {
             let mut predicate = predicate.clone();
             let is_empty = match &mut predicate {
-                WherePredicate::Type(it) => {
-                    it.bounds = self.bounds(&it.bounds);
-                    it.bounds.is_empty()
+                WherePredicate::Type(predicate) => {
+                    predicate.bounds = self.bounds(&predicate.bounds);
+                    predicate.bounds.is_empty()
                 }
-                WherePredicate::Lifetime(it) => {
-                    it.bounds = self.lifetimes(&it.bounds);
-                    it.bounds.is_empty()
+                WherePredicate::Lifetime(predicate) => {
+                    predicate.bounds = self.lifetimes(&predicate.bounds);
+                    predicate.bounds.is_empty()
                 }
                 _ => false,
             };
@@ -204,8 +207,8 @@ impl Pruner {
         let mut kept = Bounds::new();
         for bound in all {
             let mut bound = bound.clone();
-            if let TypeParamBound::Trait(it) = &mut bound
-                && let Some(last) = it.path.segments.last_mut()
+            if let TypeParamBound::Trait(of_trait) = &mut bound
+                && let Some(last) = of_trait.path.segments.last_mut()
                 && let PathArguments::AngleBracketed(arguments) = &mut last.arguments
             {
                 for argument in std::mem::take(&mut arguments.args) {

@@ -1,15 +1,14 @@
-//! Names the plan's variables, and decides where each is stored: the small ones share words.
+//! Names the plan's registers, and decides where each is stored: the small ones share words.
 
-use crate::names::Names;
-use crate::names::{Scope, Taken};
-use proc_macro2::Ident;
-use quote::format_ident;
+use crate::names::{NameSet, Names, Scope};
+use proc_macro2::{Ident, TokenStream};
+use quote::{format_ident, quote};
 use rustc_hash::FxHashMap;
 use statechart_chart::naming::{snake, upper_camel};
-use statechart_chart::{Chart, StateId};
+use statechart_chart::{Chart, StateId, VarId};
 use statechart_plan::{Label, Lifespan, Plan, RegisterId, Role, SlotId};
 
-pub struct Vars {
+pub struct Packing {
     pub stored: Vec<Stored>,
     pub enums: Vec<Enum>,
     /// The chart's vars and stopwatches. Each is in a word, or else nowhere in `Vars`.
@@ -29,8 +28,8 @@ pub struct Word {
 
 #[derive(Clone, Copy)]
 pub enum Packed {
-    Var(RegisterId),
-    Number(statechart_chart::VarId),
+    Register(RegisterId),
+    Var(VarId),
     Timer(SlotId),
 }
 
@@ -64,17 +63,17 @@ pub struct Enum {
     pub variants: FxHashMap<Label, Ident>,
 }
 
-impl Vars {
+impl Packing {
     pub fn new(chart: &Chart, plan: &Plan, names: &Names, scope: &mut Scope) -> Self {
         let layout = &plan.layout;
-        let mut vars = Self {
+        let mut packing = Self {
             stored: Vec::new(),
             enums: Vec::new(),
             numbers: Vec::new(),
             timers: Vec::new(),
             words: Vec::new(),
         };
-        let mut fields = Taken::default();
+        let mut fields = NameSet::default();
         let mut locals: FxHashMap<Role, Ident> = FxHashMap::default();
         let mut enum_of: FxHashMap<&[Label], usize> = FxHashMap::default();
         let (mut origins, mut flags) = (0.., 0..);
@@ -83,15 +82,16 @@ impl Vars {
         let picks = layout
             .registers
             .iter()
-            .filter(|var| matches!(var.role, Role::Pick(_)));
-        let mut pick_labels: Vec<Label> =
-            picks.flat_map(|var| var.labels.iter().copied()).collect();
+            .filter(|register| matches!(register.role, Role::Pick(_)));
+        let mut pick_labels: Vec<Label> = picks
+            .flat_map(|register| register.labels.iter().copied())
+            .collect();
         pick_labels.sort();
         pick_labels.dedup();
 
-        for var in &layout.registers {
-            let wanted = wanted_name(var.role, plan, names);
-            let (name, home) = match (var.lifespan(), var.role) {
+        for register in &layout.registers {
+            let wanted = wanted_name(register.role, plan, names);
+            let (name, home) = match (register.lifespan(), register.role) {
                 (Lifespan::Local, role) => (
                     locals
                         .entry(role)
@@ -114,7 +114,7 @@ impl Vars {
                     let name = fields.claim_with(&["set"], &wanted);
                     (
                         name,
-                        if var.labels.len() > 1 {
+                        if register.labels.len() > 1 {
                             Home::Field
                         } else {
                             Home::Nowhere
@@ -122,28 +122,33 @@ impl Vars {
                     )
                 }
             };
-            let is_pick = matches!(var.role, Role::Pick(_));
-            let labels = if is_pick { &pick_labels } else { &var.labels };
-            let ty = (home != Home::Nowhere && !var.is_flag() && !var.is_route()).then(|| {
-                *enum_of.entry(labels).or_insert_with(|| {
-                    let name = scope.claim(&if is_pick {
-                        "Pick".to_owned()
-                    } else {
-                        upper_camel(&wanted)
-                    });
-                    vars.enums.push(Enum {
-                        name,
-                        labels: labels.clone(),
-                        variants: variants(chart, names, labels),
-                    });
-                    vars.enums.len() - 1
-                })
-            });
-            vars.stored.push(Stored { name, home, ty });
+            let is_pick = matches!(register.role, Role::Pick(_));
+            let labels = if is_pick {
+                &pick_labels
+            } else {
+                &register.labels
+            };
+            let ty =
+                (home != Home::Nowhere && !register.is_flag() && !register.is_route()).then(|| {
+                    *enum_of.entry(labels).or_insert_with(|| {
+                        let name = scope.claim(&if is_pick {
+                            "Pick".to_owned()
+                        } else {
+                            upper_camel(&wanted)
+                        });
+                        packing.enums.push(Enum {
+                            name,
+                            labels: labels.clone(),
+                            variants: variants(chart, names, labels),
+                        });
+                        packing.enums.len() - 1
+                    })
+                });
+            packing.stored.push(Stored { name, home, ty });
         }
         for var in &chart.vars {
             let name = fields.claim_with(&["set", "increment", "decrement"], &snake(&var.accessor));
-            vars.numbers.push(Stored {
+            packing.numbers.push(Stored {
                 name,
                 home: Home::Nowhere,
                 ty: None,
@@ -151,14 +156,40 @@ impl Vars {
         }
         for slot in layout.slot_ids() {
             let name = scope.claim(&format!("Timer{}", slot.index()));
-            vars.timers.push(Stored {
+            packing.timers.push(Stored {
                 name,
                 home: Home::Field,
                 ty: None,
             });
         }
-        vars.pack(chart, plan);
-        vars
+        packing.pack(chart, plan);
+        packing
+    }
+
+    /// One that is stored in `vars`, a `Vars`.
+    pub fn read_in(&self, register: RegisterId, vars: &TokenStream) -> TokenStream {
+        let Stored { name, home, .. } = &self.stored[register.index()];
+        if *home == Home::Field {
+            quote!(#vars.#name)
+        } else {
+            quote!(#vars.#name())
+        }
+    }
+
+    /// The runtime's type for a packed slot, and the word that holds it.
+    pub fn packed_timer(&self, slot: SlotId, core: &TokenStream) -> Option<(&Ident, TokenStream)> {
+        let stored = &self.timers[slot.index()];
+        let Home::Bits { word, .. } = stored.home else {
+            return None;
+        };
+        let word = format_ident!("bits_{word}");
+        Some((&stored.name, quote!(#core.vars.#word)))
+    }
+
+    /// Whether a timer runs in a packed slot.
+    pub fn runs(&self, slot: SlotId, core: &TokenStream) -> TokenStream {
+        let (ty, word) = self.packed_timer(slot, core).expect("the slot is packed");
+        quote!(#ty::runs(#word))
     }
 
     /// Widest first, each into the first word with room. A word is a byte, unless one var or timer needs more.
@@ -176,19 +207,23 @@ impl Vars {
         let fields = plan
             .layout
             .register_ids()
-            .filter(|&var| self.stored[var.index()].home == Home::Field);
+            .filter(|&register| self.stored[register.index()].home == Home::Field);
         let small = fields
-            .map(|var| {
+            .map(|register| {
                 (
-                    Packed::Var(var),
-                    plan.layout[var].labels.len().next_power_of_two().ilog2(),
+                    Packed::Register(register),
+                    plan.layout[register]
+                        .labels
+                        .len()
+                        .next_power_of_two()
+                        .ilog2(),
                 )
             })
             .filter(|(_, width)| *width < 8);
         let numbers = chart.var_ids().filter_map(|var| {
             let range = chart[var].range()?;
             Some((
-                Packed::Number(var),
+                Packed::Var(var),
                 (range.end() - range.start()).checked_ilog2()? + 1,
             ))
         });
@@ -207,19 +242,23 @@ impl Vars {
                 }),
             }
         }
-        words.retain(|word| !matches!(word.sharers[..], [(Packed::Var(_), _)]));
+        words.retain(|word| !matches!(word.sharers[..], [(Packed::Register(_), _)]));
         for (at, word) in words.iter_mut().enumerate() {
             // `advance` reads these on every call, and the lowest bits need no shift.
             word.sharers.sort_by_key(|&(packed, _)| match packed {
                 Packed::Timer(_) => 0,
-                Packed::Var(var) if matches!(plan.layout[var].role, Role::Running(_)) => 1,
-                Packed::Var(_) | Packed::Number(_) => 2,
+                Packed::Register(register)
+                    if matches!(plan.layout[register].role, Role::Running(_)) =>
+                {
+                    1
+                }
+                Packed::Register(_) | Packed::Var(_) => 2,
             });
             let mut shift = 0;
             for &(packed, width) in &word.sharers {
                 let stored = match packed {
-                    Packed::Var(var) => &mut self.stored[var.index()],
-                    Packed::Number(var) => &mut self.numbers[var.index()],
+                    Packed::Register(register) => &mut self.stored[register.index()],
+                    Packed::Var(var) => &mut self.numbers[var.index()],
                     Packed::Timer(slot) => &mut self.timers[slot.index()],
                 };
                 stored.home = Home::Bits {
@@ -269,7 +308,7 @@ fn wanted_name(role: Role, plan: &Plan, names: &Names) -> String {
 }
 
 fn variants(chart: &Chart, names: &Names, labels: &[Label]) -> FxHashMap<Label, Ident> {
-    let mut taken = Taken::default();
+    let mut taken = NameSet::default();
     let camel = |state: StateId| upper_camel(&chart[state].name.text);
     let mut variant = |label: Label| {
         taken.claim(&match label {

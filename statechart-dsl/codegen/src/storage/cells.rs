@@ -1,28 +1,25 @@
 //! The enums in which exclusive states share the storage of their data, and access to it.
 
-use crate::Writer;
-use crate::lints::{self, Mutability, allow};
-use crate::names::Names;
-use crate::names::Taken;
-use crate::user::attributes::{STRUCTURAL, Sorted};
-use crate::user::expressions::{Access, Site, mutability};
-use crate::user::generics::applied;
-use crate::user::needed_generics::subset;
+use crate::api::generics::applied;
+use crate::api::needed_generics::subset;
+use crate::names::{NameSet, Names, Scope};
 use proc_macro2::{Ident, TokenStream};
-use quote::{format_ident, quote, quote_spanned};
+use quote::quote;
+use rustc_hash::FxHashSet;
 use statechart_chart::naming::upper_camel;
-use statechart_chart::{Chart, DatumId, Init, Mention, Mentions, StateId, Variable};
-use statechart_plan::{Cell, CellId, Plan};
+use statechart_chart::{Chart, StateId};
+use statechart_plan::{CellId, Plan};
+use std::cell::RefCell;
 use std::collections::BTreeSet;
 
 pub struct CellNames {
-    ty: Ident,
+    pub ty: Ident,
     pub field: Ident,
-    empty: Ident,
+    pub empty: Ident,
 }
 
-pub fn names(chart: &Chart, plan: &Plan, names: &Names) -> Vec<CellNames> {
-    let (mut types, mut fields) = (Taken::default(), Taken::default());
+fn cell_names(chart: &Chart, plan: &Plan, names: &Names) -> Vec<CellNames> {
+    let (mut types, mut fields) = (NameSet::default(), NameSet::default());
     let cells = plan.layout.cells.iter().map(|cell| {
         let around = chart.ancestors(cell.holders[0]).find(|&outer| {
             cell.holders
@@ -30,7 +27,7 @@ pub fn names(chart: &Chart, plan: &Plan, names: &Names) -> Vec<CellNames> {
                 .all(|&holder| chart.holds(outer, holder))
         });
         let stem = &names[around.unwrap_or(cell.owner)].stem;
-        let mut variants = Taken::default();
+        let mut variants = NameSet::default();
         cell.holders
             .iter()
             .for_each(|&holder| variants.add(&names[holder].id));
@@ -43,7 +40,29 @@ pub fn names(chart: &Chart, plan: &Plan, names: &Names) -> Vec<CellNames> {
     cells.collect()
 }
 
-impl Writer<'_> {
+/// Makes and borrows the states' data.
+pub struct Cells<'a> {
+    chart: &'a Chart,
+    plan: &'a Plan,
+    names: &'a Names,
+    scope: &'a Scope,
+    pub cell_names: Vec<CellNames>,
+    /// The holders that code makes.
+    made: RefCell<FxHashSet<StateId>>,
+}
+
+impl<'a> Cells<'a> {
+    pub fn new(chart: &'a Chart, plan: &'a Plan, names: &'a Names, scope: &'a Scope) -> Self {
+        Self {
+            chart,
+            plan,
+            names,
+            scope,
+            cell_names: cell_names(chart, plan, names),
+            made: RefCell::default(),
+        }
+    }
+
     pub fn data_generics(&self, state: StateId) -> syn::Generics {
         let types = self.chart[state].data.iter().map(|datum| &datum.ty);
         subset(&self.chart.generics, &quote!(#(#types,)*))
@@ -86,37 +105,24 @@ impl Writer<'_> {
         quote!(#path(#(#fields),*))
     }
 
+    /// A holder's variant as it is on entry, with nothing in its cells.
+    pub fn new_holder(&self, holder: StateId, data: TokenStream) -> TokenStream {
+        self.made.borrow_mut().insert(holder);
+        self.holder_with(holder, |cell| self.empty_cell(cell), || data)
+    }
+
+    /// Whether anything written so far makes the holder.
+    pub fn is_made(&self, holder: StateId) -> bool {
+        self.made.borrow().contains(&holder)
+    }
+
     pub fn holder_path(&self, holder: StateId, cell: CellId) -> TokenStream {
         let (hidden, ty, variant) = (
             &self.names.hidden,
-            &self.cells[cell.index()].ty,
+            &self.cell_names[cell.index()].ty,
             &self.names[holder].id,
         );
         quote!(#hidden::#ty::#variant)
-    }
-
-    pub fn cell_types(&self) -> TokenStream {
-        let of_cell = |(cell, names): (&Cell, &CellNames)| {
-            let holders = cell
-                .holders
-                .iter()
-                .map(|&holder| (self.names[holder].id.clone(), self.parts_of(holder)));
-            generic_enum(
-                &self.attributes,
-                &names.ty,
-                [(names.empty.clone(), 0)]
-                    .into_iter()
-                    .chain(holders)
-                    .collect(),
-            )
-        };
-        self.plan
-            .layout
-            .cells
-            .iter()
-            .zip(&self.cells)
-            .map(of_cell)
-            .collect()
     }
 
     /// How many fields a holder's variant has.
@@ -125,7 +131,7 @@ impl Writer<'_> {
     }
 
     pub fn cell_type(&self, cell: CellId) -> TokenStream {
-        let (hidden, ty) = (&self.names.hidden, &self.cells[cell.index()].ty);
+        let (hidden, ty) = (&self.names.hidden, &self.cell_names[cell.index()].ty);
         let holders = self.plan.layout[cell].holders.iter();
         let arguments = holders.flat_map(|&holder| {
             self.cells_of(holder)
@@ -136,7 +142,8 @@ impl Writer<'_> {
     }
 
     pub fn empty_cell(&self, cell: CellId) -> TokenStream {
-        let (hidden, CellNames { ty, empty, .. }) = (&self.names.hidden, &self.cells[cell.index()]);
+        let (hidden, CellNames { ty, empty, .. }) =
+            (&self.names.hidden, &self.cell_names[cell.index()]);
         quote!(#hidden::#ty::#empty)
     }
 
@@ -195,7 +202,7 @@ impl Writer<'_> {
     ) -> Vec<(TokenStream, TokenStream)> {
         let mutability = is_mutable.then(|| quote!(mut));
         let borrow = |cell: CellId| {
-            let field = &self.cells[cell.index()].field;
+            let field = &self.cell_names[cell.index()].field;
             Some((
                 self.cell_pattern(cell, wanted, open)?,
                 quote!(&#mutability #core.#field),
@@ -221,7 +228,7 @@ impl Writer<'_> {
 
     /// A statement that binds a cell if it must, and an expression for its place.
     pub fn open_cell(&self, cell: CellId, core: &TokenStream) -> (TokenStream, TokenStream) {
-        let (field, local) = (&self.cells[cell.index()].field, &self.scope.cell);
+        let (field, local) = (&self.cell_names[cell.index()].field, &self.scope.cell);
         match &self.borrows(&BTreeSet::new(), Some(cell), true, core)[..] {
             [(pattern, borrow)] if self.plan.layout[cell].owner != StateId::ROOT => (
                 quote!(let #pattern = #borrow else { ::core::unreachable!() };),
@@ -230,77 +237,4 @@ impl Writer<'_> {
             _ => (TokenStream::new(), quote!(#core.#field)),
         }
     }
-
-    /// Statements that make a state's `let`s, and the struct of them and its parameters.
-    pub fn initialise(&self, state: StateId, site: &Site) -> (TokenStream, TokenStream) {
-        let site = Site {
-            making: Some(state),
-            ..site.clone()
-        };
-        let data = &self.chart[state].data;
-        let uses: Vec<_> = data
-            .iter()
-            .flat_map(|datum| datum.init.mentions())
-            .collect();
-        let lets = data.iter().enumerate().filter_map(|(field, datum)| {
-            let is_own =
-                |mention: &Mention| mention.variable == Variable::Datum(DatumId { state, field });
-            let mutability = mutability(uses.iter().copied().filter(is_own));
-            let (name, ty, allow) = (datum.name.ident(), &datum.ty, mutability.allow());
-            let value = match &datum.init {
-                Init::Param if mutability == Mutability::No => return None,
-                Init::Param => return Some(quote!(#allow let mut #name = #name;)),
-                Init::Default => {
-                    quote_spanned!(datum.name.token=> <#ty as ::core::default::Default>::default())
-                }
-                Init::Call(call) => self.call(call, &site),
-                Init::Value(value) => self.initial_value(value, ty, Access::Changes, &site),
-            };
-            Some(self.written_at(
-                datum.name.span,
-                quote!(#allow let #mutability #name: #ty = #value;),
-            ))
-        });
-        let ty = self.names[state].data.as_ref().map(|names| &names.ty);
-        let names = data.iter().map(|datum| datum.name.ident());
-        (lets.collect(), quote!(#ty { #(#names),* }))
-    }
-
-    pub fn make(&self, state: StateId, site: &Site) -> TokenStream {
-        let Some(home) = self.plan.layout.place(state).holding.home else {
-            return TokenStream::new();
-        };
-        self.used.borrow_mut().holders.insert(state);
-        let (lets, data) = self.initialise(state, site);
-        let (opening, place) = self.open_cell(home, &site.core);
-        let holder = self.holder_with(state, |cell| self.empty_cell(cell), || data);
-        // In a block, so that the data's names hide nothing from what follows.
-        quote!({ #lets #opening #place = #holder; })
-    }
-}
-
-/// An enum with a parameter for each field, since a module inside a function cannot name that
-/// function's types. Each variant comes with its number of fields.
-pub fn generic_enum(
-    attributes: &Sorted,
-    name: &Ident,
-    variants: Vec<(Ident, usize)>,
-) -> TokenStream {
-    let allow = allow(lints::of_variants(
-        name,
-        &Vec::from_iter(variants.iter().map(|(name, _)| name.clone())),
-    ));
-    let total = variants.iter().map(|(_, count)| count).sum();
-    let parameters: Vec<Ident> = (0..total).map(|at: usize| format_ident!("T{at}")).collect();
-    let mut unused = parameters.iter();
-    let variants = variants.into_iter().map(|(name, count)| {
-        let own = unused.by_ref().take(count);
-        if count == 0 {
-            quote!(#name)
-        } else {
-            quote!(#name(#(#own),*))
-        }
-    });
-    let derive = attributes.derive_by_name(&[], STRUCTURAL);
-    quote!(#allow #derive pub(super) enum #name<#(#parameters),*> { #(#variants,)* })
 }

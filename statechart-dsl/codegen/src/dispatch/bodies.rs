@@ -1,16 +1,23 @@
 //! Lists of instructions as blocks, and the instructions that choose among them.
 
-use super::code::{Code, Head, Rest};
-use crate::lints::allow;
-use crate::user::expressions::Site;
-use crate::user::patterns::{modes, moved};
-use crate::{Writer, number};
+use crate::api::Api;
+use crate::dispatch::arguments::Arguments;
+use crate::dispatch::arms::Arms;
+use crate::dispatch::callees::Callees;
+use crate::dispatch::conditions::Conditions;
+use crate::dispatch::steps::Steps;
+use crate::names::Scope;
+use crate::output::{Output, number};
+use crate::storage::Storage;
+use crate::trace::tracer::Tracer;
+use crate::tree::code::{Code, Head, Rest};
+use crate::user::expressions::UserCode;
+use crate::user::patterns::{Patterns, modes, moved};
+use crate::user::site::Site;
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
-use rustc_hash::FxHashSet;
-use statechart_chart::{Action, ActionKind, StateId};
-use statechart_plan::straight;
-use statechart_plan::{ArgumentSource, Arm, Cond, Ending, Op, RegisterId, Verdict, walk};
+use statechart_chart::{Action, ActionKind, Chart, StateId};
+use statechart_plan::{ArgumentSource, Arm, Cond, Ending, Op, Plan, RegisterId, straight, walk};
 use std::borrow::Cow;
 use std::collections::BTreeSet;
 
@@ -30,23 +37,37 @@ impl Position {
     fn giving(self, verdict: TokenStream) -> Code {
         match self {
             Self::Tail => Code::value(verdict),
-            Self::Inner => Code::returning(&verdict),
+            Self::Inner => Code::returning(verdict),
         }
     }
 }
 
-impl Writer<'_> {
-    pub fn body(&self, ops: &[Op], site: &Site, gives_verdict: bool) -> TokenStream {
-        self.block_of(
-            ops,
-            site,
-            if gives_verdict {
-                Position::Tail
-            } else {
-                Position::Inner
-            },
-        )
-        .tokens
+/// Turns lists of the plan's instructions into statements.
+pub struct Bodies<'a> {
+    pub chart: &'a Chart,
+    pub plan: &'a Plan,
+    pub scope: &'a Scope,
+    pub output: &'a Output,
+    pub api: &'a Api<'a>,
+    pub storage: &'a Storage<'a>,
+    pub user: &'a UserCode<'a>,
+    pub patterns: &'a Patterns<'a>,
+    pub tracer: &'a Tracer<'a>,
+    pub conditions: &'a Conditions<'a>,
+    pub arms: &'a Arms<'a>,
+    pub arguments: &'a Arguments<'a>,
+    pub callees: &'a Callees<'a>,
+    pub steps: &'a Steps<'a>,
+}
+
+impl Bodies<'_> {
+    pub fn body(&self, ops: &[Op], site: &Site, gives_verdict: bool) -> Code {
+        let position = if gives_verdict {
+            Position::Tail
+        } else {
+            Position::Inner
+        };
+        self.block_of(ops, site, position)
     }
 
     pub fn statements(&self, ops: &[Op], site: &Site) -> Code {
@@ -58,10 +79,12 @@ impl Writer<'_> {
         let is_total = match op {
             Op::Return(_) | Op::Forward(_) | Op::Together(_) => return true,
             Op::If(..) => true,
-            Op::Switch(var, arms) => self.values_left(*var, arms).is_none(),
-            Op::Match { arms, consumes } => {
-                self.signals_left(arms, *consumes, site).pattern.is_none()
-            }
+            Op::Switch(register, arms) => self.values_left(*register, arms).is_none(),
+            Op::Match { arms, consumes } => self
+                .arms
+                .signals_left(arms, *consumes, site)
+                .pattern
+                .is_none(),
             Op::Choose { arms, .. } => arms.iter().all(|arm| arm.permit.is_always(true)),
             Op::While(..)
             | Op::Try { .. }
@@ -109,8 +132,12 @@ impl Writer<'_> {
                 (&[][..], Position::Inner)
             };
             parts.push(match op {
-                Op::If(cond, then, otherwise) => self.either(cond, then, otherwise, &site, own),
-                Op::Switch(var, arms) => self.switch(*var, arms, after, &site, own),
+                Op::If(cond, then, otherwise) => {
+                    let [then, otherwise] =
+                        [then, otherwise].map(|ops| self.block_of(ops, &site, own));
+                    Code::when(self.conditions.test_of(cond, &site), then, otherwise)
+                }
+                Op::Switch(register, arms) => self.switch(*register, arms, after, &site, own),
                 Op::Match { arms, consumes } => self.matching(arms, *consumes, after, &site, own),
                 Op::Choose { subject, arms } => self.on_result(subject, arms, after, &site, own),
                 Op::Steer { state, ways, open } => self.steer(*state, ways, open, &site),
@@ -131,132 +158,64 @@ impl Writer<'_> {
     }
 
     fn ending(&self, ending: Ending, site: &Site, position: Position) -> Code {
-        position.giving(self.verdict(ending, site))
+        position.giving(self.callees.verdict(ending, site))
     }
 
-    pub fn verdict(&self, ending: Ending, site: &Site) -> TokenStream {
-        let (outcome, core, event, run) = (
-            &self.scope.outcome,
-            &site.core,
-            &self.scope.event,
-            &self.scope.run,
-        );
-        match ending {
-            Ending::Forward(proc) => self.call_proc(proc, None, site),
-            Ending::Return(Verdict::Handled) => quote!(#outcome::Handled),
-            Ending::Return(Verdict::Ignored) => quote!(#outcome::Ignored),
-            Ending::Return(Verdict::Deferred) => {
-                self.used.borrow_mut().keeps_events = true;
-                quote!(#core.keep(#event, #run))
-            }
-        }
-    }
-
-    fn either(
+    fn values_left(
         &self,
-        cond: &Cond,
-        then: &[Op],
-        otherwise: &[Op],
-        site: &Site,
-        position: Position,
-    ) -> Code {
-        let [then, otherwise] = [then, otherwise].map(|ops| self.block_of(ops, site, position));
-        if then.tokens.is_empty() {
-            return Code::when(
-                &self.test_of(&cond.clone().negated(), site),
-                otherwise,
-                &then,
-            );
-        }
-        self.if_chain(vec![(self.guarded(None, cond, site), then)], otherwise)
-    }
-
-    fn values_left(&self, var: RegisterId, arms: &[(Vec<u32>, Vec<Op>)]) -> Option<TokenStream> {
-        self.rest_of(var, arms.iter().flat_map(|(values, _)| values).copied())
-    }
-
-    /// If most leaves ask the table, they share one arm, and only the others are listed.
-    fn switch_to_table(
-        &self,
-        var: RegisterId,
+        register: RegisterId,
         arms: &[(Vec<u32>, Vec<Op>)],
-        after: &[Op],
-        site: &Site,
-        position: Position,
-    ) -> Option<Code> {
-        let looks_up = |body: &[Op]| matches!(Ending::alone(body), Some(Ending::Forward(proc)) if self.asked_by(proc).is_some());
-        let (asking, others): (Vec<_>, Vec<_>) = arms.iter().partition(|(_, body)| looks_up(body));
-        let in_table: usize = asking.iter().map(|(values, _)| values.len()).sum();
-        let count = self.plan.layout[var].labels.len();
-        if in_table <= count / 2 || var != self.plan.layout.place(StateId::ROOT).region {
-            return None;
-        }
-        let listed: FxHashSet<&u32> = arms.iter().flat_map(|(values, _)| values).collect();
-        let left = Vec::from_iter((0..count as u32).filter(|value| !listed.contains(value)));
-        let others = others.into_iter().map(|(values, body)| (values, &body[..]));
-        let cases: Vec<_> = others
-            .chain((!left.is_empty()).then_some((&left, after)))
-            .map(|(values, body)| {
-                (
-                    Head::of(self.one_of(var, values)),
-                    self.block_of(body, site, position),
-                )
-            })
-            .collect();
-        let from_leaf = position.giving(self.looking_up_from_leaf(&site.core));
-        if cases.is_empty() {
-            return Some(from_leaf);
-        }
-        Some(self.match_on(
-            &self.read(var, &site.core),
-            cases,
-            &Rest::wildcard(),
-            from_leaf,
-        ))
+    ) -> Option<TokenStream> {
+        self.storage.registers.rest_of(
+            register,
+            arms.iter().flat_map(|(values, _)| values).copied(),
+        )
     }
 
     fn switch(
         &self,
-        var: RegisterId,
+        register: RegisterId,
         arms: &[(Vec<u32>, Vec<Op>)],
         after: &[Op],
         site: &Site,
         position: Position,
     ) -> Code {
         if let Some(tests) = Ending::alone(after)
-            .and_then(|otherwise| self.states_by_bits(var, arms, otherwise, site))
+            .and_then(|otherwise| self.states_by_bits(register, arms, otherwise, site))
         {
-            return tests.into();
+            return tests;
         }
-        if let Some(code) = self.switch_to_table(var, arms, after, site, position) {
-            return code;
-        }
-        let left = self.values_left(var, arms);
+        let left = self.values_left(register, arms);
         let otherwise = self.block_of(if left.is_none() { &[] } else { after }, site, position);
         let mut cases: Vec<_> = arms
             .iter()
             .map(|(values, body)| (values, self.block_of(body, site, position)))
             .collect();
         if let ([(values, _)], Some(_)) = (&cases[..], &left) {
-            let head = self.guarded(None, &Cond::Is(var, (*values).clone()), site);
-            return self.if_chain(vec![(head, cases.remove(0).1)], otherwise);
+            let head = self
+                .conditions
+                .guarded(None, &Cond::Is(register, (*values).clone()), site);
+            return Code::if_chain(vec![(head, cases.remove(0).1)], otherwise);
         }
-        let mut cases: Vec<_> = cases
+        let cases = cases
             .into_iter()
-            .map(|(values, code)| (Head::of(self.one_of(var, values)), code))
+            .map(|(values, code)| {
+                (
+                    Head::of(self.storage.registers.one_of(register, values)),
+                    code,
+                )
+            })
             .collect();
-        let mut rest = Rest {
+        let rest = Rest {
             pattern: left,
             is_doubtful: false,
         };
-        // No value has two arms, so one whose guard fails does nothing.
-        if rest.pattern.is_some() && otherwise.tokens.is_empty() {
-            for (head, code) in &mut cases {
-                head.guard = code.take_test();
-                rest.pattern = head.guard.as_ref().map(|_| quote!(_)).or(rest.pattern);
-            }
-        }
-        self.match_on(&self.read(var, &site.core), cases, &rest, otherwise)
+        Code::match_on(
+            &self.storage.registers.read(register, &site.core),
+            cases,
+            &rest,
+            otherwise,
+        )
     }
 
     fn matching(
@@ -267,20 +226,17 @@ impl Writer<'_> {
         site: &Site,
         position: Position,
     ) -> Code {
-        if let Some(tests) =
-            Ending::alone(after).and_then(|otherwise| self.events_by_bits(arms, otherwise, site))
-        {
-            return tests.into();
-        }
-        let name = self.subject(site.family);
-        let (subject, rest) = (quote!(#name), self.signals_left(arms, consumes, site));
+        let name = self.scope.subject(site.family);
+        let (subject, rest) = (quote!(#name), self.arms.signals_left(arms, consumes, site));
         let case = |arm: &Arm| {
             (
-                self.head(arm, consumes, &subject, site),
-                self.traced_body(arm, self.block_of(&arm.body, site, position), site),
+                self.arms.head(arm, consumes, &subject, site),
+                self.tracer
+                    .traced_body(arm, self.block_of(&arm.body, site, position), site),
             )
         };
         let mut cases: Vec<_> = self
+            .arms
             .open_arms(arms, consumes, site)
             .into_iter()
             .map(case)
@@ -291,7 +247,7 @@ impl Writer<'_> {
             position,
         );
         if cases.iter().any(|(head, _)| head.pattern.is_some()) {
-            return self.match_on(&subject, cases, &rest, otherwise);
+            return Code::match_on(&subject, cases, &rest, otherwise);
         }
         if let Some((_, last)) = cases.pop_if(|(head, _)| head.guard.is_none()) {
             otherwise = last;
@@ -299,8 +255,8 @@ impl Writer<'_> {
         if position == Position::Inner && self.arms_end(arms, site) {
             let ifs = cases
                 .into_iter()
-                .map(|case| self.if_chain(vec![case], Code::default()));
-            return Code::in_turn(ifs.chain([otherwise]).collect());
+                .map(|case| Code::if_chain(vec![case], Code::default()));
+            return Code::in_turn(ifs.chain([otherwise]));
         }
         if cases.len() > LONGEST_ELSE_IF {
             cases
@@ -310,9 +266,9 @@ impl Writer<'_> {
                 pattern: Some(quote!(())),
                 is_doubtful: false,
             };
-            return self.match_on(&quote!(()), cases, &rest, otherwise);
+            return Code::match_on(&quote!(()), cases, &rest, otherwise);
         }
-        self.if_chain(cases, otherwise)
+        Code::if_chain(cases, otherwise)
     }
 
     /// It has no wildcard of its own, so that rustc reports a missing arm, at the call.
@@ -332,15 +288,17 @@ impl Writer<'_> {
         let ty = self.chart[call.function].returns.as_ref();
         let open = arms.iter().filter(|arm| !arm.permit.is_always(false));
         let cases = open.filter_map(|arm| {
-            let pattern = self.spell_arm(
+            let pattern = self.patterns.spell_arm(
                 arm.transition?,
                 ty,
-                &modes(&self.bound_by(arm, true), moved),
+                &modes(&self.arms.bound_by(arm, true), moved),
             );
             let cond = Cond::all([arm.permit.clone(), arm.guard.clone()]);
             Some((
-                self.traced_head(arm, self.guarded(pattern, &cond, site), site),
-                self.traced_body(arm, self.block_of(&arm.body, site, position), site),
+                self.tracer
+                    .traced_head(arm, self.conditions.guarded(pattern, &cond, site), site),
+                self.tracer
+                    .traced_body(arm, self.block_of(&arm.body, site, position), site),
             ))
         });
         // A stack may not let an arm be taken, and the plan may have settled a guard.
@@ -349,7 +307,7 @@ impl Writer<'_> {
             arm.guard.is_always(true)
                 && arm
                     .transition
-                    .is_some_and(|it| self.chart[it].guard.is_some())
+                    .is_some_and(|transition| self.chart[transition].guard.is_some())
         };
         let rest = Rest {
             pattern: may_stay.then(|| quote!(_)),
@@ -357,14 +315,11 @@ impl Writer<'_> {
         };
         let otherwise = self.block_of(if may_stay { after } else { &[] }, site, position);
         let (value, subject) = (
-            self.call(call, site),
-            self.written_at(subject.span, quote!(#result)),
+            self.user.call(call, site),
+            self.output.written_at(subject.span, quote!(#result)),
         );
-        let matching = self
-            .match_on(&subject, cases.collect(), &rest, otherwise)
-            .tokens;
-        let allow = allow([("clippy::single_match_else", self.is_file && arms.len() == 2)]);
-        quote!(let #result = #value; #allow #matching).into()
+        let matching = Code::match_on(&subject, cases.collect(), &rest, otherwise);
+        Code::in_turn([quote!(let #result = #value;).into(), matching])
     }
 
     /// A constructor's `ways` has a place for each state id, and then one for the root.
@@ -379,19 +334,19 @@ impl Writer<'_> {
         let place = match state {
             StateId::ROOT => number(self.chart.named_states().count()).into_token_stream(),
             _ => {
-                let id = self.state_id(state);
+                let id = self.scope.state_id(state);
                 quote!(#id as #usize)
             }
         };
         let cases = ways.iter().map(|(children, body)| {
-            let children = children.iter().map(|&child| self.state_id(child));
+            let children = children.iter().map(|&child| self.scope.state_id(child));
             (
                 Head::of(quote!(#some(#(#children)|*))),
                 self.statements(body, site),
             )
         });
         let ways = self.scope.local("ways");
-        self.match_on(
+        Code::match_on(
             &quote!(#ways[#place]),
             cases.collect(),
             &Rest::wildcard(),
@@ -407,24 +362,26 @@ impl Writer<'_> {
         let (some, none, subject, [option]) = (
             &self.scope.some,
             &self.scope.none,
-            self.subject(site.family),
+            self.scope.subject(site.family),
             self.scope.imported(["Option"]),
         );
         let share = walk(body)
             .any(|op| matches!(op, Op::Bind { .. }))
             .then(|| quote!(let mut #subject = #some(#subject);));
-        let givers: BTreeSet<ArgumentSource> = walk(body).filter_map(Op::giver).collect();
-        let handed = givers
+        let sources: BTreeSet<ArgumentSource> =
+            walk(body).filter_map(Op::argument_source).collect();
+        let handed = sources
             .into_iter()
-            .flat_map(|giver| self.handed(giver, &site));
+            .flat_map(|source| self.arguments.arguments_of(source, &site));
         let locals = handed.map(|(local, ty, _)| quote!(let mut #local: #option<#ty> = #none;));
         let carriers = walk(body).filter_map(|op| match op {
             Op::Carry(transition, _) => Some(*transition),
             _ => None,
         });
         let carried = BTreeSet::from_iter(carriers).into_iter();
-        let carried = carried.map(|transition| self.carried_local(transition));
-        let body = self.block_of(body, &site, position).tokens;
-        quote!(#share #(#locals)* #(let mut #carried = #none;)* #body).into()
+        let carried = carried.map(|transition| self.arms.carried_local(transition));
+        let body = self.block_of(body, &site, position);
+        let lets = quote!(#share #(#locals)* #(let mut #carried = #none;)*);
+        Code::in_turn([lets.into(), body])
     }
 }

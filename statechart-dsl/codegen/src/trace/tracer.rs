@@ -1,15 +1,69 @@
 //! Tells the recorder what a call does, and what Rust decides on the way.
 
-use crate::Writer;
-use crate::dispatch::code::{Code, Head, Test};
-use crate::user::expressions::Site;
+use crate::names::{Names, Scope};
+use crate::output::number;
+use crate::storage::Storage;
+use crate::tree::code::{Code, Head};
+use crate::tree::test::Test;
+use crate::user::expressions::UserCode;
+use crate::user::site::Site;
 use proc_macro2::{Ident, TokenStream};
 use quote::quote;
-use statechart_chart::{Action, Time, Trigger, VarId, VarKind};
-use statechart_interpret::{traced_action, traced_time};
-use statechart_plan::{Arm, Step};
+use statechart_chart::{Action, Chart, Time, Trigger, VarId, VarKind};
+use statechart_interpret::{fingerprint, traced_action, traced_time, transition_names};
+use statechart_plan::{Arm, Plan, Step};
 
-impl Writer<'_> {
+/// What the trace calls the chart and its transitions.
+struct TraceNames {
+    fingerprint: String,
+    transitions: Vec<String>,
+}
+
+impl TraceNames {
+    fn of(chart: &Chart) -> Self {
+        Self {
+            fingerprint: fingerprint(chart),
+            transitions: transition_names(chart),
+        }
+    }
+}
+
+/// Wraps code in calls on the recorder. For an untraced machine it changes nothing.
+pub struct Tracer<'a> {
+    pub(super) chart: &'a Chart,
+    pub(super) plan: &'a Plan,
+    pub(super) names: &'a Names,
+    pub(super) scope: &'a Scope,
+    pub(super) storage: &'a Storage<'a>,
+    pub(super) user: &'a UserCode<'a>,
+    trace: Option<TraceNames>,
+}
+
+impl<'a> Tracer<'a> {
+    pub fn new(
+        chart: &'a Chart,
+        plan: &'a Plan,
+        names: &'a Names,
+        scope: &'a Scope,
+        storage: &'a Storage<'a>,
+        user: &'a UserCode<'a>,
+        is_traced: bool,
+    ) -> Self {
+        Self {
+            chart,
+            plan,
+            names,
+            scope,
+            storage,
+            user,
+            trace: is_traced.then(|| TraceNames::of(chart)),
+        }
+    }
+
+    pub fn is_traced(&self) -> bool {
+        self.trace.is_some()
+    }
+
     /// `None` also in `can`, which is no step.
     fn recorder(&self, site: &Site) -> Option<TokenStream> {
         let core = &site.core;
@@ -37,7 +91,7 @@ impl Writer<'_> {
 
     /// The action, and if it can fail, whether it did.
     pub fn traced_action(&self, action: &Action, site: &Site) -> TokenStream {
-        let result = self.action(action, site);
+        let result = self.user.action(action, site);
         if !action.is_fallible {
             return result;
         }
@@ -45,7 +99,7 @@ impl Writer<'_> {
     }
 
     pub fn traced_time(&self, time: &Time, site: &Site) -> TokenStream {
-        let value = self.time(time, site);
+        let value = self.user.time(time, site);
         match (traced_time(time), self.chart.clock) {
             (Some(name), Some(_)) => self.noted(&quote!(ticks), name, value, site),
             (Some(name), None) => self.noted(&quote!(duration), name, value, site),
@@ -115,8 +169,7 @@ impl Writer<'_> {
     pub fn traced_test(&self, arm: &Arm, test: Test, site: &Site) -> Test {
         match (self.recorder(site), self.worth_trying(arm)) {
             (Some(recorder), Some(name)) if is_guarded(arm) => {
-                let guard = test.operand;
-                Test::of(quote!(#recorder.reaches(#name) && #guard))
+                Test::all([Test::of(quote!(#recorder.reaches(#name))), test])
             }
             _ => test,
         }
@@ -125,7 +178,7 @@ impl Writer<'_> {
     pub fn traced_head(&self, arm: &Arm, head: Head, site: &Site) -> Head {
         Head {
             guard: head.guard.map(|test| self.traced_test(arm, test, site)),
-            opposite: head.opposite.filter(|_| self.worth_trying(arm).is_none()),
+
             ..head
         }
     }
@@ -134,10 +187,26 @@ impl Writer<'_> {
     pub fn traced_body(&self, arm: &Arm, body: Code, site: &Site) -> Code {
         match (self.recorder(site), self.worth_trying(arm)) {
             (Some(recorder), Some(name)) if !is_guarded(arm) => {
-                Code::in_turn(vec![Code::statement(&quote!(#recorder.reach(#name))), body])
+                Code::in_turn([Code::statement(&quote!(#recorder.reach(#name))), body])
             }
             _ => body,
         }
+    }
+
+    pub fn recorder_field(&self) -> Option<TokenStream> {
+        let (runtime, _) = (&self.scope.runtime, self.trace.as_ref()?);
+        Some(quote!(recorder: #runtime::__private::trace::Recorder))
+    }
+
+    pub fn new_recorder(&self) -> Option<TokenStream> {
+        let (TraceNames { fingerprint, .. }, scope) = (self.trace.as_ref()?, &self.scope);
+        let (private, machine) = (&scope.private, &self.chart.name.text);
+        let clock = scope.optional(self.chart.clock.map(number));
+        Some(quote! {
+            recorder: #private::trace::Recorder::new(&#private::trace::About {
+                machine: #machine, fingerprint: #fingerprint, clock: #clock,
+            })
+        })
     }
 }
 

@@ -1,25 +1,14 @@
 //! The chart's vars and stopwatches: reading, comparing and assigning them.
 
-use super::layout::Home;
-use crate::{Writer, number};
+use crate::api::Api;
+use crate::names::Scope;
+use crate::output::{integer, number};
+use crate::storage::packing::{Home, Packing};
+use crate::tree::test::Test;
 use proc_macro2::{Ident, TokenStream};
 use quote::{ToTokens, format_ident, quote};
-use statechart_chart::{Comparison, Relation, Sum, VarId, VarKind};
-use statechart_plan::range_of;
-
-pub fn operator(relation: Relation, holds: bool) -> TokenStream {
-    let is_opposite = |other: &Relation| {
-        [-1, 0, 1]
-            .iter()
-            .all(|it| other.holds(it.cmp(&0)) != relation.holds(it.cmp(&0)))
-    };
-    let spelt = Relation::ALL
-        .into_iter()
-        .find(is_opposite)
-        .filter(|_| !holds)
-        .unwrap_or(relation);
-    spelt.operator().parse().expect("it is an operator")
-}
+use statechart_chart::{Chart, Comparison, Relation, Sum, VarId, VarKind};
+use statechart_plan::{Cond, Plan, range_of};
 
 /// The var, if the sum is nothing more.
 fn lone(sum: &Sum) -> Option<VarId> {
@@ -29,7 +18,16 @@ fn lone(sum: &Sum) -> Option<VarId> {
     }
 }
 
-impl Writer<'_> {
+/// Reads, compares and assigns the chart's vars and stopwatches.
+pub struct Vars<'a> {
+    pub(super) chart: &'a Chart,
+    pub(super) plan: &'a Plan,
+    pub(super) scope: &'a Scope,
+    pub(super) api: &'a Api<'a>,
+    pub(super) packing: &'a Packing,
+}
+
+impl Vars<'_> {
     pub fn stopwatches(&self) -> impl Iterator<Item = VarId> + Clone {
         self.chart
             .var_ids()
@@ -46,22 +44,17 @@ impl Writer<'_> {
         self.scope.imported([&self.primitive_of(var).to_string()])[0]
     }
 
-    pub fn integer(&self, value: i64) -> TokenStream {
-        let (sign, digits) = ((value < 0).then(|| quote!(-)), number(value.unsigned_abs()));
-        quote!(#sign #digits)
-    }
-
     /// One of a var's values, in its type.
     pub fn number_literal(&self, var: VarId, value: i64) -> TokenStream {
         match self.chart[var].kind {
             VarKind::Bool => (value != 0).into_token_stream(),
-            VarKind::Integer { .. } => self.integer(value),
-            VarKind::Stopwatch => self.amount(0),
+            VarKind::Integer { .. } => integer(value),
+            VarKind::Stopwatch => self.api.clock.amount(0),
         }
     }
 
     pub fn read_number(&self, var: VarId, core: &TokenStream) -> TokenStream {
-        let stored = &self.vars.numbers[var.index()];
+        let stored = &self.packing.numbers[var.index()];
         if let Some(at) = self
             .stopwatches()
             .position(|other| other == var)
@@ -81,7 +74,7 @@ impl Writer<'_> {
 
     /// `value` is within its range.
     pub fn write_number(&self, var: VarId, value: &TokenStream, core: &TokenStream) -> TokenStream {
-        let stored = &self.vars.numbers[var.index()];
+        let stored = &self.packing.numbers[var.index()];
         let (setter, place) = (
             format_ident!("set_{}", stored.name),
             self.read_number(var, core),
@@ -117,13 +110,11 @@ impl Writer<'_> {
         signed.collect()
     }
 
-    /// A `bool` var, or unless `holds` its opposite.
-    fn flag(&self, var: VarId, holds: bool, core: &TokenStream) -> TokenStream {
-        let (not, value) = ((!holds).then(|| quote!(!)), self.read_number(var, core));
-        quote!(#not #value)
+    /// Whether a `bool` var has this value.
+    fn flag(&self, var: VarId, value: bool, core: &TokenStream) -> Test {
+        Test::Is(self.read_number(var, core), value)
     }
 
-    /// The comparison, or unless `holds` its opposite.
     pub fn comparison(
         &self,
         Comparison {
@@ -131,9 +122,8 @@ impl Writer<'_> {
             relation,
             right,
         }: &Comparison,
-        holds: bool,
         core: &TokenStream,
-    ) -> TokenStream {
+    ) -> Test {
         let sides = [(left, *relation, right), (right, relation.mirrored(), left)];
         let simple = sides.into_iter().find_map(|(own, relation, other)| {
             Some((
@@ -145,10 +135,10 @@ impl Writer<'_> {
         // The plan has settled any comparison with a number outside the var's range.
         let (left, relation, right) = match simple {
             Some((var, relation, number)) if self.chart[var].kind == VarKind::Bool => {
-                return self.flag(var, relation.holds(1.cmp(&number)) == holds, core);
+                return self.flag(var, relation.holds(1.cmp(&number)), core);
             }
             Some((var, relation, number)) => {
-                // Nothing is beyond the end of the range, and clippy knows it of the type's.
+                // Nothing is beyond the end of the range, and rustc warns of a test beyond the type's.
                 let range = self.chart[var].range().unwrap_or(0..=0);
                 let relation = match relation {
                     Relation::AtMost if number == *range.start() => Relation::Equal,
@@ -157,7 +147,7 @@ impl Writer<'_> {
                     Relation::Less if number == *range.end() => Relation::Unequal,
                     other => other,
                 };
-                (self.read_number(var, core), relation, self.integer(number))
+                (self.read_number(var, core), relation, integer(number))
             }
             None => (
                 self.wide_sum(left, core),
@@ -165,8 +155,7 @@ impl Writer<'_> {
                 self.wide_sum(right, core),
             ),
         };
-        let operator = operator(relation, holds);
-        quote!(#left #operator #right)
+        Test::Compare(left, relation, right)
     }
 
     /// For `+= 1` and `-= 1`: the test that there is room, and a step in place. Unlike a clamp,
@@ -176,7 +165,7 @@ impl Writer<'_> {
         var: VarId,
         sum: &Sum,
         core: &TokenStream,
-    ) -> Option<(TokenStream, TokenStream)> {
+    ) -> Option<(Test, TokenStream)> {
         let VarKind::Integer { min, max } = self.chart[var].kind else {
             return None;
         };
@@ -186,9 +175,12 @@ impl Writer<'_> {
             -1 => (min, "decrement"),
             _ => return None,
         };
-        let (value, end) = (self.read_number(var, core), self.integer(end));
-        let step = format_ident!("{verb}_{}", self.vars.numbers[var.index()].name);
-        Some((quote!(#value != #end), quote!(#core.vars.#step();)))
+        let (value, end) = (self.read_number(var, core), integer(end));
+        let step = format_ident!("{verb}_{}", self.packing.numbers[var.index()].name);
+        Some((
+            Test::Compare(value, Relation::Unequal, end),
+            quote!(#core.vars.#step();),
+        ))
     }
 
     pub fn assign_sum(&self, var: VarId, sum: &Sum, core: &TokenStream) -> TokenStream {
@@ -201,17 +193,14 @@ impl Writer<'_> {
         let value = match (&sum.terms[..], lone(sum)) {
             ([], _) => self.number_literal(var, sum.constant.clamp(least, greatest)),
             (&[(sign, other)], _) if self.chart[var].kind == VarKind::Bool => {
-                self.flag(other, sign > 0, core)
+                self.flag(other, sign > 0, core).into_token_stream()
             }
             (_, Some(other)) if is_within && self.primitive_of(other) == self.primitive_of(var) => {
                 self.read_number(other, core)
             }
             _ => {
-                let (sum, least, greatest) = (
-                    self.wide_sum(sum, core),
-                    self.integer(least),
-                    self.integer(greatest),
-                );
+                let (sum, least, greatest) =
+                    (self.wide_sum(sum, core), integer(least), integer(greatest));
                 quote!(#private::clamped(#sum, #least, #greatest))
             }
         };
@@ -223,7 +212,7 @@ impl Writer<'_> {
         let VarKind::Integer { min, max } = self.chart[var].kind else {
             return self.write_number(var, &quote!(#value), core);
         };
-        let (private, min, max) = (&self.scope.private, self.integer(min), self.integer(max));
+        let (private, min, max) = (&self.scope.private, integer(min), integer(max));
         let stored = self.write_number(
             var,
             &quote!(#private::clamped(#private::wide(#value), #min, #max)),
@@ -234,5 +223,13 @@ impl Writer<'_> {
         } else {
             stored
         }
+    }
+
+    /// The stopwatches that ever count, each with when it does.
+    pub fn counting_stopwatches(&self) -> impl Iterator<Item = (VarId, Cond)> {
+        let all = self
+            .stopwatches()
+            .map(|stopwatch| (stopwatch, self.plan.layout.counts(self.chart, stopwatch)));
+        all.filter(|(_, counts)| !counts.is_always(false))
     }
 }

@@ -1,8 +1,8 @@
 //! A getter and a setter for each variable that lives in some bits of a word.
 
-use super::layout::{Home, Packed, Stored};
-use crate::lints::allow;
-use crate::{Writer, number};
+use crate::output::{binary, integer, number};
+use crate::storage::packing::{Home, Packed, Stored};
+use crate::types::storage::StorageModule;
 use proc_macro2::{Ident, Literal, TokenStream};
 use quote::{ToTokens, format_ident, quote};
 use statechart_chart::VarKind;
@@ -15,24 +15,6 @@ struct Bits {
     /// `None` if they are the whole word.
     mask: Option<Literal>,
     shift: Option<Literal>,
-}
-
-/// In groups of four digits, which past two bytes are hexadecimal.
-pub(super) fn binary(bits: u64) -> Literal {
-    let (prefix, digits) = if bits > u16::MAX.into() {
-        ("0x", format!("{bits:X}"))
-    } else {
-        ("0b", format!("{bits:b}"))
-    };
-    let groups: Vec<_> = digits
-        .as_bytes()
-        .rchunks(4)
-        .rev()
-        .map(String::from_utf8_lossy)
-        .collect();
-    format!("{prefix}{}", groups.join("_"))
-        .parse()
-        .expect("it is a number")
 }
 
 impl Bits {
@@ -83,9 +65,9 @@ impl Bits {
     }
 }
 
-impl Writer<'_> {
-    pub fn accessors(&self, is_used: &dyn Fn(&str) -> bool) -> Option<TokenStream> {
-        let packed = self.vars.words.iter().flat_map(|word| &word.sharers);
+impl StorageModule<'_> {
+    pub(super) fn accessors(&self, is_used: &dyn Fn(&str) -> bool) -> Option<TokenStream> {
+        let packed = self.packing.words.iter().flat_map(|word| &word.sharers);
         let methods: TokenStream = packed
             .filter_map(|&(packed, _)| self.accessors_of(packed, is_used))
             .collect();
@@ -95,10 +77,13 @@ impl Writer<'_> {
 
     fn accessors_of(&self, packed: Packed, is_used: &dyn Fn(&str) -> bool) -> Option<TokenStream> {
         let (stored, ty) = match packed {
-            Packed::Var(var) => (&self.vars.stored[var.index()], self.var_type(var)),
-            Packed::Number(var) => (
-                &self.vars.numbers[var.index()],
-                self.primitive_of(var).into_token_stream(),
+            Packed::Register(var) => (
+                &self.packing.stored[var.index()],
+                self.storage.registers.register_type(var),
+            ),
+            Packed::Var(var) => (
+                &self.packing.numbers[var.index()],
+                self.storage.vars.primitive_of(var).into_token_stream(),
             ),
             Packed::Timer(_) => return None,
         };
@@ -110,64 +95,56 @@ impl Writer<'_> {
         else {
             return None;
         };
-        let bits = Bits::new(word, self.vars.words[word].bits, shift, width);
+        let bits = Bits::new(word, self.packing.words[word].bits, shift, width);
         let [get, set] = match packed {
-            Packed::Var(var) if stored.ty.is_some() => self.of_label(var, &bits),
-            Packed::Number(var) if self.chart[var].kind != VarKind::Bool => {
-                self.of_number(var, &bits)
-            }
-            Packed::Var(_) | Packed::Number(_) | Packed::Timer(_) => bits.of_flag(),
+            Packed::Register(var) if stored.ty.is_some() => self.of_label(var, &bits),
+            Packed::Var(var) if self.chart[var].kind != VarKind::Bool => self.of_number(var, &bits),
+            Packed::Register(_) | Packed::Var(_) | Packed::Timer(_) => bits.of_flag(),
         };
-        // A var is stored as its distance from its least value, which always fits.
-        let is_cast = matches!(packed, Packed::Number(var) if self.chart[var].kind != VarKind::Bool && self.primitive_of(var) != bits.ty);
-        let lints = [
-            "clippy::cast_lossless",
-            "clippy::cast_possible_truncation",
-            "clippy::cast_possible_wrap",
-            "clippy::cast_sign_loss",
-        ];
-        let (allow, setter, word) = (
-            allow(lints.map(|lint| (lint, is_cast))),
-            format_ident!("set_{}", name),
-            &bits.word,
-        );
+        let (setter, word) = (format_ident!("set_{}", name), &bits.word);
         let getter = is_used(&name.to_string())
-            .then(|| quote!(#allow #[inline] pub(super) fn #name(self) -> #ty { #get }));
-        let setter = is_used(&setter.to_string()).then(|| quote!(#allow #[inline] pub(super) fn #setter(&mut self, value: #ty) { #word = #set; }));
+            .then(|| quote!(#[inline] pub(super) fn #name(self) -> #ty { #get }));
+        let setter = is_used(&setter.to_string()).then(
+            || quote!(#[inline] pub(super) fn #setter(&mut self, value: #ty) { #word = #set; }),
+        );
         let steps =
             [("increment", quote!(+=)), ("decrement", quote!(-=))].map(|(verb, operator)| {
                 let (step, one) = (format_ident!("{verb}_{}", name), number(1_u64 << shift));
-                (matches!(packed, Packed::Number(_)) && is_used(&step.to_string())).then(
+                (matches!(packed, Packed::Var(_)) && is_used(&step.to_string())).then(
                     || quote!(#[inline] pub(super) fn #step(&mut self) { #word #operator #one; }),
                 )
             });
         Some(quote!(#getter #setter #(#steps)*))
     }
 
-    fn of_label(&self, var: RegisterId, bits: &Bits) -> [TokenStream; 2] {
-        let (index, word, ty) = (bits.read(), &bits.ty, self.var_type(var));
-        let get = if self.is_in_deep_stack(var) {
+    fn of_label(&self, register: RegisterId, bits: &Bits) -> [TokenStream; 2] {
+        let (index, word, ty) = (
+            bits.read(),
+            &bits.ty,
+            self.storage.registers.register_type(register),
+        );
+        let get = if self.is_in_deep_stack(register) {
             quote!(#ty::of(#index))
         } else {
-            self.by_index(var, &index)
+            self.by_index(register, &index)
         };
         [get, bits.with(&quote!(value as #word), true)]
     }
 
-    fn is_in_deep_stack(&self, var: RegisterId) -> bool {
-        matches!(self.plan.layout[var].role, Role::Beneath(stack, _) if self.plan.layout.stacks[&stack].is_deep())
+    fn is_in_deep_stack(&self, register: RegisterId) -> bool {
+        matches!(self.plan.layout[register].role, Role::Beneath(stack, _) if self.plan.layout.stacks[&stack].is_deep())
     }
 
     /// A `match` that gives the value with that index.
-    fn by_index(&self, var: RegisterId, index: &TokenStream) -> TokenStream {
-        let last = self.plan.layout[var].labels.len() as u32 - 1;
+    fn by_index(&self, register: RegisterId, index: &TokenStream) -> TokenStream {
+        let last = self.plan.layout[register].labels.len() as u32 - 1;
         let arms = (0..=last).map(|value| {
             let index = if value == last {
                 quote!(_)
             } else {
                 number(value).into_token_stream()
             };
-            let value = self.value_of(var, value);
+            let value = self.storage.registers.value_of(register, value);
             quote!(#index => #value,)
         });
         quote!(match #index { #(#arms)* })
@@ -176,15 +153,15 @@ impl Writer<'_> {
     /// What the getters of all a deep stack's depths call.
     fn decoders(&self) -> impl Iterator<Item = TokenStream> {
         self.plan.layout.stacks.values().filter_map(|stack| {
-            let is_packed = |var: &&RegisterId| self.is_in_deep_stack(**var) && self.vars.stored[var.index()].home != Home::Field;
+            let is_packed = |var: &&RegisterId| self.is_in_deep_stack(**var) && self.packing.stored[var.index()].home != Home::Field;
             let &var = stack.beneath.iter().find(is_packed)?;
-            let (ty, value) = (self.var_type(var), self.by_index(var, &quote!(index.into())));
+            let (ty, value) = (self.storage.registers.register_type(var), self.by_index(var, &quote!(index.into())));
             Some(quote!(impl #ty { #[inline] fn of(index: impl ::core::convert::Into<u64>) -> Self { #value } }))
         })
     }
 
     fn of_number(&self, var: statechart_chart::VarId, bits: &Bits) -> [TokenStream; 2] {
-        let (own, word) = (self.primitive_of(var), &bits.ty);
+        let (own, word) = (self.storage.vars.primitive_of(var), &bits.ty);
         let least = self.chart[var].range().map_or(0, |range| *range.start());
         let (mut get, mut distance, is_cast) = (bits.read(), quote!(value), own != *word);
         let is_compound = bits.mask.is_some();
@@ -195,7 +172,7 @@ impl Writer<'_> {
             get = quote!(#raw as #own);
         }
         if least != 0 {
-            let (raw, least) = (bracketed(get, is_cast || is_compound), self.integer(least));
+            let (raw, least) = (bracketed(get, is_cast || is_compound), integer(least));
             (get, distance) = (
                 quote!(#raw.wrapping_add(#least)),
                 quote!(value.wrapping_sub(#least)),
