@@ -12,10 +12,10 @@ use statechart_dsl::__private::plan::{self, Plan};
 use trace::{Detail, Lexicon, Reader, Recording, Tally};
 
 thread_local! {
-    static MACHINE: (Chart, Plan, Plan, Lexicon) = {
+    static MACHINE: (Chart, Plan, Lexicon) = {
         let chart = chart::from_text(include_str!("../../tests/recording/format-1/kiosk.sc")).0.remove(0);
-        let (plan, anywhere, lexicon) = (plan::build(&chart).0, plan::build_for_anywhere(&chart), Lexicon::new(&chart));
-        (chart, plan, anywhere, lexicon)
+        let (plan, lexicon) = (plan::build(&chart).0, Lexicon::new(&chart));
+        (chart, plan, lexicon)
     };
 }
 
@@ -29,7 +29,7 @@ fn read(bytes: &[u8], chunk: usize, tally: &mut Tally) -> Recording {
 }
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
-    MACHINE.with(|(chart, plan, anywhere, lexicon)| {
+    MACHINE.with(|(chart, plan, lexicon)| {
         let (mut whole, mut piecemeal) = (Tally::new(chart), Tally::new(chart));
         let recording = read(bytes, usize::MAX, &mut whole);
         assert_eq!(read(bytes, 7, &mut piecemeal).steps, recording.steps);
@@ -37,11 +37,6 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         for instance in &recording.instances {
             for detail in [Detail::EveryCall, Detail::Brief] {
                 let export = trace::export(chart, plan, lexicon, &instance.steps, detail);
-                let plan = if export.as_ref().is_some_and(|it| it.caveat.is_some()) {
-                    anywhere
-                } else {
-                    plan
-                };
                 let (mut session, _) = Session::start(chart, plan);
                 for line in export.into_iter().flat_map(|it| it.lines) {
                     session.run_line(chart, plan, &line).unwrap();

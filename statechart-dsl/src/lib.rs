@@ -40,12 +40,13 @@ pub mod __private {
         pub use statechart_syntax::{Run, Syntax, TokenKind, Tokens, Unsaved, block_comment_len};
     }
     pub mod chart {
+        pub use statechart_chart::pattern::Shape;
+        pub use statechart_chart::traced;
         pub use statechart_chart::{
-            Action, ActionKind, ActionList, AssertionKind, Assigned, Block, Call, Chart,
+            Action, ActionKind, ActionList, Assertion, AssertionKind, Assigned, Block, Call, Chart,
             Comparison, DatumId, Effect, EventId, ExpansionId, Function, Guard, HookId, Init, Kind,
-            Passing, Pattern, Question, Relation, Role, Signal, StateId, Sum, Symbol, Time,
-            Transition, TransitionId, Trigger, Value, ValueKind, Var, VarId, VarKind, Variable,
-            Written,
+            Passing, Pattern, Relation, Role, Signal, StateId, Sum, Symbol, Time, Transition,
+            TransitionId, Trigger, Value, ValueKind, Var, VarId, VarKind, Variable, Written,
         };
         pub use statechart_resolve::{from_text, resolve};
     }
@@ -54,14 +55,13 @@ pub mod __private {
     }
     pub mod interpret {
         pub use statechart_interpret::{
-            Command, Failure, Given, Host, Machine, Message, Notice, Outcome, Reply, Report, Route,
-            ScriptError, Session, Setting, StartIn, Topic, Vocabulary, action_name, fingerprint,
-            fits_result, format_time, matches, pattern_name, time_name, traced_action, traced_time,
-            transition_names,
+            Answer, Asked, Command, Failure, Host, Machine, Message, Notice, Oracle, Outcome,
+            Payload, Progress, Recorder, Reply, Report, Route, ScriptError, Session, Setting,
+            SettingId, StartIn, Topic, Vocabulary, format_time,
         };
     }
     pub mod check {
-        pub use statechart_check::{Answer, Engine, Liveness, run, run_on, spell};
+        pub use statechart_check::{Answer, Engine, Reachability, run, run_on, spell};
         #[cfg(feature = "tools")]
         pub use statechart_check::{
             Explanation, Guide, Passage, Script, Way, cover, explain, explain_at_a_glance,

@@ -3,20 +3,21 @@
 //! Time passes a tick at a time, or without a clock a tenth of a second.
 
 use statechart_dsl::__private::chart::{
-    Action, ActionKind, Block, Call, Chart, Guard, Pattern, Signal, StateId, Time, Transition,
-    TransitionId, Var,
+    Action, ActionKind, Block, Call, Chart, EventId, Guard, Shape, Signal, StateId, Time,
+    TransitionId, VarId,
 };
-use statechart_dsl::__private::interpret::{Host, Machine, Message, Notice, Outcome, Route};
+use statechart_dsl::__private::interpret::{
+    Host, Machine, Message, Notice, Outcome, Payload, Route,
+};
 use statechart_dsl::__private::plan::{Plan, Step};
 use std::collections::{BTreeMap, BTreeSet, HashMap};
-use std::ops::RangeInclusive;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 
 /// A guard in a loop could be asked for ever, so a call is given up past this many answers.
 const MOST_ANSWERS: usize = 9;
 /// A small chart that takes this many without a further answer is going round for good.
 const MOST_MICROSTEPS: usize = 300;
-const MOST_KEPT: usize = 2;
+const MOST_DEFERRED: usize = 2;
 const MOST_MACHINES: usize = 1_200;
 const MOST_CALLS: usize = 30_000;
 
@@ -39,17 +40,22 @@ pub struct Explored {
     pub runs_away: bool,
     /// Whether something was given up, so that there may be more than was found.
     pub is_partial: bool,
-    /// Whether more events can be kept than were tried.
-    pub keeps_more: bool,
+    /// Whether more events can be deferred than were tried.
+    pub defers_more: bool,
     numbers: HashMap<Machine, usize>,
-    ranges: Vec<Option<RangeInclusive<i64>>>,
+    /// Whether a call that runs away is followed to its limit, and the run goes on from there.
+    follows_livelocks: bool,
     /// For each stopwatch, a time that is longer than any it is compared with.
-    caps: BTreeMap<usize, i128>,
+    caps: BTreeMap<VarId, i128>,
 }
 
 /// Gives the answers it was handed, then `false`.
 #[derive(Default)]
-struct Oracle {
+struct Oracle<'a> {
+    chart: Option<&'a Chart>,
+    follows_livelocks: bool,
+    /// The result of the latest choice's call. `None` is `Ok`.
+    error_code: Option<u8>,
     answers: Vec<bool>,
     asked: usize,
     said: BTreeMap<String, bool>,
@@ -61,12 +67,11 @@ struct Oracle {
     has_fired: bool,
     /// Whether a transition was taken before any timer fired.
     has_hurried: bool,
-    ranges: Vec<Option<RangeInclusive<i64>>>,
     /// Whether a var had too many values to try.
     has_sampled: bool,
 }
 
-impl Oracle {
+impl Oracle<'_> {
     fn answer(&mut self) -> bool {
         if self.asked == MOST_ANSWERS {
             resume_unwind(Box::new(()));
@@ -92,22 +97,13 @@ impl Oracle {
     }
 }
 
-impl Host for Oracle {
+impl Host for Oracle<'_> {
     fn guard(&mut self, call: &Call) -> bool {
         self.answer_once(&call.text)
     }
 
     fn inline_guard(&mut self, block: &Block) -> bool {
         self.answer_once(&block.text)
-    }
-
-    fn matches(&mut self, _: TransitionId, pattern: &Pattern, _: &Message) -> bool {
-        // These are the random charts' only patterns that say anything of each other.
-        match &*pattern.text {
-            "(n @ 1..=2)" => self.answer_once("is small") && self.answer_once("is between"),
-            "(0 | 3)" => self.answer_once("is small") && !self.answer_once("is between"),
-            text => self.answer_once(&format!("pattern {text}")),
-        }
     }
 
     fn act(&mut self, action: &Action, _: Route) -> bool {
@@ -118,7 +114,7 @@ impl Host for Oracle {
         let ActionKind::Assign(var, _) = action.kind else {
             unreachable!("only an assignment takes a value");
         };
-        let range = self.ranges[var.index()].clone().unwrap();
+        let range = self.chart.unwrap()[var].range().unwrap();
         let mut values: Vec<i64> = range.clone().collect();
         if values.len() > 5 {
             self.has_sampled = true;
@@ -133,8 +129,17 @@ impl Host for Oracle {
         values[0]
     }
 
-    fn fits(&mut self, _: &Action, arm: &Transition) -> bool {
-        arm.arm.as_deref().unwrap().is_irrefutable || self.answer()
+    fn choosing(&mut self, _: &Action) {
+        self.error_code = self.answer().then(|| self.answer().into());
+    }
+
+    fn fits(&mut self, arm: TransitionId) -> bool {
+        match &*self.chart.unwrap()[arm].written.trigger {
+            "Ok(token)" => self.error_code.is_none(),
+            "Err(0)" => self.error_code == Some(0),
+            "Err(code @ 1..)" => self.error_code == Some(1),
+            other => unreachable!("no random chart has the arm `{other}`"),
+        }
     }
 
     fn time(&mut self, _: &Time) -> Option<u128> {
@@ -144,7 +149,7 @@ impl Host for Oracle {
     fn begin_microstep(&mut self) {
         self.end_microstep();
         self.microsteps += 1;
-        if self.microsteps > MOST_MICROSTEPS {
+        if self.microsteps > MOST_MICROSTEPS && !self.follows_livelocks {
             resume_unwind(Box::new(()));
         }
     }
@@ -168,32 +173,59 @@ impl Host for Oracle {
     }
 }
 
+/// One for each way in which the random charts' patterns can fall out.
+fn payloads(chart: &Chart, event: EventId) -> Vec<Payload> {
+    match &*chart[event].label {
+        "Num" => [0, 1, 9]
+            .map(|number| Payload::Fields(vec![Shape::integer(number)]))
+            .into(),
+        "Post" => [false, true]
+            .map(|urgent| Payload::Fields(vec![Shape::Any, Shape::boolean(urgent)]))
+            .into(),
+        _ => vec![Payload::LeftOut],
+    }
+}
+
 impl Explored {
     pub fn new(chart: &Chart, plan: &Plan) -> Self {
+        Self::search(chart, plan, false)
+    }
+
+    pub fn past_livelocks(chart: &Chart, plan: &Plan) -> Self {
+        Self::search(chart, plan, true)
+    }
+
+    fn search(chart: &Chart, plan: &Plan, follows_livelocks: bool) -> Self {
+        let stopwatches = chart.var_ids().filter(|&var| chart[var].range().is_none());
         let mut all = Self {
-            ranges: chart.vars.iter().map(Var::range).collect(),
+            follows_livelocks,
+            caps: stopwatches.map(|stopwatch| (stopwatch, 0)).collect(),
             ..Self::default()
         };
-        let stopwatches = (0..chart.vars.len()).filter(|&at| all.ranges[at].is_none());
-        all.caps = stopwatches.map(|at| (at, 0)).collect();
         for atom in chart.guard_atoms() {
             if let Guard::Elapsed(stopwatch, _, time) = atom {
-                let cap = all.caps.get_mut(&stopwatch.index()).unwrap();
+                let cap = all.caps.get_mut(stopwatch).unwrap();
                 *cap = (*time as i128 + 1).max(*cap);
             }
         }
-        all.try_all(None, false, |host| {
+        all.try_all(chart, None, false, |host| {
             Some(Machine::start(chart, plan, host).0)
         });
         let mut at = 0;
         while let Some(machine) = all.machines.get(at).cloned() {
-            if at == MOST_MACHINES || all.calls.len() > MOST_CALLS {
+            // A call that goes on to the limit is slow.
+            let most = if follows_livelocks {
+                MOST_MACHINES / 40
+            } else {
+                MOST_MACHINES
+            };
+            if at == most || all.calls.len() > MOST_CALLS {
                 all.is_partial = true;
                 break;
             }
             let mut call = |call: &dyn Fn(&mut Machine, &mut Oracle) -> bool| {
                 let known = all.calls.len();
-                all.try_all(Some(at), false, |host| {
+                all.try_all(chart, Some(at), false, |host| {
                     let mut machine = machine.clone();
                     call(&mut machine, host).then_some(machine)
                 });
@@ -204,14 +236,16 @@ impl Explored {
                 let _ = machine.poll(chart, plan, host);
                 true
             });
-            for event in chart.event_ids().filter(|&it| !chart[it].is_internal) {
-                let message = Message {
-                    signal: Signal::Event(event),
-                    payload: String::new(),
-                };
+            let events = chart.event_ids().filter(|&event| !chart[event].is_internal);
+            let messages = events.flat_map(|event| {
+                payloads(chart, event)
+                    .into_iter()
+                    .map(move |payload| Message::event(event, payload))
+            });
+            for message in messages {
                 let calls = call(&|machine, host| {
                     let reply = machine.send(chart, plan, host, &message);
-                    reply != Ok(Outcome::Deferred) || machine.kept.len() <= MOST_KEPT
+                    reply != Ok(Outcome::Deferred) || machine.deferred().len() <= MOST_DEFERRED
                 });
                 sends.extend(
                     calls
@@ -225,11 +259,10 @@ impl Explored {
                     true
                 });
             }
-            for slot in plan.layout.slot_ids().take(plan.layout.live_slots) {
-                let countdown = machine.timers[slot.index()];
-                if countdown.timer.is_some() && countdown.left.is_none() {
+            for timer in machine.timers() {
+                if timer.slot.index() < plan.layout.live_slots && timer.left.is_none() {
                     call(&|machine, host| {
-                        let _ = machine.fire(chart, plan, host, slot);
+                        let _ = machine.fire(chart, plan, host, timer.slot);
                         true
                     });
                 }
@@ -242,7 +275,7 @@ impl Explored {
             } else {
                 chart.clock.map_or(100_000_000, |_| 1)
             };
-            all.try_all(Some(at), !is_due, |host| {
+            all.try_all(chart, Some(at), !is_due, |host| {
                 let mut machine = machine.clone();
                 let _ = machine.advance(chart, plan, host, time);
                 Some(machine)
@@ -255,6 +288,7 @@ impl Explored {
     /// Runs the call once for each list of answers that it can be given.
     fn try_all(
         &mut self,
+        chart: &Chart,
         from: Option<usize>,
         is_tick: bool,
         call: impl Fn(&mut Oracle) -> Option<Machine>,
@@ -263,7 +297,8 @@ impl Explored {
         loop {
             let mut oracle = Oracle {
                 answers,
-                ranges: self.ranges.clone(),
+                chart: Some(chart),
+                follows_livelocks: self.follows_livelocks,
                 ..Oracle::default()
             };
             let result = catch_unwind(AssertUnwindSafe(|| call(&mut oracle)));
@@ -289,7 +324,7 @@ impl Explored {
                     self.ticks
                         .extend(call.filter(|_| is_tick && !oracle.has_hurried));
                 }
-                Ok(None) => self.keeps_more = true,
+                Ok(None) => self.defers_more = true,
                 Err(panic) if !panic.is::<()>() => resume_unwind(panic),
                 Err(_) if oracle.microsteps > MOST_MICROSTEPS => self.runs_away = true,
                 Err(_) => self.is_partial = true,
@@ -304,12 +339,8 @@ impl Explored {
     }
 
     fn add(&mut self, from: Option<usize>, mut machine: Machine) -> usize {
-        machine
-            .kept
-            .iter_mut()
-            .for_each(|kept| kept.payload.clear());
         for (&stopwatch, &cap) in &self.caps {
-            machine.numbers[stopwatch] = machine.numbers[stopwatch].min(cap);
+            machine.cap(stopwatch, cap);
         }
         let number = *self
             .numbers

@@ -19,7 +19,10 @@ fn findings(body: &str) -> Vec<Finding> {
     for finding in &graph {
         replay(&chart, &plan, &finding.witness);
         if !text.contains("#[deny") {
-            let is_error = matches!(finding.code, Code::Livelock | Code::Assertion);
+            let is_error = matches!(
+                finding.code,
+                Code::Livelock | Code::Assertion | Code::Invalid
+            );
             assert_eq!(finding.is_error(), is_error, "{finding:?}");
         }
     }
@@ -289,34 +292,27 @@ fn a_witness_has_the_guards_times_and_failures_that_it_assumes() {
         [
             "set armed true",
             "send Go",
-            "set open fail",
             "set delay 1s",
+            "set open fail",
             "advance 1s"
         ]
     );
 }
 
 #[test]
-fn a_witness_that_no_script_can_force_says_so() {
-    for (chart, obstacle) in [
+fn a_witness_answers_in_turn_and_before_the_start() {
+    for (chart, expected) in [
         (
             "state A { on Go if g => C; } choice C { if g => Good; else => Bad; }",
-            "within one step",
+            ["set g true then false", "send Go"],
         ),
         (
             "choice C { if g => Bad; else => Good; }",
-            "while the machine starts",
+            ["set g true", "start over"],
         ),
     ] {
-        let message = only(
-            Code::Assertion,
-            &format!("assert never in(Bad); {chart} final Good; final Bad;"),
-        )
-        .message;
-        assert!(
-            message.contains("cannot force") && message.contains(obstacle),
-            "{message}"
-        );
+        let chart = format!("assert never in(Bad); {chart} final Good; final Bad;");
+        assert_eq!(only(Code::Assertion, &chart).witness, expected);
     }
 }
 

@@ -1,8 +1,12 @@
 //! The checker: each finding on a small chart, and all of them against a brute-force search.
 
 mod brute_force;
+mod budgets;
+mod cases;
 mod findings;
 mod generated;
+mod patterns;
+mod proofs;
 mod random;
 mod responses;
 mod runs;

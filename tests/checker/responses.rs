@@ -1,12 +1,12 @@
 //! Patterns, internal events, `assert on` and `hidden_transition`, against scripts that try every
 //! payload of a small event.
 
+use crate::cases::seeds;
 use crate::findings::{NONE, only, summary};
-use crate::random::count;
 use crate::replay;
 use fastrand::Rng;
 use statechart_dsl::__private::chart::{Chart, StateId, TransitionId};
-use statechart_dsl::__private::check::{self, Answer, Engine, Liveness};
+use statechart_dsl::__private::check::{self, Answer, Engine, Reachability};
 use statechart_dsl::__private::finding::Code;
 use statechart_dsl::__private::interpret::{Notice, Report, Session};
 use statechart_dsl::__private::plan::{Plan, Step};
@@ -37,7 +37,7 @@ const CHARGER: &str = "
 fn first_keeps_a_child_from_hiding_the_heat() {
     assert_eq!(summary(CHARGER), NONE);
     let careless = CHARGER.replace("first on", "on");
-    let run = ["send Edge(true)", "send Sample { mv: 0, temp: 60 }"];
+    let run = ["send Edge(true)", "send Sample { mv: _, temp: 60 }"];
     assert_eq!(only(Code::Assertion, &careless).witness, run);
     let hidden = only(Code::HiddenTransition, &careless);
     assert_eq!(hidden.witness, run);
@@ -139,9 +139,9 @@ fn constants_may_be_equal() {
     let chart = "events { E(Key) } assert on E(Key::ENTER) => in(B);
         state A { on E(Key::RETURN) do f; on E(Key::ENTER) => B; } state B { on E(Key::Up) do f; }";
     assert!(
-        only(Code::Assertion, chart)
+        only(Code::NotProven, chart)
             .message
-            .contains("cannot force")
+            .contains("only Rust knows")
     );
     let variants = chart.replace("ENTER", "Enter").replace("RETURN", "Return");
     assert_eq!(summary(&variants), ["dead_end(B)"]);
@@ -155,7 +155,7 @@ fn a_response_may_come_by_way_of_raised_events_and_choices() {
         state Safe { on Start => Running; }";
     assert_eq!(summary(chart), NONE);
     let leaky = chart.replace("if can_stop => Safe", "if can_stop => Running");
-    let run = ["set can_stop true", "set is_armed true", "send Hot"];
+    let run = ["set is_armed true", "set can_stop true", "send Hot"];
     assert_eq!(only(Code::Assertion, &leaky).witness, run);
 }
 
@@ -299,7 +299,7 @@ fn every_call(chart: &Chart, plan: &Plan) -> Vec<(Occasion, Report)> {
 #[test]
 fn the_checker_agrees_with_scripts_that_try_every_payload() {
     let (mut failed, mut proved, mut hidden) = (0, 0, 0);
-    for seed in 0..count(120) {
+    for seed in seeds(120) {
         let mut writer = Writer {
             rng: Rng::with_seed(seed),
             rules: Vec::new(),
@@ -312,9 +312,9 @@ fn the_checker_agrees_with_scripts_that_try_every_payload() {
         let engine = [Engine::Graph, Engine::Symbolic][seed as usize % 2];
 
         let live: BTreeSet<_> = calls.iter().flat_map(|it| taken(&it.1)).collect();
-        let liveness = Liveness::new(&chart, &plan, engine);
+        let reachability = Reachability::new(&chart, &plan, engine);
         for id in chart.transition_ids() {
-            let is_live = liveness.transitions[id.index()] == Answer::Yes;
+            let is_live = reachability.transitions[id.index()] == Answer::Yes;
             assert_eq!(is_live, live.contains(&id), "{id:?} in {text}");
         }
 
@@ -326,10 +326,6 @@ fn the_checker_agrees_with_scripts_that_try_every_payload() {
         let failure = findings.iter().find(|it| it.code == Code::Assertion);
         assert_eq!(failure.is_some(), fails, "{text}");
         if let Some(failure) = failure {
-            assert!(
-                !failure.message.contains("cannot force"),
-                "{failure:?} in {text}"
-            );
             let reports = replay(&chart, &plan, &failure.witness).1;
             assert!(
                 is_banned(&reports.last().unwrap().active),

@@ -1,8 +1,8 @@
 //! The findings against random runs, on charts without a clock, where no search can try every instant.
 
-use crate::random::{Case, count};
+use crate::cases::{Case, seeds};
 use statechart_dsl::__private::chart::AssertionKind;
-use statechart_dsl::__private::check::{self, Answer, Engine, Liveness};
+use statechart_dsl::__private::check::{self, Answer, Engine, Reachability};
 use statechart_dsl::__private::finding::Code;
 use statechart_dsl::__private::interpret::{Notice, Session};
 use statechart_dsl::__private::plan::Step;
@@ -11,11 +11,11 @@ use statechart_tests::timed;
 #[test]
 fn no_run_does_what_the_checker_rules_out() {
     let (mut ruled_out, mut proved) = (0, 0);
-    for seed in 0..count(120) {
+    for seed in seeds(120) {
         let case = Case::of(seed, timed::random(seed + 3_000_000, false));
         let Case { chart, plan, text } = &case;
-        let (liveness, findings) = (
-            Liveness::new(chart, plan, Engine::Fitting),
+        let (reachability, findings) = (
+            Reachability::new(chart, plan, Engine::Fitting),
             check::run(chart, plan),
         );
         findings.iter().for_each(|it| _ = case.replays(it));
@@ -31,7 +31,7 @@ fn no_run_does_what_the_checker_rules_out() {
                 AssertionKind::Recoverable | AssertionKind::On => false,
             }
         });
-        ruled_out += liveness
+        ruled_out += reachability
             .transitions
             .iter()
             .filter(|&&it| it == Answer::No)
@@ -45,8 +45,8 @@ fn no_run_does_what_the_checker_rules_out() {
             while lines.len() < 60 && !matches!(report.outcome(), "livelock" | "full") {
                 for notice in &report.notices {
                     let answer = match notice {
-                        Notice::Step(Step::Enter(state), _) => liveness.states[state.index()],
-                        Notice::Step(Step::Take(id, _), _) => liveness.transitions[id.index()],
+                        Notice::Step(Step::Enter(state), _) => reachability.states[state.index()],
+                        Notice::Step(Step::Take(id, _), _) => reachability.transitions[id.index()],
                         _ => continue,
                     };
                     assert_ne!(answer, Answer::No, "{notice:?} after {lines:?} in {text}");
@@ -89,5 +89,6 @@ fn no_run_does_what_the_checker_rules_out() {
         }
     }
     println!("{ruled_out} transitions were ruled out, and {proved} conditions");
-    assert!(ruled_out > count(120) as usize && proved > count(120) as usize / 2);
+    let charts = seeds(120).count();
+    assert!(ruled_out > charts && proved > charts / 2);
 }

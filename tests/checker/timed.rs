@@ -2,7 +2,7 @@
 
 use crate::findings::{NONE, only, summary};
 use crate::replay;
-use statechart_dsl::__private::check::{self, Answer, Liveness};
+use statechart_dsl::__private::check::{self, Answer, Reachability};
 use statechart_dsl::__private::finding::Code;
 use statechart_tests::{planned, timed};
 use std::fmt::Write;
@@ -59,7 +59,7 @@ fn a_state_that_a_timeout_always_preempts_is_unreachable_for_every_tool() {
     let (chart, plan) = planned(TOO_LATE);
     let retrying = chart.named_states().last().unwrap();
     assert!(
-        Liveness::at_a_glance(&chart, &plan)
+        Reachability::at_a_glance(&chart, &plan)
             .unreachable()
             .eq([retrying])
     );
@@ -97,7 +97,7 @@ fn ties_go_by_document_order_and_no_event_comes_between_them() {
 fn a_time_from_rust_may_have_any_length() {
     let chart = "assert never in(C); state A { after 2s => End; state B { after wait() => C; } state C; } final End;";
     let finding = only(Code::Assertion, chart);
-    assert!(!finding.message.contains("cannot force"), "{finding:?}");
+    assert!(finding.witness[0].starts_with("set wait "), "{finding:?}");
 }
 
 #[test]

@@ -29,7 +29,6 @@ fn findings(text: &str) -> Vec<Finding> {
 /// The run of the one failed assertion, which must end where the finding says.
 fn run_of(body: &str) -> Vec<String> {
     let finding = only(Code::Assertion, body);
-    assert!(!finding.message.contains("cannot force"), "{finding:#?}");
     let (chart, plan) = planned(&format!("machine M {{ {body} }}"));
     let (session, _) = replay(&chart, &plan, &finding.witness);
     let active = session.machine.active(&chart, &plan);
@@ -193,7 +192,7 @@ fn a_choice_takes_any_arm_and_its_run_sets_the_result() {
         )
     };
     assert_eq!(run_of(&chart("Paid")), ["send Pay"]);
-    assert_eq!(run_of(&chart("Refused")), ["set charge Err(_)", "send Pay"]);
+    assert_eq!(run_of(&chart("Refused")), ["set charge Err(0)", "send Pay"]);
     assert_eq!(run_of(&chart("Retrying"))[0], "set may_retry true");
 }
 
@@ -269,7 +268,7 @@ fn a_wide_counter_beside_many_states_is_settled() {
 #[test]
 fn just_the_sums_that_can_leave_their_range_are_reported() {
     let (mut reported, mut cleared) = (0, 0);
-    for seed in 0..crate::random::count(60) {
+    for seed in crate::cases::seeds(60) {
         let mut rng = fastrand::Rng::with_seed(seed);
         let ranges = [(); 2].map(|()| {
             let least = rng.i64(-6..3);

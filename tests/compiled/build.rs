@@ -11,6 +11,14 @@ use statechart_tests::{traces, wide};
 use std::fmt::Write;
 use std::path::PathBuf;
 
+/// Few random runs come to a choice that matches.
+const MATCHING: &str = "#[statechart(trace)] pub machine M {
+    action outcome() -> Result<Token, u8>;
+    state S1 { on E0 => S2; }
+    choice S2 match outcome() { Ok(_) => S1; Err(0) if g0 => S1; Err(_) => S3; }
+    state S3 { on E1 => S1; }
+}";
+
 fn main() {
     println!("cargo::rerun-if-env-changed=STATECHART_SEEDS");
     println!("cargo::rerun-if-changed=../traces");
@@ -53,7 +61,12 @@ fn main() {
     let mut index = String::new();
     for (list, charts) in [
         ("RANDOM", random.chain(rivalries).collect::<Vec<_>>()),
-        ("TRACED", traced.collect()),
+        (
+            "TRACED",
+            traced
+                .chain([("traced_match".to_owned(), MATCHING.to_owned())])
+                .collect(),
+        ),
         (
             "WIDE",
             wide.chain([

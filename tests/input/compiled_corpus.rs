@@ -38,7 +38,7 @@ fn module(index: usize, file: &Path, events: &[String]) -> String {
                 let events: &[&str] = &{events:?};
                 for name in [&\"\"].into_iter().chain(events) {{
                     if let Some(event) = {event}::from_name(name).filter(|_| !name.is_empty()) {{
-                        machine.send(event, &mut Stubs);
+                        _ = machine.send(event, &mut Stubs);
                     }}
                     let mut active: Vec<_> = machine.active().map(|state| state.name()).collect();
                     active.sort();

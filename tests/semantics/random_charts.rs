@@ -1,6 +1,6 @@
 use crate::reference::Reference;
 use statechart_dsl::__private::chart::{Chart, EventId, StateId};
-use statechart_dsl::__private::interpret::{Failure, Outcome, Report, Session};
+use statechart_dsl::__private::interpret::{Failure, Outcome, Report, Session, Topic};
 use statechart_tests::planned;
 use statechart_tests::random::{self, Features};
 use statechart_tests::wide;
@@ -82,7 +82,7 @@ fn compare(seed: u64, text: &str) -> usize {
     for step in 0..40 {
         let has_run_away = matches!(report.reply, Ok(Outcome::Livelock | Outcome::Overflow));
         assert!(
-            plan.can_run_away || !has_run_away && !reference.ran_away(),
+            plan.runaways.are_possible() || !has_run_away && !reference.ran_away(),
             "seed {seed}\n{text}{script}"
         );
         // Only a queue of the default length may be too short: any other was proven enough.
@@ -109,7 +109,7 @@ fn compare(seed: u64, text: &str) -> usize {
         }
 
         let guard = format!("g{}", rng.u8(..3));
-        if rng.u8(..3) == 0 && session.vocabulary.settings.contains_key(&guard) {
+        if rng.u8(..3) == 0 && !session.vocabulary.spelt(Topic::Guard, &guard).is_empty() {
             let value = !reference.guards.remove(&guard);
             reference.guards.extend(value.then(|| guard.clone()));
             script += &format!("set {guard} {value}\n");

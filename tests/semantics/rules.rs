@@ -235,7 +235,12 @@ fn a_scripts_payload_matches_patterns_spelt_the_same_or_that_match_anything() {
 
 #[test]
 fn only_a_machine_with_a_loop_or_a_short_queue_can_run_away() {
-    let can_run_away = |body: &str| planned(&format!("machine M {{ {body} }}")).1.can_run_away;
+    let can_run_away = |body: &str| {
+        planned(&format!("machine M {{ {body} }}"))
+            .1
+            .runaways
+            .are_possible()
+    };
     for body in [
         "state A { after 1s => B; } state B { after 1s => A; }",
         "state A { on Go => C; } choice C { if g => A; else => B; } state B { if h => A; }",

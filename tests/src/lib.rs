@@ -3,6 +3,7 @@
 pub mod corpus;
 pub mod large;
 pub mod mutation;
+pub mod patterns;
 pub mod random;
 pub mod served;
 pub mod timed;

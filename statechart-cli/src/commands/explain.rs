@@ -5,7 +5,6 @@ use crate::io::input::{self, Input};
 use crate::io::output;
 use statechart_dsl::__private::chart::{Chart, Effect, Signal, StateId, TransitionId};
 use statechart_dsl::__private::check::{self, Answer, Explanation, Passage, Way};
-use statechart_dsl::__private::interpret::Vocabulary;
 use statechart_dsl::__private::passes::{Goal, Machine};
 use statechart_dsl::__private::source::Sources;
 use std::collections::HashSet;
@@ -103,10 +102,7 @@ impl Page<'_> {
             preceding(chart, self.state).map(|it| spelt(&it)).collect(),
         );
         section("Never taken", explanation.dead.iter().map(spelt).collect());
-        section(
-            "A shortest run that gets there",
-            run_lines(chart, explanation),
-        );
+        section("A shortest run that gets there", run_lines(explanation));
         lines
     }
 
@@ -187,21 +183,12 @@ fn competes(chart: &Chart, state: StateId, outer: TransitionId) -> bool {
             .any(|&(event, _)| outer.hears(Signal::Event(event)))
 }
 
-fn run_lines(chart: &Chart, explanation: &Explanation) -> Vec<String> {
-    let Some(script) = &explanation.run else {
-        return vec![match explanation.is_reachable {
-            Answer::No => "none: no run enters it".to_owned(),
-            Answer::Yes | Answer::Open => "none was found before the budget ran out".to_owned(),
-        }];
+fn run_lines(explanation: &Explanation) -> Vec<String> {
+    let note = match (&explanation.run, explanation.is_reachable) {
+        (Some(script), _) if !script.is_empty() => return script.clone(),
+        (Some(_), _) => "# the start does",
+        (None, Answer::No) => "none: no run enters it",
+        (None, Answer::Yes | Answer::Open) => "none was found before the budget ran out",
     };
-    let note = match script.obstacle {
-        Some(obstacle) => Some(format!("# a script cannot force it: {obstacle}")),
-        None => script
-            .lines
-            .is_empty()
-            .then(|| "# the start does".to_owned()),
-    };
-    note.into_iter()
-        .chain(Vocabulary::new(chart).by_text(chart, &script.lines))
-        .collect()
+    vec![note.to_owned()]
 }

@@ -7,7 +7,6 @@ use crate::io::output;
 use serde::Serialize;
 use statechart_dsl::__private::chart::TransitionId;
 use statechart_dsl::__private::check;
-use statechart_dsl::__private::interpret::Vocabulary;
 use statechart_dsl::__private::passes::{Goal, Machine};
 
 /// Write a few scripts that between them take every transition that can be taken
@@ -35,13 +34,8 @@ pub fn run(args: &Args) -> Result<(), Failure> {
         let spell = |id| explain::transition(chart, &compilation.syntax.sources, id);
         ids.into_iter().map(spell).collect()
     };
-    let vocabulary = Vocabulary::new(chart);
     let report = Report {
-        scripts: cover
-            .scripts
-            .iter()
-            .map(|lines| vocabulary.by_text(chart, lines))
-            .collect(),
+        scripts: cover.scripts,
         unforced: spelt(cover.unforced),
         not_proven: spelt(cover.open),
     };

@@ -5,10 +5,10 @@ use crate::io::input::Input;
 use crate::io::output;
 use crate::io::script::Script;
 use statechart_dsl::__private::chart::{Chart, Var};
-use statechart_dsl::__private::interpret::{Command, Report, ScriptError, Session, time_name};
+use statechart_dsl::__private::interpret::{
+    Asked, Command, Report, ScriptError, Session, SettingId,
+};
 use statechart_dsl::__private::passes::{Goal, Machine};
-use statechart_dsl::__private::plan;
-use std::cell::LazyCell;
 use std::collections::{BTreeMap, BTreeSet};
 use std::io::{self, Write};
 
@@ -51,27 +51,23 @@ struct Line<'a> {
 pub fn run(args: &Args) -> Result<(), Failure> {
     let compilation = args.input.load(&Goal::Plan)?;
     let Machine { chart, plan, .. } = args.input.only_machine(&compilation)?;
-    let plan_for_anywhere = LazyCell::new(|| plan::build_for_anywhere(chart));
-    let (mut plan, (mut session, start)) = (plan, Session::start(chart, plan));
+    let (mut session, start) = Session::start(chart, plan);
     let vocabulary = session.vocabulary.clone();
-    let starts = |step: &str| matches!(vocabulary.read(chart, step), Ok(Some(Command::StartIn(_))));
-    let is_prelude = |step: &str| {
-        matches!(
-            vocabulary.read(chart, step),
-            Ok(None
-                | Some(
-                    Command::Set(..) | Command::Give(..) | Command::Match(..) | Command::InTurn(_)
-                ))
-        )
-    };
     let mut script = Script::from_stdin();
     let is_prompt = script.is_typed;
     if is_prompt {
         output::to_stderr(HELP);
     }
-    let starts_over = |step: &str| vocabulary.read(chart, step) == Ok(Some(Command::StartOver));
-    let first = script.peek_past(is_prelude);
-    if !first.is_some_and(|step| starts(step) || starts_over(step)) {
+    let is_prelude = |line: &str| {
+        matches!(
+            vocabulary.read(chart, line),
+            Ok(None | Some(Command::Set(..)))
+        )
+    };
+    let first = script
+        .peek_past(is_prelude)
+        .map(|line| vocabulary.read(chart, line));
+    if !matches!(first, Some(Ok(Some(command))) if command.is_start()) {
         show(chart, None, &start, &session.vars(chart, plan), args.json)?;
         warn("at the start", &start);
     }
@@ -81,34 +77,31 @@ pub fn run(args: &Args) -> Result<(), Failure> {
     }
 
     for next in script {
-        let (number, step) = next?;
-        let is_start = step.as_deref().is_ok_and(starts);
-        let wanted = if is_start { &*plan_for_anywhere } else { plan };
-        match step.and_then(|step| Ok((session.run_line(chart, wanted, &step)?, step))) {
-            Ok((Some(report), step)) => {
-                plan = wanted;
-                show(
-                    chart,
-                    (!is_start && !starts_over(&step)).then(|| step.trim()),
-                    &report,
-                    &session.vars(chart, plan),
-                    args.json,
-                )?;
-                let place = format!("line {number} of the script");
+        let (number, line) = next?;
+        let place = format!("line {number} of the script");
+        let step = line.and_then(|line| {
+            let Some(command) = vocabulary.read(chart, &line)? else {
+                return Ok(None);
+            };
+            let report = session.run(chart, plan, &command)?;
+            Ok(report.map(|report| (line, command, report)))
+        });
+        match step {
+            Ok(Some((line, command, report))) => {
+                let line = (!command.is_start()).then(|| line.trim());
+                show(chart, line, &report, &session.vars(chart, plan), args.json)?;
                 warn(&place, &report);
                 // A script may be about to set it, so only time that passes in vain counts.
-                if is_prompt || step.split_whitespace().next() == Some("advance") {
+                if is_prompt || matches!(command, Command::Advance(_)) {
                     tell_of_waits(&place, chart, &session, &mut told);
                 }
             }
-            Ok((None, _)) => {}
+            Ok(None) => {}
             Err(ScriptError { message, help }) if is_prompt => {
                 output::to_stderr(&format!("error: {message}\n help: {help}\n"))
             }
             Err(ScriptError { message, help }) => {
-                output::to_stderr(&format!(
-                    "error: line {number} of the script: {message}\n help: {help}\n"
-                ));
+                output::to_stderr(&format!("error: {place}: {message}\n help: {help}\n"));
                 return Err(Failure::Reported);
             }
         }
@@ -123,18 +116,19 @@ fn warn(place: &str, report: &Report) {
 }
 
 /// Once for each computed time, since a timer without one looks as if it were broken.
-fn tell_of_waits<'a>(
-    place: &str,
-    chart: &'a Chart,
-    session: &Session,
-    told: &mut BTreeSet<&'a str>,
-) {
-    let waiting = session.machine.timers.iter().filter(|it| it.left.is_none());
-    for timer in waiting.filter_map(|countdown| Some(&chart[countdown.timer?])) {
-        if let Some(name) = timer.trigger.time().and_then(time_name)
-            && told.insert(name)
+fn tell_of_waits(place: &str, chart: &Chart, session: &Session, told: &mut BTreeSet<SettingId>) {
+    for waiting in session
+        .machine
+        .timers()
+        .filter(|timer| timer.left.is_none())
+    {
+        let timer = &chart[waiting.timer];
+        if let Some(time) = timer.trigger.time()
+            && let Some(id) = session.vocabulary.id(chart, Asked::Time(time))
+            && told.insert(id)
         {
             let (trigger, state) = (&timer.written.trigger, &chart[timer.source].label);
+            let name = session.vocabulary.short_name(id);
             output::to_stderr(&format!(
                 "note: {place}: `{trigger}` in `{state}` waits for its time, as in `set {name} 1s`\n"
             ));

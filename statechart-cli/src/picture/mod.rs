@@ -9,7 +9,7 @@ pub use svg::{Error, style_sheet, to_svg};
 pub use uml::MOST_MERMAID_CHARACTERS;
 
 use statechart_dsl::__private::chart::Chart;
-use statechart_dsl::__private::check::Liveness;
+use statechart_dsl::__private::check::Reachability;
 use statechart_dsl::__private::passes::Machine;
 use statechart_dsl::__private::picture::{Picture, View, to_dot};
 
@@ -47,7 +47,9 @@ impl Format {
 
 /// With the states that no run enters in grey.
 pub fn of(Machine { chart, plan, .. }: &Machine, view: View) -> Picture {
-    let unreachable = Liveness::at_a_glance(chart, plan).unreachable().collect();
+    let unreachable = Reachability::at_a_glance(chart, plan)
+        .unreachable()
+        .collect();
     Picture::new(
         chart,
         &View {

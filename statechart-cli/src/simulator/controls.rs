@@ -1,9 +1,8 @@
 //! Takes a chart, and gives what a person can do to it: events, hooks and settings.
 
-use crate::trace::send_line;
 use serde::Serialize;
-use statechart_dsl::__private::chart::{Chart, EventId, Guard, Signal, StateId, Transition};
-use statechart_dsl::__private::interpret::{Given, Setting, Vocabulary, action_name, time_name};
+use statechart_dsl::__private::chart::{Chart, EventId, Pattern, Signal, Transition};
+use statechart_dsl::__private::interpret::{Message, Payload, Setting, Topic, Vocabulary};
 use std::collections::{BTreeMap, BTreeSet};
 
 #[derive(Serialize)]
@@ -13,7 +12,7 @@ pub struct Controls<'a> {
     /// Those that can be sent.
     events: Vec<Event<'a>>,
     hooks: Vec<Hook<'a>>,
-    settings: Vec<Switch<'a>>,
+    settings: Vec<Switch>,
     values: Vec<Value<'a>>,
     /// For each transition, the line of script that sends its event.
     triggers: Vec<Option<String>>,
@@ -24,11 +23,11 @@ struct Event<'a> {
     label: &'a str,
     docs: String,
     line: String,
-    payload: Option<Payload<'a>>,
+    payload: Option<PayloadField<'a>>,
 }
 
 #[derive(Serialize)]
-struct Payload<'a> {
+struct PayloadField<'a> {
     /// What goes before and after it in a script.
     brackets: [&'static str; 2],
     hint: String,
@@ -43,13 +42,13 @@ struct Hook<'a> {
 }
 
 #[derive(Serialize)]
-struct Switch<'a> {
+struct Switch {
     name: String,
     /// A block's text, which outlives an edit as its position does not.
     spelling: String,
     kind: &'static str,
     /// Inline Rust, whose name is only a position.
-    code: Option<&'a str>,
+    code: Option<String>,
     /// The states that ask for it.
     states: Vec<usize>,
 }
@@ -65,6 +64,8 @@ impl<'a> Controls<'a> {
     pub fn new(chart: &'a Chart) -> Self {
         let vocabulary = Vocabulary::new(chart);
         let patterns = patterns(chart);
+        let send_line =
+            |event| vocabulary.send_line(chart, &Message::event(event, Payload::LeftOut));
         let events = chart
             .event_ids()
             .zip(&patterns)
@@ -72,84 +73,90 @@ impl<'a> Controls<'a> {
             .map(|(id, patterns)| Event {
                 label: &chart[id].label,
                 docs: docs(&chart[id].docs),
-                line: send_line(chart, &vocabulary, id),
+                line: send_line(id),
                 payload: payload(chart, id, patterns),
             });
         let events: Vec<Event> = events.collect();
         let triggers = chart.transitions.iter().map(|transition| {
             let (event, pattern) =
                 triggering(transition).find(|&(event, _)| !chart[event].is_internal)?;
-            Some(send_line(chart, &vocabulary, event) + pattern.unwrap_or_default())
+            Some(send_line(event) + pattern.map_or("", |pattern| &pattern.text))
         });
         let hooks = chart.hooks.iter().map(|hook| Hook {
             name: &hook.name.text,
             docs: docs(&hook.docs),
         });
-        let (uses, texts) = (uses(chart), texts(&vocabulary));
-        let settings = vocabulary.settings.iter().map(|(name, setting)| Switch {
-            name: name.clone(),
-            spelling: (*texts.get(&**name).unwrap_or(&&**name)).to_owned(),
-            kind: match setting {
-                Setting::Guard(_) => "guard",
-                Setting::Time(_) => "time",
-                Setting::Fails(_) => "failure",
-            },
-            code: uses
-                .get(&**name)
-                .map(|it| it.0)
-                .filter(|_| texts.contains_key(&**name)),
-            states: uses
-                .get(&**name)
-                .iter()
-                .flat_map(|it| &it.1)
-                .map(|it| it.index())
-                .collect(),
+        let switches = vocabulary.setting_ids().filter_map(|id| {
+            let setting = &vocabulary[id];
+            Some(Switch {
+                kind: switch_kind(setting.topic)?,
+                name: vocabulary.short_name(id).to_owned(),
+                spelling: setting.text.clone(),
+                code: setting.is_inline.then(|| setting.text.clone()),
+                states: setting.states.iter().map(|state| state.index()).collect(),
+            })
         });
-        let values = vocabulary.values.iter().map(|(name, &(kind, _))| Value {
-            name: (*texts.get(&**name).unwrap_or(&&**name)).to_owned(),
-            choices: match kind {
-                Given::Bool => vec!["false", "true"],
-                Given::Number => Vec::new(),
-                Given::Result => arms(chart, name)
-                    .collect::<BTreeSet<_>>()
-                    .into_iter()
-                    .collect(),
-            },
-        });
+        let values = vocabulary
+            .setting_ids()
+            .map(|id| &vocabulary[id])
+            .filter_map(|setting| {
+                Some(Value {
+                    choices: choices(chart, setting)?,
+                    name: setting.text.clone(),
+                })
+            });
+        let (mut settings, mut values) = (Vec::from_iter(switches), Vec::from_iter(values));
+        settings.sort_by_key(|switch| switch.name.clone());
+        values.sort_by_key(|value| value.name.clone());
         Self {
             clock: chart.clock,
             hooks: hooks.collect(),
-            settings: settings.collect(),
-            values: values.collect(),
+            settings,
+            values,
             triggers: triggers.collect(),
             events,
         }
     }
 }
 
-/// The patterns of each choice that matches what `name` gives.
-fn arms<'a>(chart: &'a Chart, name: &str) -> impl Iterator<Item = &'a str> {
-    let choices = chart.states.iter().filter(move |it| {
-        it.subject
-            .as_ref()
-            .is_some_and(|subject| action_name(subject) == name)
-    });
-    choices
-        .flat_map(|it| &it.transitions)
-        .map(|&arm| &*chart[arm].written.trigger)
+/// `None` for what is not a switch.
+pub fn switch_kind(topic: Topic) -> Option<&'static str> {
+    match topic {
+        Topic::Guard => Some("guard"),
+        Topic::Time => Some("time"),
+        Topic::Failure => Some("failure"),
+        Topic::Pattern | Topic::Flag | Topic::Number | Topic::Result => None,
+    }
 }
 
-/// For each event, the patterns that do not match every payload.
-pub fn patterns(chart: &Chart) -> Vec<BTreeSet<&str>> {
-    let mut patterns = vec![BTreeSet::new(); chart.events.len()];
+/// `None` for what is not a value.
+fn choices<'a>(chart: &'a Chart, setting: &Setting) -> Option<Vec<&'a str>> {
+    match setting.topic {
+        Topic::Flag => Some(vec!["false", "true"]),
+        Topic::Number => Some(Vec::new()),
+        Topic::Result => {
+            let arms = setting
+                .states
+                .iter()
+                .flat_map(|&choice| &chart[choice].transitions);
+            let patterns = BTreeSet::from_iter(arms.map(|&arm| &*chart[arm].written.trigger));
+            Some(patterns.into_iter().collect())
+        }
+        Topic::Pattern | Topic::Guard | Topic::Time | Topic::Failure => None,
+    }
+}
+
+/// For each event, the patterns that do not match every payload, by their text.
+pub fn patterns(chart: &Chart) -> Vec<BTreeMap<&str, &Pattern>> {
+    let mut patterns = vec![BTreeMap::new(); chart.events.len()];
     for (event, pattern) in chart.transitions.iter().flat_map(triggering) {
-        patterns[event.index()].extend(pattern);
+        patterns[event.index()].extend(pattern.map(|pattern| (&*pattern.text, pattern)));
     }
     patterns
 }
 
 /// The events that a transition names, each with its pattern if that can fail.
-fn triggering(transition: &Transition) -> impl Iterator<Item = (EventId, Option<&str>)> {
+fn triggering(transition: &Transition) -> impl Iterator<Item = (EventId, Option<&Pattern>)> {
     let alternatives = transition.trigger.alternatives();
     alternatives.iter().filter_map(|alternative| {
         let Signal::Event(event) = alternative.signal else {
@@ -159,11 +166,15 @@ fn triggering(transition: &Transition) -> impl Iterator<Item = (EventId, Option<
             .pattern
             .as_deref()
             .filter(|it| !it.is_irrefutable);
-        Some((event, pattern.map(|it| &*it.text)))
+        Some((event, pattern))
     })
 }
 
-fn payload<'a>(chart: &Chart, id: EventId, patterns: &BTreeSet<&'a str>) -> Option<Payload<'a>> {
+fn payload<'a>(
+    chart: &Chart,
+    id: EventId,
+    patterns: &BTreeMap<&'a str, &Pattern>,
+) -> Option<PayloadField<'a>> {
     let fields = &chart[id].fields;
     let is_named = fields.iter().next()?.ident.is_some();
     let hint = fields.iter().map(|field| match &field.ident {
@@ -171,47 +182,11 @@ fn payload<'a>(chart: &Chart, id: EventId, patterns: &BTreeSet<&'a str>) -> Opti
         None => "_".to_owned(),
     });
     let inside = |&pattern: &&'a str| pattern[1..pattern.len() - 1].trim();
-    Some(Payload {
+    Some(PayloadField {
         brackets: if is_named { [" { ", " }"] } else { ["(", ")"] },
         hint: hint.collect::<Vec<_>>().join(", "),
-        choices: patterns.iter().map(inside).collect(),
+        choices: patterns.keys().map(inside).collect(),
     })
-}
-
-/// The text of the block at each position.
-pub fn texts(vocabulary: &Vocabulary) -> BTreeMap<&str, &str> {
-    let texts = vocabulary.texts.iter();
-    let pairs = texts.flat_map(|(text, names)| names.iter().map(move |name| (&**name, &**text)));
-    pairs.collect()
-}
-
-/// How the chart writes each thing that a script can set, and in which states.
-fn uses(chart: &Chart) -> BTreeMap<&str, (&str, BTreeSet<StateId>)> {
-    let mut uses = BTreeMap::new();
-    for id in chart.state_ids() {
-        let transitions = || chart[id].transitions.iter().map(|&it| &chart[it]);
-        let lists = chart[id]
-            .action_lists()
-            .chain(transitions().map(|it| &it.actions));
-        let actions = lists.flatten().map(|it| (action_name(it), &*it.text));
-        let times = transitions()
-            .filter_map(|it| Some((time_name(it.trigger.time()?)?, &*it.written.trigger)));
-        let atoms = transitions()
-            .flat_map(|it| &it.guard)
-            .flat_map(Guard::atoms);
-        let guards = atoms.filter_map(|guard| match guard {
-            Guard::Call(call) => Some((&*call.name.text, &*call.text)),
-            Guard::Block(block) => Some((&*block.position, &*block.text)),
-            _ => None,
-        });
-        for (name, code) in actions.chain(times).chain(guards) {
-            uses.entry(name)
-                .or_insert((code, BTreeSet::new()))
-                .1
-                .insert(id);
-        }
-    }
-    uses
 }
 
 fn docs(lines: &[String]) -> String {

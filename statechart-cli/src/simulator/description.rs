@@ -4,8 +4,6 @@
 use super::controls::Controls;
 use crate::picture;
 use serde::Serialize;
-use serde_json::{Value, json};
-use statechart_dsl::__private::chart::Chart;
 use statechart_dsl::__private::check;
 use statechart_dsl::__private::finding::{self, Code, Finding};
 use statechart_dsl::__private::passes::{Compilation, Machine};
@@ -13,7 +11,6 @@ use statechart_dsl::__private::picture::View;
 use statechart_dsl::__private::source::Sources;
 
 #[derive(Default, PartialEq, Serialize)]
-#[serde(rename_all = "camelCase")]
 pub struct Entry {
     code: &'static str,
     severity: &'static str,
@@ -21,8 +18,27 @@ pub struct Entry {
     /// As `check` prints it, less the witness.
     text: String,
     witness: Vec<String>,
-    /// Whether to run the witness is to see the finding.
-    can_replay: bool,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Description<'a> {
+    name: &'a str,
+    /// Of all the machines in the file.
+    names: Vec<&'a str>,
+    svg: Option<String>,
+    why_no_svg: Option<String>,
+    findings: Vec<Entry>,
+    states: Vec<State<'a>>,
+    event_names: Vec<&'a str>,
+    controls: Controls<'a>,
+}
+
+#[derive(Serialize)]
+struct State<'a> {
+    index: usize,
+    label: &'a str,
+    depth: usize,
 }
 
 impl Entry {
@@ -32,7 +48,6 @@ impl Entry {
         Self {
             code: finding.code.name(),
             severity: finding.severity_name(),
-            can_replay: !witness.is_empty() && !finding.is_unforced,
             message: finding.message,
             text: text.trim_end().to_owned(),
             witness,
@@ -50,7 +65,7 @@ impl Entry {
     }
 }
 
-pub fn describe(compilation: &Compilation, index: usize) -> Value {
+pub fn describe(compilation: &Compilation, index: usize) -> Description<'_> {
     let machine @ Machine { chart, plan, .. } = &compilation.machines[index];
     let sources = &compilation.syntax.sources;
     let mut findings = compilation.findings.clone();
@@ -63,23 +78,23 @@ pub fn describe(compilation: &Compilation, index: usize) -> Value {
     let sheet = format!("<style>\n{}</style>", picture::style_sheet());
     let svg = picture::to_svg(&picture::of(machine, View::default()));
     let svg = svg.map(|svg| svg.replacen(&sheet, "", 1));
-    let names = compilation.machines.iter().map(|it| &it.chart.name.text);
-    json!({
-        "name": chart.name.text,
-        "names": names.collect::<Vec<_>>(),
-        "svg": svg.as_ref().ok(),
-        "whyNoSvg": svg.as_ref().err().map(ToString::to_string),
-        "findings": findings.collect::<Vec<_>>(),
-        "states": states(chart),
-        "eventNames": chart.events.iter().map(|it| &it.label).collect::<Vec<_>>(),
-        "controls": Controls::new(chart),
-    })
-}
-
-fn states(chart: &Chart) -> Vec<Value> {
-    let states = chart.named_states().map(|id| {
-        let (label, depth) = (&chart[id].label, chart.ancestors(id).count() - 1);
-        json!({"index": id.index(), "label": label, "depth": depth})
+    let states = chart.named_states().map(|id| State {
+        index: id.index(),
+        label: &chart[id].label,
+        depth: chart.ancestors(id).count() - 1,
     });
-    states.collect()
+    Description {
+        name: &chart.name.text,
+        names: compilation
+            .machines
+            .iter()
+            .map(|machine| &*machine.chart.name.text)
+            .collect(),
+        why_no_svg: svg.as_ref().err().map(ToString::to_string),
+        svg: svg.ok(),
+        findings: findings.collect(),
+        states: states.collect(),
+        event_names: chart.events.iter().map(|event| &*event.label).collect(),
+        controls: Controls::new(chart),
+    }
 }

@@ -48,11 +48,11 @@ const HEADERS: [(&str, &str); 4] = [
     ("cache-control", "no-store"),
 ];
 
-/// A question, and where its answer goes.
-pub type Call = (Question, oneshot::Sender<serde_json::Value>);
+/// A question, and where its answer goes, as JSON.
+pub type Query = (Question, oneshot::Sender<String>);
 
 /// Serves from another thread, until the process ends.
-pub fn listen(port: Option<u16>, calls: Sender<Call>) -> Result<SocketAddr, Failure> {
+pub fn listen(port: Option<u16>, calls: Sender<Query>) -> Result<SocketAddr, Failure> {
     let listen_on = |port| TcpListener::bind((Ipv4Addr::LOCALHOST, port));
     let listener = match port {
         Some(port @ 1..) => listen_on(port),
@@ -67,7 +67,7 @@ pub fn listen(port: Option<u16>, calls: Sender<Call>) -> Result<SocketAddr, Fail
     Ok(spawn(listener, calls)?)
 }
 
-fn spawn(listener: TcpListener, calls: Sender<Call>) -> io::Result<SocketAddr> {
+fn spawn(listener: TcpListener, calls: Sender<Query>) -> io::Result<SocketAddr> {
     let address = listener.local_addr()?;
     listener.set_nonblocking(true)?;
     let runtime = tokio::runtime::Builder::new_current_thread()
@@ -98,7 +98,7 @@ fn spawn(listener: TcpListener, calls: Sender<Call>) -> io::Result<SocketAddr> {
 
 async fn respond(
     request: Request<Incoming>,
-    calls: Sender<Call>,
+    calls: Sender<Query>,
 ) -> hyper::http::Result<Response<Full<Bytes>>> {
     let (status, kind, body) = match route(request, &calls).await {
         Ok((kind, body)) => (StatusCode::OK, kind, body),
@@ -116,7 +116,7 @@ type Refusal = (StatusCode, String);
 /// Gives a media type and a body.
 async fn route(
     request: Request<Incoming>,
-    calls: &Sender<Call>,
+    calls: &Sender<Query>,
 ) -> Result<(&'static str, String), Refusal> {
     if !is_from_our_page(request.headers()) {
         let why = "the simulator answers only its own page, at 127.0.0.1 or localhost";
@@ -153,7 +153,7 @@ fn is_from_our_page(headers: &HeaderMap) -> bool {
         })
 }
 
-async fn ask(mut body: Incoming, calls: &Sender<Call>) -> Result<String, Refusal> {
+async fn ask(mut body: Incoming, calls: &Sender<Query>) -> Result<String, Refusal> {
     let bad = |cause: &dyn std::error::Error| (StatusCode::BAD_REQUEST, cause.to_string());
     let mut bytes = Vec::new();
     // One that is too long is still read to its end, or the client would never see the refusal.
@@ -172,5 +172,5 @@ async fn ask(mut body: Incoming, calls: &Sender<Call>) -> Result<String, Refusal
     // If nobody listens, `reply` is dropped.
     let _ = calls.send((question, reply));
     let stopped = |_| (StatusCode::SERVICE_UNAVAILABLE, "stopped".to_owned());
-    Ok(answer.await.map_err(stopped)?.to_string())
+    answer.await.map_err(stopped)
 }

@@ -42,8 +42,9 @@ pub fn serve(input: &Input, port: Option<u16>, trace: Option<&Path>) -> Result<(
         following.unwrap_or_default()
     ));
     for (question, reply) in calls {
+        let json = serde_json::to_string(&workbench.answer(question)).expect("it is plain data");
         // The page may have gone.
-        let _ = reply.send(workbench.answer(question));
+        let _ = reply.send(json);
     }
     Ok(())
 }

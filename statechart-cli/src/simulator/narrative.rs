@@ -2,7 +2,7 @@
 
 use super::why::{self, Standing};
 use crate::trace::{Answer, Call, Fact, Happening, Instance, Kind, Lexicon};
-use serde_json::{Value, json};
+use serde::Serialize;
 use statechart_dsl::__private::chart::{Chart, StateId, TransitionId};
 use std::collections::BTreeSet;
 use std::time::Duration;
@@ -12,6 +12,30 @@ const MOST_FACTS: usize = 50;
 pub struct Narrator<'a> {
     pub chart: &'a Chart,
     pub lexicon: &'a Lexicon,
+}
+
+/// Where the machine stands after a step.
+#[derive(Serialize)]
+pub struct Moment {
+    active: Vec<usize>,
+    suspended: Vec<usize>,
+    taken: Vec<usize>,
+    leaves: Vec<String>,
+    vars: Vec<(String, String)>,
+    time: String,
+}
+
+#[derive(Serialize)]
+pub struct Row {
+    order: u64,
+    number: u64,
+    time: String,
+    line: String,
+    outcome: String,
+    /// Each with its class in the page.
+    facts: Vec<(&'static str, String)>,
+    why: Vec<String>,
+    gap: Option<&'static str>,
 }
 
 fn time(instance: &Instance, time: u64) -> String {
@@ -24,8 +48,7 @@ fn time(instance: &Instance, time: u64) -> String {
 }
 
 impl Narrator<'_> {
-    /// What to light after a step.
-    pub fn now(&self, instance: &Instance, index: usize) -> Value {
+    pub fn now(&self, instance: &Instance, index: usize) -> Moment {
         let (step, standing) = (&instance.steps[index], instance.standing(index));
         let (active, suspended) = standing
             .map(|it| self.standing(it))
@@ -37,17 +60,19 @@ impl Narrator<'_> {
         };
         let taken = self.transitions(&instance.steps[step.latest_move as usize].what, Kind::Take);
         let vars = standing.iter().flat_map(|it| &it.vars);
-        json!({
-            "active": indices(active),
-            "suspended": indices(suspended),
-            "taken": taken.into_iter().map(TransitionId::index).collect::<Vec<_>>(),
-            "leaves": standing.map_or(&[][..], |it| &it.active),
-            "vars": vars.map(|(name, value)| (name, value.to_string())).collect::<Vec<_>>(),
-            "time": time(instance, step.time),
-        })
+        Moment {
+            active: indices(active),
+            suspended: indices(suspended),
+            taken: taken.into_iter().map(TransitionId::index).collect(),
+            leaves: standing.map(|what| what.active.clone()).unwrap_or_default(),
+            vars: vars
+                .map(|(name, value)| (name.clone(), value.to_string()))
+                .collect(),
+            time: time(instance, step.time),
+        }
     }
 
-    pub fn row(&self, instance: &Instance, index: usize) -> Value {
+    pub fn row(&self, instance: &Instance, index: usize) -> Row {
         let (step, what) = (&instance.steps[index], &*instance.steps[index].what);
         let line = match (what.call, what.name.as_deref()) {
             (Call::Start, _) => "start".to_owned(),
@@ -86,10 +111,16 @@ impl Narrator<'_> {
                 .into_iter()
                 .map(|it| why::lost(self.chart, it)),
         );
-        json!({
-            "order": step.order, "number": step.number, "time": time(instance, step.time),
-            "line": line, "outcome": what.outcome, "facts": shown, "why": why, "gap": gap,
-        })
+        Row {
+            order: step.order,
+            number: step.number,
+            time: time(instance, step.time),
+            line,
+            outcome: what.outcome.clone(),
+            facts: shown,
+            why,
+            gap,
+        }
     }
 
     /// Its class in the page, and its text.

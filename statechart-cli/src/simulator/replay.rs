@@ -3,15 +3,13 @@
 use super::controls;
 use super::why::{self, Standing};
 use serde::Serialize;
-use serde_json::{Value, json};
-use statechart_dsl::__private::chart::{Chart, Signal, StateId, TransitionId};
+use statechart_dsl::__private::chart::{Chart, StateId, TransitionId};
 use statechart_dsl::__private::interpret::{
-    Command, Message, Notice, Outcome, Report, ScriptError, Session, Setting, format_time,
+    Command, Message, Notice, Outcome, Payload, Report, ScriptError, Session, Topic, format_time,
 };
 use statechart_dsl::__private::passes::Machine;
 use statechart_dsl::__private::plan::{self, Plan};
 use std::collections::{BTreeMap, BTreeSet};
-use std::rc::Rc;
 
 /// An answer tells of this many steps, the latest.
 const MOST_STEPS: usize = 200;
@@ -21,13 +19,68 @@ const MOST_IN_A_STEP: usize = 50;
 /// A run so far. It is kept between questions, since most scripts only add to the one before.
 pub struct Replay {
     session: Session,
-    /// In place of the machine's own, once the script has said `start in`.
-    other_plan: Option<Rc<Plan>>,
     elapsed: u128,
     /// The start, then one for each line.
     steps: Vec<Step>,
     /// The session and the time before the last line, which a running clock rewrites.
     before_last: Option<(Session, u128)>,
+}
+
+/// A script for the page to run, or why there is none.
+#[derive(Serialize)]
+pub struct Offer {
+    pub script: Option<Vec<String>>,
+    pub caveat: Option<String>,
+}
+
+impl Offer {
+    pub fn refused(why: impl Into<String>) -> Self {
+        Self {
+            script: None,
+            caveat: Some(why.into()),
+        }
+    }
+}
+
+#[derive(Serialize)]
+pub struct Run<'a> {
+    /// How many steps come before `steps`.
+    first: usize,
+    steps: &'a [Step],
+    /// Why the next line could not be run.
+    fault: Option<String>,
+    /// By the latest step that took any.
+    taken: Vec<usize>,
+    now: Now<'a>,
+    /// The lines that give a new run the settings of this one.
+    carried: Vec<String>,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Now<'a> {
+    active: Vec<usize>,
+    suspended: Vec<usize>,
+    leaves: Vec<&'a str>,
+    has_ended: bool,
+    elapsed: String,
+    timers: Vec<Timer<'a>>,
+    next_timer: Option<String>,
+    /// For each event that can be sent, whether anything would take it.
+    can: Vec<bool>,
+    settings: BTreeMap<&'a str, String>,
+    vars: Vec<(&'a str, String)>,
+    given: BTreeMap<&'a str, String>,
+    deferred: Vec<String>,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Timer<'a> {
+    state: &'a str,
+    trigger: String,
+    left: Option<String>,
+    is_frozen: bool,
 }
 
 #[derive(Default, Serialize)]
@@ -50,7 +103,6 @@ impl Replay {
         let (session, report) = Session::start(chart, plan);
         Self {
             session,
-            other_plan: None,
             elapsed: 0,
             steps: vec![Step::new(chart, "start", Some(report))],
             before_last: None,
@@ -58,7 +110,7 @@ impl Replay {
     }
 
     /// Stops at a line that cannot be run.
-    pub fn run(&mut self, machine: &Machine, script: &[String]) -> Value {
+    pub fn run<'a>(&'a mut self, machine: &'a Machine, script: &[String]) -> Run<'a> {
         let shared = self.steps[1..].iter().zip(script);
         let shared = shared.take_while(|(step, line)| step.line == **line);
         let shared = shared.count();
@@ -73,14 +125,17 @@ impl Replay {
         let mut latest = self.steps.iter().rev();
         let latest = latest.find(|step| !step.taken.is_empty());
         let taken = latest.into_iter().flat_map(|step| &step.taken);
-        json!({
-            "first": first,
-            "steps": self.steps[first..],
-            "fault": fault.map(|it| format!("{}; {}", it.message, it.help)),
-            "taken": taken.map(|it| it.index()).collect::<Vec<_>>(),
-            "now": self.now(&machine.chart, self.other_plan.as_deref().unwrap_or(&machine.plan)),
-            "carried": self.carried(&machine.chart),
-        })
+        Run {
+            first,
+            steps: &self.steps[first..],
+            fault: fault.map(|fault| format!("{}; {}", fault.message, fault.help)),
+            taken: taken.map(|transition| transition.index()).collect(),
+            now: self.now(&machine.chart, &machine.plan),
+            carried: self
+                .session
+                .vocabulary
+                .print(&machine.chart, &self.session.settings()),
+        }
     }
 
     /// Gives whether it could.
@@ -100,12 +155,6 @@ impl Replay {
     ) -> Result<(), ScriptError> {
         let before = (self.session.clone(), self.elapsed);
         let command = self.session.vocabulary.read(chart, line)?;
-        let starts_elsewhere = matches!(command, Some(Command::StartIn(_)));
-        let other_plan = match starts_elsewhere {
-            true => Some(Rc::new(plan::build_for_anywhere(chart))),
-            false => self.other_plan.clone(),
-        };
-        let plan = other_plan.as_deref().unwrap_or(plan);
         let report = match &command {
             Some(command) => self.session.run(chart, plan, command)?,
             None => None,
@@ -118,104 +167,100 @@ impl Replay {
             Some(Command::Advance(time)) => self.elapsed += time,
             Some(Command::StartOver) => self.elapsed = 0,
             Some(Command::Send(message)) if is_ignored => {
-                step.why = shortened(why_ignored(chart, plan, &before.0, &message).into_iter());
+                step.why = shortened(
+                    why_ignored(chart, before.0.plan(plan), &before.0, &message).into_iter(),
+                );
             }
-            Some(Command::Discard) => step.why = vec!["the chart has no such event".to_owned()],
+            Some(Command::Discard(_)) => step.why = vec!["the chart has no such event".to_owned()],
             _ => {}
         }
         self.steps.push(step);
-        self.before_last = (!starts_elsewhere).then_some(before);
-        self.other_plan = other_plan;
+        self.before_last = Some(before);
         Ok(())
     }
 
-    /// The lines that give a new run the settings of this one.
-    fn carried(&self, chart: &Chart) -> Vec<String> {
-        let vocabulary = &self.session.vocabulary;
-        let is_as_at_first = |it| {
-            matches!(
-                it,
-                Setting::Guard(false) | Setting::Fails(false) | Setting::Time(None)
-            )
-        };
-        let settings = vocabulary
-            .settings
-            .iter()
-            .filter(|(_, it)| !is_as_at_first(**it));
-        let settings = settings.map(|(name, &it)| (name, spelt(chart, it)));
-        let values = vocabulary
-            .values
-            .iter()
-            .filter_map(|(name, it)| Some((name, it.1.clone()?)));
-        let patterns = vocabulary
-            .patterns
-            .iter()
-            .filter_map(|(name, it)| Some((name, it.as_ref()?.to_string())));
-        let lines = settings
-            .chain(values)
-            .chain(patterns)
-            .map(|(name, value)| format!("set {name} {value}"));
-        vocabulary.by_text(chart, &lines.collect::<Vec<_>>())
-    }
-
-    fn now(&self, chart: &Chart, plan: &Plan) -> Value {
-        let Session {
+    fn now<'a>(&'a self, chart: &'a Chart, plan: &Plan) -> Now<'a> {
+        let session @ Session {
             machine,
             vocabulary,
             ..
         } = &self.session;
+        let plan = session.plan(plan);
         let time = |time| format_time(chart, time);
         let states = |test: &dyn Fn(StateId) -> bool| -> Vec<usize> {
             let states = chart.named_states().filter(|&state| test(state));
             states.map(StateId::index).collect()
         };
-        let timers = machine.timers.iter().filter_map(|countdown| {
-            let timer = &chart[countdown.timer?];
-            Some(json!({
-                "state": chart[timer.source].label,
-                "trigger": format!("{} {}", timer.written.prefix, timer.written.trigger).trim(),
-                "left": countdown.left.map(time),
-                "isFrozen": machine.is_suspended(chart, plan, timer.source),
-            }))
+        let timers = machine.timers().map(|running| {
+            let timer = &chart[running.timer];
+            Timer {
+                state: &chart[timer.source].label,
+                trigger: format!("{} {}", timer.written.prefix, timer.written.trigger)
+                    .trim()
+                    .to_owned(),
+                left: running.left.map(time),
+                is_frozen: machine.is_suspended(chart, plan, timer.source),
+            }
         });
-        let can = chart.event_ids().zip(controls::patterns(chart));
-        let can = can
-            .filter(|&(event, _)| !chart[event].is_internal)
-            .map(|(event, patterns)| {
-                [""].into_iter().chain(patterns).any(|payload| {
-                    let (signal, payload) = (Signal::Event(event), payload.to_owned());
-                    self.session.can(chart, plan, &Message { signal, payload })
-                })
-            });
-        let settings = vocabulary
-            .settings
-            .iter()
-            .map(|(name, &it)| (name, spelt(chart, it)));
-        let texts = controls::texts(vocabulary);
-        let given = vocabulary
-            .values
-            .iter()
-            .map(|(name, (_, value))| (texts.get(&**name).copied().unwrap_or(name), value));
-        let vars = self.session.vars(chart, plan).into_iter();
-        let kept = machine.kept.iter().filter_map(|it| match it.signal {
-            Signal::Event(event) => Some(format!("{}{}", chart[event].label, it.payload)),
-            _ => None,
+        let events = chart.event_ids().zip(controls::patterns(chart));
+        let can =
+            events
+                .filter(|&(event, _)| !chart[event].is_internal)
+                .map(|(event, patterns)| {
+                    let payloads = patterns
+                        .values()
+                        .map(|pattern| Payload::Fields(pattern.shapes.clone()));
+                    let mut payloads = [Payload::LeftOut].into_iter().chain(payloads);
+                    payloads
+                        .any(|payload| session.can(chart, plan, &Message::event(event, payload)))
+                });
+        let switches = vocabulary
+            .setting_ids()
+            .filter(|&id| controls::switch_kind(vocabulary[id].topic).is_some());
+        let settings = switches.filter_map(|id| {
+            let answer = session
+                .answer(id)
+                .cloned()
+                .or(vocabulary[id].topic.initial())?;
+            Some((vocabulary.short_name(id), answer.spell(chart)))
         });
-        let leaves = machine.active(chart, plan).into_iter();
-        json!({
-            "active": states(&|state| machine.is_in(chart, plan, state)),
-            "suspended": states(&|state| machine.is_suspended(chart, plan, state)),
-            "leaves": leaves.map(|state| &chart[state].label).collect::<Vec<_>>(),
-            "hasEnded": machine.has_ended(chart, plan),
-            "elapsed": time(self.elapsed),
-            "timers": timers.collect::<Vec<_>>(),
-            "nextTimer": machine.next_timer(plan).map(|(left, _)| time(left)),
-            "can": can.collect::<Vec<_>>(),
-            "settings": settings.collect::<BTreeMap<_, _>>(),
-            "vars": vars.map(|(var, value)| (&var.label, value)).collect::<Vec<_>>(),
-            "given": given.collect::<BTreeMap<_, _>>(),
-            "deferred": kept.collect::<Vec<_>>(),
-        })
+        let is_value = |&id: &_| {
+            matches!(
+                vocabulary[id].topic,
+                Topic::Flag | Topic::Number | Topic::Result
+            )
+        };
+        let given = vocabulary.setting_ids().filter(is_value);
+        let given =
+            given.filter_map(|id| Some((&*vocabulary[id].text, session.answer(id)?.spell(chart))));
+        let deferred = machine.deferred().iter().filter_map(|message| {
+            Some(format!(
+                "{}{}",
+                chart[message.signal.event()?].label,
+                message.spell_payload(chart)
+            ))
+        });
+        let (leaves, vars) = (machine.active(chart, plan), session.vars(chart, plan));
+        Now {
+            active: states(&|state| machine.is_in(chart, plan, state)),
+            suspended: states(&|state| machine.is_suspended(chart, plan, state)),
+            leaves: leaves
+                .into_iter()
+                .map(|state| &*chart[state].label)
+                .collect(),
+            has_ended: machine.has_ended(chart, plan),
+            elapsed: time(self.elapsed),
+            timers: timers.collect(),
+            next_timer: machine.next_timer(plan).map(|(left, _)| time(left)),
+            can: can.collect(),
+            settings: settings.collect(),
+            vars: vars
+                .into_iter()
+                .map(|(var, value)| (&*var.label, value))
+                .collect(),
+            given: given.collect(),
+            deferred: deferred.collect(),
+        }
     }
 }
 
@@ -250,16 +295,8 @@ impl Step {
     }
 }
 
-fn spelt(chart: &Chart, setting: Setting) -> String {
-    match setting {
-        Setting::Guard(value) => value.to_string(),
-        Setting::Fails(fails) => if fails { "fail" } else { "ok" }.to_owned(),
-        Setting::Time(time) => time.map_or("never".to_owned(), |it| format_time(chart, it)),
-    }
-}
-
 fn why_ignored(chart: &Chart, plan: &Plan, before: &Session, message: &Message) -> Vec<String> {
-    let Signal::Event(event) = message.signal else {
+    let Some(event) = message.signal.event() else {
         return Vec::new();
     };
     let leaves = before.machine.active(chart, plan).into_iter();
@@ -272,7 +309,9 @@ fn why_ignored(chart: &Chart, plan: &Plan, before: &Session, message: &Message) 
             .collect(),
         suspended: chart.named_states().filter(is_suspended).collect(),
     };
-    standing.ignored(event, &|_, pattern| before.matches(chart, pattern, message))
+    standing.ignored(event, &|of, pattern| {
+        before.matches(chart, of, pattern, message)
+    })
 }
 
 fn shortened(mut items: impl Iterator<Item = String>) -> Vec<String> {

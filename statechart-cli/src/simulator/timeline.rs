@@ -1,10 +1,10 @@
 //! Takes a place in a trace, and gives the instances, the steps around it and what to light.
 
 use super::follow::{Followed, Follower};
-use super::narrative::Narrator;
+use super::narrative::{Moment, Narrator, Row};
+use super::replay::Offer;
 use crate::trace::{self, Call, Detail, Happening, Instance, Kind, Lexicon};
-use serde::Deserialize;
-use serde_json::{Value, json};
+use serde::{Deserialize, Serialize};
 use statechart_dsl::__private::chart::StateId;
 use statechart_dsl::__private::passes::Machine;
 use std::collections::BTreeSet;
@@ -17,7 +17,7 @@ const MOST_INSTANCES: usize = 100;
 /// What the page is looking at. It means nothing in another generation of the trace.
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
-pub struct Place {
+pub struct Cursor {
     generation: u64,
     instance: Option<usize>,
     /// How many instances the page has heard of.
@@ -39,6 +39,40 @@ struct Filter {
     state: String,
     event: String,
     shows_quiet: bool,
+}
+
+#[derive(Serialize)]
+pub struct Look {
+    generation: u64,
+    /// How many instances there are, of any machine.
+    known: usize,
+    total: u64,
+    machines: BTreeSet<String>,
+    notes: Vec<String>,
+    view: Option<View>,
+}
+
+/// One instance, around one of its steps.
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct View {
+    instance: usize,
+    instances: Vec<Listed>,
+    instance_count: usize,
+    at: Option<u64>,
+    order: u64,
+    rank: usize,
+    count: usize,
+    rows: Vec<Row>,
+    now: Moment,
+}
+
+#[derive(Serialize)]
+struct Listed {
+    index: usize,
+    name: String,
+    steps: usize,
+    leaves: Option<Vec<String>>,
 }
 
 /// The steps that pass a filter. It is kept, since scrubbing asks for the same many times.
@@ -69,8 +103,8 @@ impl Timeline {
         &mut self,
         Machine { chart, .. }: &Machine,
         lexicon: &Lexicon,
-        mut place: Place,
-    ) -> Value {
+        mut place: Cursor,
+    ) -> Look {
         let followed = self.follower.lock();
         if place.generation != followed.generation {
             (place.instance, place.known, place.at) = (None, 0, None);
@@ -80,17 +114,19 @@ impl Timeline {
             |&index: &usize| all[index].machine == chart.name.text && !all[index].steps.is_empty();
         let own: Vec<_> = (0..all.len()).filter(is_own).collect();
         let chosen = choose(all, &own, &place);
-        let machines: BTreeSet<_> = all.iter().map(|it| &it.machine).collect();
-        let mut answer = json!({
-            "generation": followed.generation,
-            "known": all.len(),
-            "total": followed.recording.steps,
-            "machines": machines,
-            "notes": notes(&followed, &chart.name.text, lexicon, chosen),
-            "view": null,
-        });
+        let mut look = Look {
+            generation: followed.generation,
+            known: all.len(),
+            total: followed.recording.steps,
+            machines: all
+                .iter()
+                .map(|instance| instance.machine.clone())
+                .collect(),
+            notes: notes(&followed, &chart.name.text, lexicon, chosen),
+            view: None,
+        };
         let Some(chosen) = chosen else {
-            return answer;
+            return look;
         };
         let (instance, narrator) = (&all[chosen], Narrator { chart, lexicon });
         let of = (
@@ -117,18 +153,21 @@ impl Timeline {
         let around =
             &passing[rank.saturating_sub(STEPS_AROUND + 1)..passing.len().min(rank + STEPS_AROUND)];
         let around: BTreeSet<_> = around.iter().copied().chain([current]).collect();
-        answer["view"] = json!({
-            "instance": chosen,
-            "instances": listed(all, &own, chosen, moment, &place.search),
-            "instanceCount": own.len(),
-            "at": (!is_following).then_some(moment),
-            "order": order,
-            "rank": rank.saturating_sub(1),
-            "count": passing.len(),
-            "rows": around.into_iter().map(|it| narrator.row(instance, it)).collect::<Vec<_>>(),
-            "now": narrator.now(instance, current),
+        look.view = Some(View {
+            instance: chosen,
+            instances: listed(all, &own, chosen, moment, &place.search),
+            instance_count: own.len(),
+            at: (!is_following).then_some(moment),
+            order,
+            rank: rank.saturating_sub(1),
+            count: passing.len(),
+            rows: around
+                .into_iter()
+                .map(|step| narrator.row(instance, step))
+                .collect(),
+            now: narrator.now(instance, current),
         });
-        answer
+        look
     }
 
     /// The run up to the place, as a script.
@@ -136,9 +175,9 @@ impl Timeline {
         &self,
         Machine { chart, plan, .. }: &Machine,
         lexicon: &Lexicon,
-        place: &Place,
+        place: &Cursor,
         detail: Detail,
-    ) -> Value {
+    ) -> Offer {
         // A copy, so that whoever writes the trace is not kept waiting.
         let steps = {
             let followed = self.follower.lock();
@@ -155,20 +194,22 @@ impl Timeline {
             })
         };
         let Some(steps) = steps else {
-            return json!({"script": null, "caveat": "The trace has begun again."});
+            return Offer::refused("The trace has begun again.");
         };
         match trace::export(chart, plan, lexicon, &steps, detail) {
-            Some(export) => json!({"script": export.lines, "caveat": export.caveat}),
-            None => json!({
-                "script": null,
-                "caveat": "The run up to here cannot be repeated, and this chart cannot start in these states.",
-            }),
+            Some(export) => Offer {
+                script: Some(export.lines),
+                caveat: export.caveat,
+            },
+            None => Offer::refused(
+                "The run up to here cannot be repeated, and this chart cannot start in these states.",
+            ),
         }
     }
 }
 
 /// While the page follows, a new instance takes over from an old one of its name.
-fn choose(all: &[Instance], own: &[usize], place: &Place) -> Option<usize> {
+fn choose(all: &[Instance], own: &[usize], place: &Cursor) -> Option<usize> {
     let chosen = place
         .instance
         .filter(|it| own.contains(it))
@@ -180,7 +221,7 @@ fn choose(all: &[Instance], own: &[usize], place: &Place) -> Option<usize> {
     Some(own.iter().rfind(is_heir).copied().unwrap_or(chosen))
 }
 
-fn current(instance: &Instance, passing: &[usize], place: &Place) -> usize {
+fn current(instance: &Instance, passing: &[usize], place: &Cursor) -> usize {
     let here = instance.step_at(place.at.unwrap_or(u64::MAX)).unwrap_or(0);
     let rank = match (place.rank, place.shift) {
         (Some(rank), _) => rank,
@@ -202,7 +243,13 @@ fn current(instance: &Instance, passing: &[usize], place: &Place) -> usize {
 }
 
 /// The newest that match, and the chosen one.
-fn listed(all: &[Instance], own: &[usize], chosen: usize, moment: u64, search: &str) -> Vec<Value> {
+fn listed(
+    all: &[Instance],
+    own: &[usize],
+    chosen: usize,
+    moment: u64,
+    search: &str,
+) -> Vec<Listed> {
     let name = |nth: usize| {
         let Instance {
             called, machine, ..
@@ -226,7 +273,12 @@ fn listed(all: &[Instance], own: &[usize], chosen: usize, moment: u64, search: &
         let standing = instance
             .step_at(moment)
             .and_then(|it| instance.standing(it));
-        json!({"index": own[nth], "name": name(nth), "steps": instance.steps.len(), "leaves": standing.map(|it| &it.active)})
+        Listed {
+            index: own[nth],
+            name: name(nth),
+            steps: instance.steps.len(),
+            leaves: standing.map(|what| what.active.clone()),
+        }
     };
     shown.into_iter().map(entry).collect()
 }

@@ -1,18 +1,17 @@
 //! Takes the page's questions, and answers them from the last version of the file that was valid.
 
 use super::description::{Entry, describe};
-use super::replay::Replay;
+use super::replay::{Offer, Replay, Run};
 use super::spelling;
-use super::timeline::{Place, Timeline};
+use super::timeline::{Cursor, Look, Timeline};
 use crate::io::failure::Failure;
 use crate::io::input::{self, Input};
 use crate::io::watch::Watch;
 use crate::trace::{Detail, Lexicon};
-use serde::Deserialize;
-use serde_json::{Value, json};
+use serde::{Deserialize, Serialize};
+use serde_json::value::{RawValue, to_raw_value};
 use statechart_dsl::__private::check::Guide;
 use statechart_dsl::__private::finding::Code;
-use statechart_dsl::__private::interpret::Vocabulary;
 use statechart_dsl::__private::passes::{Compilation, Goal, Machine};
 use std::collections::BTreeMap;
 
@@ -35,13 +34,34 @@ pub enum Question {
     },
     Trace {
         machine: String,
-        place: Place,
+        place: Cursor,
     },
     Export {
         machine: String,
-        place: Place,
+        place: Cursor,
         brief: bool,
     },
+}
+
+#[derive(Serialize)]
+#[serde(untagged)]
+pub enum Reply<'a> {
+    Revision(String),
+    Chart(File<'a>),
+    Run(Box<Run<'a>>),
+    Script(Offer),
+    Trace(Box<Look>),
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct File<'a> {
+    file: String,
+    path: String,
+    trace: Option<String>,
+    is_machine_given: bool,
+    errors: &'a [Entry],
+    machine: Option<&'a RawValue>,
 }
 
 pub struct Workbench<'a> {
@@ -62,7 +82,7 @@ struct Version {
     /// One for each machine.
     lexicons: Vec<Lexicon>,
     /// By the machine's place in the file, made when first asked for.
-    descriptions: BTreeMap<usize, Value>,
+    descriptions: BTreeMap<usize, Box<RawValue>>,
     replays: BTreeMap<usize, Replay>,
 }
 
@@ -129,74 +149,70 @@ impl<'a> Workbench<'a> {
         }
     }
 
-    pub fn answer(&mut self, question: Question) -> Value {
-        match question {
+    /// `None` if there is no such machine, state or trace.
+    pub fn answer(&mut self, question: Question) -> Option<Reply<'_>> {
+        Some(match question {
             Question::Revision => {
                 self.refresh();
                 // With the process, so that a page notices a server that was started again.
-                json!(format!("{}.{}", std::process::id(), self.revision))
+                Reply::Revision(format!("{}.{}", std::process::id(), self.revision))
             }
             Question::Chart { machine } => {
                 self.refresh();
-                let wanted = [&machine, &self.input.machine].into_iter().flatten();
-                let machine = self.good.as_mut().map(|good| {
-                    let index = wanted.into_iter().find_map(|name| good.find(name));
-                    good.describe(index.unwrap_or(0))
-                });
-                let file = &self.input.file;
-                json!({
-                    "file": file.display().to_string(),
-                    "path": std::path::absolute(file).unwrap_or_default().display().to_string(),
-                    "trace": self.timeline.as_ref().map(|it| it.path.display().to_string()),
-                    "isMachineGiven": self.input.machine.is_some(),
-                    "errors": self.errors,
-                    "machine": machine,
-                })
+                Reply::Chart(self.file(machine.as_ref()))
             }
             Question::Run { machine, script } => {
-                let good = self.good.as_mut();
-                json!(good.and_then(|good| good.run(&machine, &script)))
+                Reply::Run(self.good.as_mut()?.run(&machine, &script)?.into())
             }
             Question::Way { machine, state } => {
-                json!(
-                    self.good
-                        .as_ref()
-                        .and_then(|good| good.way(&machine, &state))
-                )
+                Reply::Script(self.good.as_ref()?.way(&machine, &state)?)
             }
-            Question::Trace { machine, place } => self
-                .of_trace(&machine, |timeline, machine, lexicon| {
-                    timeline.look(machine, lexicon, place)
-                }),
+            Question::Trace { machine, place } => {
+                let (machine, lexicon) = self.good.as_ref()?.machine(&machine)?;
+                Reply::Trace(self.timeline.as_mut()?.look(machine, lexicon, place).into())
+            }
             Question::Export {
                 machine,
                 place,
                 brief,
             } => {
+                let (machine, lexicon) = self.good.as_ref()?.machine(&machine)?;
                 let detail = if brief {
                     Detail::Brief
                 } else {
                     Detail::EveryCall
                 };
-                self.of_trace(&machine, |timeline, machine, lexicon| {
-                    timeline.export(machine, lexicon, &place, detail)
-                })
+                Reply::Script(
+                    self.timeline
+                        .as_ref()?
+                        .export(machine, lexicon, &place, detail),
+                )
             }
-        }
+        })
     }
 
-    /// Null if there is no trace, or no such machine.
-    fn of_trace(
-        &mut self,
-        name: &str,
-        answer: impl FnOnce(&mut Timeline, &Machine, &Lexicon) -> Value,
-    ) -> Value {
-        match (
-            &mut self.timeline,
-            self.good.as_ref().and_then(|it| it.machine(name)),
-        ) {
-            (Some(timeline), Some((machine, lexicon))) => answer(timeline, machine, lexicon),
-            _ => Value::Null,
+    fn file(&mut self, wanted: Option<&String>) -> File<'_> {
+        let machine = self.good.as_mut().map(|good| {
+            let index = wanted
+                .into_iter()
+                .chain(&self.input.machine)
+                .find_map(|name| good.find(name));
+            good.describe(index.unwrap_or(0))
+        });
+        let file = &self.input.file;
+        File {
+            file: file.display().to_string(),
+            path: std::path::absolute(file)
+                .unwrap_or_default()
+                .display()
+                .to_string(),
+            trace: self
+                .timeline
+                .as_ref()
+                .map(|timeline| timeline.path.display().to_string()),
+            is_machine_given: self.input.machine.is_some(),
+            errors: &self.errors,
+            machine,
         }
     }
 }
@@ -212,26 +228,24 @@ impl Version {
         Some((&self.compilation.machines[index], &self.lexicons[index]))
     }
 
-    fn way(&self, name: &str, label: &str) -> Option<Value> {
+    fn way(&self, name: &str, label: &str) -> Option<Offer> {
         let (Machine { chart, plan, .. }, lexicon) = self.machine(name)?;
         let (state, mut guide) = (*lexicon.states.get(label)?, Guide::new(chart, plan));
-        let caveat = match guide.to_state(state) {
-            Some(script) => match script.obstacle {
-                Some(obstacle) => {
-                    format!("A script cannot force a run into `{label}`: {obstacle}.")
-                }
-                None => {
-                    let script = Vocabulary::new(chart).by_text(chart, &script.lines);
-                    return Some(json!({"script": script, "caveat": null}));
-                }
+        Some(match guide.to_state(state) {
+            script @ Some(_) => Offer {
+                script,
+                caveat: None,
             },
-            None if guide.is_unreachable(state) => format!("No run enters `{label}`."),
-            None => format!("No run into `{label}` was found within the checker's budget."),
-        };
-        Some(json!({"script": null, "caveat": caveat}))
+            None if guide.is_unreachable(state) => {
+                Offer::refused(format!("No run enters `{label}`."))
+            }
+            None => Offer::refused(format!(
+                "No run into `{label}` was found within the checker's budget."
+            )),
+        })
     }
 
-    fn run(&mut self, name: &str, script: &[String]) -> Option<Value> {
+    fn run(&mut self, name: &str, script: &[String]) -> Option<Run<'_>> {
         let index = self.find(name)?;
         let machine = &self.compilation.machines[index];
         let replay = self.replays.entry(index);
@@ -239,9 +253,9 @@ impl Version {
         Some(replay.run(machine, script))
     }
 
-    fn describe(&mut self, index: usize) -> Value {
-        let description = self.descriptions.entry(index);
-        let description = description.or_insert_with(|| describe(&self.compilation, index));
-        description.clone()
+    fn describe(&mut self, index: usize) -> &RawValue {
+        let as_json =
+            || to_raw_value(&describe(&self.compilation, index)).expect("it is plain data");
+        self.descriptions.entry(index).or_insert_with(as_json)
     }
 }

@@ -1,7 +1,7 @@
 //! Takes a chart, and finds its parts by what a trace calls them.
 
+use statechart_dsl::__private::chart::traced::{fingerprint, transition_names};
 use statechart_dsl::__private::chart::{Chart, EventId, StateId, TransitionId};
-use statechart_dsl::__private::interpret::{fingerprint, transition_names};
 use std::collections::{BTreeSet, HashMap};
 
 pub struct Lexicon {

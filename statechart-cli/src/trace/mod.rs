@@ -15,5 +15,5 @@ pub use lexicon::Lexicon;
 pub use line::{Answer, Call, Fact, Happening, Kind};
 pub use reader::{Reader, Skipped};
 pub use recording::{Instance, Recording, Step};
-pub use script::{Detail, export, send_line};
+pub use script::{Detail, export};
 pub use tally::Tally;

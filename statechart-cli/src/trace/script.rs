@@ -3,15 +3,14 @@
 //! Each line is run as it is written, and held against the trace. Where the two part, as after a
 //! gap or an edit, the script begins again in the states that the trace shows.
 
-use super::line::{Answer, Call, Fact, Happening, Kind};
+use super::line::{self, Call, Fact, Happening, Kind};
 use super::recorded::Recorded;
 use super::{Lexicon, Step};
-use statechart_dsl::__private::chart::{Chart, EventId, Signal};
+use statechart_dsl::__private::chart::Chart;
 use statechart_dsl::__private::interpret::{
-    Command, Machine, Message, Notice, Report, Session, Topic, Vocabulary, format_time,
+    Answer, Command, Message, Notice, Payload, Recorder, Report, Session, StartIn, Topic,
 };
 use statechart_dsl::__private::plan::{self, Plan};
-use std::cell::LazyCell;
 use std::collections::BTreeMap;
 
 /// `statechart run` reads no longer one.
@@ -32,21 +31,6 @@ pub struct Export {
     pub caveat: Option<String>,
 }
 
-/// By the event's label, unless a script cannot spell that.
-pub fn send_line(chart: &Chart, vocabulary: &Vocabulary, id: EventId) -> String {
-    let event = &chart[id];
-    let line = format!("send {}", event.label);
-    let is_read_back = matches!(
-        vocabulary.read(chart, &line),
-        Ok(Some(Command::Send(message))) if message.signal == Signal::Event(id)
-    );
-    if is_read_back && !line.contains(|it: char| it.is_control() || "({\"".contains(it)) {
-        line
-    } else {
-        format!("send {}", event.name.text)
-    }
-}
-
 /// `None` if the chart has no way to be in the last step's states.
 pub fn export(
     chart: &Chart,
@@ -55,16 +39,14 @@ pub fn export(
     steps: &[Step],
     detail: Detail,
 ) -> Option<Export> {
-    let anywhere = LazyCell::new(|| plan::build_for_anywhere(chart));
     let (session, _) = Session::start(chart, plan);
     let fresh = Writer {
         chart,
         plan,
         lexicon,
         detail,
-        session,
+        recorder: Recorder::new(session),
         lines: Vec::new(),
-        standing: BTreeMap::new(),
         idle: None,
         bytes: 0,
     };
@@ -84,11 +66,7 @@ pub fn export(
         };
         let why = caveat.map_or(why, |(first, _)| first);
         caveat = Some((why, step.number));
-        writer = Writer {
-            plan: &anywhere,
-            ..fresh.clone()
-        }
-        .starting_in(&step.what);
+        writer = fresh.clone().starting_in(&step.what);
     }
     let caveat = caveat.map(|(why, number)| {
         format!("It begins in the states of step {number}, because {why}. Timers, vars, histories and suspended layers start afresh.")
@@ -106,13 +84,11 @@ struct Writer<'a> {
     plan: &'a Plan,
     lexicon: &'a Lexicon,
     detail: Detail,
-    /// It has run `lines`.
-    session: Session,
+    /// Its script is what is not yet in `lines`.
+    recorder: Recorder,
     lines: Vec<String>,
-    /// The answer that each name was left with.
-    standing: BTreeMap<(Topic, String), String>,
     /// The time in the last line, if that is an `advance` in which nothing happened.
-    idle: Option<u64>,
+    idle: Option<u128>,
     /// Of `lines`, as JSON.
     bytes: usize,
 }
@@ -122,128 +98,105 @@ impl Writer<'_> {
         self.detail == Detail::Brief && self.bytes > LONGEST_BRIEF_SCRIPT
     }
 
-    fn say(&mut self, line: String) -> Option<Option<Report>> {
-        let report = self.session.run_line(self.chart, self.plan, &line).ok();
-        let report = report.filter(|_| line.len() <= LONGEST_LINE);
-        self.bytes += line.len() + 3;
-        self.lines.push(line);
-        self.idle = None;
-        report
+    /// `None` if a line is too long.
+    fn print(&mut self) -> Option<()> {
+        let script = std::mem::take(&mut self.recorder.script);
+        for line in self.recorder.session.vocabulary.print(self.chart, &script) {
+            self.bytes += line.len() + 3;
+            self.lines
+                .push(Some(line).filter(|line| line.len() <= LONGEST_LINE)?);
+        }
+        Some(())
     }
 
     /// With the guards and times that the call was given, which its new states will ask for again.
     fn starting_in(mut self, what: &Happening) -> Option<Self> {
-        let answers = what.did.iter().filter_map(|fact| match *fact {
-            Fact(Kind::Guard, ref name, Some(answer)) => {
-                Some(((Topic::Guard, name.clone()), vec![answer.to_string()]))
+        let answers =
+            what.did
+                .iter()
+                .filter_map(|Fact(kind, name, answer)| match (kind, (*answer)?) {
+                    (Kind::Guard, line::Answer::Flag(holds)) => {
+                        Some(((Topic::Guard, name), Answer::Holds(holds)))
+                    }
+                    (Kind::Time, line::Answer::Number(time)) => Some((
+                        (Topic::Time, name),
+                        Answer::Time(Some(time.try_into().ok()?)),
+                    )),
+                    _ => None,
+                });
+        for ((topic, name), answer) in BTreeMap::from_iter(answers) {
+            let ids = self.recorder.session.vocabulary.spelt(topic, name);
+            if !ids.iter().all(|&id| self.recorder.stands(id, &answer)) {
+                self.recorder
+                    .say(self.chart, self.plan, Command::Set(ids, vec![answer]))
+                    .ok()?;
             }
-            Fact(Kind::Time, ref name, Some(Answer::Number(time))) => Some((
-                (Topic::Time, name.clone()),
-                vec![format_time(self.chart, time.try_into().ok()?)],
-            )),
-            _ => None,
-        });
-        let is_known = |((_, name), answers): &((_, String), Vec<String>)| {
-            self.session
-                .vocabulary
-                .read(self.chart, &format!("set {name} {}", answers[0]))
-                .is_ok()
+        }
+        let start = StartIn {
+            states: self.lexicon.states_called(&what.active).collect(),
+            skips_actions: true,
         };
-        self.answer(answers.filter(is_known).collect())?;
-        let leaves = self.lexicon.states_called(&what.active);
-        let leaves: Vec<_> = leaves.map(|it| &*self.chart[it].label).collect();
-        self.say(format!("restore in {}", leaves.join(" & ")))??;
+        start.states.first()?;
+        self.recorder
+            .say(self.chart, self.plan, Command::StartIn(start))
+            .ok()?;
+        self.print()?;
         Some(self)
     }
 
     /// `None` if the interpreter does not do as the machine did.
     fn repeat(&mut self, step: &Step) -> Option<()> {
-        let (chart, plan, what) = (self.chart, self.plan, &*step.what);
-        let mut host = Recorded::new(chart, self.lexicon, what);
-        let mut after = self.session.machine.clone();
-        let line = match (what.call, &what.name) {
-            (Call::Start, _) => {
-                after = Machine::start(chart, plan, &mut host).0;
-                "start over".to_owned()
-            }
-            (Call::Send, Some(name)) => {
-                let event = *self.lexicon.events.get(name)?;
-                let (signal, payload) = (Signal::Event(event), String::new());
-                let _ = after.send(chart, plan, &mut host, &Message { signal, payload });
-                send_line(chart, &self.session.vocabulary, event)
-            }
+        let (chart, what) = (self.chart, &*step.what);
+        let call = match (what.call, &what.name) {
+            (Call::Start, _) => Command::StartOver,
+            (Call::Send, Some(name)) => Command::Send(Message::event(
+                *self.lexicon.events.get(name)?,
+                Payload::LeftOut,
+            )),
             // A variant of the user's own enum that the chart does not list.
             (Call::Send, None) if what.did.is_empty() => return Some(()),
-            (Call::Poll, _) | (Call::Send, None) => {
-                let _ = after.poll(chart, plan, &mut host);
-                "poll".to_owned()
-            }
-            (Call::Advance, _) => {
-                let _ = after.advance(chart, plan, &mut host, step.by.into());
-                self.advance(step.by)
-            }
-            (Call::Hook, Some(name)) => {
-                let hook = chart.hook_ids().find(|&it| chart[it].name.text == *name)?;
-                let _ = after.hook(chart, plan, &mut host, hook);
-                name.clone()
-            }
+            (Call::Poll, _) | (Call::Send, None) => Command::Poll,
+            (Call::Advance, _) => Command::Advance(step.by.into()),
+            (Call::Hook, Some(name)) => Command::Hook(
+                chart
+                    .hook_ids()
+                    .find(|&hook| chart[hook].name.text == *name)?,
+            ),
             (Call::StartIn, _) | (Call::Hook, None) => return None,
         };
         let is_brief = self.detail == Detail::Brief;
-        if is_brief
-            && what.is_quiet()
-            && what.call != Call::Advance
-            && after == self.session.machine
+        let may_be_needless = is_brief && what.is_quiet() && what.call != Call::Advance;
+        let before = may_be_needless.then(|| self.recorder.clone());
+        let mut recorded = Recorded::new(chart, self.lexicon, what);
+        let report = self
+            .recorder
+            .force(chart, self.plan, call, &mut recorded)
+            .ok()?;
+        if let Some(before) =
+            before.filter(|before| before.session.machine == self.recorder.session.machine)
         {
+            self.recorder = before;
             return Some(());
         }
-        let before = self.lines.len();
-        let are_lasting = self.answer(host.asked)?;
-        let idle = self.idle;
-        let report = self.say(line)??;
-        if what.call == Call::Start && self.lines.len() == before + 1 {
-            self.lines.pop();
-        } else if is_brief && what.call == Call::Advance {
-            let sum = idle.and_then(|it| it.checked_add(step.by));
-            let sum = sum.filter(|&it| chart.clock.is_none() || it <= u32::MAX.into());
-            if let Some(sum) = sum {
-                let joined = self.advance(sum);
-                self.bytes += joined.len() + 3;
-                self.bytes -= self
-                    .lines
-                    .drain(before - 1..)
-                    .map(|it| it.len() + 3)
-                    .sum::<usize>();
-                self.lines.push(joined);
+        let (idle, script) = (self.idle.take(), &mut self.recorder.script);
+        match &mut script[..] {
+            [Command::StartOver] => script.clear(),
+            [sets @ .., Command::Advance(time)] if is_brief => {
+                let fits = |idle: &u128| chart.clock.is_none() || idle + *time <= u32::MAX.into();
+                if let Some(idle) = idle.filter(fits).filter(|_| sets.is_empty()) {
+                    *time += idle;
+                    self.bytes -= self.lines.pop()?.len() + 3;
+                }
+                let is_lasting =
+                    |set: &Command| matches!(set, Command::Set(_, answers) if answers.len() == 1);
+                let is_idle =
+                    what.is_quiet() && report.lost.is_empty() && sets.iter().all(is_lasting);
+                self.idle = is_idle.then_some(*time);
             }
-            let is_idle = are_lasting && what.is_quiet() && report.lost.is_empty();
-            self.idle = is_idle.then_some(sum.unwrap_or(step.by));
+            _ => {}
         }
+        self.print()?;
         self.agrees(&report, what).then_some(())
-    }
-
-    fn advance(&self, time: u64) -> String {
-        format!("advance {}", format_time(self.chart, time.into()))
-    }
-
-    /// Sets what is not already so. Gives whether each name has had one answer throughout.
-    fn answer(&mut self, asked: BTreeMap<(Topic, String), Vec<String>>) -> Option<bool> {
-        let mut are_lasting = true;
-        for (key, mut answers) in asked {
-            while matches!(&answers[..], [.., one, other] if one == other) {
-                answers.pop();
-            }
-            let standing = self
-                .standing
-                .get(&key)
-                .map_or_else(|| at_first(key.0), String::as_str);
-            if answers != [standing] {
-                are_lasting &= answers.len() == 1;
-                self.say(format!("set {} {}", key.1, answers.join(" then ")))?;
-                self.standing.insert(key, answers.pop()?);
-            }
-        }
-        Some(are_lasting)
     }
 
     fn agrees(&self, report: &Report, what: &Happening) -> bool {
@@ -258,15 +211,5 @@ impl Writer<'_> {
             .map(|it| self.lexicon.transitions.get(it)))
             && report.active == active
             && active.len() == what.active.len()
-    }
-}
-
-/// What a script answers until it is told otherwise.
-fn at_first<'a>(topic: Topic) -> &'a str {
-    match topic {
-        Topic::Guard => "false",
-        Topic::Failure => "ok",
-        Topic::Time => "never",
-        Topic::Value | Topic::Pattern => "",
     }
 }

@@ -1,7 +1,7 @@
 use crate::Scratch;
 
 #[test]
-fn each_way_to_end_gets_a_script_and_what_cannot_be_forced_is_named() {
+fn each_way_to_end_gets_a_script_and_a_guard_may_change_within_a_call() {
     let scratch = Scratch::new(
         "machine M {
             state A { on Go if ready => C; on Quit => End; }
@@ -14,6 +14,10 @@ fn each_way_to_end_gets_a_script_and_what_cannot_be_forced_is_named() {
     let json: serde_json::Value = serde_json::from_str(&scratch.text("paths --json")).unwrap();
     assert_eq!(
         json["scripts"],
-        serde_json::json!([["set ready true", "send Go", "advance 1s"], ["send Quit"]])
+        serde_json::json!([
+            ["set ready true", "send Go", "advance 1s"],
+            ["send Quit"],
+            ["set ready true then false", "send Go"]
+        ])
     );
 }

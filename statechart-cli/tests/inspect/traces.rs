@@ -54,7 +54,7 @@ fn the_stored_trace_opens_whole() {
         export(&server, json!({"instance": 0}), false).join("; "),
         "set Coin(0) false; send Coin; send Back; set is_real true; set patience 30s; set value 5; send Coin; \
          set glow true; update; advance 1s; send Help; send Buy; send Back; advance 40s; poll; \
-         set serve fail; set charge Ok(_); set error(Jam::Hard) false; send Buy"
+         set error(Jam::Hard) false; set serve fail; set charge Ok(_); send Buy"
     );
 }
 

@@ -4,8 +4,8 @@
 //! came from a macro or a file. Diagrams show it, and snapshots name timers by it.
 
 use super::{
-    Assigned, Comparison, DatumId, EventId, ExpansionId, FunctionId, Lint, Name, Relation, StateId,
-    TransitionId, VarId,
+    Assigned, Comparison, DatumId, EventId, ExpansionId, FunctionId, Lint, Name, Pattern, Relation,
+    StateId, TransitionId, VarId,
 };
 use statechart_source::Span;
 use std::rc::Rc;
@@ -72,45 +72,6 @@ pub enum Signal {
     Error,
 }
 
-/// What follows an event's name. An error's is in parentheses, like a payload of one field.
-#[derive(Clone)]
-pub struct Pattern {
-    /// One for each of the event's fields, in their declared order; `_` for one that is left out.
-    pub fields: Vec<syn::Pat>,
-    /// The fields as the event declares them.
-    pub declared: syn::Fields,
-    /// `(Key::Enter)`, `{ x, .. }`
-    pub text: String,
-    /// Whether its spelling shows that it matches anything.
-    pub is_irrefutable: bool,
-    /// Whether one is bound by `ref mut`.
-    pub borrows_mutably: bool,
-}
-
-impl Pattern {
-    /// Whether a name is bound by `ref` or `ref mut`.
-    pub fn borrows(&self) -> bool {
-        fn borrows(pat: &syn::Pat) -> bool {
-            match pat {
-                syn::Pat::Ident(name) => {
-                    name.by_ref.is_some() || name.subpat.iter().any(|(_, inner)| borrows(inner))
-                }
-                syn::Pat::Or(or) => or.cases.iter().any(borrows),
-                syn::Pat::Paren(syn::PatParen { pat, .. })
-                | syn::Pat::Reference(syn::PatReference { pat, .. }) => borrows(pat),
-                syn::Pat::Slice(syn::PatSlice { elems, .. })
-                | syn::Pat::Tuple(syn::PatTuple { elems, .. })
-                | syn::Pat::TupleStruct(syn::PatTupleStruct { elems, .. }) => {
-                    elems.iter().any(borrows)
-                }
-                syn::Pat::Struct(named) => named.fields.iter().any(|field| borrows(&field.pat)),
-                _ => false,
-            }
-        }
-        self.fields.iter().any(borrows)
-    }
-}
-
 #[derive(Clone)]
 pub enum Time {
     /// Under a clock, already rounded up.
@@ -135,18 +96,6 @@ pub enum Guard {
     All(Vec<Guard>),
     Any(Vec<Guard>),
 }
-
-/// What a call or a block asks, as a guard. While one signal's transitions are chosen, those with
-/// the same [`QuestionId`] agree, and any others may differ, however they are spelt.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Question {
-    One(QuestionId),
-    /// The trigger's signals bind its names to different parts of their payloads.
-    BySignal(Vec<(Signal, QuestionId)>),
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct QuestionId(pub usize);
 
 #[derive(Clone)]
 pub enum Effect {
@@ -212,7 +161,6 @@ pub struct Call {
     /// The name at this use.
     pub name: Name,
     pub args: Vec<Value>,
-    pub question: Question,
     /// `is_lethal(damage)`
     pub text: String,
 }
@@ -223,6 +171,8 @@ pub struct Value {
     pub passing: Passing,
     /// The transition whose patterns bind its names.
     pub transition: Option<TransitionId>,
+    /// As [`Block::position`].
+    pub position: String,
     pub text: String,
     pub span: Span,
 }
@@ -273,7 +223,6 @@ pub struct Block {
     pub awaits: bool,
     /// Whether it has a `return` or a `?`, or a macro that may hide one.
     pub may_leave: bool,
-    pub question: Question,
     /// `LINE:COLUMN` of its start, which tells it from others of its text; in an imported file,
     /// `FILE:LINE:COLUMN`.
     pub position: String,

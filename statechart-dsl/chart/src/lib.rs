@@ -15,7 +15,9 @@ mod machine;
 mod mentions;
 pub mod naming;
 mod parts;
+pub mod pattern;
 mod state;
+pub mod traced;
 mod tree;
 mod vars;
 
@@ -24,6 +26,7 @@ pub use former::*;
 pub use ids::*;
 pub use machine::*;
 pub use mentions::*;
+pub use pattern::Pattern;
 pub use state::*;
 pub use tree::joined;
 pub use vars::*;

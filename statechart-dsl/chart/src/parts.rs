@@ -3,8 +3,9 @@
 use super::{
     Action, ActionList, Alternative, Chart, Datum, Effect, EventId, Guard, HookId, Init, Kind,
     Mention, Mentions, Name, Signal, State, StateId, Symbol, Targets, TaskId, Time, Transition,
-    TransitionId, Trigger, Variable, Written,
+    TransitionId, Trigger, Value, ValueKind, Variable, Written,
 };
+use crate::pattern::{Shape, Type};
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
@@ -247,6 +248,20 @@ impl Time {
             Self::Ticks(ticks) => Some(u128::from(*ticks)),
             Self::Duration(duration) => Some(duration.as_nanos()),
             Self::Call(_) | Self::Value(_) => None,
+        }
+    }
+}
+
+impl Value {
+    /// What its spelling tells of it. The payload's bindings are still names in that.
+    pub fn shape(&self, ty: &Type) -> Shape {
+        match &self.kind {
+            ValueKind::Variable(Variable::Binding, name) => {
+                Shape::Binding(name.text.clone(), Box::new(Shape::Any))
+            }
+            ValueKind::Variable(..) | ValueKind::Field(..) => Shape::Any,
+            ValueKind::Rust(tokens) => Shape::of_expression(tokens.clone(), ty),
+            ValueKind::Block(block) => Shape::of_expression(block.tokens.stream(), ty),
         }
     }
 }

@@ -17,7 +17,7 @@ mod tools;
 mod witnesses;
 
 pub use findings::{run, run_on, spell};
-pub use prover::{Answer, Liveness};
+pub use prover::{Answer, Reachability};
 pub use search::Engine;
 #[cfg(feature = "tools")]
 pub use tools::*;

@@ -3,7 +3,7 @@
 use super::machine::Countdown;
 use super::script::action_name;
 use super::settle::Release;
-use super::{Host, Machine, Message, Notice, Outcome, Route, payload};
+use super::{Host, Machine, Message, Notice, Outcome, Payload, Route, payload};
 use statechart_chart::{Chart, Init, Signal, StateId, Time, Trigger};
 use statechart_plan::{Arm, Cond, Lifespan, Op, Plan, ProcId, RegisterId, Role, Step, Verdict};
 use std::collections::VecDeque;
@@ -21,8 +21,8 @@ pub(super) struct Run<'a> {
     /// Microsteps at this instant.
     pub steps: u32,
     pub halt: Option<Outcome>,
-    /// The first action whose error no state took.
-    pub failed: Option<String>,
+    /// The first error that no state took.
+    pub failed: Option<Message>,
     /// The first event that could not be deferred.
     pub unkept: Option<Message>,
     pub release: Release,
@@ -119,7 +119,7 @@ impl<'a> Run<'a> {
                 return self.ops(rest, message);
             }
             Op::Try { action, failed, .. } | Op::Receive { action, failed, .. } => {
-                let payload = action_name(action).to_owned();
+                let payload = Payload::ErrorOf(action_name(self.chart, action));
                 return self.ops(
                     failed,
                     Some(&Message {
@@ -137,9 +137,7 @@ impl<'a> Run<'a> {
                 self.host.begin_microstep();
                 let (_, arm) = arms.iter().enumerate().find(|&(at, arm)| {
                     let fits = at + 1 == arms.len()
-                        || arm
-                            .transition
-                            .is_some_and(|it| self.host.fits(subject, &self.chart[it]));
+                        || arm.transition.is_some_and(|arm| self.host.fits(arm));
                     fits && self.applies(arm, None)
                 })?;
                 return self.ops(&arm.body, None);
@@ -148,18 +146,18 @@ impl<'a> Run<'a> {
                 self.errors.push_back(message?.clone())
             }
             Op::Raise(Signal::Error, _) | Op::ReportError => {
-                self.failed.get_or_insert(message?.payload.clone());
+                self.failed.get_or_insert(message?.clone());
             }
-            Op::Raise(signal, values) => self.raise(Message {
-                signal: *signal,
-                payload: payload::raised(
-                    self.chart,
-                    *signal,
-                    values,
-                    message,
-                    &self.machine.numbers,
-                ),
-            }),
+            Op::Raise(signal, values) => {
+                let numbers = &self.machine.numbers;
+                let payload = signal
+                    .event()
+                    .map(|event| payload::raised(self.chart, event, values, message, numbers));
+                self.raise(Message {
+                    signal: *signal,
+                    payload: payload.unwrap_or(Payload::LeftOut),
+                });
+            }
             Op::Reconfigured => self.release.next = Some(0),
             Op::Observe(step) => self.observe(*step, message),
             Op::ObservePop(transition, stack) => {

@@ -2,7 +2,7 @@
 
 use super::Message;
 use statechart_chart::{
-    Action, Block, Call, EventId, Pattern, Signal, StateId, Time, Transition, TransitionId,
+    Action, Block, Call, EventId, Pattern, Signal, StateId, Time, TransitionId,
 };
 use statechart_plan::Step;
 
@@ -29,7 +29,7 @@ pub trait Host {
 
     /// Asked only of a pattern that could fail.
     fn matches(&mut self, _of: TransitionId, pattern: &Pattern, message: &Message) -> bool {
-        super::payload::matches(pattern, message) == Some(true)
+        message.payload.matches(pattern) == Some(true)
     }
 
     /// Gives whether it succeeded, which matters only if it is fallible.
@@ -44,11 +44,8 @@ pub trait Host {
     /// Told once `act` has made a choice's call, before its arms are tried.
     fn choosing(&mut self, _subject: &Action) {}
 
-    /// Whether the result of `subject`, for which `act` was just called, matches the pattern of
-    /// `arm`. Not asked of the last arm.
-    fn fits(&mut self, _subject: &Action, arm: &Transition) -> bool {
-        arm.guard.is_none()
-    }
+    /// Whether the result of the choice's call matches the arm's pattern. Not asked of the last arm.
+    fn fits(&mut self, arm: TransitionId) -> bool;
 
     fn initialise(&mut self, _call: &Call, _route: Route) {}
 
@@ -58,8 +55,11 @@ pub trait Host {
     /// Told before each search for transitions. A guard may change only between two of them.
     fn begin_microstep(&mut self) {}
 
-    /// Told before a signal is offered, whether it was sent, raised or kept.
-    fn offering(&mut self, _signal: Signal) {}
+    /// Told before a signal is offered, whether it was sent, raised or deferred. With `None`, the
+    /// eventless transitions are looked at.
+    fn offering(&mut self, _signal: Option<Signal>) {}
+
+    fn firing(&mut self, _timer: TransitionId) {}
 
     /// Told when a timer has fired and its transition was not enabled.
     fn lost(&mut self, _timer: TransitionId) {}

@@ -1,35 +1,37 @@
 //! A running machine: its calls, and what can be asked of it.
 
-use super::Host;
 use super::execute::Run;
+use super::{Host, Message};
 use statechart_chart::{
-    Chart, HookId, Kind, Signal, StateId, Sum, Time, TransitionId, VarId, VarKind,
+    Chart, Guard, HookId, Kind, StateId, Sum, Time, TransitionId, VarId, VarKind,
 };
-use statechart_plan::{Cond, Plan, ProcId, SlotId, Verdict, longest_time};
+use statechart_plan::{Cond, Plan, ProcId, RegisterId, SlotId, Verdict, longest_time};
 
 /// All that a machine remembers between calls. Times are in ticks under a clock, else nanoseconds.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Machine {
-    /// One for each of the plan's variables.
-    pub values: Vec<u32>,
-    pub timers: Vec<Countdown>,
-    pub kept: Vec<Message>,
+    /// One for each of the plan's registers.
+    pub(super) values: Vec<u32>,
+    pub(super) timers: Vec<Countdown>,
+    pub(super) kept: Vec<Message>,
     /// One for each of the chart's vars and stopwatches.
-    pub numbers: Vec<i128>,
+    pub(super) numbers: Vec<i128>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Countdown {
+pub(super) struct Countdown {
     pub timer: Option<TransitionId>,
     /// `None` while it is not running, or its time is not known.
     pub left: Option<u128>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Message {
-    pub signal: Signal,
-    /// What follows the event's name, as a pattern would spell it. For an error, the action that failed.
-    pub payload: String,
+/// A timer that has started, and has neither fired nor been stopped. It may be frozen.
+#[derive(Clone, Copy)]
+pub struct RunningTimer {
+    pub slot: SlotId,
+    pub timer: TransitionId,
+    /// `None` while its time is not known.
+    pub left: Option<u128>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -63,6 +65,49 @@ impl Machine {
                 .map(|var| var.range().map_or(0, |range| (*range.start()).into()))
                 .collect(),
         }
+    }
+
+    /// A machine with these registers and nothing else, which is good only for asking where it is.
+    pub fn with_registers(values: Vec<u32>) -> Self {
+        Self {
+            values,
+            timers: Vec::new(),
+            kept: Vec::new(),
+            numbers: Vec::new(),
+        }
+    }
+
+    pub fn register(&self, register: RegisterId) -> u32 {
+        self.values[register.index()]
+    }
+
+    /// Oldest first.
+    pub fn deferred(&self) -> &[Message] {
+        &self.kept
+    }
+
+    /// What a var or a stopwatch holds, even while its state is not active.
+    pub fn number(&self, var: VarId) -> i128 {
+        self.numbers[var.index()]
+    }
+
+    /// Stops a stopwatch at `most`, for a search that need not tell longer times apart.
+    pub fn cap(&mut self, stopwatch: VarId, most: i128) {
+        let counted = &mut self.numbers[stopwatch.index()];
+        *counted = most.min(*counted);
+    }
+
+    pub fn timers(&self) -> impl Iterator<Item = RunningTimer> {
+        self.timers
+            .iter()
+            .enumerate()
+            .filter_map(|(at, countdown)| {
+                Some(RunningTimer {
+                    slot: SlotId::new(at),
+                    timer: countdown.timer?,
+                    left: countdown.left,
+                })
+            })
     }
 
     pub fn start(chart: &Chart, plan: &Plan, host: &mut dyn Host) -> (Self, Reply) {
@@ -167,7 +212,11 @@ impl Machine {
     }
 
     /// Gives a time to the timers, running or frozen, that started before it was known.
-    pub fn learn_times(&mut self, chart: &Chart, mut time_of: impl FnMut(&Time) -> Option<u128>) {
+    pub(super) fn learn_times(
+        &mut self,
+        chart: &Chart,
+        mut time_of: impl FnMut(&Time) -> Option<u128>,
+    ) {
         for countdown in self
             .timers
             .iter_mut()
@@ -243,6 +292,26 @@ impl Machine {
                 relation.holds((self.numbers[stopwatch.index()] as u128).cmp(time))
             }
             Cond::Released | Cond::Call(_) | Cond::Block(_) => false,
+        }
+    }
+
+    /// Evaluates an assertion's condition. A comparison is false while one of its vars does not exist.
+    pub fn meets(&self, chart: &Chart, plan: &Plan, condition: &Guard) -> bool {
+        let exists = |var: VarId| self.var(chart, plan, var).is_some();
+        match condition {
+            Guard::In(state) => self.satisfies(&plan.layout.active(chart, *state)),
+            Guard::Not(inner) => !self.meets(chart, plan, inner),
+            Guard::All(parts) => parts.iter().all(|part| self.meets(chart, plan, part)),
+            Guard::Any(parts) => parts.iter().any(|part| self.meets(chart, plan, part)),
+            Guard::Compare(comparison) => {
+                let mut terms = comparison.left.terms.iter().chain(&comparison.right.terms);
+                terms.all(|&(_, var)| exists(var))
+                    && self.satisfies(&Cond::Compare(comparison.clone().into()))
+            }
+            &Guard::Elapsed(stopwatch, relation, time) => {
+                exists(stopwatch) && self.satisfies(&Cond::Elapsed(stopwatch, relation, time))
+            }
+            Guard::Call(_) | Guard::Block(_) => false,
         }
     }
 

@@ -1,257 +1,209 @@
-//! Matches a payload that is only text against a pattern, knowing nothing of the user's types.
-//!
-//! A payload is read as a pattern too, in which `_` or a lower-case name is a value that only Rust knows.
+//! Matches a payload against a pattern, as far as the payload's spelling tells its value.
 
-use super::Message;
-use super::literal::{Literal, literal, same_path};
-use proc_macro2::{TokenStream, TokenTree};
-use quote::ToTokens;
 use rustc_hash::FxHashMap;
+use statechart_chart::pattern::{Constructor, Scalar, Shape, Type, spell_fields};
 use statechart_chart::{
-    Chart, Pattern, Signal, StateId, Transition, Value, ValueKind, VarKind, Variable,
+    Chart, EventId, Pattern, Signal, Transition, Value, ValueKind, VarKind, Variable,
 };
-use statechart_syntax::{pattern, trees};
-use syn::ext::IdentExt;
-use syn::parse::Parser;
-use syn::{Fields, Pat};
+use std::cmp::Ordering;
 
-/// Payloads go to a recursive parser, so their bytes and their brackets have limits.
-pub(super) const LONGEST: usize = 512;
-pub(super) const DEEPEST: usize = 64;
-
-pub(super) fn is_too_long(text: &str) -> bool {
-    let nesting = text.matches(['(', '[', '{', '&', '<', '@', '-', '!', '*']);
-    text.len() > LONGEST || nesting.count() > DEEPEST
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Message {
+    pub signal: Signal,
+    pub payload: Payload,
 }
 
-/// Reads what follows an event's name, and gives the value of each field that it has.
-pub(super) fn parse(text: &str, fields: &Fields) -> Option<Vec<Option<Pat>>> {
-    let payload = pattern::parse(&text.parse().ok()?).ok()?;
-    pattern::by_field(&payload, fields).ok()
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Payload {
+    LeftOut,
+    /// In their declared order.
+    Fields(Vec<Shape>),
+    /// The error of the action that a script calls so.
+    ErrorOf(String),
 }
 
-/// `None` if only Rust can tell.
-pub fn matches(pattern: &Pattern, message: &Message) -> Option<bool> {
-    Bindings::default().payload(pattern, message)
-}
-
-/// Whether an arm of a choice surely fits the result that a script spells so.
-pub fn fits_result(arm: &Transition, text: &str) -> bool {
-    let fits =
-        |it: &Pattern| it.is_irrefutable || matches(it, &result(arm.source, text)) == Some(true);
-    arm.arm.as_deref().is_some_and(fits)
-}
-
-/// Whether `text` could be a value, or a pattern of values.
-pub(super) fn is_value(text: &str) -> bool {
-    !is_too_long(text)
-        && Pat::parse_single
-            .parse_str(text)
-            .is_ok_and(|pat| !pattern::is_rest(&pat))
-}
-
-/// A whole number, or 0 or 1 for a `bool`.
-pub(super) fn number(text: &str) -> Option<i64> {
-    match literal(&Pat::parse_single.parse_str(text).ok()?)? {
-        Literal::Bool(value) => Some(value.into()),
-        Literal::Integer(true, number) => Some(i64::try_from(number).unwrap_or(i64::MAX)),
-        Literal::Integer(false, number) => {
-            Some(i64::try_from(number.cast_signed()).unwrap_or(i64::MIN))
+impl Message {
+    pub fn event(event: EventId, payload: Payload) -> Self {
+        Self {
+            signal: Signal::Event(event),
+            payload,
         }
-        _ => None,
+    }
+
+    /// What follows the event's name in a script.
+    pub fn spell_payload(&self, chart: &Chart) -> String {
+        match (self.signal, &self.payload) {
+            (Signal::Event(event), Payload::Fields(values)) => {
+                spell_fields(&chart[event].fields, values)
+            }
+            _ => String::new(),
+        }
     }
 }
 
-/// The result of a choice's call, as the payload that its arms match.
-pub(super) fn result(choice: StateId, text: &str) -> Message {
-    Message {
-        signal: Signal::Done(choice),
-        payload: format!("({text})"),
+impl Payload {
+    /// `None` if only Rust can tell.
+    pub fn matches(&self, pattern: &Pattern) -> Option<bool> {
+        Bindings::default().payload(pattern, self)
     }
 }
 
-/// The text of `value`, as far as `cause` tells it.
-pub(super) fn evaluated(chart: &Chart, value: &Value, cause: Option<&Message>) -> String {
-    let bindings = value
-        .transition
-        .and_then(|transition| Bindings::of(&chart[transition], cause?));
-    bindings.unwrap_or_default().evaluate(value)
-}
-
-/// The text of a raised event's payload. `cause` is what the raising transition was taken for.
+/// A raised event's payload. `cause` is what the raising transition was taken for.
 pub(super) fn raised(
     chart: &Chart,
-    signal: Signal,
+    event: EventId,
     values: &[Value],
     cause: Option<&Message>,
     numbers: &[i128],
-) -> String {
-    let Signal::Event(event) = signal else {
-        return String::new();
-    };
-    let text = |value: &Value| match value.kind {
+) -> Payload {
+    let field = |(value, ty): (&Value, Type)| match value.kind {
         ValueKind::Variable(Variable::Var(var), _) => match chart[var].kind {
-            VarKind::Bool => (numbers[var.index()] == 1).to_string(),
-            VarKind::Stopwatch if chart.clock.is_none() => "_".to_owned(),
-            VarKind::Integer { .. } | VarKind::Stopwatch => numbers[var.index()].to_string(),
+            VarKind::Bool => Shape::boolean(numbers[var.index()] == 1),
+            VarKind::Stopwatch if chart.clock.is_none() => Shape::Any,
+            VarKind::Integer { .. } | VarKind::Stopwatch => Shape::integer(numbers[var.index()]),
         },
-        _ => evaluated(chart, value, cause),
+        _ => evaluated(chart, value, &ty, cause),
     };
-    let fields = chart[event].fields.iter().zip(values);
-    let fields = fields.map(|(field, value)| match &field.ident {
-        Some(name) => format!("{name}: {}", text(value)),
-        None => text(value),
-    });
-    let fields = fields.collect::<Vec<_>>().join(", ");
-    match chart[event].fields {
-        Fields::Unit => String::new(),
-        Fields::Unnamed(_) => format!("({fields})"),
-        Fields::Named(_) => format!("{{ {fields} }}"),
+    let fields = values.iter().zip(Type::of_fields(&chart[event].fields));
+    match values {
+        [] => Payload::LeftOut,
+        _ => Payload::Fields(fields.map(field).collect()),
     }
+}
+
+/// The value, as far as `cause` tells it.
+pub(super) fn evaluated(chart: &Chart, value: &Value, ty: &Type, cause: Option<&Message>) -> Shape {
+    let transition = value.transition.map(|transition| &chart[transition]);
+    let bindings = transition.and_then(|transition| Bindings::of(transition, cause?));
+    bindings.unwrap_or_default().fill(&value.shape(ty))
 }
 
 /// The values of the names that a match has bound so far.
 #[derive(Default)]
-struct Bindings(FxHashMap<String, TokenStream>);
+struct Bindings(FxHashMap<String, Shape>);
 
 impl Bindings {
     fn of(transition: &Transition, message: &Message) -> Option<Self> {
-        let alternatives = transition.trigger.alternatives();
-        let own = alternatives.iter().filter(|it| it.signal == message.signal);
-        own.filter_map(|it| it.pattern.as_deref())
-            .chain(transition.arm.as_deref())
-            .find_map(|pattern| {
-                let mut bindings = Self::default();
-                (bindings.payload(pattern, message)?).then_some(bindings)
-            })
-    }
-
-    fn evaluate(&self, value: &Value) -> String {
-        let tokens = match &value.kind {
-            ValueKind::Variable(Variable::Binding, name) => name.ident().into_token_stream(),
-            ValueKind::Variable(_, name) => return name.ident().to_string(),
-            ValueKind::Field(..) => return "_".to_owned(),
-            ValueKind::Rust(tokens) => tokens.clone(),
-            ValueKind::Block(block) => block.tokens.stream(),
-        };
-        let filled = self.filled(tokens);
-        let text = filled.to_string();
-        let is_plain = !is_too_long(&text) && Pat::parse_single.parse2(filled).is_ok();
-        if is_plain && text != ".." {
-            text
-        } else {
-            "_".to_owned()
-        }
-    }
-
-    /// With each bound name replaced by its value.
-    fn filled(&self, tokens: TokenStream) -> TokenStream {
-        let mut trees = tokens.into_iter().peekable();
-        let mut filled = TokenStream::new();
-        while let Some(tree) = trees.next() {
-            // A field's name, or the start of a path.
-            let is_label = trees::is_mark(trees.peek(), ':');
-            match &tree {
-                TokenTree::Group(group) => {
-                    filled.extend([trees::refilled(group, self.filled(group.stream()))])
-                }
-                TokenTree::Ident(name) if !is_label => {
-                    match self.0.get(&name.unraw().to_string()) {
-                        Some(value) => filled.extend(value.clone()),
-                        None => filled.extend([tree]),
-                    }
-                }
-                _ => filled.extend([tree]),
+        let alternatives = transition.trigger.alternatives().iter();
+        let own = alternatives.filter(|alternative| alternative.signal == message.signal);
+        let patterns = own.filter_map(|alternative| alternative.pattern.as_deref());
+        // The first that matches binds the names, so they are unknown if an earlier one may.
+        for pattern in patterns.chain(transition.arm.as_deref()) {
+            let mut bindings = Self::default();
+            if bindings.payload(pattern, &message.payload)? {
+                return Some(bindings);
             }
         }
-        filled
+        None
     }
 
-    fn payload(&mut self, pattern: &Pattern, message: &Message) -> Option<bool> {
-        let values = match message.signal {
-            Signal::Event(_) | Signal::Done(_) => parse(&message.payload, &pattern.declared)?,
-            Signal::Error => return None,
-        };
-        let pairs = pattern.fields.iter().zip(&values);
-        all(pairs.map(|(part, value)| self.maybe(part, value.as_ref())))
-    }
-
-    /// The value may have been left out.
-    fn maybe(&mut self, pattern: &Pat, value: Option<&Pat>) -> Option<bool> {
-        match value {
-            Some(value) => self.part(pattern, value),
-            None => pattern::matches_anything(pattern).then_some(true),
+    fn fill(&self, shape: &Shape) -> Shape {
+        match shape {
+            Shape::Binding(name, _) => self.0.get(name).cloned().unwrap_or(Shape::Any),
+            other => other.map(|part| self.fill(part)),
         }
     }
 
-    fn part(&mut self, pat: &Pat, value: &Pat) -> Option<bool> {
-        let answer = self.compare(pat, value);
-        let spelt = |pat: &Pat| pat.to_token_stream().to_string();
+    fn payload(&mut self, pattern: &Pattern, payload: &Payload) -> Option<bool> {
+        let Payload::Fields(values) = payload else {
+            return None;
+        };
+        self.each(pattern.shapes.iter().zip(values))
+    }
+
+    /// One `false` decides, even beside answers that are unknown.
+    fn each<'a>(&mut self, pairs: impl Iterator<Item = (&'a Shape, &'a Shape)>) -> Option<bool> {
+        all(pairs.map(|(pattern, value)| self.part(pattern, value)))
+    }
+
+    fn part(&mut self, pattern: &Shape, value: &Shape) -> Option<bool> {
         // So that a script can say "one that matches this" by giving the pattern itself.
-        let is_certain = || pattern::matches_anything(pat) || spelt(pat) == spelt(value);
-        answer.or_else(|| is_certain().then_some(true))
+        let is_certain = || pattern.matches_anything() || pattern.unnamed() == value.unnamed();
+        self.compare(pattern, value.unnamed())
+            .or_else(|| is_certain().then_some(true))
     }
 
-    fn compare(&mut self, pat: &Pat, value: &Pat) -> Option<bool> {
-        match (pat, value) {
+    fn compare(&mut self, pattern: &Shape, value: &Shape) -> Option<bool> {
+        match (pattern, value) {
+            (Shape::Binding(name, inner), _) => {
+                self.0.insert(name.clone(), value.clone());
+                self.part(inner, value)
+            }
+            (Shape::Or(cases), _) => self.cases(cases, value),
+            (Shape::Scalar(wanted), Shape::Scalar(given)) => {
+                wanted.compare(*given).map(Ordering::is_eq)
+            }
             (
-                _,
-                Pat::Paren(syn::PatParen { pat: inner, .. })
-                | Pat::Reference(syn::PatReference { pat: inner, .. }),
-            ) => self.part(pat, inner),
+                Shape::Range {
+                    start,
+                    end,
+                    includes_end,
+                },
+                Shape::Scalar(given),
+            ) => {
+                let is_within = if *includes_end {
+                    Ordering::is_le
+                } else {
+                    Ordering::is_lt
+                };
+                all([
+                    keeps_to(*given, start.as_deref(), Ordering::is_ge),
+                    keeps_to(*given, end.as_deref(), is_within),
+                ]
+                .into_iter())
+            }
+            (Shape::Text(wanted), Shape::Text(given)) => Some(wanted == given),
+            (Shape::Bytes(bytes), _) => self.compare(&Shape::of_bytes(bytes), value),
+            (Shape::Slice { .. }, Shape::Bytes(bytes)) => {
+                self.compare(pattern, &Shape::of_bytes(bytes))
+            }
             (
-                Pat::Paren(syn::PatParen { pat: inner, .. })
-                | Pat::Reference(syn::PatReference { pat: inner, .. }),
-                _,
-            ) => self.part(inner, value),
-            (
-                _,
-                Pat::Ident(syn::PatIdent {
-                    subpat: Some((_, inner)),
+                Shape::Slice {
+                    before,
+                    rest,
+                    after,
+                },
+                Shape::Slice {
+                    before: items,
+                    rest: None,
                     ..
-                }),
-            ) => self.part(pat, inner),
-            (Pat::Ident(name), _) if pattern::is_binding(name) => {
-                self.0
-                    .insert(name.ident.unraw().to_string(), value.to_token_stream());
-                name.subpat
-                    .as_ref()
-                    .map_or(Some(true), |(_, inner)| self.part(inner, value))
-            }
-            (Pat::Or(or), _) => self.cases(or, value),
-            (Pat::Range(range), _) => literal(value)?.is_in(range),
-            (Pat::Tuple(_), Pat::Tuple(_)) | (Pat::Slice(_), Pat::Slice(_)) => {
-                self.list(pat, value)
-            }
-            (Pat::Slice(_), Pat::Lit(_)) => self.list(pat, &Literal::as_slice(value)?),
-            (Pat::Lit(_), Pat::Slice(_)) => self.list(&Literal::as_slice(pat)?, value),
-            (Pat::TupleStruct(_), Pat::TupleStruct(_)) if same_path(pat, value)? => {
-                self.list(pat, value)
-            }
-            (Pat::Struct(wanted), Pat::Struct(given)) if same_path(pat, value)? => {
-                all(wanted.fields.iter().map(|field| {
-                    let given = given
-                        .fields
-                        .iter()
-                        .find(|given| given.member == field.member);
-                    self.maybe(&field.pat, given.map(|given| &*given.pat))
-                }))
-            }
-            _ => match (literal(pat), literal(value)) {
-                (Some(wanted), Some(given)) => wanted.compare(&given).map(|order| order.is_eq()),
-                (None, None) if !same_path(pat, value)? => Some(false),
-                (None, None) => (pattern::parts(pat).is_empty()
-                    && pattern::parts(value).is_empty())
-                .then_some(true),
-                _ => None,
+                },
+            ) => match items.len().checked_sub(before.len() + after.len()) {
+                Some(left) if left == 0 || rest.is_some() => {
+                    let last = after.iter().zip(&items[before.len() + left..]);
+                    self.each(before.iter().zip(items).chain(last))
+                }
+                _ => Some(false),
             },
+            (Shape::Constructor(wanted), Shape::Constructor(given)) => {
+                self.constructor(wanted, given)
+            }
+            (
+                Shape::Constant(wanted) | Shape::Constructor(Constructor { path: wanted, .. }),
+                Shape::Constant(given) | Shape::Constructor(Constructor { path: given, .. }),
+            ) => same_constant(wanted, given),
+            _ => None,
         }
+    }
+
+    fn constructor(&mut self, wanted: &Constructor, given: &Constructor) -> Option<bool> {
+        if wanted.name() != given.name() {
+            return Some(false);
+        }
+        all(wanted.fields.iter().map(|(member, part)| {
+            let member = member.resolved(given.arity());
+            let value = given
+                .fields
+                .iter()
+                .find(|(own, _)| Some(own) == member.as_ref());
+            self.part(part, value.map_or(&Shape::Any, |(_, value)| value))
+        }))
     }
 
     /// The first case that matches binds the names, so they are unknown if an earlier one may.
-    fn cases(&mut self, or: &syn::PatOr, value: &Pat) -> Option<bool> {
+    fn cases(&mut self, cases: &[Shape], value: &Shape) -> Option<bool> {
         let mut is_certain = true;
-        for case in &or.cases {
+        for case in cases {
             let mut own = Self::default();
             match own.part(case, value) {
                 Some(true) => {
@@ -264,21 +216,28 @@ impl Bindings {
         }
         is_certain.then_some(false)
     }
+}
 
-    fn list(&mut self, pat: &Pat, value: &Pat) -> Option<bool> {
-        let (parts, values) = (pattern::parts(pat), pattern::parts(value));
-        if values.iter().any(|value| pattern::is_rest(value)) {
-            return None;
-        }
-        let Some(parts) = pattern::by_position(&parts, values.len()) else {
-            return matches!(pat, Pat::Slice(_)).then_some(false);
-        };
-        let pairs = parts.into_iter().zip(values);
-        all(pairs.map(|(part, value)| part.map_or(Some(true), |part| self.part(part, value))))
+fn keeps_to(value: Scalar, bound: Option<&Shape>, is_fine: fn(Ordering) -> bool) -> Option<bool> {
+    match bound {
+        Some(Shape::Scalar(bound)) => value.compare(*bound).map(is_fine),
+        Some(_) => None,
+        None => Some(true),
     }
 }
 
-/// One `false` decides, even beside answers that are unknown.
+/// In a script, `ESC` stands for `Key::ESC`, and two members of one type differ.
+fn same_constant(a: &[String], b: &[String]) -> Option<bool> {
+    match (a, b) {
+        ([], _) | (_, []) => None,
+        _ if a.ends_with(b) || b.ends_with(a) => Some(true),
+        ([.., owner, name], [.., other_owner, other]) if owner == other_owner && name != other => {
+            owner.starts_with(char::is_uppercase).then_some(false)
+        }
+        _ => None,
+    }
+}
+
 fn all(answers: impl Iterator<Item = Option<bool>>) -> Option<bool> {
     let mut all = Some(true);
     for answer in answers {

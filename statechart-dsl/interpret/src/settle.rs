@@ -1,7 +1,7 @@
 //! Runs a call to completion, by the plan's stages.
 
 use super::execute::Run;
-use super::{Failure, Message, Notice, Outcome, Reply};
+use super::{Failure, Message, Notice, Outcome, Payload, Reply};
 use statechart_chart::Signal;
 use statechart_plan::{Family, Lifespan, ProcId, SlotId, Stage, Unkept, Verdict, unkept};
 
@@ -31,7 +31,7 @@ impl Run<'_> {
     }
 
     pub(super) fn offer(&mut self, proc: ProcId, message: &Message) -> Verdict {
-        self.host.offering(message.signal);
+        self.host.offering(Some(message.signal));
         let verdict = self.step(proc, Some(message));
         let Signal::Event(event) = message.signal else {
             return verdict;
@@ -62,6 +62,7 @@ impl Run<'_> {
             return;
         }
         let timer = self.machine.timers[slot.index()].timer;
+        timer.into_iter().for_each(|timer| self.host.firing(timer));
         let verdict = self.step(self.plan.entries.fire[slot.index()], None);
         if let Some(timer) = timer.filter(|_| verdict == Verdict::Ignored) {
             self.host.lost(timer);
@@ -95,7 +96,8 @@ impl Run<'_> {
                 Some(self.offer(*proc, &error))
             }
             Stage::Eventless(proc) => {
-                Some(self.step(*proc, None)).filter(|&it| it == Verdict::Handled)
+                self.host.offering(None);
+                Some(self.step(*proc, None)).filter(|&verdict| verdict == Verdict::Handled)
             }
             Stage::Overflow => self.has_overflowed.then(|| {
                 self.halt = Some(Outcome::Overflow);
@@ -143,8 +145,11 @@ impl Run<'_> {
                 *value = 0;
             }
         }
-        let stranded = self.errors.pop_front();
-        let failed = self.failed.or(stranded.map(|error| error.payload));
+        let failed = self.failed.or(self.errors.pop_front());
+        let failed = failed.and_then(|error| match error.payload {
+            Payload::ErrorOf(action) => Some(action),
+            Payload::LeftOut | Payload::Fields(_) => None,
+        });
         let otherwise = if self.has_moved {
             Outcome::Handled
         } else {

@@ -1,10 +1,9 @@
-//! A script's `start in A & B`, and `restore in A & B`.
+//! Starts a machine in the states that are asked for, as `start_in` and `restore_in` do.
 
 use super::script::error;
 use super::{Host, Machine, Reply, ScriptError};
 use statechart_chart::{Chart, Kind, StateId};
 use statechart_plan::Plan;
-use statechart_source::suggest::did_you_mean;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct StartIn {
@@ -14,47 +13,6 @@ pub struct StartIn {
 }
 
 impl StartIn {
-    /// `None` if the line is something else. A state goes by its id's name, or its full path.
-    pub fn read(chart: &Chart, line: &str) -> Option<Result<Self, ScriptError>> {
-        let (verb, rest) = line.split_once(char::is_whitespace)?;
-        let names = rest
-            .trim_start()
-            .strip_prefix("in")
-            .filter(|names| names.starts_with(char::is_whitespace))?;
-        let state = |name: &str| {
-            let labelled = chart
-                .named_states()
-                .find(|&state| chart[state].label == name);
-            labelled
-                .or_else(|| {
-                    chart
-                        .named_states()
-                        .find(|&state| chart.path(state) == name)
-                })
-                .map_or_else(
-                    || {
-                        let labels = chart.named_states().map(|state| &*chart[state].label);
-                        let help = did_you_mean(name, labels).unwrap_or_else(|| {
-                            format!("write `{verb} in A & B`, with the names that `run` shows")
-                        });
-                        error(format!("`{}` has no state `{name}`", chart.name.text), help)
-                    },
-                    Ok,
-                )
-        };
-        matches!(verb, "start" | "restore").then(|| {
-            let states = names
-                .split('&')
-                .map(str::trim)
-                .map(state)
-                .collect::<Result<_, _>>()?;
-            Ok(Self {
-                states,
-                skips_actions: verb == "restore",
-            })
-        })
-    }
-
     pub fn run(
         &self,
         chart: &Chart,

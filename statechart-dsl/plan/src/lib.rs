@@ -30,9 +30,10 @@ pub use flow::{Ending, ends_in_verdict, walk};
 pub use heard::heard_events;
 pub use jumps::{Jump, jumps};
 pub use layout::*;
-pub use lower::{domain, left_data, longest_time, range_of};
+pub use lower::{are_twins, domain, left_data, longest_time, range_of};
 pub use needs::Needs;
 pub use program::*;
+pub use runaways::Runaways;
 pub use saved_timer::{Leaves, SavedTimer, saved_timers};
 pub use settling::{Settling, Stage, Unkept, unkept};
 
@@ -56,8 +57,7 @@ pub struct Plan {
     pub raised_capacity: usize,
     /// How many errors can wait to be offered. One more is returned from the call.
     pub error_capacity: usize,
-    /// False if no call can give `Livelock` or `Overflow`.
-    pub can_run_away: bool,
+    pub runaways: Runaways,
     /// Zero if nothing is deferred.
     pub kept_capacity: usize,
 }
@@ -111,7 +111,7 @@ pub fn build(chart: &Chart) -> (Plan, Vec<Finding>) {
     plan.error_capacity = capacity::errors(&plan);
     plan.kept_capacity = capacity::kept(chart);
     plan.settling = Settling::new(chart, &plan.layout, &plan.entries, &plan.raised_families());
-    plan.can_run_away = runaways::are_possible(chart, &plan, needed);
+    plan.runaways = runaways::find(chart, &plan, needed);
     (plan, findings)
 }
 

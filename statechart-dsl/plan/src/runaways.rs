@@ -11,6 +11,7 @@ use rustc_hash::FxHashMap;
 use statechart_chart::{
     ActionKind, ActionList, Chart, Effect, Kind, Signal, StateId, TransitionId, Trigger,
 };
+use std::collections::BTreeSet;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Occurrence {
@@ -32,15 +33,28 @@ enum Occurrence {
 
 use Occurrence::{Call, Defaulted, Entered, Raised, RaisedAny, Restored, Taken, Triggered};
 
-pub fn are_possible(chart: &Chart, plan: &Plan, needed: Needed) -> bool {
+/// How a call may be stopped, as far as the plan alone can tell.
+#[derive(Default)]
+pub struct Runaways {
+    /// A call that gives `Livelock` has taken one of these, or fired it in vain.
+    pub repeaters: BTreeSet<TransitionId>,
+    pub can_overflow: bool,
+}
+
+impl Runaways {
+    pub fn are_possible(&self) -> bool {
+        self.can_overflow || !self.repeaters.is_empty()
+    }
+}
+
+pub fn find(chart: &Chart, plan: &Plan, needed: Needed) -> Runaways {
     let can_be_zero = |&timer: &TransitionId| may_be_zero(chart, timer);
     let limit = plan.settling.limit.microsteps as usize;
-    if plan.settling.stages.is_empty() && !plan.layout.timers.keys().any(can_be_zero) {
-        return plan.layout.live_slots > limit;
-    }
-    let mut deferred = chart.deferrable().into_iter();
-    if deferred.any(|event| unkept(chart, event) == Unkept::Overflows) {
-        return true;
+    if plan.settling.stages.is_empty()
+        && !plan.layout.timers.keys().any(can_be_zero)
+        && plan.layout.live_slots <= limit
+    {
+        return Runaways::default();
     }
     let bounds = Causes::new(chart, plan).bounds(chart);
     let bound = |occurrence| bounds.get(&occurrence).copied().unwrap_or(usize::MAX);
@@ -51,10 +65,25 @@ pub fn are_possible(chart: &Chart, plan: &Plan, needed: Needed) -> bool {
         trigger => plan.raised.iter().any(|&signal| trigger.hears(signal)),
     };
     let staged = chart.transition_ids().filter(is_staged);
-    let microsteps = staged.map(|id| bound(Taken(id)));
+    let (mut repeaters, bounded): (BTreeSet<_>, _) =
+        staged.partition(|&id| bound(Taken(id)) == usize::MAX);
+    let microsteps = bounded.iter().map(|&id| bound(Taken(id)));
+    if microsteps.fold(plan.layout.live_slots, sum) > limit {
+        repeaters.extend(bounded);
+        repeaters.extend(
+            plan.layout
+                .timers
+                .keys()
+                .filter(|_| plan.layout.live_slots > limit),
+        );
+    }
     let fits = matches!(needed, Needed::AtMost(needed) if needed <= plan.raised_capacity)
         || bound(RaisedAny) <= plan.raised_capacity;
-    !fits || microsteps.fold(plan.layout.live_slots, sum) > limit
+    let mut deferred = chart.deferrable().into_iter();
+    Runaways {
+        repeaters,
+        can_overflow: !fits || deferred.any(|event| unkept(chart, event) == Unkept::Overflows),
+    }
 }
 
 fn may_be_zero(chart: &Chart, timer: TransitionId) -> bool {

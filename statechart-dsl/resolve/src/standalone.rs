@@ -158,7 +158,7 @@ fn widen(fields: &mut Fields, payload: &Pat) {
             let shown = tuple
                 .elems
                 .iter()
-                .filter(|part| !statechart_syntax::pattern::is_rest(part));
+                .filter(|part| !statechart_chart::pattern::is_rest(part));
             let types = (0..shown.count().max(fields.len())).map(|_| quote::quote!(_));
             *fields = Fields::Unnamed(syn::parse_quote!((#(#types),*)));
         }

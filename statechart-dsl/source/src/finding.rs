@@ -105,8 +105,6 @@ pub struct Finding {
     pub states: Vec<String>,
     /// The lines of a script that shows it.
     pub witness: Vec<String>,
-    /// Whether the witness only tells of the run, and does not bring it about.
-    pub is_unforced: bool,
 }
 
 impl Finding {
@@ -126,7 +124,6 @@ impl Finding {
             help: None,
             states: Vec::new(),
             witness: Vec::new(),
-            is_unforced: false,
         }
     }
 

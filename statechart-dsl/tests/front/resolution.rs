@@ -245,64 +245,6 @@ fn a_borrowed_type_with_a_plus_gets_parentheses() {
     assert_eq!(ty.to_string(), "& mut (dyn B + C)");
 }
 
-/// For each transition's guard, the first transition whose guard asks the same.
-fn first_to_ask(body: &str) -> Vec<usize> {
-    let chart = chart(body);
-    let questions: Vec<_> = (chart.guard_atoms().into_iter())
-        .map(|guard| match guard {
-            Guard::Call(call) => &call.question,
-            Guard::Block(block) => &block.question,
-            _ => panic!("only calls and blocks ask"),
-        })
-        .collect();
-    let first = |own| questions.iter().position(|other| other == own).unwrap();
-    questions.iter().map(first).collect()
-}
-
-#[test]
-fn guards_are_the_same_when_their_names_stand_for_the_same_things() {
-    let data = "
-        fragment Gun { let ammo: u8; on Fire if has(ammo); on Fire if { *ammo > 0 }; on Fire if has(spare); }
-        machine M { let spare: u8; parallel P { state L { include Gun; } state R { include Gun; } } }";
-    assert_eq!(first_to_ask(data), [0, 1, 2, 3, 4, 2]);
-
-    let payloads = "machine M {
-        events { Hit(u8, u8), Key(Option<u8>), Aim { x: u8, y: u8 } }
-        guard big(n: u8);
-        state A {
-            on Hit(n, _) if big(n);
-            on Hit(_, n) if big(n);
-            on Hit(m @ 1.., ..) if big(m);
-            on Hit(.., last) if big(last);
-            on Hit(n, 0) | Hit(0, n) if big(n);
-            on Hit(0, n) | Hit(n, 0) if big(n);
-            on Key(Some(n)) if big(n);
-            on Key(Some(m)) if big(m);
-            on Aim { y: n, .. } | Hit(_, n) if big(n);
-            on Hit(_, _) if big(1);
-        }
-    }";
-    assert_eq!(first_to_ask(payloads), [0, 1, 0, 1, 4, 5, 6, 6, 1, 9]);
-}
-
-#[test]
-fn a_guard_asks_one_thing_for_each_signal_that_binds_its_names_differently() {
-    let chart = chart(
-        "machine M {
-            events { A(u8), B(u8, u8) }
-            state S { on A(n) | B(_, n) if big(n); on A(n) if big(n); }
-        }",
-    );
-    let [Guard::Call(either), Guard::Call(only)] = chart.guard_atoms()[..] else {
-        panic!()
-    };
-    let Question::BySignal(each) = &either.question else {
-        panic!()
-    };
-    assert_eq!(Question::One(each[0].1), only.question);
-    assert_ne!(each[0].1, each[1].1);
-}
-
 #[test]
 fn each_include_is_an_expansion_of_its_own() {
     let chart = chart(

@@ -138,7 +138,7 @@ fn rust_gives_a_var_its_type() {
 }
 
 #[test]
-fn an_arm_knows_the_types_in_a_result_and_asks_its_own_questions() {
+fn an_arm_knows_the_types_in_a_result() {
     let chart = chart(
         "machine M {
             action charge(order: &Order) -> Result<Option<Fault>, Fault>;
@@ -156,10 +156,6 @@ fn an_arm_knows_the_types_in_a_result_and_asks_its_own_questions() {
         chart.transitions[1].written.line(),
         "Err(why) if may_retry(&why) => A"
     );
-    let [Guard::Call(first), Guard::Call(second)] = chart.guard_atoms()[..] else {
-        unreachable!()
-    };
-    assert_ne!(first.question, second.question);
 }
 
 #[test]

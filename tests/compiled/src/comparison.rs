@@ -4,7 +4,7 @@ use crate::subject::{Call, Case, Look};
 use crate::world::{ALIVE, World};
 use serde_json::json;
 use statechart_dsl::__private::chart::{Chart, Kind, Signal, StateId};
-use statechart_dsl::__private::interpret::{Command, Setting, Vocabulary};
+use statechart_dsl::__private::interpret::{Answer, Command, Vocabulary};
 use statechart_dsl::__private::plan::Plan;
 use statechart_tests::{planned, traces};
 use std::collections::BTreeSet;
@@ -61,9 +61,9 @@ fn compare(case: &Case, chart: &Chart, plan: &Plan, salt: u64, seen: &mut BTreeS
                 .count();
         let parcels = model
             .machine
-            .kept
+            .deferred()
             .iter()
-            .filter(|kept| kept.payload.contains("parcel"))
+            .filter(|message| message.spell_payload(chart).contains("parcel"))
             .count();
         assert_eq!(ALIVE.get(), (tokens as i64, parcels as i64), "{context}");
         seen.extend((!look.suspended.is_empty()).then(|| "suspended".to_owned()));
@@ -120,11 +120,12 @@ fn generated_code_gives_every_recorded_trace() {
             vec![json!({ "actions": world.actions.take(), "active": machine.look(&world).leaves })];
         for line in trace.script.lines() {
             let call = match vocabulary.read(&chart, line).unwrap().unwrap() {
-                Command::Set(guard, setting) => {
+                Command::Set(ids, answers) => {
+                    let guard = vocabulary[ids[0]].text.clone();
                     world.true_guards.remove(&guard);
                     world
                         .true_guards
-                        .extend((setting == Setting::Guard(true)).then_some(guard));
+                        .extend((answers == [Answer::Holds(true)]).then_some(guard));
                     continue;
                 }
                 Command::Send(message) => {

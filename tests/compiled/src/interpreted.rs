@@ -3,11 +3,11 @@
 use crate::subject::{Call, Look};
 use crate::world::{World, routed};
 use statechart_dsl::__private::chart::{
-    self, Action, ActionKind, Assigned, Block, Chart, EventId, HookId, Signal, StateId, Time,
-    Transition, VarKind,
+    self, Action, ActionKind, Assigned, Block, Chart, EventId, HookId, Shape, StateId, Time,
+    TransitionId, VarKind,
 };
 use statechart_dsl::__private::interpret::{
-    Failure, Host, Machine, Message, Notice, Reply, Route, StartIn,
+    Failure, Host, Machine, Message, Notice, Payload, Reply, Route, StartIn,
 };
 use statechart_dsl::__private::plan::{self, Plan};
 use statechart_runtime::Step;
@@ -48,14 +48,11 @@ impl<'a> Interpreted<'a> {
 
     fn message(&self, event: EventId, number: u8) -> Message {
         let payload = match &*self.chart[event].label {
-            "Num" => format!("({number})"),
-            "Post" => format!("{{ parcel: _, urgent: {} }}", number % 2 == 1),
-            _ => String::new(),
+            "Num" => Payload::Fields(vec![Shape::integer(number.into())]),
+            "Post" => Payload::Fields(vec![Shape::Any, Shape::boolean(number % 2 == 1)]),
+            _ => Payload::LeftOut,
         };
-        Message {
-            signal: Signal::Event(event),
-            payload,
-        }
+        Message::event(event, payload)
     }
 
     pub fn call(&mut self, call: &Call, world: &World) -> String {
@@ -210,15 +207,15 @@ impl Host for Stage<'_> {
                 .into(),
             _ => cause
                 .unwrap()
-                .payload
+                .spell_payload(self.chart)
                 .trim_matches(['(', ')'])
                 .parse()
                 .unwrap(),
         }
     }
 
-    fn fits(&mut self, _: &Action, arm: &Transition) -> bool {
-        match (&*arm.written.trigger, self.world.outcome()) {
+    fn fits(&mut self, arm: TransitionId) -> bool {
+        match (&*self.chart[arm].written.trigger, self.world.outcome()) {
             ("Ok(token)", outcome) => outcome.is_ok(),
             ("Err(0)", outcome) => outcome == Err(0),
             (_, outcome) => matches!(outcome, Err(1..)),

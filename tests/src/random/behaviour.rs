@@ -311,7 +311,9 @@ impl Writer {
             self.line(depth, &branch);
         }
         let first_sibling = self.nodes[self.nodes[at].parent].children[0];
-        let target = if self.percent(70) {
+        let target = if self.features.stack_elses {
+            self.target(at)
+        } else if self.percent(70) {
             self.named(first_sibling, at, false)
         } else {
             self.named_any(at)

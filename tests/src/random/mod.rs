@@ -4,6 +4,7 @@
 
 mod behaviour;
 mod numbers;
+mod padding;
 mod rivalry;
 mod tree;
 
@@ -44,10 +45,16 @@ pub struct Features {
     pub wide_vars: bool,
     /// Choices that match one.
     pub results: bool,
+    pub tasks: bool,
+    /// Lets a choice end with a `push` or a `pop`, which the checker may refuse.
+    pub stack_elses: bool,
+    /// Puts the chart in a region, beside so many others that have nothing to do with it.
+    pub padding: Option<usize>,
 }
 
 impl Features {
-    /// Each feature is on for some seeds and off for others. Every sixteenth seed has them all.
+    /// Each feature that compiled machines are tested with is on for some seeds and off for others.
+    /// Every sixteenth seed has them all.
     pub fn some(seed: u64) -> Self {
         let mut rng = Rng::with_seed(!seed);
         let mut percent = |chance| rng.u8(..100) < chance || seed % 16 == 13;
@@ -74,6 +81,7 @@ impl Features {
             vars: percent(55),
             wide_vars: percent(50),
             results: percent(60),
+            ..Self::default()
         }
     }
 }
@@ -155,6 +163,7 @@ impl Writer {
         if features.payloads {
             events.extend(["Num(u8)", "Post { parcel: Parcel, urgent: bool }"].map(str::to_owned));
         }
+        events.extend(features.padding.into_iter().flat_map(|_| padding::events()));
         self.line(1, &format!("events {{ {} }}", events.join(", ")));
         let settings = [
             (features.clock, "clock 10hz;"),
@@ -180,11 +189,18 @@ impl Writer {
         for (_, setting) in settings.into_iter().filter(|(is_on, _)| *is_on) {
             self.line(1, setting);
         }
+        if features.padding.is_some() {
+            self.line(1, "parallel Padded { state Own {");
+        }
         if self.errors_leave_choices {
             let target = self.named_any(0);
             self.line(1, &format!("on error => {target};"));
         }
         self.body(0, 1);
+        if let Some(count) = features.padding {
+            let regions = padding::regions(&mut self.rng, count);
+            self.line(1, &format!("}} {regions} }}"));
+        }
         self.line(0, "}");
     }
 
@@ -289,6 +305,9 @@ impl Writer {
                     self.rng.u8(2..8)
                 ));
             }
+            if self.features.tasks && self.percent(20) {
+                items.push(format!("task task_{at} => E0;"));
+            }
             if self.named_timers.contains(&at) {
                 items.push(self.named_timer(at));
             }
@@ -297,7 +316,8 @@ impl Writer {
                     .into_iter()
                     .filter(|_| self.features.payloads)
                     .map(str::to_owned);
-                let events: Vec<String> = (0..self.events)
+                // A task gives `E0`, which then cannot be deferred.
+                let events: Vec<String> = (usize::from(self.features.tasks)..self.events)
                     .map(|event| format!("E{event}"))
                     .chain(payloads)
                     .chain(self.features.internal_events.then(|| "I0".to_owned()))

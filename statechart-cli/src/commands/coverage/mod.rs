@@ -8,7 +8,6 @@ use crate::io::{output, traces};
 use crate::trace::Tally;
 use serde::Serialize;
 use statechart_dsl::__private::check::{self, Answer, Guide, Script};
-use statechart_dsl::__private::interpret::Vocabulary;
 use statechart_dsl::__private::passes::{Goal, Machine};
 use statechart_dsl::__private::source::{Sources, Span};
 use std::fmt::Write;
@@ -67,8 +66,6 @@ struct Part {
     count: u64,
     /// Only if the count is zero and one was found.
     script: Option<Vec<String>>,
-    /// Why the script only tells of a run, and does not bring it about.
-    obstacle: Option<&'static str>,
 }
 
 pub fn run(args: &Args) -> Result<(), Failure> {
@@ -117,8 +114,8 @@ pub fn run(args: &Args) -> Result<(), Failure> {
 }
 
 fn measure(Machine { chart, plan, .. }: &Machine, tally: &Tally, sources: &Sources) -> Coverage {
-    let (mut guide, vocabulary) = (Guide::new(chart, plan), Vocabulary::new(chart));
-    let (liveness, entries) = (guide.liveness(), tally.states());
+    let mut guide = Guide::new(chart, plan);
+    let (reachability, entries) = (guide.reachability(), tally.states());
     let mut not_proven = Vec::new();
     let mut part =
         |name: String, span: Span, answer, count, way: &mut dyn FnMut() -> Option<Script>| {
@@ -138,8 +135,7 @@ fn measure(Machine { chart, plan, .. }: &Machine, tally: &Tally, sources: &Sourc
                 line,
                 column,
                 count,
-                obstacle: script.as_ref().and_then(|it| it.obstacle),
-                script: script.map(|it| vocabulary.by_text(chart, &it.lines)),
+                script,
             })
         };
     let states = chart.named_states().filter_map(|id| {
@@ -147,7 +143,7 @@ fn measure(Machine { chart, plan, .. }: &Machine, tally: &Tally, sources: &Sourc
         part(
             state.label.clone(),
             state.name.span,
-            liveness.states[at],
+            reachability.states[at],
             entries[at],
             &mut || guide.to_state(id),
         )
@@ -165,7 +161,7 @@ fn measure(Machine { chart, plan, .. }: &Machine, tally: &Tally, sources: &Sourc
         part(
             name,
             transition.span,
-            liveness.transitions[at],
+            reachability.transitions[at],
             tally.transitions[at],
             &mut || guide.to_transition(id),
         )
@@ -213,10 +209,9 @@ fn text(report: &Report) -> String {
                     "never {verb}: {}  ({file}:{line}:{column})",
                     printable(name)
                 );
-                let note = match (&part.script, part.obstacle) {
-                    (None, _) => Some("# no script was found".to_owned()),
-                    (_, Some(obstacle)) => Some(format!("# a script cannot force it: {obstacle}")),
-                    (Some(lines), None) => lines.is_empty().then(|| "# the start does".to_owned()),
+                let note = match &part.script {
+                    None => Some("# no script was found".to_owned()),
+                    Some(lines) => lines.is_empty().then(|| "# the start does".to_owned()),
                 };
                 for line in note.iter().chain(part.script.iter().flatten()) {
                     let _ = writeln!(text, "    {line}");

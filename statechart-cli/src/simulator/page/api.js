@@ -1,7 +1,7 @@
 // The questions that the server answers, and the shapes of its answers.
 
 /**
- * @typedef {{code: string, severity: string, message: string, text: string, witness: string[], canReplay: boolean}} Finding
+ * @typedef {{code: string, severity: string, message: string, text: string, witness: string[]}} Finding
  * @typedef {{brackets: [string, string], hint: string, choices: string[]}} Payload
  * @typedef {{label: string, docs: string, line: string, payload: Payload | null}} ChartEvent
  * @typedef {{name: string, spelling: string, kind: "guard" | "time" | "failure", code: string | null, states: number[]}} Setting

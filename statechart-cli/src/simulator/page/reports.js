@@ -46,10 +46,9 @@ export function showFindings(findings, replay) {
  * @param {Finding} finding
  * @param {(script: string[]) => void} replay
  */
-function findingItem({ message, text, witness, canReplay }, replay) {
-  const run = canReplay || !witness.length ? "" : `\n\nThe run:\n${witness.join("\n")}`;
-  const item = make("li", {}, make("details", {}, make("summary", {}, ...prose(message)), make("pre", {}, ...prose(text + run))));
-  if (canReplay) item.append(make("button", { onclick: () => replay(witness) }, "Replay"));
+function findingItem({ message, text, witness }, replay) {
+  const item = make("li", {}, make("details", {}, make("summary", {}, ...prose(message)), make("pre", {}, ...prose(text))));
+  if (witness.length) item.append(make("button", { onclick: () => replay(witness) }, "Replay"));
   return item;
 }
 

@@ -268,8 +268,6 @@ const UNFORCED = `machine M {
 
 onPage("findings are set as text, fit their panel, and replay only what can be forced", UNFORCED, async (page) => {
   const items = page.locator("#findings li");
-  assert.equal(await items.filter({ hasText: "cannot force" }).count(), 1);
-  assert.equal(await items.filter({ hasText: "cannot force" }).getByRole("button").count(), 0);
   assert.equal(await items.getByRole("button", { name: "Replay" }).count(), 1);
   for (const summary of await items.locator("summary").all()) await summary.click();
   await shown(page, "#findings summary code", "Stuck");

@@ -1,13 +1,30 @@
 //! `assert never`, with a time or without, `assert reachable`, `assert recoverable` and `assert on`.
 
-use super::{Checker, attach, is_allowed, labels, listed, more_budget};
+use super::{Checker, is_allowed, labels, listed, more_budget};
 use crate::model::{Mark, Need};
-use crate::prover::{Answer, Evidence, Found, Query, Sought};
+use crate::prover::{Answer, Counterexample, Evidence, Found, Query, Sought};
 use crate::search::{Search, Set, Side, Steps};
-use statechart_chart::{Assertion, AssertionKind, Chart, Guard, StateId};
+use crate::witnesses::Witness;
+use statechart_chart::{Assertion, AssertionKind, Guard, StateId};
 use statechart_interpret::format_time;
 use statechart_source::finding::{Code, Finding};
 use std::collections::BTreeSet;
+
+/// Why an assertion is neither proved nor refuted.
+#[derive(Clone, Copy)]
+enum Doubt {
+    Budget,
+    Rust,
+    Livelock,
+}
+
+/// What the search for a run that breaks an assertion comes to.
+enum Breach {
+    None,
+    /// With its last configuration, and the run unless that is too long.
+    Found(Vec<StateId>, Option<Box<Witness>>),
+    Open(Doubt),
+}
 
 impl Checker<'_> {
     pub(super) fn assertions(&mut self, is_due: fn(AssertionKind) -> bool) {
@@ -29,152 +46,264 @@ impl Checker<'_> {
 
     /// `None` if it holds.
     fn assertion(&mut self, at: usize, assertion: &Assertion) -> Option<Finding> {
-        let (chart, text) = (self.chart, &assertion.text);
-        let met = |search: &mut Search, _| meeting(search, &assertion.condition);
-        let cut_off = |search: &mut Search, side| {
-            let met = meeting(search, &assertion.condition);
-            search.cut_off_from(met, side)
+        let condition = &assertion.condition;
+        let breach = match assertion.kind {
+            AssertionKind::Never => self.meets(condition),
+            AssertionKind::NeverFor(_) => self.lasts(at, condition),
+            AssertionKind::Recoverable => self.is_lost(condition),
+            AssertionKind::On => self.fails_to_respond(at, assertion),
+            AssertionKind::Reachable => match self.meets(condition) {
+                Breach::Found(..) => Breach::None,
+                Breach::None => Breach::Found(Vec::new(), None),
+                open => open,
+            },
         };
-        let query = |sought| Query::new(sought, Need::of_guard(chart, &assertion.condition));
-        let mut query = match assertion.kind {
-            AssertionKind::Never | AssertionKind::Reachable => query(Sought::States(&met)),
-            AssertionKind::On => return self.response(at, assertion),
-            AssertionKind::Recoverable => query(Sought::Traps(&cut_off)),
-            AssertionKind::NeverFor(_) => watching(query(Sought::States(&overdue)), at),
+        match breach {
+            Breach::None => None,
+            Breach::Found(leaves, witness) => {
+                Some(self.failure(assertion, &leaves, witness.as_deref()))
+            }
+            Breach::Open(doubt) => Some(self.open(assertion, doubt)),
+        }
+    }
+
+    /// `finish` checks a run's end on the interpreter.
+    fn breach(
+        &mut self,
+        query: &mut Query,
+        finish: &dyn Fn(&mut Search, Witness) -> Option<Witness>,
+    ) -> Breach {
+        match self.prover.find_in_every_run(query) {
+            (Found::No(_), _) => Breach::None,
+            (Found::Open, _) => Breach::Open(Doubt::Budget),
+            (Found::Yes(evidence), is_after_livelock) => {
+                let doubt = if is_after_livelock {
+                    Doubt::Livelock
+                } else {
+                    Doubt::Rust
+                };
+                self.confirm(query, evidence, finish)
+                    .unwrap_or(Breach::Open(doubt))
+            }
+        }
+    }
+
+    fn confirm(
+        &mut self,
+        query: &mut Query,
+        evidence: Evidence,
+        finish: &dyn Fn(&mut Search, Witness) -> Option<Witness>,
+    ) -> Option<Breach> {
+        let some_end = self.prover.some_end(evidence);
+        match self.prover.counterexample(query, evidence, finish) {
+            Counterexample::Shown(witness) => Some(shown(*witness)),
+            Counterexample::Unshown => Some(Breach::Found(
+                some_end.map(|end| end.leaves).unwrap_or_default(),
+                None,
+            )),
+            Counterexample::Doubtful => None,
+        }
+    }
+
+    /// Looks for a configuration where the condition holds.
+    fn meets(&mut self, condition: &Guard) -> Breach {
+        let met = |search: &mut Search, _| meeting(search, condition);
+        let mut query = Query::new(Sought::States(&met), Need::of_guard(self.chart, condition));
+        let finish = |search: &mut Search, witness| ends_meeting(search, witness, condition);
+        match self.breach(&mut query, &finish) {
+            open @ Breach::Open(Doubt::Budget) => {
+                let mut cut_short = self.prover.query_for(Mark::Truncated);
+                self.prover
+                    .guess(&mut cut_short, &finish)
+                    .map_or(open, shown)
+            }
+            settled => settled,
+        }
+    }
+
+    /// Looks for a run in which the condition holds for too long.
+    fn lasts(&mut self, at: usize, condition: &Guard) -> Breach {
+        let about = Need::of_guard(self.chart, condition);
+        let query = |sought| {
+            let mut query = Query::new(sought, about.clone());
+            (query.needs_time, query.watch) = (true, Some(at));
+            query
         };
-        match (self.prover.find(&mut query), assertion.kind) {
-            (Found::Yes(_), AssertionKind::Reachable) => None,
-            (Found::No, AssertionKind::Reachable) => {
-                let message =
-                    format!("`{text}` never holds between calls, whatever the guards say");
-                let finding = Finding::new(Code::Assertion, assertion.span, message);
-                Some(finding.help("`statechart explain FILE STATE` lists the ways into a state"))
+        let finish = |search: &mut Search, witness| ends_meeting(search, witness, condition);
+        let late = |search: &mut Search, _| {
+            let met = meeting(search, condition);
+            search.space.filter(met, &search.model.clocks.has_rung())
+        };
+        match self.breach(&mut query(Sought::States(&overdue)), &finish) {
+            // A run that ends after the time is up is plainer. There is none if the condition always
+            // stops holding in that very tick.
+            found @ Breach::Found(..) => {
+                let mut late = query(Sought::States(&late));
+                let Found::Yes(evidence) = self.prover.find(&mut late) else {
+                    return found;
+                };
+                self.confirm(&mut late, evidence, &finish)
+                    .filter(|later| matches!(later, Breach::Found(_, Some(_))))
+                    .unwrap_or(found)
             }
-            (Found::Yes(evidence), AssertionKind::NeverFor(_)) => {
-                let finding = self.failure(assertion, &mut query, evidence);
-                Some(self.still_holding(at, assertion).unwrap_or(finding))
+            Breach::Open(Doubt::Budget) if matches!(self.meets(condition), Breach::None) => {
+                Breach::None
             }
-            (Found::Yes(evidence), _) => Some(self.failure(assertion, &mut query, evidence)),
-            (Found::No, _) => None,
-            (Found::Open, AssertionKind::NeverFor(_)) if self.never_holds(&assertion.condition) => {
-                None
+            other => other,
+        }
+    }
+
+    /// Looks for a configuration from which the condition cannot be reached.
+    fn is_lost(&mut self, condition: &Guard) -> Breach {
+        let cut_off = |search: &mut Search, side, doubts: &[Mark]| {
+            let met = meeting(search, condition);
+            search.cut_off_from(met, side, doubts)
+        };
+        let strictly =
+            |search: &mut Search, side| cut_off(search, side, &[Mark::Doubtful, Mark::Unsure]);
+        let leniently = |search: &mut Search, side| cut_off(search, side, &[Mark::Doubtful]);
+        let about = Need::of_guard(self.chart, condition);
+        let mut query = Query::new(Sought::Traps(&strictly), about.clone());
+        match self.breach(&mut query, &|_, witness| Some(witness)) {
+            Breach::Open(Doubt::Budget)
+                if self
+                    .prover
+                    .rough()
+                    .is_some_and(|search| !search.model.payloads.is_empty()) =>
+            {
+                let lenient = self
+                    .prover
+                    .find(&mut Query::new(Sought::Traps(&leniently), about));
+                Breach::Open(if lenient.answer() == Answer::No {
+                    Doubt::Rust
+                } else {
+                    Doubt::Budget
+                })
             }
-            (Found::Open, _) => Some(open(chart, assertion)),
+            other => other,
         }
     }
 
     /// Looks for a state from which the event can begin a call that ends with the condition false.
-    fn response(&mut self, at: usize, assertion: &Assertion) -> Option<Finding> {
-        let (chart, plan, stimulus) = (self.chart, self.plan, assertion.stimulus.as_ref()?);
+    fn fails_to_respond(&mut self, at: usize, assertion: &Assertion) -> Breach {
+        let (chart, plan, condition) = (self.chart, self.plan, &assertion.condition);
         let prompt = [Mark::Prompts(at)];
-        let is_unmet = |search: &Search| {
-            search
-                .model
-                .variables
-                .allows(chart, plan, &assertion.condition, false)
-        };
-        let failing = |search: &mut Search, _| {
-            let at_rest = search.at_rest();
-            let unmet = search.space.filter(at_rest, &is_unmet(search));
-            let doomed = search.space.leading_to(unmet, &Steps::WITHIN_A_CALL);
+        let prompting = |search: &mut Search, ends: Set| {
+            let doomed = search.space.leading_to(ends, &Steps::WITHIN_A_CALL);
             search.space.stepping_to(doomed, &Steps::with(&prompt))
         };
-        let guards = stimulus.guard.iter().chain([&assertion.condition]);
-        let about = guards.flat_map(|it| Need::of_guard(chart, it)).collect();
-        let mut query = Query::new(Sought::States(&failing), about);
-        let evidence = match self.prover.find(&mut query) {
-            Found::Yes(evidence) => evidence,
-            Found::No => return None,
-            Found::Open => return Some(open(chart, assertion)),
+        let failing = |search: &mut Search, _| {
+            let (at_rest, variables) = (search.at_rest(), &search.model.variables);
+            let unmet = search
+                .space
+                .filter(at_rest, &variables.allows(chart, plan, condition, false));
+            prompting(search, unmet)
         };
-        let run = self.prover.run_of(&query, evidence, usize::MAX);
-        let witness = run.and_then(|run| {
-            self.prover
-                .aside(evidence, |it| it.prompted(&run, prompt[0], &is_unmet(it)))
-        });
-        let message = format!(
-            "`{}` can be false after `{}`",
-            assertion.text, stimulus.text
-        );
-        let mut finding = Finding::new(Code::Assertion, assertion.span, message);
-        let Some(witness) = witness else {
-            return Some(finding.help(no_run(chart)));
+        let cut_short = |search: &mut Search, _| {
+            let lost = search.reached_where(&search.model.variables.is_lost());
+            prompting(search, lost)
         };
-        finding.states = labels(chart, &witness.end.leaves);
-        finding.message += &format!(": the machine is then in {}", listed(&finding.states));
-        attach(&mut finding, witness.script);
-        Some(finding)
-    }
-
-    fn never_holds(&mut self, condition: &Guard) -> bool {
-        let met = |search: &mut Search, _| meeting(search, condition);
-        let mut query = Query::new(Sought::States(&met), Need::of_guard(self.chart, condition));
-        self.prover.find(&mut query).answer() == Answer::No
-    }
-
-    /// The failure with a run that ends after the time is up. There is none if the condition always
-    /// stops holding in that very tick.
-    fn still_holding(&mut self, at: usize, assertion: &Assertion) -> Option<Finding> {
-        let late = |search: &mut Search, _| {
-            let met = meeting(search, &assertion.condition);
-            search.space.filter(met, &search.model.clocks.has_rung())
-        };
-        let about = Need::of_guard(self.chart, &assertion.condition);
-        let mut query = watching(Query::new(Sought::States(&late), about), at);
-        let Found::Yes(evidence) = self.prover.find(&mut query) else {
-            return None;
-        };
-        Some(self.failure(assertion, &mut query, evidence))
-    }
-
-    fn failure(&mut self, assertion: &Assertion, query: &mut Query, evidence: Evidence) -> Finding {
-        let some_end = self.prover.some_end(evidence);
-        let witness = self.prover.witness(query, evidence, usize::MAX);
-        let end = witness.as_ref().map(|it| &it.end).or(some_end.as_ref());
-        let states = labels(self.chart, end.map_or(&[], |it| &it.leaves));
-
-        let (text, place) = (&assertion.text, listed(&states));
-        let is_at_once = witness
-            .as_ref()
-            .is_some_and(|it| it.script.lines.is_empty());
-        let arrives = if is_at_once { "starts" } else { "can be" };
-        let message = match assertion.kind {
-            AssertionKind::Never | AssertionKind::Reachable | AssertionKind::On => {
-                format!("`{text}` can hold: the machine {arrives} in {place}")
+        let guards = assertion
+            .stimulus
+            .iter()
+            .flat_map(|stimulus| &stimulus.guard)
+            .chain([condition]);
+        let about: Vec<Need> = guards
+            .flat_map(|guard| Need::of_guard(chart, guard))
+            .collect();
+        let finish = |search: &mut Search, witness| search.prompted(&witness, prompt[0], condition);
+        match self.breach(
+            &mut Query::new(Sought::States(&failing), about.clone()),
+            &finish,
+        ) {
+            open @ Breach::Open(Doubt::Budget) => {
+                let mut query = Query::new(Sought::States(&cut_short), about);
+                self.prover.guess(&mut query, &finish).map_or(open, shown)
             }
-            AssertionKind::NeverFor(most) => {
-                let most = format_time(self.chart, most);
-                format!("`{text}` can hold for more than {most}: the machine is then in {place}")
+            // Those are the states before the event.
+            Breach::Found(_, None) => Breach::Found(Vec::new(), None),
+            settled => settled,
+        }
+    }
+
+    fn failure(
+        &self,
+        assertion: &Assertion,
+        leaves: &[StateId],
+        witness: Option<&Witness>,
+    ) -> Finding {
+        let (text, states) = (&assertion.text, labels(self.chart, leaves));
+        let place = listed(&states);
+        let arrives = if witness.is_some_and(|witness| witness.replay.is_at_start()) {
+            "starts"
+        } else {
+            "can be"
+        };
+        let then = if leaves.is_empty() {
+            String::new()
+        } else {
+            format!(": the machine is then in {place}")
+        };
+        let message = match (assertion.kind, &assertion.stimulus) {
+            (AssertionKind::Reachable, _) => {
+                format!("`{text}` never holds between calls, whatever the guards say")
             }
-            AssertionKind::Recoverable => format!(
+            (_, Some(stimulus)) => format!("`{text}` can be false after `{}`{then}", stimulus.text),
+            (AssertionKind::NeverFor(most), _) => format!(
+                "`{text}` can hold for more than {}{then}",
+                format_time(self.chart, most)
+            ),
+            (AssertionKind::Recoverable, _) => format!(
                 "the machine {arrives} in {place}, from where `{text}` can never be reached"
             ),
+            (AssertionKind::Never | AssertionKind::On, None) => {
+                format!("`{text}` can hold: the machine {arrives} in {place}")
+            }
         };
         let mut finding = Finding::new(Code::Assertion, assertion.span, message);
         finding.states = states;
-        match witness {
-            Some(witness) => attach(&mut finding, witness.script),
-            None => finding.help = Some(no_run(self.chart)),
+        match (witness, assertion.kind) {
+            (Some(witness), _) => self.attach(&mut finding, witness),
+            (None, AssertionKind::Reachable) => {
+                finding.help =
+                    Some("`statechart explain FILE STATE` lists the ways into a state".to_owned())
+            }
+            (None, _) => {
+                finding.help = Some("the run that shows it is too long to print".to_owned())
+            }
         }
         finding
     }
+
+    fn open(&self, assertion: &Assertion, doubt: Doubt) -> Finding {
+        let text = &assertion.text;
+        let (message, help) = match doubt {
+            Doubt::Budget => (
+                format!("the search ran out of budget, and left this assertion about `{text}` open"),
+                more_budget(self.chart),
+            ),
+            Doubt::Rust => (
+                format!("this assertion about `{text}` is left open, since it depends on a payload or a value that only Rust knows"),
+                "the checker cannot see your types or constants; if the patterns cover every value, write `_` in place of the last".to_owned(),
+            ),
+            Doubt::Livelock => (
+                format!("this assertion about `{text}` is left open, since it may fail once a call has been stopped with `Livelock`"),
+                "the guards can keep a loop going; make one of its transitions wait for an event or a timer, or count its rounds in a var".to_owned(),
+            ),
+        };
+        Finding::new(Code::NotProven, assertion.span, message).help(help)
+    }
 }
 
-fn no_run(chart: &Chart) -> String {
-    format!("no run was found in time; {}", more_budget(chart))
+fn shown(witness: Witness) -> Breach {
+    Breach::Found(witness.end.leaves.clone(), Some(Box::new(witness)))
 }
 
-fn open(chart: &Chart, assertion: &Assertion) -> Finding {
-    let message = format!(
-        "the search ran out of budget, and left this assertion about `{}` open",
-        assertion.text
-    );
-    Finding::new(Code::NotProven, assertion.span, message).help(more_budget(chart))
-}
-
-fn watching(mut query: Query, assertion: usize) -> Query {
-    (query.needs_time, query.watch) = (true, Some(assertion));
-    query
+fn ends_meeting(search: &Search, witness: Witness, condition: &Guard) -> Option<Witness> {
+    let machine = witness.replay.machine();
+    machine
+        .meets(search.chart, search.plan, condition)
+        .then_some(witness)
 }
 
 /// The states between calls where the condition holds.

@@ -2,8 +2,8 @@
 
 use super::{Checker, MOST_SEARCHED, is_wanted, labels, listed, spell};
 use crate::model::{Mark, Need, compared_in, length};
-use crate::prover::{Answer, Evidence, Found, Query, Sought};
-use crate::search::{Search, Set, Side, Steps, doomed, overlong};
+use crate::prover::{Answer, Counterexample, Evidence, Found, Query, Sought};
+use crate::search::{Search, Set, Steps, doomed, overlong};
 use statechart_chart::{ActionKind, Effect, Guard, StateId, Transition, TransitionId, Trigger};
 use statechart_source::finding::{Code, Finding, Severity};
 use std::collections::{BTreeMap, BTreeSet};
@@ -23,7 +23,7 @@ impl Checker<'_> {
                     self.report_cycles(&query, evidence);
                 }
                 Found::Open if is_wanted(self.chart, Code::Livelock) => self.leave_open(QUESTION),
-                Found::Open | Found::No => {}
+                Found::Open | Found::No(_) => {}
             }
         }
         has_any
@@ -83,7 +83,7 @@ impl Checker<'_> {
             if !is_allowed && !self.blamed.contains(&cycle[0]) {
                 match self.prover.find(&mut own) {
                     Found::Yes(evidence) => self.report_cycle(&cycle, &mut own, evidence),
-                    Found::No => continue,
+                    Found::No(_) => continue,
                     Found::Open => self.leave_open("which steps never end, though some do"),
                 }
             }
@@ -114,7 +114,14 @@ impl Checker<'_> {
         sources.remove(&StateId::ROOT);
         sources.remove(&chart[cycle[0]].source);
         finding.states = labels(chart, &Vec::from_iter(sources));
-        self.show(&mut finding, query, evidence);
+        match self
+            .prover
+            .counterexample(query, evidence, &|_, witness| Some(witness))
+        {
+            Counterexample::Shown(witness) => self.attach(&mut finding, &witness),
+            Counterexample::Unshown => {}
+            Counterexample::Doubtful => finding.severity = Severity::Warning,
+        }
         self.report_on(cycle[0], finding);
     }
 
@@ -126,7 +133,10 @@ impl Checker<'_> {
             query.needs_time = needs_time;
             // It takes a thousand rounds to find one, so this is not tried on an unfinished search.
             if !is_wanted(chart, Code::Livelock)
-                || !self.prover.rough().is_some_and(|it| it.space.is_complete())
+                || !self
+                    .prover
+                    .rough()
+                    .is_some_and(|search| search.has_all_runs())
             {
                 return;
             }
@@ -172,7 +182,7 @@ impl Checker<'_> {
                     "give it a target or a trigger; `during` and `every` repeat an action",
                 )
             } else {
-                let repeating = |search: &mut Search, side| repeating(search, id, side);
+                let repeating = |search: &mut Search, _| repeating(search, id);
                 let mut query = Query::new(Sought::States(&repeating), vec![Need::Transition(id)]);
                 match self.prover.find(&mut query).answer() {
                     Answer::Yes => (
@@ -208,18 +218,13 @@ fn changes_its_guard(transition: &Transition) -> bool {
 }
 
 /// Where it has just been taken, and the very next microstep can take it again.
-fn repeating(search: &mut Search, id: TransitionId, side: Side) -> Set {
+fn repeating(search: &mut Search, id: TransitionId) -> Set {
     let (space, take) = (&mut search.space, [Mark::Take(id)]);
     let (after, before) = (
         space.after(&Steps::with(&take)),
         space.before(&Steps::with(&take)),
     );
-    let repeating = space.and(after, before);
-    if side == Side::Surely {
-        return repeating;
-    }
-    let unknown = space.before(&Steps::with(&[Mark::Take(id), Mark::Truncated]));
-    space.or(repeating, unknown)
+    space.and(after, before)
 }
 
 /// The transitions of one endless loop, and the doomed states that do not lead to it.

@@ -3,14 +3,25 @@
 use super::{Checker, is_wanted, spell};
 use crate::model::Mark;
 use crate::prover::Found;
+use statechart_chart::Transition;
 use statechart_source::finding::{Code, Finding};
+
+const QUESTION: &str = "whether inner transitions hide outer ones";
 
 impl Checker<'_> {
     /// Each is reported once, with one of the transitions that hide it.
     pub(super) fn hidden_transitions(&mut self) {
         let chart = self.chart;
-        let rough = self.prover.rough().map(|it| it.model.clone());
+        let rough = self.prover.rough().map(|search| search.model.clone());
         let Some(model) = rough.filter(|_| is_wanted(chart, Code::HiddenTransition)) else {
+            let is_nested = |inner: &Transition| {
+                chart
+                    .ancestors(inner.source)
+                    .any(|outer| !chart[outer].transitions.is_empty())
+            };
+            if is_wanted(chart, Code::HiddenTransition) && chart.transitions.iter().any(is_nested) {
+                self.leave_open(QUESTION);
+            }
             return;
         };
         let mut reported = None;
@@ -24,8 +35,8 @@ impl Checker<'_> {
             }
             let mut query = self.prover.query_for(Mark::Hides(outer, inner));
             match self.prover.find(&mut query) {
-                Found::No => {}
-                Found::Open => self.leave_open("whether inner transitions hide outer ones"),
+                Found::No(_) => {}
+                Found::Open => self.leave_open(QUESTION),
                 Found::Yes(evidence) => {
                     let hider = &chart[chart[inner].source].label;
                     let message = format!(

@@ -9,11 +9,10 @@ mod stacks;
 mod stuck;
 mod unused;
 
-use super::prover::{Answer, Evidence, Liveness, Prover, Query};
+use super::prover::{Answer, Evidence, Prover, Query, Reachability};
 use super::search::{self, Engine};
-use super::witnesses::{Script, Witness};
+use super::witnesses::Witness;
 use statechart_chart::{AssertionKind, Chart, Level, Lint, Signal, StateId, TransitionId};
-use statechart_interpret::Vocabulary;
 use statechart_plan::Plan;
 use statechart_source::finding::{Code, Finding};
 use std::collections::BTreeSet;
@@ -48,14 +47,20 @@ pub fn run_on(chart: &Chart, plan: &Plan, engine: Engine) -> Vec<Finding> {
         .assertions
         .iter()
         .any(|it| !is_allowed(chart, Code::Assertion, it.state, &it.lints));
-    if !has_assertions && !SEARCHED_LINTS.iter().any(|&code| is_wanted(chart, code)) {
+    let has_doubtful_choice = chart
+        .transition_ids()
+        .any(|id| stacks::is_last_way_out(chart, id));
+    if !has_assertions
+        && !has_doubtful_choice
+        && !SEARCHED_LINTS.iter().any(|&code| is_wanted(chart, code))
+    {
         return findings;
     }
     let mut checker = Checker {
         chart,
         plan,
         prover: Prover::new(chart, plan, engine, false, search::budget(chart)),
-        liveness: Liveness {
+        reachability: Reachability {
             states: Vec::new(),
             transitions: Vec::new(),
         },
@@ -65,13 +70,16 @@ pub fn run_on(chart: &Chart, plan: &Plan, engine: Engine) -> Vec<Finding> {
         open_states: Vec::new(),
         witnesses: 0,
     };
+    if has_doubtful_choice && checker.refuses_choices() {
+        return checker.findings;
+    }
     let has_livelock = checker.livelocks();
     if has_livelock {
         checker.prover.distrust_cones();
     }
     // The budget goes first to what matters most, and last to what costs most.
     checker.assertions(|kind| kind != AssertionKind::Recoverable);
-    checker.liveness = Liveness::of(&mut checker.prover);
+    checker.reachability = Reachability::of(&mut checker.prover);
     checker.assertions(|kind| kind == AssertionKind::Recoverable);
     checker.restarts();
     checker.conflicts();
@@ -89,10 +97,6 @@ pub fn run_on(chart: &Chart, plan: &Plan, engine: Engine) -> Vec<Finding> {
     checker.not_proven();
     findings.extend(checker.findings);
     findings.sort_by_key(|finding| finding.span);
-    let vocabulary = std::cell::LazyCell::new(|| Vocabulary::new(chart));
-    for finding in findings.iter_mut().filter(|it| !it.witness.is_empty()) {
-        finding.witness = vocabulary.by_text(chart, &finding.witness);
-    }
     findings
 }
 
@@ -116,7 +120,7 @@ struct Checker<'a> {
     chart: &'a Chart,
     plan: &'a Plan,
     prover: Prover<'a>,
-    liveness: Liveness,
+    reachability: Reachability,
     findings: Vec<Finding>,
     /// Transitions with a finding that accounts for whatever else is wrong with them.
     blamed: BTreeSet<TransitionId>,
@@ -139,7 +143,7 @@ impl Checker<'_> {
     }
 
     fn may_be_taken(&self, transition: TransitionId) -> bool {
-        self.liveness.transitions[transition.index()] != Answer::No
+        self.reachability.transitions[transition.index()] != Answer::No
     }
 
     fn report_on(&mut self, id: TransitionId, mut finding: Finding) {
@@ -164,8 +168,12 @@ impl Checker<'_> {
 
     fn show(&mut self, finding: &mut Finding, query: &mut Query, evidence: Evidence) {
         if let Some(witness) = self.witness(query, evidence) {
-            attach(finding, witness.script);
+            self.attach(finding, &witness);
         }
+    }
+
+    fn attach(&self, finding: &mut Finding, witness: &Witness) {
+        finding.witness = witness.replay.lines(self.chart, self.plan);
     }
 
     fn not_proven(&mut self) {
@@ -188,14 +196,6 @@ fn more_budget(chart: &Chart) -> String {
     let budget = search::budget(chart);
     let more = budget.saturating_mul(10).max(1_000_000);
     format!("the budget is {budget}; raise it with `#[statechart(budget = {more})]` on the machine")
-}
-
-fn attach(finding: &mut Finding, script: Script) {
-    if let Some(obstacle) = script.obstacle {
-        finding.message += &format!(" (a script cannot force the run: {obstacle})");
-    }
-    finding.is_unforced = script.obstacle.is_some();
-    finding.witness = script.lines;
 }
 
 fn labels(chart: &Chart, states: &[StateId]) -> Vec<String> {

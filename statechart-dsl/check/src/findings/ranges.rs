@@ -1,6 +1,6 @@
 //! `out_of_range`: a sum that some run assigns to a var that cannot hold it.
 
-use super::{Checker, MOST_WITNESSES, attach, is_allowed};
+use super::{Checker, MOST_WITNESSES, is_allowed};
 use crate::model::{Assignment, Mark, assignments};
 use crate::prover::Found;
 use rustc_hash::FxHashSet;
@@ -38,7 +38,7 @@ impl Checker<'_> {
             let mut query = self.prover.query_for(mark);
             let evidence = match self.prover.find(&mut query) {
                 Found::Yes(evidence) => evidence,
-                Found::No => continue,
+                Found::No(_) => continue,
                 Found::Open => {
                     self.leave_open(&format!(
                         "whether `{}` stays in its range",
@@ -50,7 +50,7 @@ impl Checker<'_> {
             found += 1;
             if found <= MOST_WITNESSES && !too_far[var.index()] {
                 match self.prover.witness(&mut query, evidence, LONGEST_WITNESS) {
-                    Some(witness) => attach(&mut finding, witness.script),
+                    Some(witness) => self.attach(&mut finding, &witness),
                     None => too_far[var.index()] = true,
                 }
             }

@@ -83,7 +83,7 @@ impl Checker<'_> {
             }
             let mut query = self.prover.query_for(Mark::Conflict(loser, winner));
             match self.prover.find(&mut query) {
-                Found::No => continue,
+                Found::No(_) => continue,
                 Found::Open => self.leave_open(QUESTION),
                 Found::Yes(evidence) => {
                     let rival = &chart[chart[winner].source].label;

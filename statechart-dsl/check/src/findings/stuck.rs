@@ -1,6 +1,6 @@
 //! `dead_end`: a configuration, short of the machine's end, that nothing leaves.
 
-use super::{Checker, MOST_SEARCHED, attach, is_allowed, is_wanted, labels, listed};
+use super::{Checker, MOST_SEARCHED, is_allowed, is_wanted, labels, listed};
 use crate::model::{Cause, Mark, Need};
 use crate::prover::{Found, Query, Sought};
 use crate::search::{Search, Set, Side, Steps};
@@ -26,7 +26,7 @@ impl Checker<'_> {
                 Cond::any(settled.iter().map(|&it| self.plan.layout.active(chart, it))).negated();
             let evidence = match self.prover.find(&mut query) {
                 Found::Yes(evidence) => evidence,
-                Found::No => return,
+                Found::No(_) => return,
                 Found::Open => return self.leave_open(QUESTION),
             };
             let some_end = self.prover.some_end(evidence);
@@ -47,7 +47,7 @@ impl Checker<'_> {
             settled.push(blamed);
             let mut finding = self.dead_end(blamed, &end.leaves, end.spent.contains(&blamed));
             if let Some(witness) = witness {
-                attach(&mut finding, witness.script);
+                self.attach(&mut finding, &witness);
             }
             self.findings.extend(chart.judge(finding, blamed, &[]));
         }
@@ -78,7 +78,7 @@ fn stuck(search: &mut Search, side: Side) -> Set {
     let moves = Steps::with(&[Mark::Moved]);
     let Side::Possibly { timers_are_free } = side else {
         let moving = search.space.before(&moves);
-        return search.cut_off_from(moving, side);
+        return search.cut_off_from(moving, side, &[Mark::Doubtful]);
     };
     let is_trusted = search.is_trusted(timers_are_free);
     let mut moving = search.space.before(&Steps {
@@ -99,5 +99,5 @@ fn stuck(search: &mut Search, side: Side) -> Set {
         let sure = space.minus(timed_out, hindered);
         moving = space.or(moving, sure);
     }
-    search.cut_off_from(moving, side)
+    search.cut_off_from(moving, side, &[Mark::Doubtful])
 }

@@ -54,8 +54,10 @@ impl Checker<'_> {
             .named_states()
             .filter(|&it| !is_allowed(chart, Code::UnreachableState, it, &[]))
         {
-            let around = chart[id].parent.map(|it| self.liveness.states[it.index()]);
-            match self.liveness.states[id.index()] {
+            let around = chart[id]
+                .parent
+                .map(|it| self.reachability.states[it.index()]);
+            match self.reachability.states[id.index()] {
                 Answer::Open => self.open_states.push(id),
                 Answer::No if around != Some(Answer::No) => {
                     let finding = self.unreachable(id, way_in[id.index()]);
@@ -84,7 +86,7 @@ impl Checker<'_> {
             ));
         };
         let source = chart[way_in].source;
-        let why = match self.liveness.states[source.index()] {
+        let why = match self.reachability.states[source.index()] {
             Answer::No => format!(
                 "this leads to it, but no run enters `{}` either",
                 chart[source].label
@@ -102,15 +104,15 @@ impl Checker<'_> {
             // A choice must have its `else`, needed or not.
             let is_required = source.kind == Kind::Choice && source.transitions.last() == Some(&id);
             if is_required
-                || self.liveness.transitions[id.index()] == Answer::Yes
+                || self.reachability.transitions[id.index()] == Answer::Yes
                 || self.blamed.contains(&id)
                 || self.is_allowed_on(Code::DeadTransition, id)
             {
                 continue;
             }
             match (
-                self.liveness.states[transition.source.index()],
-                self.liveness.transitions[id.index()],
+                self.reachability.states[transition.source.index()],
+                self.reachability.transitions[id.index()],
             ) {
                 (Answer::Yes, Answer::No) => {
                     let message = format!("`{}` is never taken", spell(chart, id));
@@ -120,7 +122,7 @@ impl Checker<'_> {
                         .prover
                         .rough()
                         .filter(|_| reported <= 4 * MOST_SEARCHED);
-                    let taken = &self.liveness.transitions;
+                    let taken = &self.reachability.transitions;
                     let reasoned = search.and_then(|it| {
                         it.ask_aside(|it| with_reason(it, taken, id, finding.clone()))
                     });

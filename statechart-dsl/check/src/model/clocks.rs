@@ -5,9 +5,10 @@
 //! amounts are the search's business.
 
 use super::translate::Translator;
+use super::variables::always_leaves;
 use super::{Cause, Code, Instr, Mark, Move, Test, Var, either, ranges, when};
-use statechart_chart::{Chart, Guard, TransitionId, VarId};
-use statechart_plan::{Cond, Plan, SlotId};
+use statechart_chart::{Chart, Guard, TransitionId, Trigger, VarId};
+use statechart_plan::{Cond, Plan, SlotId, are_twins};
 
 /// Of those due together, the lowest fires first: the [`ALARM`], then the stopwatches, then the
 /// plan's slots in order. Last come the stopwatches again, for when they are frozen.
@@ -47,6 +48,24 @@ pub struct Clocks {
 /// In ticks under a clock, else in nanoseconds. `None` unless it is a timer with a literal time.
 pub fn length(chart: &Chart, timer: TransitionId) -> Option<u128> {
     chart[timer].trigger.time()?.literal()
+}
+
+/// The timers that first fall due together with this one, and fire before it.
+pub(super) fn earlier_twins(
+    chart: &Chart,
+    timer: TransitionId,
+) -> impl Iterator<Item = TransitionId> {
+    let is_computed = chart[timer]
+        .trigger
+        .time()
+        .is_some_and(|time| time.literal().is_none());
+    let siblings = is_computed
+        .then(|| chart.timers(chart[timer].source))
+        .into_iter()
+        .flatten();
+    siblings
+        .take_while(move |&other| other != timer)
+        .filter(move |&other| are_twins(chart, other, timer))
 }
 
 impl Clocks {
@@ -146,6 +165,32 @@ impl Translator<'_> {
         Test::Any(tests)
     }
 
+    /// Holds where the slot's timer cannot fire before a twin has.
+    pub(super) fn waits_for_twin(&self, slot: SlotId) -> Test {
+        let (chart, layout) = (self.chart, &self.plan.layout);
+        let is_computed = layout[slot].longest.is_none();
+        let own = layout
+            .timers
+            .iter()
+            .take_while(|_| is_computed)
+            .filter(|(_, timer)| timer.live == slot);
+        let waits = own
+            .flat_map(|(&id, _)| earlier_twins(chart, id))
+            .filter_map(|twin| {
+                let is_active = self
+                    .variables
+                    .test(&layout.active(chart, chart[twin].source));
+                let running =
+                    self.variables.of_plan[layout[layout.timers[&twin].live].running.index()];
+                match chart[twin].trigger {
+                    _ if always_leaves(chart, twin) => Some(is_active),
+                    Trigger::After(_) => Some(Test::All(vec![is_active, Test::is(running?, 1)])),
+                    _ => None,
+                }
+            });
+        Test::Any(waits.collect())
+    }
+
     /// A call that finds the watched condition false ends its stretch.
     pub(super) fn note_break(&self) -> Option<Instr> {
         let (Watch(condition, _), alarm) = self.options.watch.zip(self.clocks.var(ALARM))?;
@@ -229,7 +274,12 @@ impl Translator<'_> {
                     next.into_iter().chain([Instr::Set(var, IDLE)]).collect()
                 }
             };
-            add(Cause::Due(clock), [&between_timers, &can_fire(var)], code);
+            let has_turn = self
+                .clocks
+                .slot(clock)
+                .map(|slot| self.waits_for_twin(slot).negated());
+            let is_ready = Test::All([can_fire(var)].into_iter().chain(has_turn).collect());
+            add(Cause::Due(clock), [&between_timers, &is_ready], code);
         }
         if self
             .options

@@ -3,6 +3,7 @@
 //! A model that leaves out every other transition, timer and raised signal has the same runs, as
 //! far as the question can see.
 
+use super::clocks::earlier_twins;
 use super::{Mark, assignments, compared_in, deciding, length};
 use petgraph::graph::{DiGraph, NodeIndex};
 use petgraph::visit::{Dfs, Walker};
@@ -82,7 +83,8 @@ impl Need {
             | Mark::Overflow
             | Mark::Keeps
             | Mark::Truncated
-            | Mark::Doubtful => vec![Self::Everything],
+            | Mark::Doubtful
+            | Mark::Unsure => vec![Self::Everything],
         }
     }
 
@@ -342,6 +344,7 @@ impl<'a> Influence<'a> {
             needs.push(Need::Overriders(occasion));
         }
         needs.extend(self.handlers.get(&id).into_iter().flatten());
+        needs.extend(earlier_twins(chart, id).map(Need::Transition));
         // Any timer can let it be tried again.
         let can_be_retried = chart.is_tried_once(id) && !self.plan.layout.timers.is_empty();
         needs.extend(can_be_retried.then_some(Need::Everything));

@@ -1,10 +1,11 @@
 //! The queue of deferred events, in a model: counted by name, or followed in order.
 
 use super::translate::Translator;
-use super::{Cause, Code, Input, InputKind, Instr, Mark, Move, Test, Var};
+use super::variables::{JUST_FIRED, LOOPED};
+use super::{Cause, Code, InputKind, Instr, Mark, Move, Test, Var};
 use super::{branch, either, ranges, set_from, when};
 use statechart_chart::{EventId, Signal};
-use statechart_plan::{ProcId, Verdict};
+use statechart_plan::{ProcId, Unkept, Verdict, unkept};
 
 /// The values of a counted event's variable: how many are kept, plus [`DUE`] if they are to be
 /// offered again.
@@ -79,6 +80,24 @@ impl Kept {
 }
 
 impl Translator<'_> {
+    /// Where deferred events are counted, adds the input that says whether their queue is full.
+    pub(super) fn add_fullness(&mut self) {
+        if self.variables.kept.is_inexact() {
+            self.is_full = Some(self.coin(InputKind::Count, Some(self.variables.phase)));
+        }
+    }
+
+    /// What becomes of an event for which there is no room.
+    fn refuse(&self) -> Code {
+        let deferrable = self.chart.deferrable().into_iter();
+        let lost = deferrable.filter(|&event| unkept(self.chart, event) == Unkept::Overflows);
+        let overflow = Instr::Set(self.variables.has_overflowed, 1);
+        let can_overflow = self.variables.sizes[self.variables.has_overflowed] > 1;
+        Vec::from_iter(
+            can_overflow.then(|| when(self.signal_is(lost.map(Signal::Event)), vec![overflow])),
+        )
+    }
+
     /// Keeps the signal if it was deferred. One that `is_raised` may join a release under way.
     pub(super) fn keep(&self, is_raised: bool) -> Instr {
         let is = |event| self.signal_is([Signal::Event(event)]);
@@ -90,7 +109,36 @@ impl Translator<'_> {
                 };
                 let count =
                     |&(event, var)| branch(is(event), vec![set_from(var, var, COUNTS, &one_more)]);
-                events.iter().map(count).collect()
+                // To send an event for which there is no room is to poll, which the model does anyway.
+                let is_judged = self.plan.entries.eventless.is_some()
+                    && self
+                        .chart
+                        .assertions
+                        .iter()
+                        .any(|assertion| assertion.stimulus.is_some());
+                let refusal =
+                    self.is_full
+                        .clone()
+                        .filter(|_| is_raised || is_judged)
+                        .map(|is_full| {
+                            let counts: Vec<Test> = match self.plan.kept_capacity <= events.len() {
+                                true => events
+                                    .iter()
+                                    .map(|&(_, var)| Test::is(var, 0).negated())
+                                    .collect(),
+                                false => events
+                                    .iter()
+                                    .map(|&(_, var)| Test::Var(var, ranges([MANY, MANY + DUE])))
+                                    .collect(),
+                            };
+                            let refusal =
+                                [vec![Instr::Mark(Mark::Doubtful)], self.refuse()].concat();
+                            branch(Test::All(vec![Test::Any(counts), is_full]), refusal)
+                        });
+                refusal
+                    .into_iter()
+                    .chain(events.iter().map(count))
+                    .collect()
             }
             Kept::InOrder {
                 events,
@@ -111,8 +159,16 @@ impl Translator<'_> {
                     )
                 };
                 let is_short = slots.len() < self.plan.kept_capacity;
-                let beyond = is_short.then(|| branch(Test::Always(true), self.truncate()));
-                let places = slots.iter().map(fill).chain(beyond).collect();
+                let beyond = if is_short {
+                    self.truncate()
+                } else {
+                    self.refuse()
+                };
+                let places = slots
+                    .iter()
+                    .map(fill)
+                    .chain([branch(Test::Always(true), beyond)])
+                    .collect();
                 vec![branch(
                     Test::Always(true),
                     vec![Instr::First(names.collect()), Instr::First(places)],
@@ -128,20 +184,15 @@ impl Translator<'_> {
 
     /// The moves that offer a kept event again, once `is_idle`.
     pub(super) fn releases(&mut self, proc: ProcId, is_idle: &Test) -> Vec<Move> {
-        if self.variables.kept.is_inexact() {
-            let near = Some(self.variables.phase);
-            self.inputs.push(Input {
-                kind: InputKind::Count,
-                size: 2,
-                near,
-            });
-        }
+        let is_counted = self.variables.kept.is_inexact();
+        let are_more = is_counted.then(|| self.coin(InputKind::Count, Some(self.variables.phase)));
         let offer = |mut code: Code, if_deferred, otherwise| {
             code.extend([
                 Instr::Set(self.variables.is_released, 1),
                 Instr::Call(proc.index()),
                 either(self.verdict_is(Verdict::Deferred), if_deferred, otherwise),
             ]);
+            code.extend(self.change_loop(JUST_FIRED, LOOPED));
             self.microstep(code)
         };
         let release = |is_due, code| Move {
@@ -151,7 +202,7 @@ impl Translator<'_> {
         };
         match &self.variables.kept {
             Kept::Counted(events) => {
-                let one_is_left = Test::Input(self.inputs.len() - 1, ranges([0]));
+                let one_is_left = are_more.unwrap_or(Test::Always(false)).negated();
                 let moves = events.iter().map(|&(event, var)| {
                     let one_fewer = Instr::First(vec![
                         branch(Test::is(var, ONE + DUE), vec![Instr::Set(var, 0)]),

@@ -6,6 +6,7 @@
 
 mod clocks;
 mod cone;
+mod guards;
 mod kept;
 mod moves;
 mod numbers;
@@ -17,11 +18,13 @@ mod variables;
 
 pub use clocks::{ALARM, Clock, ClockOp, Clocks, Watch, length};
 pub use cone::{Cone, Influence, Need, are_timed};
+pub use guards::GuardInput;
 pub use numbers::{Assignment, Total, assignments, compared_in, deciding, write};
-pub use payloads::Payloads;
+pub use payloads::{Payloads, Wish};
 pub use variables::Variables;
 
-use statechart_chart::{Chart, HookId, Signal, StateId, TransitionId, VarId};
+use rustc_hash::FxHashMap;
+use statechart_chart::{Action, Chart, HookId, Signal, StateId, TransitionId, VarId};
 use statechart_plan::{Plan, SlotId};
 use statechart_source::Span;
 use std::collections::BTreeSet;
@@ -47,6 +50,7 @@ pub struct Model {
     /// The same for [`Mark::Hides`].
     pub hidings: BTreeSet<(TransitionId, TransitionId)>,
     pub payloads: Payloads,
+    pub questions: Questions,
     /// What [`Mark::Runs`] indexes.
     #[cfg_attr(not(feature = "tools"), expect(dead_code))]
     pub action_texts: Vec<String>,
@@ -55,10 +59,51 @@ pub struct Model {
     pub cone: Option<Rc<Cone>>,
     /// Whether it has [`Queue::Loose`].
     pub is_loose: bool,
+    pub runs: Runs,
+    pub coverage: Coverage,
+}
+
+/// Which input answers each thing that the interpreter asks.
+#[derive(Default)]
+pub struct Questions {
+    /// By the call or the block.
+    pub guards: FxHashMap<Identity, Vec<GuardInput>>,
+    /// By the pattern.
+    pub patterns: FxHashMap<Identity, Test>,
+}
+
+/// Tells one item of the chart from all others, even from its copies in other fragments.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Identity(usize);
+
+impl Identity {
+    pub fn of<T: ?Sized>(item: &T) -> Self {
+        Self(std::ptr::from_ref(item).addr())
+    }
+}
+
+/// Which of the machine's runs a model is about.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Runs {
+    /// Those in which no call gives `Livelock`.
+    Usual,
+    /// Of those, the ones whose payloads surely exist.
+    SurePayloads,
+    /// All. A call that has been round a loop may be stopped at any microstep.
+    WithLivelocks { in_choices: bool },
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Coverage {
+    /// It has every run, and perhaps others, unless a step is [`Mark::Truncated`].
+    AllRuns,
+    /// It leaves some out, so it can show a run but never rule one out.
+    SomeRuns,
 }
 
 #[derive(Clone)]
 pub struct Options<'a> {
+    pub runs: Runs,
     pub queue: Queue,
     /// How many deferred events to follow in order. With `None` they are counted.
     pub kept_slots: Option<usize>,
@@ -84,6 +129,18 @@ pub enum Timers {
 impl Options<'_> {
     fn follows_time(&self) -> bool {
         self.timers == Timers::Followed
+    }
+
+    fn coverage(&self) -> Coverage {
+        // Only a model that follows time allows for a queue that the rest of the chart fills.
+        let can_be_cut_short = self.cone.as_ref().is_some_and(|cone| cone.can_be_cut_short);
+        match (self.runs, self.timers) {
+            (Runs::SurePayloads, _) | (_, Timers::Unrivalled) => Coverage::SomeRuns,
+            (_, Timers::Any) if can_be_cut_short => Coverage::SomeRuns,
+            (Runs::Usual | Runs::WithLivelocks { .. }, Timers::Any | Timers::Followed) => {
+                Coverage::AllRuns
+            }
+        }
     }
 }
 
@@ -126,31 +183,21 @@ pub struct Input {
 
 pub enum InputKind {
     Signal,
-    /// With the names that a script has for it.
-    Guard(Vec<String>),
-    /// Whether the payload matches the pattern spelt so, which only Rust can judge. `None` lets it
-    /// match those that the model can.
-    Pattern(Option<String>),
-    /// One bit of the class of a part of the payload.
-    Class {
-        place: usize,
-        bit: u32,
-    },
-    /// Whether the action of this name fails.
-    Failure(String),
+    Guard,
+    /// A bit of the class of a part of the payload, or whether a pattern that only Rust can judge matches.
+    Payload,
+    /// Whether this action fails.
+    Failure(Identity),
     /// A bit of the band that a [`Receipt`] puts its var in.
     Value,
-    /// Whether a result fits an arm.
-    Fits,
-    /// Whether there were more than two of a kept event.
+    /// Whether there were more than two of a deferred event, or whether their queue is full.
     Count,
 }
 
 /// An action that gives a var a value from Rust.
 pub struct Receipt {
     pub var: VarId,
-    /// What a script calls it.
-    pub name: String,
+    pub action: Rc<Action>,
     /// The bits of the var's first value in a microstep begin here. Those of the next follow.
     pub first_input: usize,
 }
@@ -188,6 +235,8 @@ pub enum Cause {
     /// What [`Queue::Loose`] has in place of [`Self::Raised`].
     Guess(Signal),
     Kept,
+    /// The call is stopped with `Livelock`.
+    GiveUp,
 }
 
 impl Cause {
@@ -244,11 +293,13 @@ pub enum Mark {
     Truncated,
     /// Perhaps no real run takes the step.
     Doubtful,
+    /// Perhaps no payload is as the step reads it.
+    Unsure,
 }
 
 impl Mark {
-    /// Whether it counts only where the payload matches at most one pattern.
-    pub fn needs_exclusive_patterns(self) -> bool {
+    /// Whether it counts only where the payload is [plain](Payloads::are_plain).
+    pub fn needs_plain_payload(self) -> bool {
         matches!(
             self,
             Self::Conflict(..) | Self::Hides(..) | Self::Refused(_)
@@ -279,6 +330,8 @@ pub enum Instr {
     Clock(ClockOp),
     /// Lets [`SIGNAL`] be any of these.
     AnySignal(Range<u32>),
+    /// There is no step where this is false.
+    Assume(Test),
 }
 
 #[derive(Clone)]
@@ -309,6 +362,33 @@ impl Test {
     #[must_use]
     pub fn negated(self) -> Self {
         Self::Not(Box::new(self))
+    }
+
+    /// Given some of the variables and inputs. `None` if it depends on the others.
+    pub fn under(&self, values: &[u32], inputs: &[(usize, u32)]) -> Option<bool> {
+        let joined = |parts: &[Self], decisive: bool| {
+            let mut answer = Some(!decisive);
+            for part in parts {
+                match part.under(values, inputs) {
+                    Some(value) if value == decisive => return Some(decisive),
+                    Some(_) => {}
+                    None => answer = None,
+                }
+            }
+            answer
+        };
+        match self {
+            Self::Always(value) => Some(*value),
+            Self::Var(var, ranges) => Some(is_among(ranges, *values.get(*var)?)),
+            Self::Input(input, ranges) => {
+                let (_, value) = inputs.iter().find(|(other, _)| other == input)?;
+                Some(is_among(ranges, *value))
+            }
+            Self::Negative(_) => (!values.is_empty()).then(|| self.holds(values)),
+            Self::Not(inner) => inner.under(values, inputs).map(|value| !value),
+            Self::All(parts) => joined(parts, false),
+            Self::Any(parts) => joined(parts, true),
+        }
     }
 
     /// For a test that reads no input.

@@ -1,15 +1,17 @@
 //! Adds the calls, and the plan's stages that run each to completion, as moves of one microstep.
 //!
-//! A call that never ends is followed for ever, and not stopped as a real one is.
+//! Microsteps are not counted. A call that never ends is followed for ever, or where the model has
+//! [`Runs::WithLivelocks`], may be stopped at any point once it has been round a loop.
 
-use super::translate::{Translator, verdict_value};
-use super::variables::{LOST, SETTLED, UNSETTLED};
-use super::{Cause, Code, Instr, Mark, Model, Move, Queue, Test, Timers};
+use super::translate::{Raised, Translator, verdict_value};
+use super::variables::{JUST_FIRED, LOOPED, LOST, SETTLED, UNSETTLED};
+use super::{Cause, Code, Instr, Mark, Model, Move, Queue, Runs, Test, Timers};
 use super::{branch, ranges, set_from, when};
 use statechart_chart::Signal;
 use statechart_plan::{Family, ProcId, SlotId, Stage, Verdict};
 
 pub fn finish(mut translator: Translator) -> Model {
+    translator.add_fullness();
     let (is_settled, stages) = translator.stages();
     let prompts = translator.prompts();
     let vars = &translator.variables;
@@ -22,6 +24,7 @@ pub fn finish(mut translator: Translator) -> Model {
         moves.extend(translator.lapses(&at_rest));
     }
     moves.extend(stages);
+    moves.extend(translator.giving_up(&is_settled, &at_rest));
     for by in &mut moves {
         by.code.extend(translator.report_hidings());
         by.code
@@ -32,12 +35,17 @@ pub fn finish(mut translator: Translator) -> Model {
                 )
             }));
     }
+    let mut raised = Vec::from_iter(translator.raised.iter().map(|raised| raised.signal));
+    raised.dedup();
     Model {
+        runs: translator.options.runs,
+        coverage: translator.options.coverage(),
+        questions: translator.questions,
         variables: translator.variables,
         clocks: translator.clocks,
         inputs: translator.inputs,
         signals: translator.signals,
-        raised: translator.raised,
+        raised,
         procs: translator.procs,
         moves,
         at_rest,
@@ -92,7 +100,7 @@ impl Translator<'_> {
         let slots = self.plan.layout.slot_ids().take(entries.fire.len());
         for slot in slots.filter(|_| !self.options.follows_time()) {
             let running = vars.of_plan[self.plan.layout[slot].running.index()];
-            let enabled = [is_running.clone()]
+            let enabled = [is_running.clone(), self.waits_for_twin(slot).negated()]
                 .into_iter()
                 .chain(running.map(|it| Test::is(it, 1)));
             let enabled = enabled.chain(
@@ -114,7 +122,63 @@ impl Translator<'_> {
     }
 
     pub(super) fn firing(&self, slot: SlotId) -> Code {
-        vec![Instr::Call(self.plan.entries.fire[slot.index()].index())]
+        let timers = &self.plan.layout.timers;
+        let is_own = |repeater| {
+            timers
+                .get(&repeater)
+                .is_some_and(|timer| timer.live == slot)
+        };
+        let mut code = Code::from_iter(self.note_loop(is_own));
+        code.push(Instr::Call(self.plan.entries.fire[slot.index()].index()));
+        code.extend(self.change_loop(LOOPED, JUST_FIRED));
+        code
+    }
+
+    /// For a stage that has taken a transition, after which the call may be given up.
+    fn count(&self) -> Code {
+        let mut code = vec![Instr::Mark(Mark::Counts)];
+        code.extend(self.change_loop(JUST_FIRED, LOOPED));
+        code
+    }
+
+    pub(super) fn change_loop(&self, from: u32, to: u32) -> Option<Instr> {
+        let looping = self.variables.looping?;
+        Some(when(Test::is(looping, from), vec![Instr::Set(looping, to)]))
+    }
+
+    /// Ends the call, and drops what it has raised.
+    pub(super) fn stop(&self) -> Code {
+        let vars = &self.variables;
+        [
+            self.empty_queue(),
+            vars.kept.stop_releasing(),
+            vec![Instr::Set(vars.advancing, 0)],
+        ]
+        .concat()
+    }
+
+    fn giving_up(&self, is_settled: &Test, at_rest: &Test) -> Option<Move> {
+        let (vars, looping) = (&self.variables, self.variables.looping?);
+        let mut enabled = vec![
+            Test::Any(vec![
+                Test::is(looping, LOOPED),
+                Test::All(vec![Test::is(looping, JUST_FIRED), is_settled.clone()]),
+            ]),
+            at_rest.clone().negated(),
+            vars.is_lost().negated(),
+        ];
+        if self.options.runs == (Runs::WithLivelocks { in_choices: false }) {
+            enabled.push(vars.test(&self.plan.layout.in_choice(self.chart).negated()));
+        }
+        Some(Move {
+            cause: Cause::GiveUp,
+            enabled: Test::All(enabled),
+            code: [
+                self.stop(),
+                vec![Instr::Set(looping, 0), Instr::Set(vars.phase, SETTLED)],
+            ]
+            .concat(),
+        })
     }
 
     /// Each stage has its turn when those before it are idle. Also gives when all are.
@@ -125,6 +189,7 @@ impl Translator<'_> {
         )];
         let mut moves = Vec::new();
         let is_loose = self.options.queue == Queue::Loose;
+        let offers = self.offers();
         for stage in &self.plan.settling.stages {
             let vars = &self.variables;
             let has_overflowed = Test::is(vars.has_overflowed, 0).negated();
@@ -149,8 +214,8 @@ impl Translator<'_> {
                     is_busy
                 }
                 Stage::Overflow => {
-                    let mut stop = [self.empty_queue(), vars.kept.stop_releasing()].concat();
-                    stop.extend([Instr::Set(vars.advancing, 0), Instr::Mark(Mark::Overflow)]);
+                    let mut stop = self.stop();
+                    stop.push(Instr::Mark(Mark::Overflow));
                     add(Cause::Overflow, &has_overflowed, stop.clone());
                     if self.options.follows_time()
                         && self
@@ -170,7 +235,7 @@ impl Translator<'_> {
                 }
                 Stage::Raised(handlers) if is_loose => {
                     // A kept event may have been raised too, and a proof that all steps end asks about it.
-                    for (&signal, &flag) in self.raised.iter().zip(&vars.queue) {
+                    for (&Raised { signal, .. }, &flag) in self.raised.iter().zip(&vars.queue) {
                         let may_come = Test::Any(vec![Test::is(flag, 1), vars.kept.any_is_due()]);
                         let code = [self.choose(signal), self.offer_raised(handlers)].concat();
                         add(Cause::Guess(signal), &may_come, code);
@@ -184,7 +249,7 @@ impl Translator<'_> {
                         add(
                             Cause::Raised,
                             &is_busy,
-                            [self.dequeue(&is_busy), self.offer_raised(handlers)].concat(),
+                            [self.dequeue(&is_busy, &offers), self.offer_raised(handlers)].concat(),
                         );
                     }
                     is_busy
@@ -203,7 +268,7 @@ impl Translator<'_> {
     }
 
     fn eventless(&self, proc: ProcId) -> Code {
-        let go_on = self.go_on().into_iter().chain([Instr::Mark(Mark::Counts)]);
+        let go_on = self.go_on().into_iter().chain(self.count());
         vec![
             Instr::Set(self.variables.phase, SETTLED),
             Instr::Call(proc.index()),
@@ -220,21 +285,30 @@ impl Translator<'_> {
             }),
             Instr::Set(self.variables.phase, SETTLED),
             Instr::Call(proc.index()),
-            when(
-                self.verdict_is(Verdict::Handled),
-                vec![Instr::Mark(Mark::Counts)],
-            ),
+            when(self.verdict_is(Verdict::Handled), self.count()),
         ]);
         code.extend(self.go_on());
         code
     }
 
+    /// For each thing that the queue can hold, the code that makes it the one that is offered.
+    fn offers(&mut self) -> Vec<Code> {
+        self.near = None;
+        let raised = self.raised.clone();
+        let offer = |Raised { signal, payload }| {
+            let known = (!Vec::is_empty(&payload))
+                .then(|| Instr::Assume(self.payload_matches(signal, &payload)));
+            self.choose(signal).into_iter().chain(known).collect()
+        };
+        raised.into_iter().map(offer).collect()
+    }
+
     /// Makes the oldest raised signal the one that is offered.
-    fn dequeue(&self, waits: &Test) -> Code {
+    fn dequeue(&self, waits: &Test, offers: &[Code]) -> Code {
         let (vars, length) = (&self.variables, self.variables.queue_length);
         let offers = (0..)
-            .zip(&self.raised)
-            .map(|(at, &signal)| branch(Test::is(vars.queue[0], at), self.choose(signal)));
+            .zip(offers)
+            .map(|(at, offer)| branch(Test::is(vars.queue[0], at), offer.clone()));
         let mut code = vec![
             when(waits.clone().negated(), vec![Instr::Return]),
             Instr::First(
@@ -259,17 +333,14 @@ impl Translator<'_> {
             let own = self
                 .raised
                 .iter()
-                .copied()
-                .filter(|&it| Family::of(it) == family);
+                .map(|raised| raised.signal)
+                .filter(|&signal| Family::of(signal) == family);
             branch(self.signal_is(own), vec![Instr::Call(proc.index())])
         });
         let mut code = vec![
             Instr::Set(self.variables.phase, SETTLED),
             Instr::First(handlers.collect()),
-            when(
-                self.verdict_is(Verdict::Handled),
-                vec![Instr::Mark(Mark::Counts)],
-            ),
+            when(self.verdict_is(Verdict::Handled), self.count()),
             self.keep(true),
         ];
         code.extend(self.go_on());

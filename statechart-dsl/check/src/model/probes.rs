@@ -1,10 +1,10 @@
 //! Marks what a machine does not itself ask: that an event is one which an assertion is about, and
 //! that a transition is taken while one further out is enabled.
 
-use super::translate::Translator;
+use super::guards::cases;
+use super::translate::{Translator, patterns_of};
 use super::{Code, Instr, Mark, Test, Var, when};
-use statechart_chart::{Chart, Effect, Guard, Kind, Signal, TransitionId, Trigger};
-use statechart_plan::Cond;
+use statechart_chart::{Chart, Effect, Guard, Kind, Pattern, Signal, TransitionId, Trigger};
 
 /// Two flags of one microstep. Beneath a parallel state, another region may yet take `outer`.
 pub struct Hiding {
@@ -42,8 +42,10 @@ impl Translator<'_> {
                 continue;
             };
             self.near = None;
-            let mut tests = vec![self.is_triggered(&stimulus.trigger)];
-            tests.extend(self.conditions(stimulus.guard.as_ref()));
+            let patterns = patterns_of(&stimulus.trigger);
+            let signals = patterns.iter().map(|(signal, _)| *signal);
+            let mut tests = Vec::from_iter((!patterns.is_empty()).then(|| self.signal_is(signals)));
+            tests.push(self.applies(&patterns, stimulus.guard.as_ref()));
             code.push(when(Test::All(tests), vec![Instr::Mark(Mark::Prompts(at))]));
         }
         code
@@ -81,26 +83,43 @@ impl Translator<'_> {
     /// Holds where `outer` is enabled, except for the signals on which `inner` repeats its condition.
     fn is_overlooked(&mut self, outer: TransitionId, inner: TransitionId) -> Option<Test> {
         let (outer, inner) = (&self.chart[outer], &self.chart[inner]);
-        let mut tests = self.conditions(outer.guard.as_ref());
-        let own = self.conditions(inner.guard.as_ref());
-        let repeats_guard = tests.iter().all(|it| own.contains(it));
         let shared: Vec<Signal> = (self.signals.iter().copied())
-            .filter(|&it| outer.trigger.hears(it) && inner.trigger.hears(it))
+            .filter(|&signal| outer.trigger.hears(signal) && inner.trigger.hears(signal))
             .collect();
         let mut overlooked = Vec::new();
         for signal in shared {
-            let matches = self.takes_payload(&outer.trigger, signal);
-            let repeats_pattern =
-                matches.is_none() || matches == self.takes_payload(&inner.trigger, signal);
-            if !(repeats_guard && repeats_pattern) {
-                let parts = [self.signal_is([signal])].into_iter().chain(matches);
-                overlooked.push(Test::All(parts.collect()));
+            let [
+                (patterns, matches, conditions),
+                (_, inner_matches, inner_conditions),
+            ] = [outer, inner].map(|transition| {
+                let mut patterns = patterns_of(&transition.trigger);
+                patterns.retain(|(own, _)| *own == signal);
+                let case =
+                    cases(signal, patterns.first().and_then(|(_, pattern)| *pattern)).remove(0);
+                let conditions =
+                    self.in_case(case, &|this| this.conditions(transition.guard.as_ref()));
+                self.unnoted.clear();
+                let matches = self.applies(&patterns, None);
+                (patterns, matches, conditions)
+            });
+            let repeats_guard = conditions
+                .iter()
+                .all(|condition| inner_conditions.contains(condition));
+            let takes_any = patterns
+                .iter()
+                .any(|(_, pattern)| pattern.is_none_or(|pattern| pattern.is_irrefutable));
+            if !(repeats_guard && (patterns.is_empty() || takes_any || matches == inner_matches)) {
+                overlooked.push(Test::All(vec![
+                    self.signal_is([signal]),
+                    self.applies(&patterns, outer.guard.as_ref()),
+                ]));
             }
         }
-        (!overlooked.is_empty()).then(|| {
-            tests.insert(0, Test::Any(overlooked));
-            Test::All(tests)
-        })
+        (!overlooked.is_empty()).then_some(Test::Any(overlooked))
+    }
+
+    fn applies(&mut self, patterns: &[(Signal, Option<&Pattern>)], guard: Option<&Guard>) -> Test {
+        self.is_enabled(patterns, guard, &|this| Test::All(this.conditions(guard)))
     }
 
     fn hiding(&mut self, outer: TransitionId, inner: TransitionId) -> Var {
@@ -159,8 +178,8 @@ impl Translator<'_> {
             (Guard::In(_) | Guard::Compare(_) | Guard::Elapsed(..), _) => {
                 return self.variables.allows(self.chart, self.plan, guard, value);
             }
-            (Guard::Call(call), _) => self.test(&Cond::Call(call.clone())),
-            (Guard::Block(block), _) => self.test(&Cond::Block(block.clone())),
+            (Guard::Call(call), _) => self.call_holds(call),
+            (Guard::Block(block), _) => self.block_holds(block),
         };
         if value { asked } else { asked.negated() }
     }

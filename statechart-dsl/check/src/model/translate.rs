@@ -1,21 +1,24 @@
 //! Takes a plan's procedures and gives them again with only what bears on the next state.
 
+use super::guards::{Case, Meaning};
 use super::probes::Hiding;
+use super::variables::LOOPED;
 use super::{
-    Branch, Clocks, Code, Input, InputKind, Instr, Mark, Options, Payloads, Queue, Receipt, SIGNAL,
-    Test, Var, Variables,
+    Branch, Clocks, Code, Identity, Input, InputKind, Instr, Mark, Options, Payloads, Questions,
+    Queue, Receipt, SIGNAL, Test, Var, Variables,
 };
 use super::{branch, either, ranges, set_from, when};
 use rustc_hash::FxHashMap;
+use statechart_chart::pattern::Shape;
 use statechart_chart::{
-    Action, ActionKind, Chart, Effect, Init, Question, QuestionId, Signal, TransitionId, Trigger,
+    Action, ActionKind, Chart, Effect, Init, Pattern, Signal, StateId, TransitionId, Trigger, VarId,
 };
-use statechart_interpret::action_name;
 use statechart_plan::{
     Arm, Cond, Contest, Label, Op, Plan, ProcId, RegisterId, Role, Step, Verdict,
 };
 use std::collections::BTreeSet;
 use std::ops::Range;
+use std::rc::Rc;
 
 /// How many values a model lets one var take from Rust in one microstep.
 const MOST_RECEIPTS: u32 = 6;
@@ -37,26 +40,35 @@ pub struct Translator<'a> {
     /// Those that are known only at the end of a microstep.
     pub late_hidings: Vec<Hiding>,
     pub taken_flags: FxHashMap<TransitionId, Var>,
-    /// The events and `done`s that are ever raised, in order.
-    pub raised: Vec<Signal>,
+    /// What the queue can hold, in order of the signals.
+    pub raised: Vec<Raised>,
     /// The procedure that queues each.
-    raisers: FxHashMap<Signal, usize>,
+    raisers: FxHashMap<Raised, usize>,
     /// The procedure that gives kept events another chance.
     releaser: ProcId,
     pub receipts: Vec<Receipt>,
     /// For each var, the procedure that gives it any value, and the first input that this reads.
-    receivers: FxHashMap<statechart_chart::VarId, (usize, usize)>,
-    asked: FxHashMap<Asked, usize>,
+    receivers: FxHashMap<VarId, (usize, usize)>,
+    pub questions: Questions,
+    /// The input of each guard.
+    pub meanings: FxHashMap<Meaning, usize>,
+    /// The guards that have been asked since [`Self::questions`] was brought up to date.
+    pub unnoted: Vec<(Identity, usize)>,
+    /// While a guard is read: what its bindings stand for, and the choice whose arm it is in.
+    pub case: Option<Case>,
+    pub choice: Option<StateId>,
+    /// Whether the queue of deferred events is full, where they are only counted.
+    pub is_full: Option<Test>,
     /// The variable of the region whose code is being read.
     pub near: Option<Var>,
 }
 
-/// What has one answer while a signal's transitions are chosen, and so is one input.
-#[derive(PartialEq, Eq, Hash)]
-pub enum Asked {
-    Guard(QuestionId),
-    Pattern(Option<String>),
-    Class(usize, u32),
+/// An event or a `done` in the queue.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub struct Raised {
+    pub signal: Signal,
+    /// What is known of its payload, where that matters.
+    pub payload: Vec<Shape>,
 }
 
 pub fn verdict_value(verdict: Verdict) -> u32 {
@@ -65,6 +77,31 @@ pub fn verdict_value(verdict: Verdict) -> u32 {
         Verdict::Handled => 1,
         Verdict::Deferred => 2,
     }
+}
+
+impl Raised {
+    fn by(op: &Op, chart: &Chart, payloads: &Payloads, options: &Options) -> Option<Self> {
+        let Op::Raise(signal, values) = op else {
+            return None;
+        };
+        let values = if options.queue == Queue::Loose {
+            &[]
+        } else {
+            &values[..]
+        };
+        Some(Self {
+            signal: *signal,
+            payload: payloads.known_of(chart, *signal, values),
+        })
+    }
+}
+
+/// Those of a trigger, each with its signal.
+pub fn patterns_of(trigger: &Trigger) -> Vec<(Signal, Option<&Pattern>)> {
+    let alternatives = trigger.alternatives().iter();
+    alternatives
+        .map(|one| (one.signal, one.pattern.as_deref()))
+        .collect()
 }
 
 impl<'a> Translator<'a> {
@@ -78,9 +115,16 @@ impl<'a> Translator<'a> {
                 .as_ref()
                 .is_none_or(|it| it.signals.contains(signal))
         };
-        let mut raised: Vec<Signal> = plan.raised.iter().copied().filter(is_followed).collect();
+        let payloads = Payloads::new(chart);
+        let mut raised = Vec::from_iter(
+            plan.ops()
+                .filter_map(|op| Raised::by(op, chart, &payloads, &options)),
+        );
+        let mut met = rustc_hash::FxHashSet::default();
+        raised.retain(|raised| is_followed(&raised.signal) && met.insert(raised.clone()));
+        raised.sort_by_key(|raised| raised.signal);
         let errors = raised
-            .pop_if(|signal| *signal == Signal::Error)
+            .pop_if(|last| last.signal == Signal::Error)
             .map_or(0, |_| plan.error_capacity);
         let (variables, clocks) = Variables::new(chart, plan, &options, raised.len(), errors);
         let mut procs = vec![Vec::new(); plan.procs.len()];
@@ -100,7 +144,7 @@ impl<'a> Translator<'a> {
             procs,
             action_texts: Vec::new(),
             rivals: BTreeSet::new(),
-            payloads: Payloads::new(chart),
+            payloads,
             hidings: BTreeSet::new(),
             late_hidings: Vec::new(),
             taken_flags: FxHashMap::default(),
@@ -109,7 +153,12 @@ impl<'a> Translator<'a> {
             receipts: Vec::new(),
             receivers: FxHashMap::default(),
             releaser: ProcId::new(plan.procs.len()),
-            asked: FxHashMap::default(),
+            questions: Questions::default(),
+            meanings: FxHashMap::default(),
+            unnoted: Vec::new(),
+            case: None,
+            choice: None,
+            is_full: None,
             near: None,
         };
         for (at, proc) in plan.procs.iter().enumerate() {
@@ -168,7 +217,7 @@ impl<'a> Translator<'a> {
             Op::While(cond, body) => code.push(Instr::While(self.test(cond), self.code(body))),
             Op::Switch(var, arms) => self.switch(*var, arms, code),
             Op::Match { arms, .. } => {
-                let arms: Vec<Branch> = arms.iter().filter_map(|it| self.arm(it)).collect();
+                let arms: Vec<Branch> = arms.iter().filter_map(|arm| self.arm(arm, None)).collect();
                 code.extend((!arms.is_empty()).then_some(Instr::First(arms)));
             }
             Op::Together(body) => code.extend(self.code(body)),
@@ -191,7 +240,10 @@ impl<'a> Translator<'a> {
                 failed,
                 rest,
             } => self.perform(action, Some(*var), failed, rest, code),
-            Op::Raise(signal, _) => code.push(Instr::Call(self.raiser(*signal))),
+            Op::Raise(..) => {
+                let raised = Raised::by(op, self.chart, &self.payloads, &self.options);
+                code.extend(raised.map(|raised| Instr::Call(self.raiser(raised))));
+            }
             Op::Reconfigured => code.extend(self.call(self.releaser)),
             Op::Observe(step) => self.observe(*step, code),
             Op::ObservePop(transition, _) => self.observe(Step::Take(*transition, None), code),
@@ -268,7 +320,8 @@ impl<'a> Translator<'a> {
         code.extend((!cases.is_empty()).then_some(Instr::Switch(var, cases, bodies)));
     }
 
-    fn arm(&mut self, arm: &Arm) -> Option<Branch> {
+    /// `result` is the pattern that a choice's result has to match.
+    fn arm(&mut self, arm: &Arm, result: Option<(Signal, Option<&Pattern>)>) -> Option<Branch> {
         if arm.transition.is_some_and(|it| !self.follows(it)) {
             return None;
         }
@@ -277,11 +330,18 @@ impl<'a> Translator<'a> {
             .iter()
             .map(|it| self.signal_is(it.iter().copied()))
             .collect();
-        if let Some(transition) = arm.transition {
-            self.near = self.variables.near[self.chart[transition].source.index()];
-            tests.extend(self.patterns(&self.chart[transition].trigger));
+        let transition = arm.transition.map(|id| &self.chart[id]);
+        let mut patterns = Vec::from_iter(result);
+        if let Some(transition) = transition {
+            self.near = self.variables.near[transition.source.index()];
+            patterns.extend(patterns_of(&transition.trigger));
         }
-        tests.push(self.test(&arm.guard));
+        let guard = transition.and_then(|transition| transition.guard.as_ref());
+        self.choice = transition
+            .filter(|_| result.is_some())
+            .map(|arm| arm.source);
+        tests.push(self.is_enabled(&patterns, guard, &|this| this.test(&arm.guard)));
+        self.choice = None;
         let asker = arm.transition.filter(|_| !arm.permit.is_always(true));
         let permit = asker.map(|it| (self.test(&arm.permit), Mark::Refused(it)));
         let hidings = arm.transition.map_or_else(Vec::new, |it| self.hides(it));
@@ -294,90 +354,35 @@ impl<'a> Translator<'a> {
         })
     }
 
-    /// `None` if the signal alone decides.
-    fn patterns(&mut self, trigger: &Trigger) -> Option<Test> {
-        trigger.can_fail().then(|| self.is_triggered(trigger))
-    }
-
-    pub fn is_triggered(&mut self, trigger: &Trigger) -> Test {
-        let Trigger::On(alternatives) = trigger else {
-            return Test::Always(true);
-        };
-        let mut signals: Vec<Signal> = alternatives.iter().map(|it| it.signal).collect();
-        signals.dedup();
-        let each = signals.into_iter().map(|signal| {
-            let parts = [self.signal_is([signal])].into_iter();
-            Test::All(parts.chain(self.takes_payload(trigger, signal)).collect())
-        });
-        Test::Any(each.collect())
-    }
-
-    /// For a signal that the trigger hears. `None` if any payload will do.
-    pub fn takes_payload(&mut self, trigger: &Trigger, signal: Signal) -> Option<Test> {
-        let Trigger::On(alternatives) = trigger else {
-            return None;
-        };
-        let own = alternatives.iter().filter(|it| it.signal == signal);
-        let tests = own.map(|it| {
-            let pattern = it.pattern.as_deref().filter(|_| it.can_fail())?;
-            Some(self.payload_matches(signal, pattern))
-        });
-        tests.collect::<Option<_>>().map(Test::Any)
-    }
-
     pub fn test(&mut self, cond: &Cond) -> Test {
         let variables = std::mem::take(&mut self.variables);
-        let test = variables.test_asking(cond, &mut |question, name| match question {
-            Question::One(id) => self.guard(*id, name),
-            Question::BySignal(each) => {
-                let each = each.iter().map(|&(signal, id)| {
-                    Test::All(vec![self.signal_is([signal]), self.guard(id, name)])
-                });
-                Test::Any(each.collect())
-            }
+        let test = variables.test_asking(cond, &mut |atom| match atom {
+            Cond::Call(call) => self.call_holds(call),
+            Cond::Block(block) => self.block_holds(block),
+            _ => unreachable!("only calls and blocks are asked of Rust"),
         });
         self.variables = variables;
         test
     }
 
-    fn guard(&mut self, question: QuestionId, name: &str) -> Test {
-        let input = self.input(Asked::Guard(question), || InputKind::Guard(Vec::new()));
-        if let InputKind::Guard(names) = &mut self.inputs[input].kind
-            && !names.iter().any(|it| it == name)
-        {
-            names.push(name.to_owned());
-        }
-        is_true(input)
-    }
-
-    pub fn input(&mut self, asked: Asked, kind: impl FnOnce() -> InputKind) -> usize {
-        let next = self.inputs.len();
-        let input = *self.asked.entry(asked).or_insert(next);
-        if input == next {
-            self.inputs.push(Input {
-                kind: kind(),
-                size: 2,
-                near: None,
-            });
-        }
-        self.inputs[input].near = self.inputs[input].near.max(self.near);
-        input
-    }
-
-    /// An input that nothing else reads.
-    fn coin(&mut self, kind: InputKind, near: Option<Var>) -> Test {
+    pub fn add_input(&mut self, kind: InputKind, near: Option<Var>) -> usize {
         self.inputs.push(Input {
             kind,
             size: 2,
             near,
         });
-        is_true(self.inputs.len() - 1)
+        self.inputs.len() - 1
+    }
+
+    /// An input that nothing else reads.
+    pub fn coin(&mut self, kind: InputKind, near: Option<Var>) -> Test {
+        is_true(self.add_input(kind, near))
     }
 
     fn perform(
         &mut self,
-        action: &Action,
-        into: Option<statechart_chart::VarId>,
+        action: &Rc<Action>,
+        into: Option<VarId>,
         failed: &[Op],
         rest: &[Op],
         code: &mut Code,
@@ -392,13 +397,13 @@ impl<'a> Translator<'a> {
         if !action.is_fallible {
             code.extend(succeeded);
         } else if !failed.is_empty() || !succeeded.is_empty() {
-            let fails = self.coin(InputKind::Failure(action_name(action).to_owned()), near);
+            let fails = self.coin(InputKind::Failure(Identity::of(&**action)), near);
             code.push(either(fails, failed, succeeded));
         }
     }
 
     /// Gives the var any value in its range.
-    fn receive(&mut self, var: statechart_chart::VarId, action: &Action) -> Option<Code> {
+    fn receive(&mut self, var: VarId, action: &Rc<Action>) -> Option<Code> {
         self.variables.numbers.get(var)?;
         let (proc, first_input) = match self.receivers.get(&var) {
             Some(&known) => known,
@@ -406,7 +411,7 @@ impl<'a> Translator<'a> {
         };
         self.receipts.push(Receipt {
             var,
-            name: action_name(action).to_owned(),
+            action: action.clone(),
             first_input,
         });
         let mark = Mark::Receives(self.receipts.len() - 1);
@@ -415,7 +420,7 @@ impl<'a> Translator<'a> {
 
     /// Inputs go by how often the var was given a value in this microstep, and not by action: a
     /// diagram doubles for each input that comes before the states that decide whether it is read.
-    fn receiver(&mut self, var: statechart_chart::VarId) -> Option<(usize, usize)> {
+    fn receiver(&mut self, var: VarId) -> Option<(usize, usize)> {
         let number = self.variables.numbers.get(var)?.clone();
         let known = (self.procs.len(), self.inputs.len());
         let count = self.variables.add(MOST_RECEIPTS as usize + 1);
@@ -440,31 +445,15 @@ impl<'a> Translator<'a> {
         Some(known)
     }
 
+    /// The last arm fits whatever is left.
     fn choose_arm(&mut self, arms: &[Arm]) -> Instr {
-        // The call may change what the guards say.
-        let asked = std::mem::take(&mut self.asked);
-        let mut branches = Vec::new();
-        for (at, arm) in arms.iter().enumerate() {
-            let Some(mut branch) = self.arm(arm) else {
-                continue;
-            };
-            let transition = arm.transition.map(|it| &self.chart[it]);
-            if let Some(transition) = transition.filter(|_| at + 1 < arms.len())
-                && transition
-                    .arm
-                    .as_deref()
-                    .is_some_and(|it| !it.is_irrefutable)
-            {
-                let fits = self.coin(
-                    InputKind::Fits,
-                    self.variables.near[transition.source.index()],
-                );
-                branch.test = Test::All(vec![fits, branch.test]);
-            }
-            branches.push(branch);
-        }
-        self.asked = asked;
-        Instr::First(branches)
+        let chart = self.chart;
+        let branches = arms.iter().enumerate().filter_map(|(at, arm)| {
+            let transition = &chart[arm.transition?];
+            let pattern = transition.arm.as_deref().filter(|_| at + 1 < arms.len());
+            self.arm(arm, Some((Signal::Done(transition.source), pattern)))
+        });
+        Instr::First(branches.collect())
     }
 
     fn runs(&mut self, text: &str) -> Option<Instr> {
@@ -489,11 +478,21 @@ impl<'a> Translator<'a> {
         code.extend(is_wanted.then_some(Instr::Mark(mark)));
         if let Mark::Attempt(transition) | Mark::Take(transition) = mark {
             code.extend(self.note_taken(transition));
+            code.extend(self.note_loop(|repeater| repeater == transition));
             code.extend(
                 self.interferes(transition)
                     .then_some(Instr::Mark(Mark::Interferes)),
             );
         }
+    }
+
+    /// Notes that the call may have been round a loop, if it is one of these that it takes.
+    pub fn note_loop(&self, is_taken: impl Fn(TransitionId) -> bool) -> Option<Instr> {
+        let looping = self.variables.looping?;
+        let mut repeaters = self.plan.runaways.repeaters.iter().copied();
+        repeaters
+            .any(is_taken)
+            .then_some(Instr::Set(looping, LOOPED))
     }
 
     fn interferes(&self, id: TransitionId) -> bool {
@@ -513,23 +512,29 @@ impl<'a> Translator<'a> {
                     .any(|action| action.is_fallible || does_more(action)))
     }
 
-    fn raiser(&mut self, signal: Signal) -> usize {
-        if let Some(&proc) = self.raisers.get(&signal) {
+    fn raiser(&mut self, raised: Raised) -> usize {
+        if let Some(&proc) = self.raisers.get(&raised) {
             return proc;
         }
-        let variables = &self.variables;
+        let (variables, signal) = (&self.variables, raised.signal);
         let mut code = vec![Instr::Mark(Mark::Raise(signal))];
-        let number = self.raised.binary_search(&signal);
+        let first = self.raised.partition_point(|other| other.signal < signal);
+        let mut alike = self.raised[first..]
+            .iter()
+            .take_while(|other| other.signal == signal);
+        let number = alike
+            .position(|other| *other == raised)
+            .map(|at| first + at);
         if signal == Signal::Error {
             let (errors, size) = (variables.errors, variables.sizes[variables.errors]);
             code.push(set_from(errors, errors, size, &|count| {
                 (count + 1).min(size - 1)
             }));
-        } else if let (Ok(number), Queue::Loose) = (number, self.options.queue) {
+        } else if let (Some(number), Queue::Loose) = (number, self.options.queue) {
             code.extend(
                 [variables.queue[number], variables.has_overflowed].map(|it| Instr::Set(it, 1)),
             );
-        } else if let Ok(number) = number {
+        } else if let Some(number) = number {
             let length = variables.queue_length;
             let place = |(at, &slot)| {
                 branch(
@@ -551,7 +556,7 @@ impl<'a> Translator<'a> {
             ));
         }
         self.procs.push(code);
-        self.raisers.insert(signal, self.procs.len() - 1);
+        self.raisers.insert(raised, self.procs.len() - 1);
         self.procs.len() - 1
     }
 

@@ -5,9 +5,9 @@
 use super::clocks::{ALARM, CLOCK_VALUES, Clocks};
 use super::kept::{COUNTS, Kept, MANY};
 use super::numbers::{self, Numbers};
-use super::{Options, Queue, Test, Values, Var, ranges};
+use super::{Options, Queue, Runs, Test, Values, Var, ranges};
 use rustc_hash::{FxHashMap, FxHashSet};
-use statechart_chart::{Chart, Effect, Guard, Question, Signal, StateId, TransitionId, Trigger};
+use statechart_chart::{Chart, Effect, Guard, Signal, StateId, TransitionId, Trigger};
 use statechart_interpret::Machine;
 use statechart_plan::{Cond, Lifespan, Plan, Record, RegisterId, Role};
 
@@ -17,6 +17,11 @@ pub const SETTLED: u32 = 1;
 pub const UNSETTLED: u32 = 2;
 /// The queue outgrew the model, which so cannot go on.
 pub const LOST: u32 = 3;
+
+/// The values of [`Variables::looping`]. Zero is a call that has been round no loop.
+pub const LOOPED: u32 = 1;
+/// The same, just after a timer has fired. The next stage always gets its turn.
+pub const JUST_FIRED: u32 = 2;
 
 #[derive(Default)]
 pub struct Variables {
@@ -41,6 +46,9 @@ pub struct Variables {
     pub numbers: Numbers,
     /// Whether an `advance` is under way, where time is followed.
     pub(super) advancing: Var,
+    /// Whether this call has been round a loop, where a model follows calls that are given up.
+    pub(super) looping: Option<Var>,
+    rests_in_choices: bool,
     pub(super) phase: Var,
     pub(super) verdict: Var,
     pub(super) is_released: Var,
@@ -133,6 +141,11 @@ impl Variables {
         let clocks = vars.add_clocks(chart, plan, options);
         vars.advancing = vars.add(1 + usize::from(options.follows_time()));
         vars.has_overflowed = vars.add(1 + usize::from(raised > 0));
+        if let Runs::WithLivelocks { in_choices } = options.runs {
+            (vars.looping, vars.rests_in_choices) =
+                (Some(vars.add(JUST_FIRED as usize + 1)), in_choices);
+            vars.of_call.extend(vars.looping);
+        }
         vars.phase = vars.add(LOST as usize + 1);
         vars.stored = vars.sizes.len();
 
@@ -192,12 +205,8 @@ impl Variables {
         self.sizes.len() - 1
     }
 
-    /// `ask` stands in for the user's guards, given what they ask and what a script calls them.
-    pub(super) fn test_asking(
-        &self,
-        cond: &Cond,
-        ask: &mut dyn FnMut(&Question, &str) -> Test,
-    ) -> Test {
+    /// `ask` stands in for the user's guards.
+    pub(super) fn test_asking(&self, cond: &Cond, ask: &mut dyn FnMut(&Cond) -> Test) -> Test {
         match cond {
             Cond::Always(value) => Test::Always(*value),
             Cond::Is(var, values) => match self.of_plan[var.index()] {
@@ -211,8 +220,7 @@ impl Variables {
                 let test = self.numbers.relate(*var, *relation, *time as i128);
                 test.unwrap_or(Test::Always(false))
             }
-            Cond::Call(call) => ask(&call.question, &call.name.text),
-            Cond::Block(block) => ask(&block.question, &block.position),
+            Cond::Call(_) | Cond::Block(_) => ask(cond),
             Cond::Not(inner) => self.test_asking(inner, ask).negated(),
             Cond::All(parts) => {
                 Test::All(parts.iter().map(|it| self.test_asking(it, ask)).collect())
@@ -225,7 +233,7 @@ impl Variables {
 
     /// For a condition on states alone.
     pub fn test(&self, cond: &Cond) -> Test {
-        self.test_asking(cond, &mut |_, _| Test::Always(false))
+        self.test_asking(cond, &mut |_| Test::Always(false))
     }
 
     /// Holds wherever some answers of the user's guards could give `guard` this value.
@@ -251,8 +259,13 @@ impl Variables {
             (Guard::Elapsed(var, relation, time), _) => {
                 compared(self.numbers.relate(*var, *relation, *time as i128))
             }
-            (Guard::In(state), true) => self.test(&plan.layout.active(chart, *state)),
-            (Guard::In(state), false) => self.test(&plan.layout.active(chart, *state)).negated(),
+            (Guard::In(state), _) => {
+                let is_in = match self.rests_in_choices {
+                    true => plan.layout.shown(chart, *state),
+                    false => plan.layout.active(chart, *state),
+                };
+                self.test(&if value { is_in } else { is_in.negated() })
+            }
             (Guard::Not(inner), _) => self.allows(chart, plan, inner, !value),
             (Guard::All(parts), true) | (Guard::Any(parts), false) => Test::All(each(parts)),
             (Guard::Any(parts), true) | (Guard::All(parts), false) => Test::Any(each(parts)),
@@ -290,24 +303,24 @@ impl Variables {
     }
 
     /// An interpreted machine, as a model that follows neither time nor order sees it.
-    pub fn values_of(&self, machine: &Machine) -> Values {
+    pub fn values_of(&self, plan: &Plan, machine: &Machine) -> Values {
         let mut values = vec![0; self.stored];
-        for (var, &value) in self.of_plan.iter().zip(&machine.values) {
+        for (var, register) in self.of_plan.iter().zip(plan.layout.register_ids()) {
             if let Some(var) = var.filter(|&var| var < self.stored) {
-                values[var] = value;
+                values[var] = machine.register(register);
             }
         }
         if let Kept::Counted(events) = &self.kept {
             for &(event, var) in events {
                 let own = machine
-                    .kept
+                    .deferred()
                     .iter()
                     .filter(|it| it.signal == Signal::Event(event));
                 values[var] = MANY.min(own.count() as u32);
             }
         }
         for (var, number) in self.numbers.iter() {
-            let band = number.band_of(machine.numbers[var.index()]);
+            let band = number.band_of(machine.number(var));
             numbers::write(&number.bits, band, &mut values);
         }
         for (is_stale, record) in &self.stale {
@@ -338,12 +351,7 @@ impl Variables {
     /// A machine that shows the same states, and is good for nothing else.
     pub fn machine_at(&self, values: &[u32]) -> Machine {
         let value = |var: &Option<Var>| var.and_then(|var| values.get(var)).copied().unwrap_or(0);
-        Machine {
-            values: self.of_plan.iter().map(value).collect(),
-            timers: Vec::new(),
-            kept: Vec::new(),
-            numbers: Vec::new(),
-        }
+        Machine::with_registers(self.of_plan.iter().map(value).collect())
     }
 }
 
@@ -413,12 +421,15 @@ fn stale_records(chart: &Chart, plan: &Plan) -> Vec<(StateId, Vec<RegisterId>)> 
 
 /// Whether it can be stopped, or is an `after` that can fire and leave its state active.
 fn can_be_spent(chart: &Chart, timer: TransitionId) -> bool {
+    chart[timer].timer_name.is_some()
+        || matches!(chart[timer].trigger, Trigger::After(_)) && !always_leaves(chart, timer)
+}
+
+/// Whether its state is exited whenever the timer fires.
+pub(super) fn always_leaves(chart: &Chart, timer: TransitionId) -> bool {
     let transition = &chart[timer];
-    let source: StateId = transition.source;
-    let always_leaves = transition.guard.is_none()
+    transition.guard.is_none()
         && transition.attempt().is_empty()
         && matches!(transition.effect, Effect::Go { .. })
-        && statechart_plan::domain(chart, timer).is_some_and(|domain| domain != source);
-    transition.timer_name.is_some()
-        || matches!(transition.trigger, Trigger::After(_)) && !always_leaves
+        && statechart_plan::domain(chart, timer).is_some_and(|domain| domain != transition.source)
 }

@@ -6,18 +6,20 @@
 //! part searched again, with time and order followed.
 
 mod arrows;
-mod liveness;
+mod counterexamples;
 mod models;
 mod query;
+mod reachability;
 
-pub use liveness::{Answer, Liveness};
+pub use counterexamples::Counterexample;
 pub use query::{Query, Sought};
+pub use reachability::{Answer, Reachability};
 
-use super::model::{Cone, Mark, Need};
-use super::search::{Doubt, Goal, Search, Set, Side};
-use super::witnesses::{End, Witness};
+use super::model::{Cone, Mark, Need, Runs};
+use super::search::{Doubt, Goal, RuledOut, Search, Set, Side};
+use super::witnesses::{End, Unshown, Witness};
+use models::Kind;
 pub use models::Prover;
-use models::{Kind, ROUGH};
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
@@ -30,7 +32,7 @@ const LONGEST_PROOF: usize = 3_000;
 
 pub enum Found {
     Yes(Evidence),
-    No,
+    No(RuledOut),
     Open,
 }
 
@@ -38,6 +40,7 @@ pub enum Found {
 #[derive(Clone, Copy)]
 pub struct Evidence {
     search: usize,
+    runs: Runs,
     /// Empty if a step was sought.
     pub states: Set,
 }
@@ -46,7 +49,7 @@ impl Found {
     pub fn answer(&self) -> Answer {
         match self {
             Self::Yes(_) => Answer::Yes,
-            Self::No => Answer::No,
+            Self::No(_) => Answer::No,
             Self::Open => Answer::Open,
         }
     }
@@ -85,7 +88,7 @@ impl<'a> Prover<'a> {
         } else {
             self.find_roughly(query)
         };
-        if matches!(rough, Found::No) || (self.is_orderless && !query.needs_time) {
+        if matches!(rough, Found::No(_)) || (self.is_orderless && !query.needs_time) {
             return rough;
         }
         let wide = self.wide_cone(&query.about);
@@ -123,26 +126,22 @@ impl<'a> Prover<'a> {
         let side = Side::Possibly { timers_are_free };
         if self.needs_a_cone(&query.about) {
             return self.look_in_cone(query, side);
-        } else if self.is_complete(ROUGH) {
-            return self.look(query, ROUGH, side);
+        } else if self.has_all_runs(self.rough) {
+            return self.look(query, self.rough, side);
         }
         // Most steps are there, and most faults are not.
         let at_once = if matches!(query.sought, Sought::Step(_)) {
-            self.show(query, ROUGH)
+            self.show(query, self.rough)
         } else {
             Found::Open
         };
         at_once
             .or_else(|| {
                 let loose = self.search_for(Kind::Loose, None, None);
-                if self.is_complete(loose) && self.pick(query, loose, side) == Some(None) {
-                    Found::No
-                } else {
-                    Found::Open
-                }
+                self.refute(query, loose, side)
             })
-            .or_else(|| self.show(query, ROUGH))
-            .or_else(|| self.look_anywhere(query, ROUGH, side))
+            .or_else(|| self.show(query, self.rough))
+            .or_else(|| self.look_anywhere(query, self.rough, side))
             .or_else(|| {
                 let loose = self.search_for(Kind::Loose, None, None);
                 self.look_anywhere(query, loose, side)
@@ -259,19 +258,22 @@ impl<'a> Prover<'a> {
         while (query.is_for_traps() || self.pick(query, at, side) == Some(None))
             && self.grow(at, &|it| !it.space.has_gaps())
         {}
-        if self.is_complete(at) && self.pick(query, at, side) == Some(None) {
-            Found::No
-        } else {
-            Found::Open
-        }
+        self.refute(query, at, side)
     }
 
     /// What a search says as it stands.
     fn look(&mut self, query: &mut Query, at: usize, side: Side) -> Found {
-        if self.is_complete(at) && self.pick(query, at, side) == Some(None) {
-            return Found::No;
-        }
-        self.show(query, at)
+        self.refute(query, at, side)
+            .or_else(|| self.show(query, at))
+    }
+
+    /// `No` or `Open`.
+    fn refute(&mut self, query: &mut Query, at: usize, side: Side) -> Found {
+        let is_absent = self.has_all_runs(at) && self.pick(query, at, side) == Some(None);
+        let proof = self.search(at).and_then(Search::overapproximation);
+        proof
+            .and_then(|search| search.concludes(is_absent))
+            .map_or(Found::Open, Found::No)
     }
 
     /// `Yes` or `Open`.
@@ -279,7 +281,11 @@ impl<'a> Prover<'a> {
         let Some(states) = self.pick(query, at, Side::Surely).flatten() else {
             return Found::Open;
         };
-        let evidence = Evidence { search: at, states };
+        let evidence = Evidence {
+            search: at,
+            runs: self.runs,
+            states,
+        };
         // The rest of the chart may fill the queue on every such run, and a build must not stop for that.
         let needs_a_run = self.can_be_cut_short(at) && !matches!(query.sought, Sought::Step(_));
         if needs_a_run && !self.is_forced(query, evidence) {
@@ -290,19 +296,12 @@ impl<'a> Prover<'a> {
     }
 
     fn is_forced(&mut self, query: &Query, evidence: Evidence) -> bool {
-        self.run_of(query, evidence, LONGEST_PROOF)
-            .is_some_and(|it| it.is_forced())
+        self.run_of(query, evidence, LONGEST_PROOF).is_ok()
     }
 
     /// What no state at all allows is ruled out, however little has been searched.
     fn look_anywhere(&mut self, query: &Query, at: usize, side: Side) -> Found {
         let is_absent = |search: &mut Search| match query.sought {
-            // A var that takes more values than the model follows may go on into any sum.
-            Sought::Step(Mark::Clamps(..))
-                if !search.model.receipts.is_empty() && search.space.is_live(Mark::Truncated) =>
-            {
-                false
-            }
             Sought::Step(mark) => !search.space.is_live(mark),
             Sought::States(pick) | Sought::Traps(pick) => {
                 let states = pick(search, side);
@@ -312,9 +311,9 @@ impl<'a> Prover<'a> {
                     == Set::EMPTY
             }
         };
-        let is_out =
-            !self.is_complete(at) && self.with(at, |it| it.holds_anywhere(is_absent)) == Some(true);
-        if is_out { Found::No } else { Found::Open }
+        let proof = (!self.has_all_runs(at))
+            .then(|| self.with(at, |search| search.rule_out_anywhere(is_absent)));
+        proof.flatten().flatten().map_or(Found::Open, Found::No)
     }
 
     /// `None` if the budget ran out, and `Some(None)` if what is sought is not there.
@@ -354,15 +353,6 @@ impl<'a> Prover<'a> {
         self.ask_in(evidence.search, question)
     }
 
-    /// Uses the search that has the evidence for work that its reserve pays for.
-    pub fn aside<T>(
-        &mut self,
-        evidence: Evidence,
-        work: impl FnOnce(&mut Search<'a>) -> Option<T>,
-    ) -> Option<T> {
-        work(self.search(evidence.search)?)
-    }
-
     /// One place where the evidence is, for when there is no run to show.
     pub fn some_end(&mut self, evidence: Evidence) -> Option<End> {
         self.with(evidence.search, |it| {
@@ -371,37 +361,18 @@ impl<'a> Prover<'a> {
     }
 
     /// A run to the evidence, as the search that has it plans one.
-    pub fn run_of(&mut self, query: &Query, evidence: Evidence, longest: usize) -> Option<Witness> {
-        let search = self.search(evidence.search)?;
+    fn run_of(
+        &mut self,
+        query: &Query,
+        evidence: Evidence,
+        longest: usize,
+    ) -> Result<Witness, Unshown> {
+        let search = self.search(evidence.search).ok_or(Unshown::Refuted)?;
         match query.sought {
             Sought::Step(mark) => search.witness(Goal::Marks(&BTreeSet::from([mark])), longest),
             Sought::States(_) | Sought::Traps(_) => {
                 search.witness(Goal::Set(evidence.states), longest)
             }
         }
-    }
-
-    /// A run to what was found. If a script cannot force it, another model may have one that it can.
-    pub fn witness(
-        &mut self,
-        query: &mut Query,
-        evidence: Evidence,
-        longest: usize,
-    ) -> Option<Witness> {
-        let first = self.run_of(query, evidence, longest)?;
-        let second = if first.is_out_of_order() {
-            self.find_exactly(query)
-        } else if !first.is_forced() && evidence.search != ROUGH && !query.needs_time {
-            self.look(query, ROUGH, Side::Surely)
-        } else {
-            Found::Open
-        };
-        let Found::Yes(other) = second else {
-            return Some(first);
-        };
-        let is_better = |it: &Witness| it.is_forced() || first.is_out_of_order();
-        self.run_of(query, other, longest)
-            .filter(is_better)
-            .or(Some(first))
     }
 }

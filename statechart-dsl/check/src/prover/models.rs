@@ -1,16 +1,13 @@
 //! Makes each cone and each search of a chart once, and shares the budget among them.
 
 use crate::model::{
-    Cone, Influence, Mark, Need, Options, Queue, Timers, Watch, are_timed, deciding,
+    Cone, Influence, Mark, Need, Options, Queue, Runs, Timers, Watch, are_timed, deciding,
 };
 use crate::search::{self, Doubt, Engine, Search};
 use rustc_hash::{FxHashMap, FxHashSet};
 use statechart_chart::{AssertionKind, Chart};
 use statechart_plan::Plan;
 use std::rc::Rc;
-
-/// The index of the first search, which has the whole chart.
-pub(super) const ROUGH: usize = 0;
 
 /// How much of either queue a timed model follows.
 const TIMED_SLOTS: usize = 16;
@@ -27,14 +24,19 @@ pub(super) enum Kind {
 
 struct Entry<'a> {
     kind: Kind,
+    /// Whether it has a budget of its own.
+    is_first: bool,
     /// `None` if the budget did not reach to it.
     search: Option<Search<'a>>,
     growths: usize,
 }
 
+/// With the cone's address, and the index of the assertion that is watched.
+type Key = (Runs, Kind, Option<*const Cone>, Option<usize>);
+
 pub struct Prover<'a> {
-    pub(super) chart: &'a Chart,
-    plan: &'a Plan,
+    pub chart: &'a Chart,
+    pub plan: &'a Plan,
     engine: Engine,
     is_detailed: bool,
     /// Neither time nor the order of kept events matters anywhere.
@@ -42,10 +44,17 @@ pub struct Prover<'a> {
     /// For each var, whether a model without a cone follows it.
     pub(super) deciding: Vec<bool>,
     entries: Vec<Entry<'a>>,
-    /// By kind, by the cone's address, and by the assertion that is watched.
-    numbers: FxHashMap<(Kind, Option<*const Cone>, Option<usize>), usize>,
-    /// What is left for all searches but the first, which has a budget of its own.
+    /// The runs that questions are about just now, and the index of the first search of those,
+    /// which has the whole chart.
+    pub(super) runs: Runs,
+    pub(super) rough: usize,
+    numbers: FxHashMap<Key, usize>,
+    /// Of each first search.
+    budget: u64,
+    /// What is left for all the others.
     spare: u64,
+    /// Whether a call may reach the limit of microsteps, and whether in choices alone, once that is known.
+    pub(super) long_calls: [Option<bool>; 2],
     trusts_cones: bool,
     influence: Option<Influence<'a>>,
     cones: FxHashMap<Vec<Need>, Rc<Cone>>,
@@ -71,26 +80,44 @@ impl<'a> Prover<'a> {
             is_orderless: !chart.defers() && !are_timed(chart, plan, timers, &deciding),
             deciding,
             entries: Vec::new(),
+            runs: Runs::Usual,
+            rough: 0,
+            budget,
             numbers: FxHashMap::default(),
             spare: search::budget(chart),
+            long_calls: [None; 2],
             trusts_cones: true,
             influence: None,
             cones: FxHashMap::default(),
             distinct_cones: FxHashSet::default(),
         };
-        let search = Search::untimed(
-            chart,
-            plan,
-            engine,
-            &prover.options(Kind::Rough, None, None),
-            budget,
-        );
-        prover.entries.push(Entry {
-            kind: Kind::Rough,
-            search,
-            growths: 0,
-        });
+        prover.first_search();
         prover
+    }
+
+    fn first_search(&mut self) -> usize {
+        let key = (self.runs, Kind::Rough, None, None);
+        if !self.numbers.contains_key(&key) {
+            let options = self.options(Kind::Rough, None, None);
+            self.numbers.insert(key, self.entries.len());
+            self.entries.push(Entry {
+                kind: Kind::Rough,
+                is_first: true,
+                search: Search::untimed(self.chart, self.plan, self.engine, &options, self.budget),
+                growths: 0,
+            });
+        }
+        self.numbers[&key]
+    }
+
+    /// Asks about other runs than the usual ones.
+    pub(super) fn among<T>(&mut self, runs: Runs, work: impl FnOnce(&mut Self) -> T) -> T {
+        let before = (self.runs, self.rough);
+        self.runs = runs;
+        self.rough = self.first_search();
+        let result = work(self);
+        (self.runs, self.rough) = before;
+        result
     }
 
     /// On all searches but the first.
@@ -99,7 +126,7 @@ impl<'a> Prover<'a> {
     }
 
     pub fn rough(&mut self) -> Option<&mut Search<'a>> {
-        self.search(ROUGH)
+        self.search(self.rough)
     }
 
     /// Whether it is about a var that decides nothing, which only a cone follows.
@@ -111,20 +138,20 @@ impl<'a> Prover<'a> {
 
     /// If there is one yet.
     pub(super) fn unhurried(&self) -> Option<usize> {
-        self.numbers.get(&(Kind::Unhurried, None, None)).copied()
+        self.numbers
+            .get(&(self.runs, Kind::Unhurried, None, None))
+            .copied()
     }
 
     pub(super) fn search(&mut self, at: usize) -> Option<&mut Search<'a>> {
         self.entries[at].search.as_mut()
     }
 
-    /// Whether the search has every run. Only a timed one allows for a queue that others fill.
-    pub(super) fn is_complete(&self, at: usize) -> bool {
-        let is_found = self.entries[at]
+    pub(super) fn has_all_runs(&self, at: usize) -> bool {
+        self.entries[at]
             .search
             .as_ref()
-            .is_some_and(|it| it.space.is_complete());
-        is_found && (self.is_timed(at) || !self.can_be_cut_short(at))
+            .is_some_and(Search::has_all_runs)
     }
 
     pub(super) fn can_be_cut_short(&self, at: usize) -> bool {
@@ -155,7 +182,7 @@ impl<'a> Prover<'a> {
         let cost = search.space.meter().used - before;
         self.spare = self
             .spare
-            .saturating_sub(if at == ROUGH { 0 } else { cost });
+            .saturating_sub(if self.entries[at].is_first { 0 } else { cost });
         Some(result)
     }
 
@@ -181,7 +208,8 @@ impl<'a> Prover<'a> {
 
     pub(super) fn cone(&mut self, about: &[Need]) -> Rc<Cone> {
         let whole = Need::whole(about);
-        let about = if self.trusts_cones { about } else { &whole };
+        let trusts_cones = self.trusts_cones && !matches!(self.runs, Runs::WithLivelocks { .. });
+        let about = if trusts_cones { about } else { &whole };
         if let Some(cone) = self.cones.get(about) {
             return cone.clone();
         }
@@ -212,8 +240,12 @@ impl<'a> Prover<'a> {
     }
 
     fn may_overflow(&mut self) -> bool {
-        let never = |it: &mut Search| it.space.is_complete() && !it.space.is_live(Mark::Overflow);
-        self.plan.raised_capacity > 0 && self.ask_in(ROUGH, never) != Some(true)
+        let never = |search: &mut Search| !search.space.is_live(Mark::Overflow);
+        self.plan.runaways.can_overflow
+            && self
+                .with(0, |search| search.overapproximation()?.rule_out(never))
+                .flatten()
+                .is_none()
     }
 
     fn options(&self, kind: Kind, cone: Option<&Rc<Cone>>, watch: Option<usize>) -> Options<'a> {
@@ -227,6 +259,7 @@ impl<'a> Prover<'a> {
                 | AssertionKind::On => None,
             });
         Options {
+            runs: self.runs,
             queue: if kind == Kind::Loose {
                 Queue::Loose
             } else {
@@ -251,7 +284,7 @@ impl<'a> Prover<'a> {
         cone: Option<&Rc<Cone>>,
         watch: Option<usize>,
     ) -> usize {
-        let key = (kind, cone.map(Rc::as_ptr), watch);
+        let key = (self.runs, kind, cone.map(Rc::as_ptr), watch);
         if let Some(&at) = self.numbers.get(&key) {
             return at;
         }
@@ -272,6 +305,7 @@ impl<'a> Prover<'a> {
             .saturating_sub(search.as_mut().map_or(0, |it| it.space.meter().used));
         self.entries.push(Entry {
             kind,
+            is_first: false,
             search,
             growths: 0,
         });

@@ -2,9 +2,9 @@
 //!
 //! An input is left open until it is tested; the run then forks.
 
-use super::{Hop, Meter, Step};
+use super::{Hop, Meter, Microstep};
 use crate::model::{
-    Branch, Cause, ClockOp, InputKind, Instr, Mark, Model, SIGNAL, Test, is_among, write,
+    Branch, Cause, ClockOp, Instr, Mark, Model, Runs, SIGNAL, Test, is_among, write,
 };
 use std::collections::BTreeSet;
 use std::ops::Range;
@@ -32,7 +32,7 @@ pub fn steps(
     from: &[u32],
     given: Option<&[u32]>,
     meter: &mut Meter,
-) -> Vec<Step> {
+) -> Vec<Microstep> {
     let variables = &model.variables;
     if !model.moves[by].enabled.holds(from) {
         return Vec::new();
@@ -55,9 +55,10 @@ pub fn steps(
         if let Some(signal) = run.signals.clone().find(|it| !run.ruled_out.contains(it)) {
             run.inputs.push((SIGNAL, signal));
         }
-        if patterns_matched(model, &run.inputs) > 1 {
-            run.marks.retain(|mark| !mark.needs_exclusive_patterns());
-        }
+        let [is_plain, is_sure] = model.payloads.judge(&run.inputs);
+        run.marks
+            .retain(|mark| is_plain || !mark.needs_plain_payload());
+        run.marks.extend((!is_sure).then_some(Mark::Unsure));
         if variables
             .configuration
             .iter()
@@ -66,7 +67,7 @@ pub fn steps(
             run.marks.push(Mark::Moved);
         }
         run.values.truncate(variables.stored);
-        Step {
+        Microstep {
             by,
             inputs: run.inputs,
             marks: run.marks,
@@ -74,10 +75,12 @@ pub fn steps(
             to: run.values,
         }
     };
-    runs.into_iter().map(finish).collect()
+    let is_followed =
+        |step: &Microstep| model.runs != Runs::SurePayloads || !step.marks.contains(&Mark::Unsure);
+    runs.into_iter().map(finish).filter(is_followed).collect()
 }
 
-pub fn all_steps(model: &Model, from: &[u32], meter: &mut Meter) -> Vec<Step> {
+pub fn all_steps(model: &Model, from: &[u32], meter: &mut Meter) -> Vec<Microstep> {
     meter.used += model.moves.len() as u64;
     (0..model.moves.len())
         .flat_map(|by| steps(model, by, from, None, meter))
@@ -90,7 +93,7 @@ pub fn best_step(
     hop: &Hop,
     wished: &[(usize, u32)],
     meter: &mut Meter,
-) -> Option<Step> {
+) -> Option<Microstep> {
     let all = match hop.by {
         Some(by) => steps(model, by, &hop.from, None, meter),
         None => all_steps(model, &hop.from, meter),
@@ -106,8 +109,8 @@ pub fn easiest(
     model: &Model,
     hop: &Hop,
     wished: &[(usize, u32)],
-    steps: impl Iterator<Item = Step>,
-) -> Option<Step> {
+    steps: impl Iterator<Item = Microstep>,
+) -> Option<Microstep> {
     let fitting = steps.filter(|step| match hop.by {
         Some(by) => step.by == by && hop.marks == step.marks,
         None => hop.marks.iter().all(|it| step.marks.contains(it)),
@@ -120,18 +123,12 @@ pub fn easiest(
         let is_timed = matches!(model.moves[step.by].cause, Cause::Fire(_));
         let nonzero = step.inputs.iter().filter(|it| it.1 != 0);
         (
-            patterns_matched(model, &step.inputs) > 1,
+            step.marks.contains(&Mark::Unsure),
             against.count(),
             is_timed,
             nonzero.count(),
         )
     })
-}
-
-fn patterns_matched(model: &Model, inputs: &[(usize, u32)]) -> usize {
-    let is_match =
-        |it: &&(usize, u32)| it.1 == 1 && matches!(model.inputs[it.0].kind, InputKind::Pattern(_));
-    inputs.iter().filter(is_match).count()
 }
 
 fn is_for_other_signals(test: &Test, signal: u32) -> bool {
@@ -204,6 +201,7 @@ impl Runner<'_> {
             Instr::Return => returned.append(runs),
             Instr::Mark(mark) => runs.iter_mut().for_each(|run| run.marks.push(*mark)),
             Instr::Clock(op) => runs.iter_mut().for_each(|run| run.clock_ops.push(*op)),
+            Instr::Assume(test) => *runs = self.take(test, runs),
             Instr::AnySignal(signals) => runs.iter_mut().for_each(|run| match self.given {
                 Some(given) => run.inputs.push((SIGNAL, given[SIGNAL])),
                 None => run.signals = signals.clone(),

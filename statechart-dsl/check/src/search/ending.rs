@@ -1,7 +1,7 @@
 //! Whether calls come to an end, and how soon.
 
 use super::{Search, Set, Side, Steps};
-use crate::model::{Cause, Mark};
+use crate::model::{Cause, Mark, Test};
 
 /// The states from which no call can return.
 pub fn doomed(search: &mut Search, side: Side) -> Set {
@@ -15,7 +15,6 @@ pub fn doomed(search: &mut Search, side: Side) -> Set {
                 Set::EMPTY
             }
         }
-        Side::Possibly { .. } if search.space.is_live(Mark::Truncated) => Set::EMPTY,
         Side::Possibly { .. } if search.model.variables.kept.is_inexact() => {
             ending_in_any_order(search, at_rest)
         }
@@ -87,6 +86,21 @@ fn always_drains(search: &mut Search) -> bool {
         }
     }
     true
+}
+
+/// Whether a call can take more than the limit of microsteps among these states, or may.
+pub fn can_go_on(search: &mut Search, among: &Test) -> bool {
+    let (at_rest, among) = (search.at_rest(), search.reached_where(among));
+    let (limit, space) = (search.plan.settling.limit.microsteps, &mut search.space);
+    let mut going = space.minus(among, at_rest);
+    for _ in 0..limit {
+        let earlier = space.stepping_to(going, &Steps::WITHIN_A_CALL);
+        if going == Set::EMPTY || space.minus(going, earlier) == Set::EMPTY {
+            break;
+        }
+        going = space.and(going, earlier);
+    }
+    going != Set::EMPTY
 }
 
 /// The states from which a call can return, but not within the limit of microsteps.

@@ -1,6 +1,6 @@
 //! A space as a graph, with a node for each state and an edge for each step.
 
-use super::{Goal, Hop, Meter, Set, Space, Step, Steps, concrete};
+use super::{Goal, Hop, Meter, Microstep, Set, Space, Steps, concrete};
 use crate::model::{Mark, Model, Test, Values};
 use petgraph::Direction::Incoming;
 use petgraph::graph::{DiGraph, EdgeIndex, NodeIndex as Node};
@@ -16,7 +16,7 @@ const EDGE_COST: u64 = 10;
 pub struct Graph {
     model: Rc<Model>,
     /// A step's `to` is left empty, since its edge says that.
-    graph: DiGraph<Values, Step>,
+    graph: DiGraph<Values, Microstep>,
     nodes: FxHashMap<Values, Node>,
     /// The edges that have each mark.
     marked: FxHashMap<Mark, Vec<EdgeIndex>>,
@@ -268,7 +268,7 @@ impl Space for Graph {
         Some(Hop::along(&path, last))
     }
 
-    fn step(&mut self, hop: &Hop, wished: &[(usize, u32)]) -> Option<Step> {
+    fn step(&mut self, hop: &Hop, wished: &[(usize, u32)]) -> Option<Microstep> {
         let node = |state: &Values| self.nodes.get(state).copied();
         let to = hop.to.as_ref().and_then(node);
         let (from, edges): (_, Vec<_>) = match (node(&hop.from), hop.marks.first(), to) {
@@ -288,7 +288,7 @@ impl Space for Graph {
         let steps = edges.into_iter().filter_map(|edge| {
             let (source, target) = self.graph.edge_endpoints(edge)?;
             let to = &self.graph[target];
-            (source == from && hop.to.as_ref().is_none_or(|it| it == to)).then(|| Step {
+            (source == from && hop.to.as_ref().is_none_or(|it| it == to)).then(|| Microstep {
                 to: to.clone(),
                 ..self.graph[edge].clone()
             })

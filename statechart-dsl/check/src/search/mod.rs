@@ -1,21 +1,24 @@
 //! A chart's space, and the budget that questions about it share.
 
+mod approximation;
 mod concrete;
 mod ending;
 mod graph;
-mod hope;
 mod space;
 mod symbolic;
 mod timed;
+mod traps;
 
-pub use ending::{doomed, overlong};
-pub use hope::Side;
-pub use space::{Engine, Goal, Hop, Meter, Set, Space, Step, Steps};
+pub use approximation::{RuledOut, Side};
+pub use ending::{can_go_on, doomed, overlong};
+pub use space::{Engine, Goal, Hop, Meter, Microstep, Set, Space, Steps};
 pub use timed::Doubt;
 
 use super::model::{Model, Options, Test};
 use statechart_chart::{Chart, StateId};
+use statechart_interpret::{Report, Session};
 use statechart_plan::Plan;
+use std::cell::OnceCell;
 use std::rc::Rc;
 
 const DEFAULT_BUDGET: u64 = 20_000_000;
@@ -55,6 +58,8 @@ pub struct Search<'a> {
     pub space: Box<dyn Space>,
     /// Work set aside for finding runs, so that a long one cannot leave a proof open.
     pub reserve: u64,
+    /// The interpreter after a start with nothing set, once that is needed.
+    pub started: OnceCell<(Session, Report)>,
 }
 
 impl<'a> Search<'a> {
@@ -74,6 +79,7 @@ impl<'a> Search<'a> {
             model,
             space,
             reserve: budget,
+            started: OnceCell::new(),
         })
     }
 
@@ -101,6 +107,7 @@ impl<'a> Search<'a> {
             model,
             space,
             reserve: budget,
+            started: OnceCell::new(),
         }
     }
 
@@ -111,22 +118,6 @@ impl<'a> Search<'a> {
         }
         let answer = question(self);
         (!self.space.meter().is_spent()).then_some(answer)
-    }
-
-    /// Whether something holds of all states, reachable or not. That settles many a question
-    /// that an unfinished search has left open.
-    pub fn holds_anywhere(&mut self, claim: impl FnOnce(&mut Self) -> bool) -> bool {
-        if !self.space.set_widened(true) {
-            return false;
-        }
-        // It may well fail, so it gets only half of what is left.
-        let meter = self.space.meter();
-        let limit = meter.limit;
-        meter.limit -= limit.saturating_sub(meter.used) / 2;
-        let holds = self.ask(claim) == Some(true);
-        self.space.set_widened(false);
-        self.space.meter().limit = limit;
-        holds
     }
 
     /// As [`Self::ask`], paid from the reserve.
@@ -142,7 +133,7 @@ impl<'a> Search<'a> {
         answer
     }
 
-    pub fn steps_from(&mut self, state: &[u32]) -> Vec<Step> {
+    pub fn steps_from(&mut self, state: &[u32]) -> Vec<Microstep> {
         concrete::all_steps(&self.model, state, self.space.meter())
     }
 

@@ -35,7 +35,7 @@ pub enum Goal<'a> {
 
 /// One microstep.
 #[derive(Clone)]
-pub struct Step {
+pub struct Microstep {
     /// An index into the model's moves.
     pub by: usize,
     /// Those that it read, with their values.
@@ -183,7 +183,7 @@ pub trait Space {
         None
     }
     /// A step that fits, whose inputs are as `wished` where they can be, and else zero.
-    fn step(&mut self, hop: &Hop, wished: &[(usize, u32)]) -> Option<Step>;
+    fn step(&mut self, hop: &Hop, wished: &[(usize, u32)]) -> Option<Microstep>;
 
     /// The marks of one loop in a set that no step leaves.
     fn cycle(&mut self, set: Set) -> Option<Vec<Mark>> {

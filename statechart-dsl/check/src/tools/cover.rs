@@ -1,9 +1,9 @@
 //! Takes a chart and gives a few scripts that between them take every live transition.
 
 use crate::model::Mark;
-use crate::prover::{Answer, Found, Liveness, Prover};
+use crate::prover::{Answer, Found, Prover, Reachability};
 use crate::search::{self, Engine, Goal, Search};
-use crate::witnesses::Replay;
+use crate::witnesses::{Replay, Witness};
 use statechart_chart::{Chart, TransitionId};
 use statechart_plan::Plan;
 use std::collections::BTreeSet;
@@ -24,8 +24,8 @@ pub struct Cover {
 /// Each script goes on to the nearest transition not yet taken, for as long as there is one.
 pub fn cover(chart: &Chart, plan: &Plan) -> Cover {
     let mut prover = Prover::new(chart, plan, Engine::Fitting, false, search::budget(chart));
-    let liveness = Liveness::of(&mut prover);
-    let answers = &liveness.transitions;
+    let reachability = Reachability::of(&mut prover);
+    let answers = &reachability.transitions;
     let those = |answer| {
         chart
             .transition_ids()
@@ -52,12 +52,11 @@ pub fn cover(chart: &Chart, plan: &Plan) -> Cover {
         let mut query = prover.query_for(mark);
         if missing.contains(&mark)
             && let Found::Yes(evidence) = prover.find(&mut query)
-            && let Some(witness) = prover.witness(&mut query, evidence, usize::MAX)
-            && let Some(replay) = Replay::of(chart, plan, &witness.script.lines)
+            && let Some(Witness { replay, .. }) = prover.witness(&mut query, evidence, usize::MAX)
             && replay.seen.contains(&mark)
         {
             replay.seen.iter().for_each(|it| _ = missing.remove(it));
-            cover.scripts.push(replay.lines);
+            cover.scripts.push(replay.lines(chart, plan));
         }
     }
     cover.unforced = those(Answer::Yes)
@@ -85,7 +84,7 @@ impl Search<'_> {
     ) -> Vec<String> {
         let (mut script, mut put_off) = (Vec::new(), Vec::new());
         loop {
-            script.append(&mut replay.lines);
+            script.append(&mut replay.take_script());
             for mark in replay.seen.drain(..) {
                 missing.remove(&mark);
                 wanted.remove(&mark);
@@ -99,7 +98,7 @@ impl Search<'_> {
                 .find_map(|aims| self.nearest(&replay, aims));
             let Some(nearest) = nearest else {
                 wanted.extend(put_off.into_iter().filter(|it| missing.contains(it)));
-                return script;
+                return replay.print(self.chart, self.plan, &script);
             };
             wanted.remove(&nearest);
             match self

@@ -1,9 +1,9 @@
 //! Takes a state and gives every way into and out of it that some run takes.
 
+use super::Script;
 use crate::model::{Mark, Need};
 use crate::prover::{Answer, Found, Prover, Query, Sought};
 use crate::search::{self, Engine, Hop, Search, Steps};
-use crate::witnesses::Script;
 use statechart_chart::{Chart, StateId, TransitionId};
 use statechart_plan::Plan;
 
@@ -65,7 +65,7 @@ fn explain_within(chart: &Chart, plan: &Plan, state: StateId, budget: u64) -> Ex
         ways: Vec::from_iter(prover.rough().and_then(|it| it.ask(at_start)?)),
         dead: Vec::new(),
         is_reachable,
-        run: run_into(chart, &mut prover, state),
+        run: run_into(&mut prover, state),
         is_complete: is_reachable != Answer::Open && prover.rough().is_some(),
     };
     for id in chart.transition_ids() {
@@ -93,7 +93,7 @@ fn explain_within(chart: &Chart, plan: &Plan, state: StateId, budget: u64) -> Ex
                 |search: &mut Search, _| search.space.before(&Steps::with(&[Mark::Take(id), mark]));
             let about = vec![Need::Transition(id), Need::active(chart, state)];
             let way = match prover.find(&mut Query::new(Sought::States(&passing), about)) {
-                Found::No => continue,
+                Found::No(_) => continue,
                 Found::Open => None,
                 Found::Yes(evidence) => {
                     let way = |it: &mut Search| {
@@ -110,7 +110,8 @@ fn explain_within(chart: &Chart, plan: &Plan, state: StateId, budget: u64) -> Ex
 }
 
 /// A run that stays in the state if there is one, or else one that passes through it.
-pub(super) fn run_into(chart: &Chart, prover: &mut Prover, state: StateId) -> Option<Script> {
+pub(super) fn run_into(prover: &mut Prover, state: StateId) -> Option<Script> {
+    let chart = prover.chart;
     let staying = |search: &mut Search, _| {
         let at_rest = search.at_rest();
         search.space.filter(at_rest, &search.is_active(state))
@@ -118,12 +119,7 @@ pub(super) fn run_into(chart: &Chart, prover: &mut Prover, state: StateId) -> Op
     let stays = Query::new(Sought::States(&staying), vec![Need::active(chart, state)]);
     [stays, prover.query_for(Mark::Enter(state))]
         .into_iter()
-        .find_map(|mut query| {
-            let Found::Yes(evidence) = prover.find(&mut query) else {
-                return None;
-            };
-            Some(prover.witness(&mut query, evidence, usize::MAX)?.script)
-        })
+        .find_map(|mut query| prover.script(&mut query))
 }
 
 impl Search<'_> {
@@ -152,7 +148,7 @@ impl Search<'_> {
                 Mark::Exit(state) => passing("exit", state),
                 Mark::Suspend(state) => passing("suspend", state),
                 Mark::Resume(state) => passing("resume", state),
-                Mark::Take(transition) => {
+                Mark::Attempt(transition) | Mark::Take(transition) => {
                     is_own = Some(transition) == by;
                     None
                 }

@@ -1,78 +1,100 @@
-//! Writes a run down as it was planned, and tries whether the interpreter takes it.
+//! Makes a run's calls just as they were planned, and sees whether the interpreter goes that way.
+//!
+//! This is for a model of a cone, which cannot say where the whole machine is.
 
-use super::calls::{Call, set_line};
-use super::replay::{Replay, takes};
+use super::calls::PlannedCall;
+use super::replay::takes;
+use super::{Replay, Unshown, Witness};
 use crate::model::{ALARM, Cause, Mark, length};
-use crate::search::Search;
-use rustc_hash::FxHashMap;
+use crate::search::{Goal, Search};
 use statechart_chart::TransitionId;
-use statechart_interpret::{Setting, format_time, time_name};
-use statechart_plan::SlotId;
+use statechart_interpret::Command;
+use statechart_syntax::units::SECOND;
 
-/// A line of a script. Waits that follow each other are one line.
-enum Line {
-    Advance(u128),
-    Other(String),
-}
+/// How many runs through zones are tried for one that the interpreter takes.
+const MOST_TRIES: usize = 12;
 
 impl Search<'_> {
-    pub(super) fn as_planned(&self, calls: &[Call]) -> Vec<String> {
-        let mut lines = Vec::new();
-        let mut current = FxHashMap::default();
-        let mut values = FxHashMap::default();
-        for call in calls {
-            for (name, setting) in self.settings(call).0 {
-                let is_unset = matches!(setting, Setting::Guard(false) | Setting::Fails(false));
-                let old = current.insert(name.clone(), setting);
-                if old.map_or(!is_unset, |old| old != setting) {
-                    lines.push(Line::Other(set_line(&name, setting)));
+    pub(super) fn confirmed(
+        &mut self,
+        mut calls: Vec<PlannedCall>,
+        goal: Goal,
+    ) -> Result<Witness, Unshown> {
+        let mut best = Err(Unshown::Refuted);
+        for nth in 1..=MOST_TRIES {
+            self.stop_before_alarm(&mut calls);
+            let Some(replay) = self.as_planned(&calls) else {
+                let is_real = calls.iter().all(|call| self.is_surely_real(call));
+                return best.or(Err(Unshown::TooLong { is_real }));
+            };
+            if self.went_as_planned(&replay, &calls) && (replay.is_sure || best.is_err()) {
+                let is_sure = replay.is_sure;
+                best = Ok(self.ending_at(replay, calls[calls.len() - 1].end()));
+                if is_sure {
+                    break;
                 }
             }
-            for given in self.givens(call) {
-                if given.differs_from(values.get(given.name)) {
-                    lines.push(Line::Other(given.line()));
-                    values.insert(given.name, given.value);
-                }
-            }
-            lines.extend(self.line(call).map(Line::Other));
-            self.advance(call, &mut lines);
+            let other = self.space.other_path(goal, nth);
+            let Some(other) = other.and_then(|hops| self.calls(&hops)) else {
+                break;
+            };
+            calls = other;
         }
-        let spell = |line| match line {
-            Line::Advance(time) => format!("advance {}", format_time(self.chart, time)),
-            Line::Other(line) => line,
-        };
-        lines.into_iter().map(spell).collect()
+        best
     }
 
-    /// Where time is not followed, a timer gets its whole time.
-    fn advance(&self, call: &Call, lines: &mut Vec<Line>) {
-        let chart = self.chart;
-        let fired = self.fired(call);
-        let whole_time = |&timer| length(chart, timer).unwrap_or(self.some_time());
-        let Some(time) = call
+    /// Whether nothing in it is a guess that only the interpreter could check.
+    fn is_surely_real(&self, call: &PlannedCall) -> bool {
+        call.steps.iter().all(|step| {
+            let is_sent = self.model.moves[step.by].cause == Cause::Send;
+            let takes_value = step
+                .marks
+                .iter()
+                .any(|mark| matches!(mark, Mark::Receives(_)));
+            let reads_payload = self.model.payloads.is_read(&step.inputs);
+            self.is_sure(step) && (!reads_payload || is_sent && !takes_value)
+        })
+    }
+
+    /// `None` if too many timers fire on the way.
+    fn as_planned(&self, calls: &[PlannedCall]) -> Option<Replay> {
+        let mut replay = self.start();
+        for call in calls {
+            if let Some(command) = self
+                .command(call)
+                .or_else(|| self.advance(&mut replay, call))
+            {
+                self.perform(&mut replay, call, command)?;
+            }
+        }
+        Some(replay)
+    }
+
+    /// Where time is not followed, a timer gets its whole time. `None` if nothing would happen.
+    fn advance(&self, replay: &mut Replay, call: &PlannedCall) -> Option<Command> {
+        let fired: Vec<TransitionId> = (0..call.steps.len())
+            .filter_map(|at| self.fired(call, at))
+            .collect();
+        let whole_time = |&timer: &TransitionId| {
+            let running = replay
+                .machine()
+                .timers()
+                .find(|running| running.timer == timer);
+            running
+                .and_then(|running| running.left)
+                .or(length(self.chart, timer))
+                .unwrap_or(self.some_time())
+        };
+        let time = call
             .wait
             .or(fired.first().map(whole_time))
-            .or(self.lapse(call))
-        else {
-            return;
-        };
-        // The time goes to the timers that run now, and not to those that start later.
-        let computed = fired
-            .iter()
-            .filter_map(|&it| time_name(chart[it].trigger.time()?));
-        for name in computed {
-            let amounts = [format_time(chart, time), "never".to_owned()];
-            lines.extend(amounts.map(|amount| Line::Other(format!("set {name} {amount}"))));
-        }
-        let longest = chart.clock.map_or(u64::MAX, |_| u32::MAX.into());
-        match lines.last_mut() {
-            Some(Line::Advance(earlier)) if *earlier + time <= longest.into() => *earlier += time,
-            _ if time == 0 && fired.is_empty() && self.model.at_rest.holds(call.end()) => {}
-            _ => lines.push(Line::Advance(time)),
-        }
+            .or(self.lapse(call))?;
+        replay.give_time(self.chart, self.plan, &fired, time, false);
+        let is_idle = time == 0 && fired.is_empty() && self.model.at_rest.holds(call.end());
+        (!is_idle).then_some(Command::Advance(time))
     }
 
-    fn lapse(&self, call: &Call) -> Option<u128> {
+    fn lapse(&self, call: &PlannedCall) -> Option<u128> {
         let Cause::Lapse(stopwatch) = call.cause else {
             return None;
         };
@@ -80,64 +102,35 @@ impl Search<'_> {
         Some(number.length_of(number.band_in(&call.from)))
     }
 
-    fn fired(&self, call: &Call) -> Vec<TransitionId> {
-        let befores = [&call.from]
-            .into_iter()
-            .chain(call.steps.iter().map(|it| &it.to));
-        let fired = call.steps.iter().zip(befores).filter_map(|(step, before)| {
-            let slot = match self.model.moves[step.by].cause {
-                Cause::Fire(slot) => slot,
-                Cause::Due(clock) => self.model.clocks.slot(clock)?,
-                _ => return None,
-            };
-            self.timer_in(slot, before)
-        });
-        fired.collect()
-    }
-
-    fn timer_in(&self, slot: SlotId, values: &[u32]) -> Option<TransitionId> {
-        let sharers = self
-            .plan
-            .layout
-            .timers
-            .iter()
-            .filter(|it| it.1.live == slot);
-        let is_active =
-            |&timer: &TransitionId| self.is_active(self.chart[timer].source).holds(values);
-        sharers.map(|it| *it.0).find(is_active)
+    pub(super) fn some_time(&self) -> u128 {
+        self.chart.clock.map_or(SECOND, u128::from)
     }
 
     /// A run that ends as the alarm rings stops one tick short, where the condition still holds.
-    pub(super) fn stop_before_alarm(&self, calls: &mut [Call]) {
+    fn stop_before_alarm(&self, calls: &mut [PlannedCall]) {
         let is_alarm = |by: usize| self.model.moves[by].cause == Cause::Due(ALARM);
         if let Some(last) = calls.last_mut()
-            && last.steps.last().is_some_and(|it| is_alarm(it.by))
+            && last.steps.last().is_some_and(|step| is_alarm(step.by))
         {
-            last.wait = last.wait.map(|it| it.saturating_sub(1));
+            last.wait = last.wait.map(|wait| wait.saturating_sub(1));
         }
-    }
-
-    /// The transitions that the interpreter took, of those that the model follows.
-    pub(super) fn followed(&self, replay: &Replay) -> Vec<Mark> {
-        let cone = self.model.cone.as_ref();
-        let is_followed = |mark: &Mark| matches!(mark, Mark::Take(id) if cone.is_none_or(|it| it.transitions.contains(id)));
-        replay.seen.iter().copied().filter(is_followed).collect()
     }
 
     /// Whether the interpreter took the transitions of the calls, and no others that the model
     /// follows, and left its vars as they do. A run that stops within a call need only begin so.
-    pub(super) fn went_as_planned(&self, replay: &Replay, calls: &[Call]) -> bool {
-        let taken = self.followed(replay);
-        let planned = takes(calls.iter().flat_map(Call::marks));
-        let is_whole = calls
-            .last()
-            .is_some_and(|it| self.model.at_rest.holds(it.end()));
-        let end = calls.last().map_or(&[][..], |it| it.end());
-        let has_values = || {
-            self.model.variables.numbers.iter().all(|(var, number)| {
-                number.band_of(replay.session.machine.numbers[var.index()]) == number.band_in(end)
-            })
-        };
-        taken.starts_with(&planned) && (!is_whole || taken.len() == planned.len() && has_values())
+    fn went_as_planned(&self, replay: &Replay, calls: &[PlannedCall]) -> bool {
+        let cone = self.model.cone.as_ref();
+        let is_followed = |mark: &Mark| matches!(mark, Mark::Attempt(id) | Mark::Take(id) if cone.is_none_or(|cone| cone.transitions.contains(id)));
+        let taken: Vec<Mark> = replay.seen.iter().copied().filter(is_followed).collect();
+        let planned = takes(calls.iter().flat_map(PlannedCall::marks));
+        let last = &calls[calls.len() - 1];
+        let is_given_up =
+            |step: &crate::search::Microstep| self.model.moves[step.by].cause == Cause::GiveUp;
+        let is_whole = self.model.at_rest.holds(last.end()) && !last.steps.iter().any(is_given_up);
+        let mut numbers = self.model.variables.numbers.iter();
+        let has_values = numbers.all(|(var, number)| {
+            number.band_of(replay.machine().number(var)) == number.band_in(last.end())
+        });
+        taken.starts_with(&planned) && (!is_whole || taken.len() == planned.len() && has_values)
     }
 }

@@ -1,206 +1,190 @@
-//! Follows a run on the interpreter, and plans again from wherever that really goes.
-//!
-//! This is for a model of the whole chart that lets any timer fire.
+//! Makes planned calls on the interpreter, and writes the script that does so.
 
-use super::calls::{Call, set_line};
-use crate::model::{Cause, Mark, Values};
-use crate::search::{Goal, Search};
-use statechart_chart::Chart;
-use statechart_interpret::{Notice, Outcome, Report, Session, Setting, format_time, time_name};
-use statechart_plan::{Plan, SlotId};
-use statechart_syntax::units::SECOND;
+use super::calls::PlannedCall;
+use super::oracle::Planned;
+use crate::model::{Cause, Mark};
+use crate::search::Search;
+use rustc_hash::FxHashMap;
+use statechart_chart::{Chart, TransitionId};
+use statechart_interpret::{Answer, Asked, Command, Machine, Notice, Recorder, Report, Session};
+use statechart_plan::{Plan, Step};
 
-const MOST_REPLANS: usize = 12;
 /// Timers outside a cone cost a search nothing, but the interpreter has to fire each.
 const MOST_FIRINGS: usize = 100_000;
 
 /// A script so far, and the machine that has run it.
 #[derive(Clone)]
 pub struct Replay {
-    pub(super) session: Session,
-    pub lines: Vec<String>,
+    recorder: Recorder,
     /// The states entered and the transitions taken, since this was last emptied.
     pub seen: Vec<Mark>,
+    /// Whether each payload on the way is one that surely exists.
+    pub is_sure: bool,
+    /// By input: what the guards said when the eventless transitions were last looked at.
+    eventless_answers: FxHashMap<usize, bool>,
 }
 
 pub fn takes(marks: impl Iterator<Item = Mark>) -> Vec<Mark> {
-    marks.filter(|mark| matches!(mark, Mark::Take(_))).collect()
+    marks
+        .filter(|mark| matches!(mark, Mark::Attempt(_) | Mark::Take(_)))
+        .collect()
 }
 
-fn marks_in(report: &Report) -> impl Iterator<Item = Mark> {
-    report.notices.iter().filter_map(|notice| match notice {
-        Notice::Step(statechart_plan::Step::Enter(state), _) => Some(Mark::Enter(*state)),
-        Notice::Step(statechart_plan::Step::Take(transition, _), _) => {
-            Some(Mark::Take(*transition))
-        }
+pub fn marks_in(report: &Report) -> impl Iterator<Item = Mark> {
+    report.notices.iter().filter_map(|notice| match *notice {
+        Notice::Step(Step::Enter(state), _) => Some(Mark::Enter(state)),
+        Notice::Step(Step::Attempt(transition), _) => Some(Mark::Attempt(transition)),
+        Notice::Step(Step::Take(transition, _), _) => Some(Mark::Take(transition)),
         _ => None,
     })
 }
 
 impl Replay {
-    fn start(chart: &Chart, plan: &Plan) -> Self {
-        let (mut session, report) = Session::start(chart, plan);
-        session.most_firings = MOST_FIRINGS;
-        Self {
-            session,
-            lines: Vec::new(),
-            seen: marks_in(&report).collect(),
-        }
+    pub fn machine(&self) -> &Machine {
+        &self.recorder.session.machine
     }
 
-    /// `None` if a line is refused.
-    pub fn of(chart: &Chart, plan: &Plan, lines: &[String]) -> Option<Self> {
-        let mut replay = Self::start(chart, plan);
-        for line in lines {
-            replay.say(chart, plan, line.clone())?;
-        }
-        Some(replay)
+    pub fn is_at_start(&self) -> bool {
+        self.recorder.script.is_empty()
     }
 
+    pub fn length(&self) -> usize {
+        self.recorder.script.len()
+    }
+
+    /// Takes out the script so far, which spares copying it.
     #[cfg(feature = "tools")]
-    pub fn is_in(&self, chart: &Chart, plan: &Plan, state: statechart_chart::StateId) -> bool {
-        self.session.machine.is_in(chart, plan, state)
+    pub fn take_script(&mut self) -> Vec<Command> {
+        std::mem::take(&mut self.recorder.script)
     }
 
-    pub(super) fn say(
+    pub fn lines(&self, chart: &Chart, plan: &Plan) -> Vec<String> {
+        self.print(chart, plan, &self.recorder.script)
+    }
+
+    /// Waits that follow each other become one, if the machine then ends up the same.
+    pub fn print(&self, chart: &Chart, plan: &Plan, script: &[Command]) -> Vec<String> {
+        let longest = chart.clock.map_or(u64::MAX, |_| u32::MAX.into());
+        let mut joined: Vec<Command> = Vec::new();
+        for command in script {
+            match (joined.last_mut(), command) {
+                (Some(Command::Advance(earlier)), Command::Advance(time))
+                    if *earlier + time <= longest.into() =>
+                {
+                    *earlier += time
+                }
+                _ => joined.push(command.clone()),
+            }
+        }
+        let ends_alike = || {
+            let (mut session, _) = Session::start(chart, plan);
+            joined
+                .iter()
+                .all(|command| session.run(chart, plan, command).is_ok())
+                && session.machine == *self.machine()
+        };
+        let is_joined = joined.len() < script.len() && ends_alike();
+        let vocabulary = &self.recorder.session.vocabulary;
+        vocabulary.print(chart, if is_joined { &joined } else { script })
+    }
+
+    /// Gives a time to some of the timers that are waiting for one. Those that start later get none,
+    /// unless it `lasts`.
+    pub(super) fn give_time(
         &mut self,
         chart: &Chart,
         plan: &Plan,
-        line: String,
-    ) -> Option<Option<Report>> {
-        let report = self.session.run_line(chart, plan, &line).ok()?;
-        self.lines.push(line);
-        self.seen.extend(report.iter().flat_map(marks_in));
-        Some(report)
+        timers: &[TransitionId],
+        time: u128,
+        lasts: bool,
+    ) {
+        let vocabulary = self.recorder.session.vocabulary.clone();
+        let setting =
+            |timer: TransitionId| vocabulary.id(chart, Asked::Time(chart[timer].trigger.time()?));
+        let mut groups = Vec::from_iter(
+            timers
+                .iter()
+                .filter_map(|&timer| setting(timer))
+                .map(|id| vocabulary.namesakes(id)),
+        );
+        groups.sort();
+        groups.dedup();
+        let [due, never] = [Some(time), None].map(Answer::Time);
+        for ids in groups {
+            let waiting = self.machine().timers().filter(|running| {
+                running.left.is_none() && setting(running.timer).is_some_and(|id| ids.contains(&id))
+            });
+            // Timers that start together with one constant cannot be told apart, nor need they be.
+            let is_due = |timer| {
+                timers
+                    .iter()
+                    .any(|&own| own == timer || statechart_plan::are_twins(chart, own, timer))
+            };
+            let answers: Vec<Answer> = waiting
+                .map(|running| if is_due(running.timer) { &due } else { &never }.clone())
+                .collect();
+            let sets = match answers.contains(&never) {
+                true => vec![[answers, vec![never.clone()]].concat()],
+                false if lasts => vec![vec![due.clone()]],
+                false => vec![vec![due.clone()], vec![never.clone()]],
+            };
+            for answers in sets {
+                _ = self
+                    .recorder
+                    .say(chart, plan, Command::Set(ids.clone(), answers));
+            }
+        }
     }
 }
 
 impl Search<'_> {
+    /// A machine that has started with nothing set.
     pub fn start(&self) -> Replay {
-        Replay::start(self.chart, self.plan)
-    }
-
-    pub fn position(&self, replay: &Replay) -> Values {
-        self.model.variables.values_of(&replay.session.machine)
-    }
-
-    /// Goes on from `replay` until the interpreter really meets the goal.
-    pub fn pursue(&mut self, replay: &Replay, goal: Goal) -> Option<Replay> {
-        if matches!(goal, Goal::Marks(marks) if replay.seen.iter().any(|it| marks.contains(it))) {
-            return Some(replay.clone());
+        let (session, report) = self
+            .started
+            .get_or_init(|| Session::start(self.chart, self.plan));
+        let mut session = session.clone();
+        session.most_firings = MOST_FIRINGS;
+        Replay {
+            recorder: Recorder::new(session),
+            seen: marks_in(report).collect(),
+            is_sure: true,
+            eventless_answers: FxHashMap::default(),
         }
-        // A computed time that is left set may later fire before the timer that is wanted.
-        let is_computed = |setting: &Setting| matches!(setting, Setting::Time(_));
-        let ways = 1 + usize::from(replay.session.vocabulary.settings.values().any(is_computed));
-        [false, true]
-            .into_iter()
-            .take(ways)
-            .find_map(|unsets_times| {
-                let mut replay = replay.clone();
-                for _ in 0..MOST_REPLANS {
-                    let before = replay.session.machine.clone();
-                    let calls = self.calls_to(&self.position(&replay), goal, usize::MAX)?;
-                    if self.follow(&mut replay, &calls, goal, unsets_times)? {
-                        return Some(replay);
-                    } else if replay.session.machine == before {
-                        break;
-                    }
-                }
-                None
-            })
     }
 
-    /// Whether the goal was met; if not, the machine left the plan. `None` if a line was refused,
-    /// or the machine was stopped on the way.
-    fn follow(
+    /// Makes the call by the command, with the answers that were planned. `None` if that is refused.
+    pub(super) fn perform(
         &self,
         replay: &mut Replay,
-        calls: &[Call],
-        goal: Goal,
-        unsets_times: bool,
-    ) -> Option<bool> {
-        for (at, call) in calls.iter().enumerate() {
-            let mut is_as_planned = self.prepare(replay, call)?;
-            let line = match call.cause {
-                Cause::Lapse(stopwatch) => {
-                    let number = self.model.variables.numbers.get(stopwatch)?;
-                    let due = number.start_of(number.band_in(call.end()));
-                    let left = due - replay.session.machine.numbers[stopwatch.index()];
-                    format!("advance {}", format_time(self.chart, left.try_into().ok()?))
-                }
-                Cause::Fire(slot) => {
-                    let left = self.time_left(replay, slot, unsets_times)?;
-                    is_as_planned &=
-                        replay.session.machine.next_timer(self.plan) == Some((left, slot));
-                    format!("advance {}", format_time(self.chart, left))
-                }
-                _ => self.line(call)?,
-            };
-            let report = replay.say(self.chart, self.plan, line)??;
-
-            let position = self.position(replay);
-            let is_stopped = report.reply == Ok(Outcome::Livelock);
-            let is_met = match goal {
-                Goal::Set(set) => self.space.contains(set, &position) && !is_stopped,
-                Goal::Marks(marks) => marks_in(&report).any(|it| marks.contains(&it)),
-            };
-            if is_met {
-                return Some(true);
-            } else if at + 1 == calls.len() {
-                let begins_right = takes(marks_in(&report)).starts_with(&takes(call.marks()));
-                let is_met = !self.is_visible(goal, call) && is_as_planned && begins_right;
-                return (is_met || !is_stopped).then_some(is_met);
-            } else if is_stopped {
-                return None;
-            } else if position != *call.end() {
-                return Some(false);
+        call: &PlannedCall,
+        command: Command,
+    ) -> Option<Report> {
+        let (chart, plan, recorder) = (self.chart, self.plan, &mut replay.recorder);
+        let mut oracle = Planned::new(self, call, &mut replay.eventless_answers);
+        // No transition need ask an assertion's guard, but the run is one in which it holds.
+        for (asked, answer) in oracle.assumed_by_assertions() {
+            let vocabulary = recorder.session.vocabulary.clone();
+            if let Some(id) = vocabulary
+                .id(chart, asked)
+                .filter(|&id| !recorder.stands(id, &answer))
+            {
+                recorder
+                    .say(chart, plan, Command::Set(vec![id], vec![answer]))
+                    .ok()?;
             }
         }
-        Some(true)
-    }
-
-    /// Sets what the call assumes and the replay lacks. Says whether that is one thing of each name.
-    pub(super) fn prepare(&self, replay: &mut Replay, call: &Call) -> Option<bool> {
-        let (settings, agree) = self.settings(call);
-        for (name, setting) in settings {
-            if replay.session.vocabulary.settings.get(&name) != Some(&setting) {
-                replay.say(self.chart, self.plan, set_line(&name, setting))?;
-            }
+        let report = recorder.force(chart, plan, command, &mut oracle).ok()?;
+        if call.cause == Cause::Start {
+            replay.seen.clear();
+            recorder.script.truncate(if recorder.script.len() == 1 {
+                0
+            } else {
+                usize::MAX
+            });
         }
-        self.give_values(replay, call)?;
-        Some(agree)
-    }
-
-    /// Whether the interpreter can show that the goal, which `last` ends in, is met.
-    pub(super) fn is_visible(&self, goal: Goal, last: &Call) -> bool {
-        match goal {
-            Goal::Set(_) => self.model.at_rest.holds(last.end()),
-            Goal::Marks(marks) => marks
-                .iter()
-                .all(|it| matches!(it, Mark::Enter(_) | Mark::Take(_))),
-        }
-    }
-
-    /// Gives the slot a time first, if its own is computed and not yet set.
-    fn time_left(&self, replay: &mut Replay, slot: SlotId, unsets_times: bool) -> Option<u128> {
-        let countdown = replay.session.machine.timers[slot.index()];
-        if countdown.left.is_none() {
-            let name = time_name(self.chart[countdown.timer?].trigger.time()?)?;
-            let nearest = replay
-                .session
-                .machine
-                .next_timer(self.plan)
-                .map_or(u128::MAX, |it| it.0);
-            let time = format_time(self.chart, self.some_time().min(nearest / 2).max(1));
-            replay.say(self.chart, self.plan, format!("set {name} {time}"))?;
-            if unsets_times {
-                replay.say(self.chart, self.plan, format!("set {name} never"))?;
-            }
-        }
-        replay.session.machine.timers[slot.index()].left
-    }
-
-    pub(super) fn some_time(&self) -> u128 {
-        self.chart.clock.map_or(SECOND, u128::from)
+        replay.seen.extend(marks_in(&report));
+        replay.is_sure &= call.steps.iter().all(|step| self.is_sure(step));
+        Some(report)
     }
 }

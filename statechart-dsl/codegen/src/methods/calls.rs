@@ -138,7 +138,7 @@ impl RunMethods<'_> {
         let (cx, context) = (param_name(cx, &body), self.api.context.context_type(false));
         let errors = errors_doc(self.chart.error.is_some(), self.plan.kept_capacity > 0);
         // A `Result` is `must_use` already.
-        let must_use = (self.plan.can_run_away && !self.storage.run.can_fail()).then(|| {
+        let must_use = (self.plan.runaways.are_possible() && !self.storage.run.can_fail()).then(|| {
             quote!(#[must_use = "this machine can give `Livelock` or `Overflow`, and has then dropped its raised events"])
         });
         quote!(#errors #must_use #[inline] pub #asyncness fn #name #generics(&mut self, #input #cx: &mut #context) -> #output #bound { #body })

@@ -24,12 +24,13 @@ mod transition;
 mod turns;
 mod vars;
 
+pub use timers::are_twins;
 pub use transition::{domain, left_data};
 pub use vars::{longest_time, range_of};
 
 use super::{
     Cond, Ending, Entries, Family, Input, Label, Layout, Needs, Op, Ops, Plan, Proc, ProcId,
-    RegisterId, Role, Settling,
+    RegisterId, Role, Runaways, Settling,
 };
 use rustc_hash::FxHashMap;
 use statechart_chart::naming;
@@ -91,7 +92,7 @@ pub fn lower(chart: &Chart, mut layout: Layout) -> (Plan, Vec<Finding>) {
             raised: Vec::new(),
             raised_capacity: 0,
             error_capacity: 0,
-            can_run_away: false,
+            runaways: Runaways::default(),
             kept_capacity: 0,
         },
         findings,

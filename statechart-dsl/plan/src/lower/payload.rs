@@ -108,7 +108,7 @@ fn drop_empty_carries(ops: &mut Ops) {
 fn binds_by_ref(chart: &Chart, transition: TransitionId) -> bool {
     let alternatives = chart[transition].trigger.alternatives().iter();
     let mut patterns = alternatives.filter_map(|alternative| alternative.pattern.as_ref());
-    patterns.any(|pattern| pattern.borrows())
+    patterns.any(|pattern| pattern.borrows)
 }
 
 /// An owner carries all that it still needs. A borrower carries the clones that its blocks were

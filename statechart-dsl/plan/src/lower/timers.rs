@@ -5,7 +5,7 @@ use super::transition::domain;
 use super::{Lowerer, either, split, then, when};
 use crate::{Cond, Input, Op, Ops, ProcId, RegisterId, Role, SlotId, Verdict};
 use rustc_hash::FxHashMap;
-use statechart_chart::{ActionKind, Chart, Effect, StateId, TransitionId, Trigger};
+use statechart_chart::{Action, ActionKind, Chart, Effect, StateId, Time, TransitionId, Trigger};
 
 /// What an action does to a named timer.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -17,6 +17,23 @@ pub(super) enum Change {
 /// Whether the transition exits or suspends the state, which is active.
 fn leaves(chart: &Chart, transition: TransitionId, state: StateId) -> bool {
     domain(chart, transition).is_some_and(|domain| domain != state && chart.holds(domain, state))
+}
+
+/// Whether two timers start together with one constant of Rust's, and so first fall due together.
+pub fn are_twins(chart: &Chart, a: TransitionId, b: TransitionId) -> bool {
+    let constant = |timer: TransitionId| match chart[timer].trigger.time()? {
+        time @ Time::Value(value) if time.is_constant() => Some(&value.text),
+        _ => None,
+    };
+    let is_handled = |timer: TransitionId| {
+        let names_it = |action: &Action| matches!(action.kind, ActionKind::Restart(named) | ActionKind::Stop(named) if named == timer);
+        chart[timer].timer_name.is_some() && chart.actions().any(names_it)
+    };
+    a != b
+        && chart[a].source == chart[b].source
+        && constant(a).is_some_and(|own| constant(b) == Some(own))
+        && !is_handled(a)
+        && !is_handled(b)
 }
 
 impl Lowerer<'_> {

@@ -2,7 +2,6 @@
 
 use super::diagnostics::Diagnostics;
 use super::expansions::Expansions;
-use super::questions::Questions;
 use rustc_hash::FxHashSet;
 use statechart_chart::{Chart, Former, Name, Need, StateId, Symbol};
 use statechart_source::finding::{Finding, MachineId};
@@ -15,7 +14,6 @@ pub struct Draft<'a> {
     pub chart: Chart,
     pub diagnostics: Diagnostics<'a>,
     pub expansions: Expansions<'a>,
-    pub questions: Questions,
     /// Each `was`, with what it is written on.
     pub former_names: Vec<(Symbol, String, Span)>,
     /// In a fragment that is read by itself: its parameters, and the vars whose ranges they decide.
@@ -32,7 +30,6 @@ impl<'a> Draft<'a> {
             chart: blank_chart(id, name_at(&syntax.tokens, name)),
             diagnostics: Diagnostics::default(),
             expansions: Expansions::default(),
-            questions: Questions::default(),
             former_names: Vec::new(),
             unbound: FxHashSet::default(),
             is_clock_assumed: false,

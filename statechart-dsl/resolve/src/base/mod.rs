@@ -5,7 +5,6 @@ pub mod diagnostics;
 pub mod draft;
 pub mod expansions;
 pub mod graph;
-pub mod questions;
 pub mod rust;
 pub mod scope;
 pub mod types;

@@ -1,7 +1,6 @@
 //! What one part of a chart can see, and what it may do.
 
 use super::draft::Draft;
-use super::questions::Payloads;
 use super::types::Inferred;
 use statechart_chart::{HookId, Lint, Name, StateId, TransitionId};
 use statechart_source::finding::Finding;
@@ -15,8 +14,6 @@ pub struct Scope {
     pub own_data: usize,
     pub bindings: Vec<(Name, Inferred)>,
     pub transition: Option<TransitionId>,
-    /// Where the bindings lie in each signal's payload.
-    pub payloads: Payloads,
     pub hook: Option<HookId>,
     /// Those of the transition or assertion.
     pub lints: Vec<Lint>,
@@ -75,7 +72,6 @@ impl Scope {
             own_data: usize::MAX,
             bindings: Vec::new(),
             transition: None,
-            payloads: Payloads::new(),
             hook: None,
             lints: Vec::new(),
             has_route: false,

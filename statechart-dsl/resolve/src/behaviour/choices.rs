@@ -2,13 +2,12 @@
 
 use super::{actions, patterns};
 use crate::base::draft::Draft;
-use crate::base::questions::Payload;
 use crate::base::rust::refuses_self;
 use crate::base::scope::{Clause, Scope};
 use crate::base::types::Inferred;
 use crate::exprs::suffixes::suffix_run;
 use crate::symbols::Env;
-use statechart_chart::{ActionKind, Kind, Pattern, Signal, StateId};
+use statechart_chart::{ActionKind, Kind, Pattern, StateId};
 use statechart_source::finding::Finding;
 use statechart_syntax::expr::{Expr, ExprKind};
 use statechart_syntax::{Run, tree};
@@ -89,18 +88,8 @@ pub fn arm(draft: &mut Draft<'_>, run: Run, scope: &mut Scope) -> Option<Pattern
     scope.bindings = patterns::bindings(draft, vec![part], run, run, "result")?;
     scope.is_incomplete = false;
     let result = result?;
-    let arm = patterns::pattern(
-        draft,
-        vec![pat],
-        syn::Fields::Unnamed(syn::parse_quote!((#result))),
-        run,
-    );
-    scope.payloads = [(
-        Signal::Done(scope.state),
-        Payload::of_arm(scope.state, &arm),
-    )]
-    .into();
-    Some(arm)
+    let declared = syn::Fields::Unnamed(syn::parse_quote!((#result)));
+    Some(Pattern::new(vec![pat], &declared, draft.spell(run)))
 }
 
 /// Looks inside `Ok`, `Err` and `Some`, whose contents the type spells out.

@@ -5,9 +5,9 @@ use crate::base::types::Inferred;
 use crate::fragments::substitute;
 use proc_macro2::{TokenStream, TokenTree};
 use quote::ToTokens;
-use statechart_chart::{Name, Pattern, naming};
+use statechart_chart::{Name, naming, pattern};
 use statechart_source::limits;
-use statechart_syntax::{Run, pattern, trees};
+use statechart_syntax::{Run, trees};
 use syn::ext::IdentExt;
 use syn::{Fields, Pat};
 
@@ -44,20 +44,6 @@ fn with_constants(draft: &Draft<'_>, pattern: TokenStream) -> TokenStream {
         }]);
     }
     changed
-}
-
-/// `fields` has one part for each field that is `declared`.
-pub fn pattern(draft: &Draft<'_>, fields: Vec<Pat>, declared: Fields, run: Run) -> Pattern {
-    let tokens = draft.tokens;
-    Pattern {
-        is_irrefutable: fields.iter().all(pattern::matches_anything),
-        fields,
-        declared,
-        borrows_mutably: run
-            .indices()
-            .any(|at| tokens.text(at) == "ref" && tokens.text(at + 1) == "mut"),
-        text: draft.spell(run),
-    }
 }
 
 /// The part of the pattern for each field, or how they differ.

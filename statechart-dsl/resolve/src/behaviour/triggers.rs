@@ -2,14 +2,13 @@
 
 use super::patterns::{self, Bindings};
 use crate::base::draft::Draft;
-use crate::base::questions::Payload;
 use crate::base::rust::refuses_self;
 use crate::base::scope::{Clause, Scope};
 use crate::base::types::{Inferred, spell};
 use crate::exprs::calls::timer_length;
 use crate::exprs::suffixes::has_error_type;
 use crate::symbols::{Env, events};
-use statechart_chart::{Alternative, EventId, Name, Signal, Trigger};
+use statechart_chart::{Alternative, EventId, Name, Pattern, Signal, Trigger};
 use statechart_syntax::Run;
 use statechart_syntax::expr::Path;
 use statechart_syntax::tree::{self, TriggerKind};
@@ -89,7 +88,6 @@ fn alternatives(
             alternatives.push(resolved);
         }
     }
-    scope.payloads = Payload::of(&alternatives);
     (alternatives.len() == written.len()).then_some(alternatives)
 }
 
@@ -165,7 +163,11 @@ fn with_pattern(
                 .ok()?;
             Some(Alternative {
                 signal,
-                pattern: Some(Box::new(patterns::pattern(draft, parts, fields, brackets))),
+                pattern: Some(Box::new(Pattern::new(
+                    parts,
+                    &fields,
+                    draft.spell(brackets),
+                ))),
             })
         });
     (alternative, bindings)

@@ -73,9 +73,6 @@ pub fn of_tokens(env: &mut Env<'_>, group: Group, run: Run, scope: &Scope) -> Bl
         scope.clause.may_change() && run.indices().any(|at| is_unknown_macro(tokens, at));
     Block {
         tokens: group,
-        question: draft
-            .questions
-            .block(&draft.spell(run), &uses, &scope.payloads),
         uses,
         awaits: first_await(tokens, run).is_some() || may_hide && draft.chart.is_async,
         may_leave: has_exit || may_hide,

@@ -39,10 +39,8 @@ pub fn call(
         .into_iter()
         .map(|argument| argument.value)
         .collect::<Option<Vec<_>>>()?;
-    let question = env.draft.questions.call(function, &args, &scope.payloads);
     Some(Call {
         function,
-        question,
         name: env.draft.name(written.name),
         args,
         text: env.draft.spell(written.run),

@@ -161,13 +161,7 @@ fn field(env: &mut Env<'_>, expr: &Expr, scope: &Scope) -> Option<Guard> {
     };
     let (variable, name) = values::field_owner(env, owner, expr.run, scope)?;
     let (owner, span) = (name.ident(), env.draft.span(expr.run));
-    let question = env.draft.questions.block(
-        &env.draft.spell(expr.run),
-        &[(variable, name.clone())],
-        &scope.payloads,
-    );
     Some(Guard::Block(Rc::new(Block {
-        question,
         tokens: trees::group(
             Delimiter::Brace,
             name.token,

@@ -62,6 +62,7 @@ pub fn plain_value(draft: &Draft<'_>, kind: ValueKind, run: Run) -> Value {
         passing: Passing::ByValue,
         transition: None,
         text: draft.spell(run),
+        position: blocks::position(draft, span),
         span,
     }
 }

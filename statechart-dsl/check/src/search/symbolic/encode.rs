@@ -3,7 +3,7 @@
 //! Each bit of each variable is held as a function of the state before the move and of the inputs.
 
 use super::bdd::{Bdd, Diagrams, FALSE, TRUE};
-use crate::model::{Branch, Instr, Mark, Model, Move, SIGNAL, Test, Total};
+use crate::model::{Branch, Instr, Mark, Model, Move, Runs, SIGNAL, Test, Total};
 use std::collections::BTreeMap;
 use std::ops::Range;
 
@@ -88,9 +88,17 @@ impl<'a> Encoder<'a> {
         }
     }
 
-    pub fn encode(mut self, by: &Move) -> Encoded {
+    /// `is_sure` are the inputs of the payloads that surely exist.
+    pub fn encode(mut self, by: &Move, is_sure: Bdd) -> Encoded {
         let enabled = self.test(&by.enabled, TRUE);
-        let possible = self.code(&by.code, TRUE);
+        let followed = if self.model.runs == Runs::SurePayloads {
+            is_sure
+        } else {
+            TRUE
+        };
+        let possible = self.code(&by.code, followed);
+        let unsure = self.dd.minus(possible, is_sure);
+        self.mark(Mark::Unsure, unsure);
         let (mut steps, mut moved) = (TRUE, FALSE);
         for (var, levels) in self.levels.vars.iter().enumerate().rev() {
             let shows = self
@@ -234,6 +242,7 @@ impl<'a> Encoder<'a> {
             Instr::Return => return FALSE,
             Instr::Mark(mark) => self.mark(*mark, path),
             Instr::Clock(_) => unreachable!("a model that follows time gets zones"),
+            Instr::Assume(test) => return self.test(test, path),
             Instr::AnySignal(signals) => {
                 return self.among(
                     self.slot_of_input(SIGNAL),

@@ -3,8 +3,8 @@
 mod bdd;
 mod encode;
 
-use super::{Goal, Hop, Meter, Set, Space, Step, Steps, concrete};
-use crate::model::{InputKind, Mark, Model, Test, Values};
+use super::{Goal, Hop, Meter, Microstep, Set, Space, Steps, concrete};
+use crate::model::{Mark, Model, Test, Values};
 use bdd::Direction::{Backward, Forward};
 use bdd::{Bdd, Diagrams, FALSE, TRUE};
 use encode::{Encoded, Encoder, Levels, Owner};
@@ -25,8 +25,9 @@ pub struct Symbolic {
     calls: Bdd,
     sequels: Bdd,
     steps: Bdd,
-    /// The inputs under which a payload matches at most one pattern.
-    one_pattern: Bdd,
+    /// The inputs under which no value is two things at once, and those under which each surely exists.
+    is_plain: Bdd,
+    is_sure: Bdd,
     at_rest: Bdd,
     /// One of the next two.
     reached: Bdd,
@@ -63,7 +64,8 @@ impl Symbolic {
             calls: FALSE,
             sequels: FALSE,
             steps: FALSE,
-            one_pattern: TRUE,
+            is_plain: TRUE,
+            is_sure: TRUE,
             at_rest: FALSE,
             reached: FALSE,
             found: FALSE,
@@ -93,8 +95,10 @@ impl Symbolic {
 
     fn encode(&mut self) {
         let (model, dd) = (&self.model, &mut self.dd);
+        [self.is_plain, self.is_sure] = [model.payloads.are_plain(), model.payloads.are_sure()]
+            .map(|test| Encoder::new(model, &self.levels, dd).test(&test, TRUE));
         for by in &model.moves {
-            let encoded = Encoder::new(model, &self.levels, dd).encode(by);
+            let encoded = Encoder::new(model, &self.levels, dd).encode(by, self.is_sure);
             let steps = dd.forget_inputs(encoded.steps);
             let kind = if by.cause.begins_a_call() {
                 &mut self.calls
@@ -108,14 +112,6 @@ impl Symbolic {
         self.at_rest = Encoder::new(model, &self.levels, dd).test(&model.at_rest, TRUE);
         self.in_range =
             Encoder::new(model, &self.levels, dd).test(&model.variables.are_in_range(), TRUE);
-        let mut none = TRUE;
-        for (pair, owner) in self.levels.owners.iter().enumerate().rev() {
-            if matches!(owner.0, Owner::Input(it) if matches!(model.inputs[it].kind, InputKind::Pattern(_)))
-            {
-                self.one_pattern = dd.node(2 * pair as u32, self.one_pattern, none);
-                none = dd.node(2 * pair as u32, none, FALSE);
-            }
-        }
     }
 
     fn search(&mut self, spare: u64) {
@@ -183,8 +179,8 @@ impl Symbolic {
         let mut all = *enabled;
         for mark in steps.with {
             all = self.dd.and(all, marks[mark]);
-            if mark.needs_exclusive_patterns() {
-                all = self.dd.and(all, self.one_pattern);
+            if mark.needs_plain_payload() {
+                all = self.dd.and(all, self.is_plain);
             }
         }
         let unwanted = steps.without.iter().filter_map(|it| marks.get(it));
@@ -332,8 +328,8 @@ impl Space for Symbolic {
             let Some(mut own) = self.moves[by].marks.get(&mark).copied() else {
                 return false;
             };
-            if mark.needs_exclusive_patterns() {
-                own = self.dd.and(own, self.one_pattern);
+            if mark.needs_plain_payload() {
+                own = self.dd.and(own, self.is_plain);
             }
             let ready = self.dd.and(self.reached, self.moves[by].enabled);
             self.dd.meets(ready, own) == TRUE
@@ -389,14 +385,14 @@ impl Space for Symbolic {
         (!self.dd.meter.is_spent()).then(|| Hop::along(&path, last))
     }
 
-    fn step(&mut self, hop: &Hop, wished: &[(usize, u32)]) -> Option<Step> {
+    fn step(&mut self, hop: &Hop, wished: &[(usize, u32)]) -> Option<Microstep> {
         let from = &hop.from;
         let (before, after) = (
             self.point(from, 0),
             hop.to.as_ref().map_or(TRUE, |to| self.point(to, 1)),
         );
         let ends = self.dd.and(before, after);
-        let mut wishes = vec![self.one_pattern];
+        let mut wishes = vec![self.is_sure, self.is_plain];
         for &(input, value) in wished {
             if let [level] = self.levels.inputs[input][..] {
                 wishes.push(self.dd.node(level, 1 - value, value));

@@ -1,6 +1,6 @@
 //! Finds the zones of each state, nearest first, keeping only those that no other includes.
 
-use super::places::{Edge, Places};
+use super::locations::{Edge, Locations};
 use super::zone::Zone;
 use crate::model::{Cause, Mark, Model};
 use crate::search::Meter;
@@ -22,7 +22,7 @@ pub enum Doubt {
 
 /// A state of the model with some of the times that its clocks can have.
 pub struct Node {
-    pub place: usize,
+    pub location: usize,
     pub zone: Zone,
     /// The step that found it.
     pub parent: Option<(usize, Rc<Edge>)>,
@@ -45,13 +45,13 @@ pub struct Arc {
 pub struct Zones {
     pub model: Rc<Model>,
     pub meter: Meter,
-    pub places: Places,
+    pub locations: Locations,
     /// In the order of how many calls it takes to reach them.
     pub nodes: Vec<Node>,
     pub marks: FxHashSet<Mark>,
     pub has_gaps: bool,
     doubt: Doubt,
-    /// For each place, the nodes whose zones no other includes.
+    /// For each location, the nodes whose zones no other includes.
     largest: Vec<Vec<usize>>,
     /// Nodes to go on from within a call or by waiting, which comes first, and by another call.
     under_way: VecDeque<usize>,
@@ -60,12 +60,12 @@ pub struct Zones {
 
 impl Zones {
     pub fn new(model: Rc<Model>, doubt: Doubt, meter: Meter) -> Self {
-        let mut places = Places::default();
-        let start = places.number(&model, model.unstarted());
+        let mut locations = Locations::default();
+        let start = locations.number(&model, model.unstarted());
         let mut zones = Self {
             model,
             meter,
-            places,
+            locations,
             nodes: Vec::new(),
             marks: FxHashSet::default(),
             has_gaps: false,
@@ -89,8 +89,8 @@ impl Zones {
             let Some(&from) = self.under_way.front().or(self.resting.front()) else {
                 return;
             };
-            let place = self.nodes[from].place;
-            let Some(edges) = self.places.edges(&self.model, place, &mut self.meter) else {
+            let location = self.nodes[from].location;
+            let Some(edges) = self.locations.edges(&self.model, location, &mut self.meter) else {
                 return;
             };
             self.under_way
@@ -153,8 +153,8 @@ impl Zones {
         self.has_gaps = true;
     }
 
-    fn including(&mut self, place: usize, zone: &Zone) -> Option<usize> {
-        let known = self.largest.get(place)?;
+    fn including(&mut self, location: usize, zone: &Zone) -> Option<usize> {
+        let known = self.largest.get(location)?;
         let at = known
             .iter()
             .rposition(|&it| self.nodes[it].zone.includes(zone));
@@ -174,9 +174,9 @@ impl Zones {
         });
     }
 
-    fn insert(&mut self, place: usize, zone: Zone, parent: Option<(usize, Rc<Edge>)>) -> usize {
-        self.largest.resize(self.places.all.len(), Vec::new());
-        let (known, nodes) = (&mut self.largest[place], &mut self.nodes);
+    fn insert(&mut self, location: usize, zone: Zone, parent: Option<(usize, Rc<Edge>)>) -> usize {
+        self.largest.resize(self.locations.all.len(), Vec::new());
+        let (known, nodes) = (&mut self.largest[location], &mut self.nodes);
         self.meter.used += STORING_COST + zone.cost() + known.len() as u64 / 2;
         let mut arcs_in = Vec::new();
         known.retain(|&other| {
@@ -191,7 +191,7 @@ impl Zones {
         known.push(nodes.len());
         self.under_way.push_back(nodes.len());
         nodes.push(Node {
-            place,
+            location,
             zone,
             parent,
             arcs_in,

@@ -4,13 +4,13 @@
 //! not on the unit of their lengths.
 
 mod explore;
-mod places;
+mod locations;
 mod runs;
 mod zone;
 
 pub use explore::Doubt;
 
-use super::{Goal, Hop, Meter, Set, Space, Step, Steps, concrete};
+use super::{Goal, Hop, Meter, Microstep, Set, Space, Steps, concrete};
 use crate::model::{Mark, Model, Test, Values};
 use explore::{Arc, Node, Zones};
 use std::collections::{BTreeMap, VecDeque};
@@ -143,7 +143,7 @@ impl Timed {
     }
 
     fn values(&self, node: usize) -> &Values {
-        &self.zones.places.all[self.zones.nodes[node].place].values
+        &self.zones.locations.all[self.zones.nodes[node].location].values
     }
 
     /// Each arc that is one of the steps, with the node where it ends.
@@ -201,9 +201,9 @@ impl Space for Timed {
     fn filter(&mut self, set: Set, test: &Test) -> Set {
         let parts = self.parts(set);
         self.zones.meter.used += parts.len() as u64;
-        let mut known = vec![None; self.zones.places.all.len()];
+        let mut known = vec![None; self.zones.locations.all.len()];
         let kept = parts.iter().filter(|&(&node, _)| {
-            *known[self.zones.nodes[node].place]
+            *known[self.zones.nodes[node].location]
                 .get_or_insert_with(|| test.holds(self.values(node)))
         });
         let kept = kept.map(|(&node, part)| (node, part.clone())).collect();
@@ -364,7 +364,7 @@ impl Space for Timed {
         self.cycle_from(set)
     }
 
-    fn step(&mut self, hop: &Hop, wished: &[(usize, u32)]) -> Option<Step> {
+    fn step(&mut self, hop: &Hop, wished: &[(usize, u32)]) -> Option<Microstep> {
         concrete::best_step(&self.zones.model, hop, wished, &mut self.zones.meter)
     }
 }

@@ -1,7 +1,7 @@
 //! Turns a way through zones into one run, with the time that passes at each step.
 
 use super::Timed;
-use super::places::Edge;
+use super::locations::Edge;
 use super::zone::Zone;
 use crate::model::Mark;
 use crate::search::{Goal, Hop, Set, Steps};
@@ -11,7 +11,7 @@ impl Timed {
     fn hop(&self, from: usize, edge: &Edge, wait: Option<u128>) -> Hop {
         Hop {
             from: self.values(from).clone(),
-            to: Some(self.zones.places.all[edge.to].values.clone()),
+            to: Some(self.zones.locations.all[edge.to].values.clone()),
             marks: edge.marks.clone(),
             by: Some(edge.by),
             wait,
@@ -62,12 +62,14 @@ impl Timed {
         let parts = self.parts(set);
         let (&node, part) = parts.iter().next()?;
         let node = &self.zones.nodes[node];
-        let mut at = (node.place, part.zones(node)[0].corner(Zone::most));
+        let mut at = (node.location, part.zones(node)[0].corner(Zone::most));
         let (mut met, mut marks) = (FxHashMap::default(), Vec::new());
         while !met.contains_key(&at) {
             let zones = &mut self.zones;
             zones.meter.used += at.1.cost();
-            let edges = zones.places.edges(&zones.model, at.0, &mut zones.meter)?;
+            let edges = zones
+                .locations
+                .edges(&zones.model, at.0, &mut zones.meter)?;
             let mut sure = edges
                 .iter()
                 .filter(|it| !it.marks.contains(&Mark::Doubtful));

@@ -16,12 +16,12 @@ pub enum Answer {
 
 /// Both lists are indexed by id. The root counts as entered, and a history as its parent does.
 #[derive(Debug, PartialEq, Eq)]
-pub struct Liveness {
+pub struct Reachability {
     pub states: Vec<Answer>,
     pub transitions: Vec<Answer>,
 }
 
-impl Liveness {
+impl Reachability {
     pub fn new(chart: &Chart, plan: &Plan, engine: Engine) -> Self {
         Self::of(&mut Prover::new(
             chart,

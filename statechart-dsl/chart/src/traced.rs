@@ -1,7 +1,7 @@
 //! What a trace calls a chart and its parts. Traces are stored, so none of this may change.
 
+use crate::{Action, ActionKind, Assigned, Chart, Kind, Time};
 use rustc_hash::FxHashMap;
-use statechart_chart::{Action, ActionKind, Assigned, Chart, Kind, Time};
 use std::fmt::Write;
 
 /// For each transition, `Source: on Go if is_ready => Next`. Namesakes end in ` #2` and so on.

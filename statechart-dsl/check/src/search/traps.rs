@@ -1,30 +1,23 @@
 //! From where a goal can be reached, in a space that may be unfinished or allow too much.
 
-use super::{Search, Set, Steps, doomed};
+use super::{Search, Set, Side, Steps, doomed};
 use crate::model::{Cause, Mark};
 
-/// Which way an answer errs, where a space is unfinished or allows more than the chart does.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Side {
-    /// Only states of which it is true, for showing a fault.
-    Surely,
-    /// Every state of which it is true, for ruling one out. Where time is not followed, that
-    /// depends on whether the timers that matter can really fire in any order.
-    Possibly { timers_are_free: bool },
-}
-
 impl Search<'_> {
-    /// The states, short of the machine's end, from which the goal cannot be reached.
-    pub fn cut_off_from(&mut self, goal: Set, side: Side) -> Set {
+    /// The states, short of the machine's end, from which the goal cannot be reached. A way there
+    /// is not relied on if it has one of the `doubts`.
+    pub fn cut_off_from(&mut self, goal: Set, side: Side, doubts: &[Mark]) -> Set {
         let unfinished = self.unfinished();
         if self.space.minus(unfinished, goal) == Set::EMPTY {
             return Set::EMPTY;
         }
-        let hopeful = match side {
+        let leading = match side {
             Side::Surely => self.perhaps_leading_to(goal),
-            Side::Possibly { timers_are_free } => self.surely_leading_to(goal, timers_are_free),
+            Side::Possibly { timers_are_free } => {
+                self.surely_leading_to(goal, timers_are_free, doubts)
+            }
         };
-        self.space.minus(unfinished, hopeful)
+        self.space.minus(unfinished, leading)
     }
 
     pub fn perhaps_leading_to(&mut self, goal: Set) -> Set {
@@ -40,47 +33,48 @@ impl Search<'_> {
             Cause::Fire(_) | Cause::Lapse(_) => timers_are_free,
             Cause::Kept => !is_counted,
             Cause::Guess(_) | Cause::Overflow => !is_loose,
+            Cause::GiveUp => false,
             _ => true,
         }
     }
 
     /// A step within a call that cannot be trusted still helps if every way on from it does.
-    fn surely_leading_to(&mut self, goal: Set, timers_are_free: bool) -> Set {
+    fn surely_leading_to(&mut self, goal: Set, timers_are_free: bool, doubts: &[Mark]) -> Set {
         let by = self.is_trusted(timers_are_free);
         let trusted = Steps {
             by: &by,
             with: &[],
-            without: &[Mark::Doubtful],
+            without: doubts,
         };
-        let mut hopeful = self.space.leading_to(goal, &trusted);
+        let mut leading = self.space.leading_to(goal, &trusted);
         if self
             .model
             .moves
             .iter()
-            .all(|it| by(it.cause) || it.cause.begins_a_call())
+            .all(|it| by(it.cause) || it.cause.begins_a_call() || it.cause == Cause::GiveUp)
         {
-            return hopeful;
+            return leading;
         }
         let unfinished = self.unfinished();
-        if self.space.minus(unfinished, hopeful) == Set::EMPTY {
-            return hopeful;
+        if self.space.minus(unfinished, leading) == Set::EMPTY {
+            return leading;
         }
         let endless = doomed(self, Side::Possibly { timers_are_free });
         let at_rest = self.at_rest();
         while !self.space.meter().is_spent() {
             let space = &mut self.space;
             let (good_ends, bad_ends) =
-                (space.and(at_rest, hopeful), space.minus(at_rest, hopeful));
+                (space.and(at_rest, leading), space.minus(at_rest, leading));
             let bad_ends = space.or(bad_ends, endless);
             let [helping, straying] =
                 [good_ends, bad_ends].map(|it| space.leading_to(it, &Steps::WITHIN_A_CALL));
             let safe = space.minus(helping, straying);
-            if space.minus(safe, hopeful) == Set::EMPTY {
+            if space.minus(safe, leading) == Set::EMPTY {
                 break;
             }
-            let more = space.or(hopeful, safe);
-            hopeful = space.leading_to(more, &trusted);
+            let more = space.or(leading, safe);
+            leading = space.leading_to(more, &trusted);
         }
-        hopeful
+        leading
     }
 }

@@ -7,7 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use std::cell::Cell;
 use std::rc::Rc;
 
-pub struct Place {
+pub struct Location {
     pub values: Values,
     /// Those that count, the live ones first. In a zone they are numbered from 1.
     clocks: Vec<Clock>,
@@ -29,16 +29,16 @@ pub struct Edge {
 }
 
 #[derive(Default)]
-pub struct Places {
-    pub all: Vec<Place>,
+pub struct Locations {
+    pub all: Vec<Location>,
     numbers: FxHashMap<Values, usize>,
 }
 
-impl Places {
+impl Locations {
     pub fn number(&mut self, model: &Model, values: Values) -> usize {
         *self.numbers.entry(values).or_insert_with_key(|values| {
             let clocks = model.clocks.counting(values);
-            self.all.push(Place {
+            self.all.push(Location {
                 values: values.clone(),
                 clocks,
                 edges: None,

@@ -1,0 +1,265 @@
+//! Answers the interpreter as a planned call assumes.
+//!
+//! The interpreter runs the whole chart, and so may take microsteps that the plan, which is of a
+//! cone, has not. Those get no answers, but for the looks at eventless transitions, which are told
+//! what they were told before.
+
+use super::calls::PlannedCall;
+use crate::model::{Cause, GuardInput, Identity, InputKind, Mark, SIGNAL, Wish};
+use crate::search::{Microstep, Search};
+use rustc_hash::FxHashMap;
+use statechart_chart::pattern::Shape;
+use statechart_chart::{Action, ActionKind, Assigned, Signal, ValueKind, VarId, VarKind, Variable};
+use statechart_interpret::{Answer, Asked, Oracle, Progress};
+use std::ops::RangeInclusive;
+
+pub struct Planned<'a> {
+    search: &'a Search<'a>,
+    call: &'a PlannedCall,
+    /// The index of the step that is being taken, if it is a planned one.
+    current: Option<usize>,
+    next: usize,
+    is_eventless: bool,
+    /// How many of this step's values have been given.
+    receipts: usize,
+    eventless_answers: &'a mut FxHashMap<usize, bool>,
+}
+
+impl<'a> Planned<'a> {
+    pub fn new(
+        search: &'a Search<'a>,
+        call: &'a PlannedCall,
+        eventless_answers: &'a mut FxHashMap<usize, bool>,
+    ) -> Self {
+        // The interpreter does not announce the first step of these.
+        let has_begun = matches!(call.cause, Cause::Start | Cause::Hook(_));
+        Self {
+            search,
+            call,
+            current: has_begun.then_some(0),
+            next: usize::from(has_begun),
+            is_eventless: false,
+            receipts: 0,
+            eventless_answers,
+        }
+    }
+
+    /// The answers under which the event that is sent is one that an `assert on` is about.
+    pub fn assumed_by_assertions(&self) -> Vec<(Asked<'a>, Answer)> {
+        let prompted = self.call.steps[0]
+            .marks
+            .iter()
+            .filter_map(|mark| match mark {
+                Mark::Prompts(at) if self.call.proves == Some(*mark) => {
+                    self.search.chart.assertions[*at]
+                        .stimulus
+                        .as_ref()?
+                        .guard
+                        .as_ref()
+                }
+                _ => None,
+            });
+        let answers = prompted.flat_map(Asked::in_guard).filter_map(|asked| {
+            let holds = read(&self.call.steps[0], self.input_of(asked, 0)?)?;
+            Some((asked, Answer::Holds(holds)))
+        });
+        answers.collect()
+    }
+
+    /// The input that a guard is in a step: that of the case which enables its transition, or else of one that matches.
+    fn input_of(&self, asked: Asked, at: usize) -> Option<usize> {
+        let atom = match asked {
+            Asked::Call(call) => Identity::of(call),
+            Asked::Block(block) => Identity::of(block),
+            _ => return None,
+        };
+        let cases = self.search.model.questions.guards.get(&atom)?;
+        let holds = |guard: &&GuardInput, which: usize| {
+            let tests = guard.case.as_deref();
+            tests.is_some_and(|tests| {
+                tests[which].under(self.call.before(at), &self.call.steps[at].inputs) == Some(true)
+            })
+        };
+        let best = [0, 1]
+            .into_iter()
+            .find_map(|which| cases.iter().find(|guard| holds(guard, which)));
+        Some(best.or(cases.first())?.input)
+    }
+
+    fn guard(&mut self, asked: Asked) -> Option<bool> {
+        let input = self.input_of(asked, self.current.unwrap_or(0))?;
+        let planned = self
+            .current
+            .and_then(|at| read(&self.call.steps[at], input));
+        match (planned, self.is_eventless) {
+            (Some(holds), true) => _ = self.eventless_answers.insert(input, holds),
+            (None, true) => return self.eventless_answers.get(&input).copied(),
+            (_, false) => {}
+        }
+        planned
+    }
+
+    fn value(
+        &mut self,
+        step: &Microstep,
+        action: &Action,
+        standing: Option<&Answer>,
+    ) -> Option<Shape> {
+        let receipts = self.search.receipts(step);
+        let (at, (var, _, values)) = (receipts.into_iter().enumerate().skip(self.receipts))
+            .find(|(_, (_, own, _))| std::ptr::eq(*own, action))?;
+        self.receipts = at + 1;
+        let range = self.search.chart[var].range()?;
+        let standing = match standing {
+            Some(Answer::Value(value)) => value.number(),
+            _ => None,
+        };
+        let standing = standing.unwrap_or(0).clamp(*range.start(), *range.end());
+        let wanted = if values.contains(&standing.into()) {
+            standing.into()
+        } else {
+            *values.start()
+        };
+        Some(match self.search.chart[var].kind {
+            VarKind::Bool => Shape::boolean(wanted == 1),
+            VarKind::Integer { .. } | VarKind::Stopwatch => Shape::integer(wanted),
+        })
+    }
+
+    fn result(&self, step: &Microstep, standing: Option<&Answer>) -> Option<Shape> {
+        let chart = self.search.chart;
+        let arm = step.marks.iter().find_map(|mark| match *mark {
+            Mark::Attempt(id) | Mark::Take(id) => chart[id].arm.as_ref().map(|_| id),
+            _ => None,
+        })?;
+        let choice = chart[arm].source;
+        let usual = chart[choice]
+            .transitions
+            .iter()
+            .find(|&&id| chart[id].guard.is_none());
+        if standing.is_none() && usual == Some(&arm) {
+            return None;
+        }
+        let fields = self.search.sample(Signal::Done(choice), step);
+        Some(fields.map_or(Shape::Any, |mut fields| fields.remove(0)))
+    }
+
+    /// Whether the interpreter's microstep is the planned one. `None` if that one is the model's own.
+    fn is_step(&self, at: usize, progress: Progress) -> Option<bool> {
+        let (model, step) = (&self.search.model, &self.call.steps[at]);
+        let signal = step.inputs.iter().find(|(input, _)| *input == SIGNAL);
+        let signal = signal.map(|(_, number)| model.signals[*number as usize]);
+        Some(match (model.moves[step.by].cause, progress) {
+            (Cause::Eventless, progress) => matches!(progress, Progress::Offering(None)),
+            (Cause::Fire(_) | Cause::Due(_), progress) => {
+                let fired = self.search.fired(self.call, at)?;
+                matches!(progress, Progress::Firing(timer) if timer == fired)
+            }
+            (_, Progress::Offering(offered)) => offered == Some(signal?),
+            _ => signal.map(|_| false)?,
+        })
+    }
+}
+
+fn read(step: &Microstep, input: usize) -> Option<bool> {
+    let found = step.inputs.iter().find(|(other, _)| *other == input);
+    found.map(|(_, value)| *value == 1)
+}
+
+impl Oracle for Planned<'_> {
+    fn answer(&mut self, asked: Asked, standing: Option<&Answer>) -> Option<Answer> {
+        if matches!(asked, Asked::Call(_) | Asked::Block(_)) {
+            return self.guard(asked).map(Answer::Holds);
+        }
+        let (model, step) = (&self.search.model, &self.call.steps[self.current?]);
+        match asked {
+            Asked::Pattern(_, _, pattern) => {
+                let matches = model
+                    .questions
+                    .patterns
+                    .get(&Identity::of(pattern))?
+                    .under(&[], &step.inputs)?;
+                (matches || standing.is_some()).then_some(Answer::Holds(matches))
+            }
+            Asked::Failure(action) => {
+                let is_own = |input: usize| matches!(model.inputs[input].kind, InputKind::Failure(own) if own == Identity::of(action));
+                let (_, fails) = step.inputs.iter().find(|(input, _)| is_own(*input))?;
+                Some(Answer::Fails(*fails == 1))
+            }
+            Asked::Value(action) => self.value(step, action, standing).map(Answer::Value),
+            Asked::Result(_) => self.result(step, standing).map(Answer::Value),
+            Asked::Call(_) | Asked::Block(_) | Asked::Time(_) => None,
+        }
+    }
+
+    fn follow(&mut self, progress: Progress) {
+        if !matches!(progress, Progress::Offering(_) | Progress::Firing(_)) {
+            return;
+        }
+        let ahead = self.next..self.call.steps.len();
+        let planned = ahead
+            .into_iter()
+            .find_map(|at| Some((at, self.is_step(at, progress)?)));
+        self.current = planned.and_then(|(at, is_it)| is_it.then_some(at));
+        self.next = self.current.map_or(self.next, |at| at + 1);
+        self.is_eventless = matches!(progress, Progress::Offering(None));
+        self.receipts = 0;
+    }
+}
+
+impl Search<'_> {
+    /// Each value that a step takes from Rust, in order: the var, the action, and what the value may be.
+    fn receipts(&self, step: &Microstep) -> Vec<(VarId, &Action, RangeInclusive<i128>)> {
+        let mut turns = FxHashMap::default();
+        let receipts = step.marks.iter().filter_map(|mark| {
+            let Mark::Receives(at) = *mark else {
+                return None;
+            };
+            let receipt = &self.model.receipts[at];
+            let number = self.model.variables.numbers.get(receipt.var)?;
+            let turn = *turns
+                .entry(receipt.var)
+                .and_modify(|turn| *turn += 1)
+                .or_insert(0);
+            let first = receipt.first_input + turn * number.bits.len();
+            let bits = (0..number.bits.len()).filter(|at| step.inputs.contains(&(first + at, 1)));
+            let band = number.last_band.min(bits.map(|at| 1 << at).sum());
+            let end = match band < number.last_band {
+                true => number.start_of(band + 1) - 1,
+                false => (*self.chart[receipt.var].range()?.end()).into(),
+            };
+            Some((receipt.var, &*receipt.action, number.start_of(band)..=end))
+        });
+        receipts.collect()
+    }
+
+    /// A payload that the step reads as it was planned to, and that has the values its vars take from it.
+    pub(super) fn sample(&self, signal: Signal, step: &Microstep) -> Option<Vec<Shape>> {
+        let mut wishes = Vec::new();
+        for (_, action, values) in self.receipts(step) {
+            if let ActionKind::Assign(_, Assigned::Value(value)) = &action.kind
+                && let (ValueKind::Variable(Variable::Binding, name), Some(id)) =
+                    (&value.kind, value.transition)
+            {
+                let alternatives = self.chart[id].trigger.alternatives().iter();
+                let patterns = alternatives
+                    .filter(|one| one.signal == signal)
+                    .filter_map(|one| one.pattern.as_deref());
+                wishes.extend(
+                    patterns
+                        .chain(self.chart[id].arm.as_deref())
+                        .map(|pattern| Wish {
+                            pattern,
+                            binding: &name.text,
+                            values: (*values.start()).into()..=(*values.end()).into(),
+                        }),
+                );
+            }
+        }
+        self.model.payloads.sample(signal, &step.inputs, &wishes)
+    }
+
+    pub(super) fn is_sure(&self, step: &Microstep) -> bool {
+        !step.marks.contains(&Mark::Unsure) && !self.model.payloads.is_murky(&step.inputs)
+    }
+}

@@ -1,0 +1,65 @@
+//! A smaller budget or more padding may leave a question open, but never changes its answer.
+
+use crate::cases::{Case, seeds, verdict};
+use statechart_dsl::__private::chart::Chart;
+use statechart_dsl::__private::check::{self, Answer, Engine, Reachability};
+use statechart_dsl::__private::finding::Code;
+use std::collections::BTreeMap;
+
+/// Each question that was settled, with its answer.
+fn settled(case: &Case, chart: &Chart, engine: Engine) -> Vec<(String, bool)> {
+    let findings = check::run_on(chart, &case.plan, engine);
+    for finding in findings
+        .iter()
+        .filter(|finding| finding.code == Code::Assertion)
+    {
+        case.replays(finding);
+    }
+    let assertions = chart.assertions.iter().enumerate();
+    let verdicts = assertions.filter_map(|(at, assertion)| {
+        Some((format!("assertion {at}"), verdict(&findings, assertion)?))
+    });
+    let reachability = Reachability::new(chart, &case.plan, engine);
+    let own_states = chart
+        .named_states()
+        .filter(|&state| chart[state].label.starts_with('S'));
+    let states = own_states.filter_map(|state| {
+        let answer = reachability.states[state.index()];
+        (answer != Answer::Open).then(|| (chart[state].label.clone(), answer == Answer::Yes))
+    });
+    verdicts.chain(states).collect()
+}
+
+#[test]
+fn no_budget_and_no_padding_changes_an_answer() {
+    let (mut runs, mut answers, mut shortfalls) = (0, 0, 0);
+    for seed in seeds(24) {
+        let mut rng = fastrand::Rng::with_seed(seed);
+        let (mut known, mut counts) = (BTreeMap::new(), Vec::new());
+        for regions in [0, rng.usize(1..6), rng.usize(6..=24)] {
+            let case = Case::padded(seed + 3_000_000, regions);
+            for most in [1_000, 5_000, 30_000, 200_000] {
+                let budget = rng.u64(most / 5..most);
+                let engine = [Engine::Fitting, Engine::Graph, Engine::Symbolic][rng.usize(..3)];
+                let settled = settled(&case, &case.with_budget(budget), engine);
+                counts.push(settled.len());
+                for (question, answer) in settled {
+                    let here = (answer, regions, budget, engine);
+                    let first = *known.entry(question.clone()).or_insert(here);
+                    assert_eq!(
+                        first.0, answer,
+                        "{question}: {first:?}, but {here:?} in {}",
+                        case.text
+                    );
+                }
+            }
+        }
+        runs += counts.len();
+        answers += counts.iter().sum::<usize>();
+        shortfalls += counts.iter().filter(|&&count| count < known.len()).count();
+    }
+    println!(
+        "{runs} runs gave {answers} answers, and {shortfalls} of them left open what another settled"
+    );
+    assert!(answers > 4 * runs && shortfalls > runs / 10);
+}
