@@ -9,8 +9,8 @@ use crate::user::expressions::UserCode;
 use crate::user::site::Site;
 use proc_macro2::{Ident, TokenStream};
 use quote::quote;
-use statechart_chart::{Action, Chart, Time, Trigger, VarId, VarKind};
 use statechart_chart::traced::{fingerprint, traced_action, traced_time, transition_names};
+use statechart_chart::{Action, Chart, Time, Trigger, VarId, VarKind};
 use statechart_plan::{Arm, Plan, Step};
 
 /// What the trace calls the chart and its transitions.

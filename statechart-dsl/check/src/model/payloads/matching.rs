@@ -157,7 +157,7 @@ impl Part {
 }
 
 impl Reading {
-    /// Constants are taken to differ from each other, and from what the other patterns name.
+    /// Constants are taken to differ from each other. A plain one also differs from what the other patterns name.
     fn new(part: &Part, bits: Vec<usize>, unknowns: Vec<usize>) -> Self {
         let those = |is_it: &dyn Fn(&Class) -> bool| {
             let chosen = (0..part.classes.len()).filter(|&at| is_it(&part.classes[at]));
@@ -186,9 +186,10 @@ impl Reading {
                 Test::Always(!has_rest),
             ]),
         ]);
-        let may_be_used_up = |class: &Class| match class.is_named || part.is_murky() {
+        let may_be_used_up = |class: &Class| match part.is_murky() {
             true => 0,
             false if part.has_only_constants() => unknowns.len(),
+            false if class.is_named => 0,
             false => usize::MAX,
         };
         let has_value = those(&|class| class.least_values > may_be_used_up(class));

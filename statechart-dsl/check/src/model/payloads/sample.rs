@@ -43,10 +43,16 @@ impl Payloads {
 
     /// Whether the step rests on a pattern of which the checker knows too little to name a payload.
     pub fn is_murky(&self, inputs: &[(usize, u32)]) -> bool {
-        inputs.iter().any(|(input, _)| {
+        inputs.iter().any(|(input, value)| {
             self.owners.get(input).is_some_and(|&id| {
                 let part = &self.parts[id];
-                !part.is_result && part.is_murky() && self.readings[&id].unknowns.contains(input)
+                let reading = &self.readings[&id];
+                // Only Rust knows which of the other patterns a constant matches.
+                let meets_others =
+                    *value == 1 && inputs.iter().any(|(other, _)| reading.bits.contains(other));
+                !part.is_result
+                    && (part.is_murky() || meets_others)
+                    && reading.unknowns.contains(input)
             })
         })
     }
