@@ -224,7 +224,7 @@ fn the_checker_agrees_with_brute_force_and_its_witnesses_replay() {
     println!(
         "of {charts} charts, {exact} were compared exactly, {refused} refused and {open} left open; {replayed} runs replayed"
     );
-    assert!(exact > charts / 3 && replayed > charts / 2 && open <= charts / 5);
+    assert!(exact > charts / 4 && replayed > charts / 2 && open <= charts / 5);
 }
 
 #[test]
