@@ -91,15 +91,14 @@ fn main() {
         start.elapsed(),
         peak_memory(served.process.id())
     );
-    let (generation, mut random) = (&opened["generation"], fastrand::Rng::with_seed(2));
+    let mut random = fastrand::Rng::with_seed(2);
     let timed = |question| {
         let start = Instant::now();
         served.ask(&question);
         start.elapsed()
     };
     let look = |rank: usize, filter| {
-        let place =
-            json!({"generation": generation, "instance": 0, "rank": rank, "filter": filter});
+        let place = json!({"instance": 0, "rank": rank, "filter": filter});
         timed(json!({"ask": "trace", "machine": "Guard", "place": place}))
     };
     let count = opened["view"]["count"].as_u64().unwrap() as usize;
@@ -115,7 +114,7 @@ fn main() {
         "serve: a new filter         {:?}",
         look(0, json!({"state": "Chasing"}))
     );
-    let place = json!({"generation": generation, "instance": 0});
+    let place = json!({"instance": 0});
     let export =
         timed(json!({"ask": "export", "machine": "Guard", "place": place, "brief": false}));
     println!("serve: exporting all of it  {export:?}");

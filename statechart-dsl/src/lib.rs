@@ -57,7 +57,7 @@ pub mod __private {
         pub use statechart_interpret::{
             Answer, Asked, Command, Failure, Host, Machine, Message, Notice, Oracle, Outcome,
             Payload, Progress, Recorder, Reply, Report, Route, ScriptError, Session, Setting,
-            SettingId, StartIn, Topic, Vocabulary, format_time,
+            SettingId, StartIn, Topic, Vocabulary, format_time, read_state,
         };
     }
     pub mod check {

@@ -53,23 +53,21 @@ pub fn run(args: &Args) -> Result<(), Failure> {
     let Machine { chart, plan, .. } = args.input.only_machine(&compilation)?;
     let (mut session, start) = Session::start(chart, plan);
     let vocabulary = session.vocabulary.clone();
-    let mut script = Script::from_stdin();
+    let script = Script::from_stdin();
     let is_prompt = script.is_typed;
     if is_prompt {
         output::to_stderr(HELP);
     }
-    let is_prelude = |line: &str| {
-        matches!(
-            vocabulary.read(chart, line),
-            Ok(None | Some(Command::Set(..)))
-        )
+    let vars = session.vars(chart, plan);
+    let show_start = |start: Option<Report>| {
+        start.map_or(Ok(()), |start| {
+            show(chart, None, &start, &vars, args.json).map(|()| warn("at the start", &start))
+        })
     };
-    let first = script
-        .peek_past(is_prelude)
-        .map(|line| vocabulary.read(chart, line));
-    if !matches!(first, Some(Ok(Some(command))) if command.is_start()) {
-        show(chart, None, &start, &session.vars(chart, plan), args.json)?;
-        warn("at the start", &start);
+    // A script's first step may take the place of the start, so the start waits for it.
+    let mut start = Some(start);
+    if is_prompt {
+        show_start(start.take())?;
     }
     let mut told = BTreeSet::new();
     if is_prompt {
@@ -86,6 +84,11 @@ pub fn run(args: &Args) -> Result<(), Failure> {
             let report = session.run(chart, plan, &command)?;
             Ok(report.map(|report| (line, command, report)))
         });
+        match &step {
+            Ok(None) => {}
+            Ok(Some((_, command, _))) if command.is_start() => start = None,
+            _ => show_start(start.take())?,
+        }
         match step {
             Ok(Some((line, command, report))) => {
                 let line = (!command.is_start()).then(|| line.trim());
@@ -106,7 +109,7 @@ pub fn run(args: &Args) -> Result<(), Failure> {
             }
         }
     }
-    Ok(())
+    Ok(show_start(start)?)
 }
 
 fn warn(place: &str, report: &Report) {

@@ -4,6 +4,7 @@ use super::failure::Failure;
 use super::{folders, output};
 use statechart_dsl::__private::chart::{Chart, StateId};
 use statechart_dsl::__private::finding::Code;
+use statechart_dsl::__private::interpret::{ScriptError, read_state};
 use statechart_dsl::__private::passes::{self, Compilation, Goal, Machine};
 use statechart_dsl::__private::source;
 use statechart_dsl::__private::syntax::Syntax;
@@ -103,31 +104,7 @@ pub fn has_machine(compilation: &Compilation, name: &str) -> bool {
         .any(|machine| machine.chart.name.text == name)
 }
 
-/// The state that `name` means: its `name()`, or the end of its path if no other ends so.
 pub fn state(chart: &Chart, name: &str) -> Result<StateId, Failure> {
-    let states = || chart.state_ids().skip(1);
-    if let Some(state) = states().find(|&state| chart[state].label == name) {
-        return Ok(state);
-    }
-    let ends_so = |&state: &StateId| {
-        let mut path = chart.lineage(state).map(|it| &*chart[it].name.text);
-        name.rsplit('.').all(|part| path.next() == Some(part))
-    };
-    let (problem, help) = match states().filter(ends_so).collect::<Vec<_>>()[..] {
-        [state] => return Ok(state),
-        [] => {
-            let labels = states().map(|state| &*chart[state].label);
-            ("no state", source::did_you_mean(name, labels))
-        }
-        ref several => {
-            let labels = several.iter().map(|&it| format!("`{}`", chart[it].label));
-            let labels = labels.collect::<Vec<_>>().join(" or ");
-            ("several states called", Some(format!("write {labels}")))
-        }
-    };
-    let help = help.map_or_else(String::new, |help| format!("; {help}"));
-    let machine = &chart.name.text;
-    Err(Failure::Usage(format!(
-        "`{machine}` has {problem} `{name}`{help}"
-    )))
+    read_state(chart, name)
+        .map_err(|ScriptError { message, help }| Failure::Usage(format!("{message}; {help}")))
 }

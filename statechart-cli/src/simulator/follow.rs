@@ -17,8 +17,8 @@ const WITNESS_BYTES: usize = 512;
 pub struct Followed {
     pub recording: Recording,
     pub skipped: Skipped,
-    /// Grows whenever the recording begins again.
-    pub generation: u64,
+    /// The generation in which a page last paused, which is kept however often the trace begins again.
+    pub paused_in: Option<u32>,
     /// Why nothing can be read for now.
     pub trouble: Option<String>,
 }
@@ -88,10 +88,8 @@ impl Follower {
     /// Returns once `path` holds something else. While it holds nothing, what was read stays.
     fn read_file(&self, mut file: File, path: &Path) -> io::Result<()> {
         let mut followed = self.lock();
-        *followed = Followed {
-            generation: followed.generation + 1,
-            ..Followed::default()
-        };
+        let kept = followed.paused_in;
+        followed.recording.begin_again(kept);
         drop(followed);
         let identity = Handle::from_file(file.try_clone()?)?;
         let (mut reader, mut chunk) = (Reader::default(), Vec::with_capacity(CHUNK));

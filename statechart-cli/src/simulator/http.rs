@@ -34,7 +34,7 @@ const FILES: &[(&str, &str, &str)] = files! {
     "image/svg+xml" => "icon.svg";
     CSS => "page.css";
     SCRIPT => "api.js" "clock.js" "controls.js" "diagram.js" "dom.js" "inspection.js" "main.js"
-        "reports.js" "runs.js" "simulation.js" "states.js" "timeline.js";
+        "reports.js" "runs.js" "simulation.js" "states.js" "timeline.js" "times.js";
 };
 
 const HEADERS: [(&str, &str); 4] = [

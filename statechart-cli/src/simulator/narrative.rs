@@ -5,7 +5,6 @@ use crate::trace::{Answer, Call, Fact, Happening, Instance, Kind, Lexicon};
 use serde::Serialize;
 use statechart_dsl::__private::chart::{Chart, StateId, TransitionId};
 use std::collections::BTreeSet;
-use std::time::Duration;
 
 const MOST_FACTS: usize = 50;
 
@@ -15,7 +14,7 @@ pub struct Narrator<'a> {
 }
 
 /// Where the machine stands after a step.
-#[derive(Serialize)]
+#[derive(Default, Serialize)]
 pub struct Moment {
     active: Vec<usize>,
     suspended: Vec<usize>,
@@ -38,12 +37,12 @@ pub struct Row {
     gap: Option<&'static str>,
 }
 
+/// Exact; the page rounds it.
 fn time(instance: &Instance, time: u64) -> String {
     match (instance.clock, time) {
         (Some(_), 1) => "1 tick".to_owned(),
         (Some(_), _) => format!("{time} ticks"),
-        (None, 0) => "0s".to_owned(),
-        (None, _) => format!("{:?}", Duration::from_nanos(time)),
+        (None, _) => format!("{time}ns"),
     }
 }
 
@@ -98,7 +97,7 @@ impl Narrator<'_> {
             _ => Some("the trace has a gap before this step"),
         };
         // Another version may have had other reasons.
-        let is_explained = step.follows_on && instance.fingerprint == self.lexicon.fingerprint;
+        let is_explained = step.follows_on && self.lexicon.is_of(&instance.fingerprint);
         let before = index
             .checked_sub(1)
             .filter(|_| is_explained)

@@ -5,7 +5,8 @@ use super::why::{self, Standing};
 use serde::Serialize;
 use statechart_dsl::__private::chart::{Chart, StateId, TransitionId};
 use statechart_dsl::__private::interpret::{
-    Command, Message, Notice, Outcome, Payload, Report, ScriptError, Session, Topic, format_time,
+    Command, Message, Notice, Outcome, Payload, Report, ScriptError, Session, Topic, Vocabulary,
+    format_time,
 };
 use statechart_dsl::__private::passes::Machine;
 use statechart_dsl::__private::plan::{self, Plan};
@@ -84,6 +85,7 @@ struct Timer<'a> {
 }
 
 #[derive(Default, Serialize)]
+#[serde(rename_all = "camelCase")]
 struct Step {
     line: String,
     /// `set` and comments have none.
@@ -91,6 +93,8 @@ struct Step {
     culprit: Option<String>,
     moves: Vec<String>,
     actions: Vec<String>,
+    /// It sets something that the chart does not have, as its warning says.
+    is_skipped: bool,
     warnings: Vec<String>,
     /// Why nothing took the event, and which timers fired in vain.
     why: Vec<String>,
@@ -154,7 +158,14 @@ impl Replay {
         line: &str,
     ) -> Result<(), ScriptError> {
         let before = (self.session.clone(), self.elapsed);
-        let command = self.session.vocabulary.read(chart, line)?;
+        let command = match self.session.vocabulary.read(chart, line) {
+            Err(fault) if self.session.vocabulary.sets_nothing(chart, line) => {
+                self.steps.push(Step::skipped(line, &fault));
+                self.before_last = Some(before);
+                return Ok(());
+            }
+            command => command?,
+        };
         let report = match &command {
             Some(command) => self.session.run(chart, plan, command)?,
             None => None,
@@ -264,7 +275,32 @@ impl Replay {
     }
 }
 
+/// The lines that the page skips become comments, since `statechart run` would stop at them.
+pub fn for_saving(chart: &Chart, mut script: Vec<String>) -> Offer {
+    let vocabulary = Vocabulary::new(chart);
+    for line in script
+        .iter_mut()
+        .filter(|line| vocabulary.sets_nothing(chart, line))
+    {
+        line.insert_str(0, "# ");
+    }
+    Offer {
+        script: Some(script),
+        caveat: None,
+    }
+}
+
 impl Step {
+    fn skipped(line: &str, ScriptError { message, help }: &ScriptError) -> Self {
+        Self {
+            line: line.to_owned(),
+            outcome: Some("skipped"),
+            is_skipped: true,
+            warnings: vec![format!("{message}; {help}")],
+            ..Self::default()
+        }
+    }
+
     fn new(chart: &Chart, line: &str, report: Option<Report>) -> Self {
         let line = line.to_owned();
         let Some(report) = report else {
@@ -288,6 +324,7 @@ impl Step {
             culprit: report.culprit(chart).map(str::to_owned),
             moves: shortened(moves),
             actions: shortened(report.actions.into_iter()),
+            is_skipped: false,
             warnings: shortened(report.warnings.into_iter()),
             why: shortened(report.lost.iter().map(|&it| why::lost(chart, it))),
             taken: taken.iter().map(|&(transition, _)| transition).collect(),

@@ -1,7 +1,7 @@
 //! Takes the page's questions, and answers them from the last version of the file that was valid.
 
 use super::description::{Entry, describe};
-use super::replay::{Offer, Replay, Run};
+use super::replay::{self, Offer, Replay, Run};
 use super::spelling;
 use super::timeline::{Cursor, Look, Timeline};
 use crate::io::failure::Failure;
@@ -24,6 +24,11 @@ pub enum Question {
         machine: Option<String>,
     },
     Run {
+        machine: String,
+        script: Vec<String>,
+    },
+    /// The script as `statechart run` takes it.
+    Save {
         machine: String,
         script: Vec<String>,
     },
@@ -164,12 +169,21 @@ impl<'a> Workbench<'a> {
             Question::Run { machine, script } => {
                 Reply::Run(self.good.as_mut()?.run(&machine, &script)?.into())
             }
+            Question::Save { machine, script } => {
+                let (machine, _) = self.good.as_ref()?.machine(&machine)?;
+                Reply::Script(replay::for_saving(&machine.chart, script))
+            }
             Question::Way { machine, state } => {
                 Reply::Script(self.good.as_ref()?.way(&machine, &state)?)
             }
             Question::Trace { machine, place } => {
                 let (machine, lexicon) = self.good.as_ref()?.machine(&machine)?;
-                Reply::Trace(self.timeline.as_mut()?.look(machine, lexicon, place).into())
+                Reply::Trace(
+                    self.timeline
+                        .as_mut()?
+                        .look(machine, lexicon, &place)
+                        .into(),
+                )
             }
             Question::Export {
                 machine,

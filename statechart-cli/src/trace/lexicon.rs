@@ -1,6 +1,6 @@
 //! Takes a chart, and finds its parts by what a trace calls them.
 
-use statechart_dsl::__private::chart::traced::{fingerprint, transition_names};
+use statechart_dsl::__private::chart::traced::{fingerprint, is_same_version, transition_names};
 use statechart_dsl::__private::chart::{Chart, EventId, StateId, TransitionId};
 use std::collections::{BTreeSet, HashMap};
 
@@ -24,6 +24,11 @@ impl Lexicon {
             events: events.collect(),
             transitions: transitions.collect(),
         }
+    }
+
+    /// Whether a trace with this fingerprint was recorded from this version of the chart.
+    pub fn is_of(&self, recorded: &str) -> bool {
+        is_same_version(&self.fingerprint, recorded)
     }
 
     /// Those that the chart has.

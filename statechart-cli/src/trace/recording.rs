@@ -2,23 +2,40 @@
 
 use super::line::{Call, Happening, Kind, Line};
 use std::collections::HashMap;
+use std::ops::Range;
 use std::sync::Arc;
 
 #[derive(Default)]
 pub struct Recording {
     /// In the order of their first lines.
     pub instances: Vec<Instance>,
-    /// How many steps they have between them.
+    /// In the order of their first lines.
+    pub launches: Vec<Launch>,
+    /// How many steps there have been.
     pub steps: u64,
-    /// The latest instance of each process and id.
-    latest: HashMap<(u32, u32), usize>,
+    /// How often the trace has been emptied or replaced.
+    pub generation: u32,
+    /// How many steps came before this generation.
+    pub earlier_steps: u64,
+    /// The latest launch of each process.
+    running: HashMap<u32, usize>,
+    /// The instance of each launch and id.
+    by_id: HashMap<(usize, u32), usize>,
     happenings: HashMap<Box<str>, Arc<Happening>>,
     /// How many instances of each machine have had each name.
     namesakes: HashMap<(String, String), u32>,
     text: String,
 }
 
+/// One run of a program: a process, or a device from one reset to the next.
+pub struct Launch {
+    pub generation: u32,
+    /// From the order of its first step to just after that of its last.
+    pub orders: Range<u64>,
+}
+
 pub struct Instance {
+    pub launch: usize,
     pub machine: String,
     pub fingerprint: String,
     pub clock: Option<u32>,
@@ -98,21 +115,61 @@ impl Recording {
             what,
         });
         self.steps += 1;
+        self.launches[instance.launch].orders.end = self.steps;
         Some(())
+    }
+
+    /// Begins a generation. The steps of the one that ends stay, and so do those of `kept`.
+    pub fn begin_again(&mut self, kept: Option<u32>) {
+        if self.running.is_empty() {
+            return;
+        }
+        for instance in &mut self.instances {
+            let generation = self.launches[instance.launch].generation;
+            if generation != self.generation && Some(generation) != kept {
+                instance.steps = Vec::new();
+            }
+        }
+        self.running.clear();
+        self.by_id.clear();
+        self.happenings.clear();
+        self.namesakes.clear();
+        (self.generation, self.earlier_steps) = (self.generation + 1, self.steps);
+    }
+
+    pub fn generation_of(&self, instance: usize) -> u32 {
+        self.launches[self.instances[instance].launch].generation
+    }
+
+    /// Whether a launch has had no step since a later one began.
+    pub fn is_replaced(&self, launch: usize, by: usize) -> bool {
+        launch < by && self.launches[launch].orders.end <= self.launches[by].orders.start
     }
 
     /// An id is used again when a device is reset, or a later process gets the same number.
     fn instance_of(&mut self, line: &Line) -> usize {
-        let key = (line.process, line.id);
-        let is_the_same = |&index: &usize| {
+        let mut launch = self.running.get(&line.process).copied();
+        if let Some(&index) = launch.and_then(|launch| self.by_id.get(&(launch, line.id))) {
             let known = &self.instances[index];
-            known.machine == line.machine && known.fingerprint == line.chart && !line.begins_a_run()
-        };
-        if let Some(index) = self.latest.get(&key).copied().filter(is_the_same) {
-            return index;
+            if known.machine == line.machine
+                && known.fingerprint == line.chart
+                && !line.begins_a_run()
+            {
+                return index;
+            }
+            launch = None;
         }
-        self.latest.insert(key, self.instances.len());
+        let launch = launch.unwrap_or_else(|| {
+            self.launches.push(Launch {
+                generation: self.generation,
+                orders: self.steps..self.steps,
+            });
+            self.launches.len() - 1
+        });
+        self.running.insert(line.process, launch);
+        self.by_id.insert((launch, line.id), self.instances.len());
         self.instances.push(Instance {
+            launch,
             machine: line.machine.to_string(),
             fingerprint: line.chart.to_string(),
             clock: line.clock,

@@ -31,14 +31,14 @@ pub struct Export {
     pub caveat: Option<String>,
 }
 
-/// `None` if the chart has no way to be in the last step's states.
+/// Fails, with the reason, if the chart has no way to be in the last step's states.
 pub fn export(
     chart: &Chart,
     plan: &Plan,
     lexicon: &Lexicon,
     steps: &[Step],
     detail: Detail,
-) -> Option<Export> {
+) -> Result<Export, String> {
     let (session, _) = Session::start(chart, plan);
     let fresh = Writer {
         chart,
@@ -68,14 +68,37 @@ pub fn export(
         caveat = Some((why, step.number));
         writer = fresh.clone().starting_in(&step.what);
     }
-    let caveat = caveat.map(|(why, number)| {
+    let Some(writer) = writer else {
+        return Err(refusal(lexicon, steps));
+    };
+    let start = caveat.map(|(why, number)| {
         format!("It begins in the states of step {number}, because {why}. Timers, vars, histories and suspended layers start afresh.")
     });
-    let comment = caveat.iter().map(|it| format!("# {it}"));
-    Some(Export {
-        lines: comment.chain(writer?.lines).collect(),
-        caveat,
+    let end = steps.last().filter(|step| step.what.was_interrupted()).map(|step| {
+        format!("Step {} panicked or was dropped. The script's last line is that call, which here runs to its end.", step.number)
+    });
+    let caveats: Vec<_> = start.into_iter().chain(end).collect();
+    let comments = caveats.iter().map(|caveat| format!("# {caveat}"));
+    Ok(Export {
+        lines: comments.chain(writer.lines).collect(),
+        caveat: (!caveats.is_empty()).then(|| caveats.join(" ")),
     })
+}
+
+fn refusal(lexicon: &Lexicon, steps: &[Step]) -> String {
+    let active = steps.last().map_or(&[][..], |step| &step.what.active);
+    let why = match active
+        .iter()
+        .find(|&name| !lexicon.states.contains_key(name))
+    {
+        Some(name) => format!("this chart has no state `{name}`"),
+        None if active.is_empty() => "the trace does not say where this step ended".to_owned(),
+        None => format!(
+            "this chart cannot start in exactly `{}`",
+            active.join(" & ")
+        ),
+    };
+    format!("The run up to here cannot be repeated, and {why}.")
 }
 
 #[derive(Clone)]
@@ -110,6 +133,7 @@ impl Writer<'_> {
     }
 
     /// With the guards and times that the call was given, which its new states will ask for again.
+    /// `None` unless the machine then rests in exactly the recorded states.
     fn starting_in(mut self, what: &Happening) -> Option<Self> {
         let answers =
             what.did
@@ -137,9 +161,11 @@ impl Writer<'_> {
             skips_actions: true,
         };
         start.states.first()?;
-        self.recorder
+        let report = self
+            .recorder
             .say(self.chart, self.plan, Command::StartIn(start))
-            .ok()?;
+            .ok()??;
+        self.ends_as(&report, what).then_some(())?;
         self.print()?;
         Some(self)
     }
@@ -204,12 +230,19 @@ impl Writer<'_> {
             Notice::Step(plan::Step::Take(transition, _), _) => Some(Some(transition)),
             _ => None,
         });
+        let recorded = what
+            .names(Kind::Take)
+            .map(|name| self.lexicon.transitions.get(name));
+        if what.was_interrupted() {
+            // The interpreter goes on from where the machine was cut short.
+            return taken.take(what.names(Kind::Take).count()).eq(recorded);
+        }
+        taken.eq(recorded) && self.ends_as(report, what)
+    }
+
+    fn ends_as(&self, report: &Report, what: &Happening) -> bool {
         let mut active: Vec<_> = self.lexicon.states_called(&what.active).collect();
         active.sort();
-        taken.eq(what
-            .names(Kind::Take)
-            .map(|it| self.lexicon.transitions.get(it)))
-            && report.active == active
-            && active.len() == what.active.len()
+        report.active == active && active.len() == what.active.len()
     }
 }

@@ -5,6 +5,7 @@
 use super::Lexicon;
 use super::line::{Happening, Kind, Line};
 use statechart_dsl::__private::chart::Chart;
+use statechart_dsl::__private::chart::traced::is_traced;
 use std::collections::BTreeSet;
 
 const MOST_STRANGERS: usize = 5;
@@ -53,7 +54,7 @@ impl<'a> Tally<'a> {
         line.happening(&facts, &mut text);
         let what: Happening = serde_json::from_str(&text).ok()?;
         self.steps += u64::from(line.is_last_part());
-        self.is_of_another_version |= line.chart != self.lexicon.fingerprint;
+        self.is_of_another_version |= !self.lexicon.is_of(&line.chart);
 
         let mut strangers = Vec::new();
         for name in what.names(Kind::Take) {
@@ -92,14 +93,19 @@ impl<'a> Tally<'a> {
     /// What the reader should know before believing the counts.
     pub fn caveat(&self) -> Option<String> {
         let machine = &self.chart.name.text;
-        if let (0, Some(other)) = (self.steps, &self.other_machine) {
-            return Some(format!(
-                "steps of `{other}` were recorded, but none of `{machine}`; it needs `#[statechart(trace)]`, or `--machine` leaves it out"
-            ));
-        } else if self.steps == 0 {
-            return Some(format!(
-                "no step of `{machine}` was recorded; it needs `#[statechart(trace)]`, and `statechart-runtime` its feature `std` or `critical-section`"
-            ));
+        if self.steps == 0 {
+            let fault = match &self.other_machine {
+                Some(other) => format!("steps of `{other}` were recorded, but none of `{machine}`"),
+                None => format!("no step of `{machine}` was recorded"),
+            };
+            let help = match self.other_machine {
+                _ if !is_traced(self.chart) => "it needs `#[statechart(trace)]`",
+                Some(_) => "if that is meant, pick another with `--machine`",
+                None => {
+                    "`statechart-runtime` needs its feature `std` or `critical-section`, and the program must say where its trace goes"
+                }
+            };
+            return Some(format!("{fault}; {help}"));
         }
         let strangers = self
             .strangers

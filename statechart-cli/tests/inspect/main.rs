@@ -5,6 +5,7 @@ mod explain;
 mod fragments;
 mod generate;
 mod paths;
+mod program;
 mod render;
 mod run;
 mod scale;

@@ -348,21 +348,39 @@ fn start_in_says_why_it_cannot() {
 }
 
 #[test]
-fn a_program_at_the_other_end_of_a_pipe_gets_the_start_before_it_writes() {
-    use std::io::BufRead;
+fn start_in_takes_any_name_that_explain_does() {
+    let scratch = Scratch::new(
+        "machine Alarm { state Off { on Arm => On; } state On { state Quiet { on Arm => Off; } } }",
+    );
+    for name in ["Alarm.On", "Alarm.On.Quiet", "On.Quiet", "Quiet"] {
+        scratch.text(&format!("explain {name}"));
+        let output = run(&scratch, "run --json", format!("start in {name}"));
+        assert_eq!(output.stdout, b"{\"actions\":[],\"active\":[\"Quiet\"]}\n");
+    }
+}
+
+#[test]
+fn a_late_script_gives_the_same_lines_and_each_step_is_answered_at_once() {
+    use std::io::{BufRead, Write};
     use std::process::Stdio;
     let scratch = Scratch::new(SHOP);
-    let mut child = scratch
-        .command("run --json")
+    let mut command = scratch.command("run --json");
+    let mut child = command
         .stdin(Stdio::piped())
         .stdout(Stdio::piped())
         .spawn()
         .unwrap();
-    let first = std::io::BufReader::new(child.stdout.take().unwrap())
+    let mut input = child.stdin.take().unwrap();
+    let mut lines = std::io::BufReader::new(child.stdout.take().unwrap())
         .lines()
-        .next()
-        .unwrap()
-        .unwrap();
-    assert_eq!(first, r#"{"actions":["lock"],"active":["Shut"]}"#);
+        .map(Result::unwrap);
+    std::thread::sleep(std::time::Duration::from_millis(600));
+    writeln!(input, "start in Ajar").unwrap();
+    assert_eq!(
+        lines.next().unwrap(),
+        r#"{"actions":["chime"],"active":["Ajar","Empty"]}"#
+    );
+    drop(input);
+    assert_eq!(lines.next(), None);
     assert!(child.wait().unwrap().success());
 }

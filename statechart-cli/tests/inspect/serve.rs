@@ -276,7 +276,8 @@ fn use_the_page(browser: &str, is_there: impl Fn() -> bool) {
     {
         let mut node = Command::new("node");
         node.arg(folder.join("tests/inspect/browser/all.js"))
-            .env("BROWSER", browser);
+            .env("BROWSER", browser)
+            .env("TESTS", std::env::current_exe().unwrap());
         let node = node.env("STATECHART", env!("CARGO_BIN_EXE_statechart"));
         let output = node.output().unwrap();
         let text = [output.stdout, output.stderr].concat();

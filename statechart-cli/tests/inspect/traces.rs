@@ -111,7 +111,7 @@ fn after_a_gap_a_script_begins_in_the_recorded_states_and_says_so() {
 }
 
 #[test]
-fn a_restarted_program_has_new_instances_which_take_over_by_name() {
+fn a_restarted_program_has_new_instances_which_take_over_by_name_or_by_turn() {
     let server = server(KIOSK, &KIOSK_TRACE.repeat(2), 34);
     let chosen = |place| look(&server, place)["view"]["instance"].clone();
     assert_eq!(
@@ -121,7 +121,67 @@ fn a_restarted_program_has_new_instances_which_take_over_by_name() {
     assert_eq!(chosen(json!({"instance": 0, "known": 2})), 2);
     assert_eq!(chosen(json!({"instance": 0, "known": 4})), 0);
     assert_eq!(chosen(json!({"instance": 0, "known": 2, "at": 3})), 0);
-    assert_eq!(chosen(json!({"instance": 1, "known": 2})), 1);
+    assert_eq!(chosen(json!({"instance": 1, "known": 2})), 3);
+}
+
+#[test]
+fn programs_that_run_side_by_side_are_no_restart() {
+    let both = |line: &str| format!("{line}{}", line.replace("\"process\":", "\"process\":1"));
+    let server = server(
+        KIOSK,
+        &String::from_iter(KIOSK_TRACE.split_inclusive('\n').map(both)),
+        34,
+    );
+    let answer = look(&server, json!({}));
+    assert_eq!(answer["notes"], json!([]));
+    let unnamed = answer["view"]["instances"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .position(|instance| instance["name"] == "Kiosk 3");
+    assert_eq!(
+        look(&server, json!({"instance": unnamed.unwrap()}))["view"]["instance"],
+        json!(unnamed)
+    );
+}
+
+#[test]
+fn a_script_never_starts_in_only_some_of_the_recorded_states() {
+    let chart = "machine Kiosk { parallel P { state A { state A1; state A2; } state B { state B1; state Renamed; } } }";
+    let line = r#"{"statechart":1,"machine":"Kiosk","chart":"","id":1,"step":7,"call":"poll","outcome":"ignored","active":["A2","B2"]}"#;
+    let question =
+        json!({"ask": "export", "machine": "Kiosk", "place": {"instance": 0}, "brief": true});
+    assert_eq!(
+        server(chart, line, 1).ask(&question),
+        json!({"script": null, "caveat": "The run up to here cannot be repeated, and this chart has no state `B2`."})
+    );
+}
+
+#[test]
+fn an_action_that_runs_at_another_moment_makes_another_version() {
+    use statechart_dsl::__private::chart::traced::{fingerprint, is_same_version};
+    let moments = [
+        "enter",
+        "exit",
+        "suspend",
+        "resume",
+        "during update",
+        "during draw",
+        "initial X",
+    ];
+    let fingerprints = moments.map(|moment| {
+        let initial = if moment.starts_with("initial") { "" } else { "initial X;" };
+        let chart = format!(
+            "machine M {{ hook update(); hook draw();
+             stack S {{ state A {{ {moment} do beep; {initial} state X; on Go => push B; }} state B; }} }}"
+        );
+        fingerprint(&statechart_tests::planned(&chart).0)
+    });
+    for (chart, own) in fingerprints.iter().enumerate() {
+        for (trace, recorded) in fingerprints.iter().enumerate() {
+            assert_eq!(is_same_version(own, recorded), chart == trace);
+        }
+    }
 }
 
 #[test]

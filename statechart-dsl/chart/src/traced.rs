@@ -1,6 +1,6 @@
 //! What a trace calls a chart and its parts. Traces are stored, so none of this may change.
 
-use crate::{Action, ActionKind, Assigned, Chart, Kind, Time};
+use crate::{Action, ActionKind, ActionList, Assigned, Chart, Kind, Time};
 use rustc_hash::FxHashMap;
 use std::fmt::Write;
 
@@ -40,8 +40,51 @@ pub fn traced_time(time: &Time) -> Option<&str> {
     }
 }
 
+/// Whether the machine has `#[statechart(trace)]`, if only under a `cfg_attr`.
+pub fn is_traced(chart: &Chart) -> bool {
+    chart.attributes.iter().any(|attribute| {
+        let Ok(list) = attribute.meta.require_list() else {
+            return false;
+        };
+        let text = list.tokens.to_string().replace(' ', "");
+        list.path.is_ident("statechart") && text == "trace"
+            || list.path.is_ident("cfg_attr") && text.contains("statechart(trace")
+    })
+}
+
 /// Changes with what the chart does, but not with its layout, comments or attributes.
 pub fn fingerprint(chart: &Chart) -> String {
+    format!("{}-{}", hash(&outline(chart)), hash(&moments(chart)))
+}
+
+/// A trace of release 0.1 has only the first half of a fingerprint.
+pub fn is_same_version(fingerprint: &str, recorded: &str) -> bool {
+    fingerprint == recorded || fingerprint.split('-').next() == Some(recorded)
+}
+
+/// What the outline leaves out: when each action runs, and which layers are overlays.
+fn moments(chart: &Chart) -> String {
+    let mut text = String::new();
+    for state in &chart.states {
+        let count = |lists: &[ActionList]| lists.iter().flatten().count();
+        let counts =
+            [&state.enter, &state.exit, &state.suspend, &state.resume].map(|lists| count(lists));
+        let hooks = state
+            .during
+            .iter()
+            .flat_map(|(hook, actions)| actions.iter().map(|_| &*chart[*hook].name.text));
+        let counts = counts.map(|count| count.to_string()).join(" ");
+        _ = writeln!(
+            text,
+            "{} {counts} {}",
+            state.is_overlay,
+            Vec::from_iter(hooks).join(" ")
+        );
+    }
+    text
+}
+
+fn outline(chart: &Chart) -> String {
     let mut text = format!("{} {}", chart.clock.unwrap_or(0), chart.queue.unwrap_or(0));
     let mut add = |part: &str| _ = write!(text, "\n{part}");
     for state in &chart.states {
@@ -70,7 +113,11 @@ pub fn fingerprint(chart: &Chart) -> String {
                 .for_each(|it| add(&it.text));
         }
     }
-    // FNV-1a, since std promises nothing of its own hash from one release to the next.
+    text
+}
+
+/// FNV-1a, since std promises nothing of its own hash from one release to the next.
+fn hash(text: &str) -> String {
     let hash = text.bytes().fold(0x811c_9dc5_u32, |hash, byte| {
         (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193)
     });

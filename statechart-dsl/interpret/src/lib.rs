@@ -21,6 +21,6 @@ pub use machine::{Failure, Machine, Outcome, Reply, RunningTimer};
 pub use payload::{Message, Payload};
 pub use script::{
     Answer, Asked, Command, Oracle, Progress, Recorder, Report, ScriptError, Session, Setting,
-    SettingId, Topic, Vocabulary, format_time,
+    SettingId, Topic, Vocabulary, format_time, read_state,
 };
 pub use start_in::StartIn;

@@ -77,13 +77,13 @@ fn round_trip(case: &Case, program: &Path, scratch: &Path) -> String {
         .lines()
         .filter(|it| it.contains(r#","outcome":"#))
         .count();
-    let generation = &served.wait_for_steps("M", steps)["generation"];
+    served.wait_for_steps("M", steps);
 
     let mut scripts = String::new();
     for (instance, expected) in runs.into_iter().enumerate() {
         let Some(expected) = expected else { continue };
         for brief in [false, true] {
-            let place = json!({"generation": generation, "instance": instance});
+            let place = json!({"instance": instance});
             let export = served
                 .ask(&json!({"ask": "export", "machine": "M", "place": place, "brief": brief}));
             let lines = export["script"].as_array().into_iter().flatten();

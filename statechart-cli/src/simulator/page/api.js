@@ -51,6 +51,7 @@
  * @property {string | null} culprit
  * @property {string[]} moves
  * @property {string[]} actions
+ * @property {boolean} isSkipped It sets something that the chart does not have, which `warnings` says.
  * @property {string[]} warnings
  * @property {string[]} why Why nothing took the event, and which timers fired in vain.
  */
@@ -82,11 +83,10 @@
  */
 
 /**
- * @typedef {{state: string, event: string, showsQuiet: boolean}} Filter
+ * @typedef {{state: string, event: string, outcome: string | null, showsQuiet: boolean}} Filter
  * @typedef {object} Place
- * @property {number} generation The rest means nothing in another.
  * @property {number | null} instance
- * @property {number} known How many instances the page has heard of.
+ * @property {number} known How many instances there were when this one was chosen. Only a later one takes over.
  * @property {number | null} at A step's order among those of all instances; null follows the end.
  * @property {number} [rank] Goes to this one of the steps that pass the filter.
  * @property {number} [shift] Goes this many of them on, or back.
@@ -112,7 +112,7 @@
  * @property {{index: number, name: string, steps: number, leaves: string[] | null}[]} instances
  * @property {number} instanceCount
  * @property {number | null} at
- * @property {number} order Of the current step.
+ * @property {number | null} order Of the current step; null before the instance has started.
  * @property {number} rank
  * @property {number} count How many steps pass the filter.
  * @property {Row[]} rows
@@ -121,8 +121,7 @@
 
 /**
  * @typedef {object} Trace
- * @property {number} generation
- * @property {number} known
+ * @property {number} known How many instances there are.
  * @property {string[]} machines
  * @property {string[]} notes
  * @property {View | null} view Null until the machine has a step.
@@ -146,6 +145,12 @@ export const askChart = (machine) => ask({ ask: "chart", machine });
  * @type {(machine: string, script: string[]) => Promise<Run | null>}
  */
 export const askRun = (machine, script) => ask({ ask: "run", machine, script });
+
+/**
+ * The script as `statechart run` takes it.
+ * @type {(machine: string, script: string[]) => Promise<Script | null>}
+ */
+export const askSave = (machine, script) => ask({ ask: "save", machine, script });
 
 /** @type {(machine: string, state: string) => Promise<Script | null>} */
 export const askWay = (machine, state) => ask({ ask: "way", machine, state });

@@ -30,10 +30,11 @@ export class Clock {
 
   async #play() {
     const thisRun = (this.#running = Symbol());
+    const isRunning = () => this.#running === thisRun;
     setText("play", "Pause");
     let last = performance.now();
     let owed = 0;
-    for (await sleep(TICK_MILLIS); this.#running === thisRun; await sleep(TICK_MILLIS)) {
+    for (await sleep(TICK_MILLIS); isRunning(); await sleep(TICK_MILLIS)) {
       const rate = this.#simulation.chart?.machine?.controls.clock;
       const now = performance.now();
       const speed = Number(typed("speed", HTMLSelectElement).value);
@@ -41,7 +42,8 @@ export class Clock {
       last = now;
       const whole = Math.floor(owed);
       owed -= whole;
-      if (whole > 0 && !(await this.#simulation.tick(whole, rate ? " ticks" : "ms"))) this.pause();
+      const isStuck = whole > 0 && !(await this.#simulation.tick(whole, rate ? " ticks" : "ms", isRunning));
+      if (isStuck && isRunning()) this.pause();
     }
   }
 }

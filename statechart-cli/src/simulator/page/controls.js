@@ -2,6 +2,7 @@
 // focus and what is half typed outlive a save.
 
 import { Reused, arrange, byId, instead, make, setProse, setText, typed } from "./dom.js";
+import { readable } from "./times.js";
 
 /** @import { ChartEvent, Controls, Now, Setting, Timer } from "./api.js" */
 /** @typedef {(line: string) => Promise<string>} Send Gives why the line could not be run, or "". */
@@ -253,9 +254,3 @@ function timerRow({ state, trigger, left, isFrozen }) {
   const what = make("span", {}, state, " ", make("span", { className: "soft" }, trigger, isFrozen ? ", frozen" : ""));
   return make("li", {}, what, make("b", {}, left === null ? "not set" : readable(left)));
 }
-
-/**
- * `6900ms` as `6.9s`.
- * @param {string} time
- */
-const readable = (time) => time.replace(/^(\d{4,})ms$/, (_, millis) => `${Number(millis) / 1000}s`);

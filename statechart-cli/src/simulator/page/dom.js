@@ -124,17 +124,18 @@ export class Scroller {
    * @param {HTMLElement[]} rows Those that stay must be the same elements as before.
    * @param {HTMLElement | undefined} current
    * @param {boolean} mustReveal
+   * @param {HTMLElement | undefined} nearest The row to keep in view, if none is current.
    */
-  show(rows, current, mustReveal) {
+  show(rows, current, mustReveal, nearest = current) {
     const list = this.#list;
     const isAtEnd = list.scrollHeight - list.scrollTop - list.clientHeight < 2;
-    const isFollowing = isAtEnd && current === rows.at(-1);
+    const isFollowing = isAtEnd && nearest === rows.at(-1);
     this.#isHeld = !mustReveal && !isFollowing && (this.#isHeld || Math.abs(list.scrollTop - this.#left) > 1);
     const anchor = rows.find((row) => row.isConnected && row.offsetTop >= list.scrollTop);
     const top = anchor?.offsetTop ?? 0;
     arrange(list, rows);
     for (const row of rows) row.ariaCurrent = row === current ? "step" : null;
-    if (!this.#isHeld && current) list.scrollTop = current.offsetTop - list.clientHeight / 2;
+    if (!this.#isHeld && nearest) list.scrollTop = nearest.offsetTop - list.clientHeight / 2;
     else if (anchor && anchor.offsetTop !== top) list.scrollTop += anchor.offsetTop - top;
     this.#left = list.scrollTop;
   }

@@ -7,7 +7,7 @@ import { askExport, askTrace, explain } from "./api.js";
 /**
  * @typedef {object} Listener
  * @property {(trace: Trace, mustReveal: boolean) => void} onTrace
- * @property {(message: string) => void} onFault
+ * @property {(message: string) => void} onFault Also told, with "", that all is well.
  */
 
 export class Inspection {
@@ -16,7 +16,7 @@ export class Inspection {
   /** @type {Trace | null} */
   trace = null;
   /** @type {Place} */
-  #place = { generation: 0, instance: null, known: 0, at: null, filter: { state: "", event: "", showsQuiet: false }, search: "" };
+  #place = { instance: null, known: 0, at: null, filter: { state: "", event: "", outcome: null, showsQuiet: false }, search: "" };
   /**
    * What the user has done since the last question was put. Scrubbing is faster than the answers.
    * @type {((place: Place) => Partial<Place>)[]}
@@ -24,6 +24,7 @@ export class Inspection {
   #changes = [];
   /** Whether one of those wants its step brought into view. */
   #mustReveal = false;
+  #hasFailed = false;
   /** @type {Promise<void> | null} */
   #asking = null;
   #listener;
@@ -43,10 +44,16 @@ export class Inspection {
 
   /** @param {number} instance */
   choose(instance) {
-    this.#change(() => ({ instance }));
+    const known = this.trace?.known ?? 0;
+    this.#change(() => ({ instance, known }));
   }
 
-  /** @param {number | null} at A step's order, or null to follow. */
+  /** Goes to the end, and to whichever instance has taken the place of this one. */
+  follow() {
+    this.#change(() => ({ at: null, rank: undefined, shift: 0, known: 0 }));
+  }
+
+  /** @param {number} at A step's order. */
   goTo(at, { mustReveal = true } = {}) {
     this.#change(() => ({ at, rank: undefined, shift: 0 }), mustReveal);
   }
@@ -54,7 +61,7 @@ export class Inspection {
   /** Stops following. Nothing scrolls, since a row may be half clicked. */
   pause() {
     const view = this.trace?.view;
-    if (view?.at === null) this.goTo(view.order, { mustReveal: false });
+    if (view?.at === null && view.order !== null) this.goTo(view.order, { mustReveal: false });
   }
 
   /** @param {number} rank */
@@ -82,7 +89,7 @@ export class Inspection {
   async export(brief) {
     if (this.isCatchingUp || this.#place.at !== null) await this.refresh();
     const [machine, view] = [this.machine, this.trace?.view];
-    return machine && view ? askExport(machine, { ...this.#place, at: view.order }, brief) : null;
+    return machine && view ? askExport(machine, { ...this.#place, at: view.order ?? view.at }, brief) : null;
   }
 
   /** @param {(place: Place) => Partial<Place>} change */
@@ -101,13 +108,15 @@ export class Inspection {
         const machine = this.machine;
         const trace = machine === null ? null : await askTrace(machine, asked);
         if (!trace || machine !== this.machine) continue;
-        const { generation, known, view } = trace;
-        const { filter, search } = asked;
-        this.#place = { generation, known, instance: view?.instance ?? null, at: view?.at ?? null, filter, search };
+        const [{ view }, { known, filter, search }] = [trace, asked];
+        this.#place = { known, instance: view?.instance ?? null, at: view?.at ?? null, filter, search };
+        if (mustReveal || this.#hasFailed) this.#listener.onFault("");
+        this.#hasFailed = false;
         this.trace = trace;
         this.#listener.onTrace(trace, mustReveal);
       } while (this.isCatchingUp);
     } catch (error) {
+      this.#hasFailed = true;
       this.#listener.onFault(explain(/** @type {Error} */ (error)));
     }
   }

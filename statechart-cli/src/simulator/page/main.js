@@ -1,12 +1,12 @@
 // Joins the page's parts, and reads the keyboard.
 
-import { askWay, explain } from "./api.js";
+import { askSave, askWay, explain } from "./api.js";
 import { Clock } from "./clock.js";
 import { Panel, showVars } from "./controls.js";
 import { Diagram } from "./diagram.js";
 import { byId, download, instead, make, setProse, setText, sleep, typed } from "./dom.js";
 import { Inspection } from "./inspection.js";
-import { showEarlier, showErrors, showFindings, showLog } from "./reports.js";
+import { showEarlier, showErrors, showFaultyLine, showFindings, showLog } from "./reports.js";
 import { Simulation } from "./simulation.js";
 import { StateTree } from "./states.js";
 import { Timeline } from "./timeline.js";
@@ -17,10 +17,10 @@ const WATCH_MILLIS = 300;
 const FOLLOW_MILLIS = 80;
 const ZOOM = 1.25;
 
-/** @param {string} message */
-const onFault = (message) => setProse(byId("fault"), message);
-const simulation = new Simulation({ onChart, onRun, onFault });
-const inspection = new Inspection({ onTrace, onFault });
+/** Each mode has its own, and shows no other. */
+const faults = { simulator: "", trace: "" };
+const simulation = new Simulation({ onLoading, onChart, onRun, onFault: (message) => setFault("simulator", message) });
+const inspection = new Inspection({ onTrace, onFault: (message) => setFault("trace", message) });
 const clock = new Clock(simulation);
 const panel = new Panel((line) => simulation.add(line), send);
 const diagram = new Diagram((line) => isTracing() || send(line));
@@ -32,15 +32,37 @@ let isMachinePicked = false;
 
 const isTracing = () => document.body.dataset.mode === "trace";
 
+const currentMode = () => (isTracing() ? "trace" : "simulator");
+const showFault = () => setProse(byId("fault"), faults[currentMode()]);
+
+/**
+ * @param {"trace" | "simulator"} mode
+ * @param {string} message
+ */
+function setFault(mode, message) {
+  faults[mode] = message;
+  showFault();
+}
+
+/** @param {string} message */
+const onFault = (message) => setFault(currentMode(), message);
+
+/** @param {boolean} isLoading */
+function onLoading(isLoading) {
+  byId("loading").hidden = !isLoading;
+}
+
 /** @param {string} mode */
 function showMode(mode) {
   document.body.dataset.mode = mode;
+  showFault();
   for (const other of ["trace", "simulator"]) byId(`to-${other}`).ariaPressed = String(other === mode);
 }
 
 /** @param {"trace" | "simulator"} mode */
 function turnTo(mode) {
   clock.pause();
+  faults.trace = "";
   showMode(mode);
   if (simulation.chart?.trace) sessionStorage.setItem("mode", mode);
   if (isTracing()) inspection.refresh();
@@ -89,6 +111,7 @@ function onRun(run, isByHand) {
   light({ ...now, taken }, now.vars, `${now.hasEnded ? "Ended in" : "Active"}: ${now.leaves.join(", ")}`);
   panel.show(controls, now);
   showLog(run, simulation.script, isByHand);
+  showFaultyLine(simulation.faultyLine);
   showEarlier(simulation.runs?.earlier ?? []);
   // Not `disabled`, which would drop the focus.
   byId("back").ariaDisabled = String(simulation.position === 0);
@@ -104,7 +127,7 @@ function onRun(run, isByHand) {
 function onTrace(trace, mustReveal) {
   if (!isTracing()) return;
   const now = trace.view?.now;
-  light(now ?? { active: [], suspended: [], taken: [] }, now?.vars ?? [], now ? `Active: ${now.leaves.join(", ")}` : "");
+  light(now ?? { active: [], suspended: [], taken: [] }, now?.vars ?? [], now?.leaves.length ? `Active: ${now.leaves.join(", ")}` : "");
   timeline.show(trace, mustReveal);
   const traced = simulation.chart?.machine?.names.find((name) => trace.machines.includes(name));
   if (!now && traced && !isMachinePicked && !simulation.chart?.isMachineGiven) pick(traced);
@@ -191,7 +214,8 @@ const buttons = {
   back: () => seek((position) => position - 1),
   forward: () => seek((position) => position + 1),
   open: () => scriptFile.click(),
-  save: () => save(simulation.script.slice(0, simulation.position)),
+  save: () => withScript(askSave(picker.value, simulation.script), save),
+  drop: () => simulation.correct([]),
   "go-on": () => (inspection.pause(), withScript(inspection.export(true), replay)),
   export: () => withScript(inspection.export(false), save),
   theme: flipTheme,
@@ -218,6 +242,7 @@ byId("line-form").onsubmit = instead(async () => {
   const line = lineField.value;
   if ((await send(line.trim())) && lineField.value === line) lineField.value = "";
 });
+byId("correction-form").onsubmit = instead(() => simulation.correct([typed("correction", HTMLInputElement).value.trim()]));
 // A running clock would replace the row between the press and the release.
 byId("log").onpointerdown = ({ target, pointerType }) => {
   if (pointerType === "mouse" && target !== byId("log")) clock.pause();

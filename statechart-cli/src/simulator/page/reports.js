@@ -1,6 +1,7 @@
 // What the page tells: errors in the file, findings, the log and earlier runs.
 
 import { Reused, Scroller, arrange, byId, make, prose, typed } from "./dom.js";
+import { readableLine } from "./times.js";
 
 /** @import { Chart, Finding, Run, Step } from "./api.js" */
 /** @import { Kept } from "./runs.js" */
@@ -52,10 +53,20 @@ function findingItem({ message, text, witness }, replay) {
   return item;
 }
 
+/**
+ * Offers to correct the line. What was typed stays for as long as the same line is at fault.
+ * @param {string | undefined} line
+ */
+export function showFaultyLine(line) {
+  const field = typed("correction", HTMLInputElement);
+  byId("correction-form").hidden = line === undefined;
+  if (field.defaultValue !== (line ?? "")) field.value = field.defaultValue = line ?? "";
+}
+
 /** @param {Kept[]} runs */
 export function showEarlier(runs) {
   const picker = typed("earlier", HTMLSelectElement);
-  const names = runs.map(({ script }) => `${script.length} ${script.length === 1 ? "line" : "lines"}, to ${script.at(-1)}`);
+  const names = runs.map(({ script }) => `${script.length} ${script.length === 1 ? "line" : "lines"}, to ${readableLine(script.at(-1) ?? "")}`);
   const all = ["Earlier runs", ...names];
   picker.hidden = runs.length === 0;
   if ([...picker.options].map(({ textContent }) => textContent).join("\n") !== all.join("\n")) {
@@ -78,7 +89,7 @@ export function showLog({ first, steps }, script, mustReveal) {
     ...script.slice(position, position + MOST_AHEAD).map((step, index) => ({ value: position + index + 1, step, className: "ahead" })),
   ];
   const rows = logRows.round(items, (item) => item, ({ value, step, className }) =>
-    typeof step === "string" ? make("li", { value, className }, step) : stepRow(step, value),
+    typeof step === "string" ? make("li", { value, className }, readableLine(step)) : stepRow(step, value),
   );
   log.show(rows, rows[items.findIndex(({ value }) => value === position)], mustReveal);
 }
@@ -102,7 +113,7 @@ export const reasonsOf = (reasons) => reasons.map((reason) => make("div", { clas
  */
 function stepRow({ line, outcome, culprit, moves, actions, warnings, why }, position) {
   const isRoutine = position === 0 || /^(advance|start|restore) /.test(line) || actions.length > 0;
-  const row = make("li", { value: position }, make("b", {}, line), ...outcomeOf(outcome, isRoutine, culprit ? ` (${culprit})` : ""));
+  const row = make("li", { value: position }, make("b", { title: line }, readableLine(line)), ...outcomeOf(outcome, isRoutine, culprit ? ` (${culprit})` : ""));
   if (moves.length) row.append(make("div", { className: "moves" }, moves.join(", ")));
   if (actions.length) row.append(make("div", { className: "actions" }, actions.join(", ")));
   row.append(...reasonsOf(why), ...warnings.map((warning) => make("div", { className: "doubt" }, ...prose(warning))));

@@ -1,4 +1,7 @@
 // Keeps each machine's run in the browser, with the runs that it took the place of.
+//
+// A tab has its own in `sessionStorage`. `localStorage` has the latest of any tab, which is what a
+// new tab begins with.
 
 /** @import { Machine } from "./api.js" */
 /** @typedef {{script: string[], position: number}} Kept */
@@ -8,10 +11,16 @@ const MOST_EARLIER = 20;
 export class Runs {
   #file;
   /**
-   * What this page has written. Another tab may store a run of its own, which must not become this one's.
+   * What this page has written, even if the storage was full.
    * @type {Map<string, unknown>}
    */
   #own = new Map();
+  /**
+   * The text that this page last put in `localStorage`, by its key.
+   * @type {Map<string, string>}
+   */
+  #shared = new Map();
+  #hasNewEarlier = false;
   /** @type {string | null} */
   name;
 
@@ -33,7 +42,8 @@ export class Runs {
 
   /** @param {Machine} machine */
   turnTo(machine) {
-    if (this.renamedTo(machine.names) === machine.name) {
+    const isRenamed = this.renamedTo(machine.names) === machine.name;
+    if (isRenamed) {
       const [run, earlier, blocks] = [this.current, this.earlier, this.#read("blocks", [])];
       this.name = machine.name;
       this.#write("earlier", earlier);
@@ -45,6 +55,7 @@ export class Runs {
     this.#write("chosen", machine.name, "");
     this.#write("names", machine.names, "");
     this.#followBlocks(machine);
+    if (isRenamed && this.#shared.size > 0) this.share();
   }
 
   /** @returns {Kept} */
@@ -67,9 +78,22 @@ export class Runs {
    */
   makeWayFor(next) {
     const { script } = this.current;
-    if (begins(next, script)) return;
-    const others = this.earlier.filter((it) => !begins(script, it.script) && !begins(next, it.script));
-    this.#write("earlier", [{ script, position: script.length }, ...others].slice(0, MOST_EARLIER));
+    if (!begins(next, script)) this.#write("earlier", worthKeeping([{ script, position: script.length }, ...this.earlier], next));
+  }
+
+  /** Makes this tab's run the one that a new tab begins with. Another tab's becomes an earlier run there. */
+  share() {
+    const [run, earlier] = [this.#key("run"), this.#key("earlier")];
+    const isOwn = localStorage.getItem(run) === this.#shared.get(run);
+    if (!isOwn || this.#hasNewEarlier) {
+      /** @type {Kept[]} */
+      const others = [...(isOwn ? [] : [load(localStorage, run) ?? this.current]), ...this.earlier, ...(load(localStorage, earlier) ?? [])];
+      store(localStorage, earlier, worthKeeping(others, this.current.script));
+      this.#hasNewEarlier = false;
+    }
+    this.#shared.set(run, store(localStorage, run, this.current));
+    store(localStorage, this.#key("blocks"), this.#read("blocks", []));
+    for (const what of ["chosen", "names"]) store(localStorage, this.#key(what, ""), this.#read(what, null, ""));
   }
 
   /**
@@ -108,8 +132,8 @@ export class Runs {
    * @returns {T}
    */
   #read(what, otherwise, machine = this.name) {
-    const key = JSON.stringify([this.#file, machine, what]);
-    return /** @type {T | undefined} */ (this.#own.get(key)) ?? JSON.parse(localStorage.getItem(key) ?? "null") ?? otherwise;
+    const key = this.#key(what, machine);
+    return /** @type {T | undefined} */ (this.#own.get(key)) ?? load(sessionStorage, key) ?? load(localStorage, key) ?? otherwise;
   }
 
   /**
@@ -117,14 +141,49 @@ export class Runs {
    * @param {unknown} value
    */
   #write(what, value, machine = this.name) {
-    const key = JSON.stringify([this.#file, machine, what]);
+    const key = this.#key(what, machine);
     this.#own.set(key, value);
-    try {
-      localStorage.setItem(key, JSON.stringify(value));
-    } catch {
-      // The storage is full.
-    }
+    this.#hasNewEarlier ||= what === "earlier";
+    store(sessionStorage, key, value);
   }
+
+  /** @param {string} what */
+  #key(what, machine = this.name) {
+    return JSON.stringify([this.#file, machine, what]);
+  }
+}
+
+/** @type {(storage: Storage, key: string) => any} */
+const load = (storage, key) => JSON.parse(storage.getItem(key) ?? "null");
+
+/**
+ * Gives the text that it stored.
+ * @param {Storage} storage
+ * @param {string} key
+ * @param {unknown} value
+ */
+function store(storage, key, value) {
+  const text = JSON.stringify(value);
+  try {
+    storage.setItem(key, text);
+  } catch {
+    // The storage is full.
+  }
+  return text;
+}
+
+/**
+ * The newest, without any that is only the start of a newer one, or of `current`.
+ * @param {Kept[]} runs
+ * @param {string[]} current
+ */
+function worthKeeping(runs, current) {
+  /** @type {Kept[]} */
+  const kept = [];
+  for (const run of runs) {
+    if (!begins(current, run.script) && !kept.some(({ script }) => begins(script, run.script))) kept.push(run);
+  }
+  return kept.slice(0, MOST_EARLIER);
 }
 
 /** @type {(script: string[], start: string[]) => boolean} */

@@ -7,6 +7,7 @@ import { Runs } from "./runs.js";
 
 /**
  * @typedef {object} Listener
+ * @property {(isLoading: boolean) => void} onLoading
  * @property {(chart: Chart) => void} onChart
  * @property {(run: Run, isByHand: boolean) => void} onRun The clock and an edit are not by hand.
  * @property {(message: string) => void} onFault Also told, with "", that all is well.
@@ -45,7 +46,10 @@ export class Simulation {
 
   /** @param {string} name */
   choose(name) {
-    return this.#inTurn(async () => this.#turnTo(await askChart(name)));
+    return this.#inTurn(async () => {
+      await this.#turnTo(await this.#load(name));
+      this.runs?.share();
+    });
   }
 
   /**
@@ -66,10 +70,12 @@ export class Simulation {
    * Moves time on, and gives whether it could. Stretches in which nothing happens become one line.
    * @param {number} amount
    * @param {string} unit
+   * @param {() => boolean} isWanted Asked once earlier steps have run, since one may have stopped the clock.
    */
-  async tick(amount, unit) {
+  async tick(amount, unit, isWanted) {
     let isAdded = false;
     await this.#inTurn(async () => {
+      if (!isWanted()) return;
       const total = this.#idle + amount;
       const fault = await this.#put(this.position - (this.#idle ? 1 : 0), `advance ${total}${unit}`, false);
       if (fault) return this.#listener.onFault(fault);
@@ -82,18 +88,36 @@ export class Simulation {
 
   /** @param {(position: number) => number} move */
   seek(move) {
-    return this.#inTurn(() => {
+    return this.#inTurn(async () => {
       const position = Math.max(0, Math.min(move(this.position), this.script.length));
-      return this.#show(this.script, position, true);
+      await this.#show(this.script, position, true);
+      this.runs?.share();
     });
   }
 
   /** @param {string[] | (() => string[])} script A function is asked once earlier steps have run. */
   replace(script) {
-    return this.#inTurn(() => {
+    return this.#inTurn(async () => {
       const lines = Array.isArray(script) ? script : script();
       this.runs?.makeWayFor(lines);
-      return this.#show(lines, lines.length, true);
+      await this.#show(lines, lines.length, true);
+      this.runs?.share();
+    });
+  }
+
+  /** The line that could not be run, if there is one. */
+  get faultyLine() {
+    return this.run?.fault ? this.script[this.position] : undefined;
+  }
+
+  /**
+   * Replaces the line at fault and every later one like it, and runs on to the end.
+   * @param {string[]} lines None drops it.
+   */
+  correct(lines) {
+    return this.replace(() => {
+      const faulty = this.faultyLine;
+      return this.script.flatMap((line, index) => (index >= this.position && line === faulty ? lines : [line]));
     });
   }
 
@@ -107,18 +131,24 @@ export class Simulation {
 
   async #reload() {
     const [before, position] = [this.run, this.position];
-    let chart = await askChart(this.runs?.name ?? null);
+    let chart = await this.#load(this.runs?.name ?? null);
     if (chart.path !== this.chart?.path) this.runs = new Runs(chart.path);
     const [name, names] = [chart.machine?.name, chart.machine?.names ?? []];
     const kept = this.chart || !chart.isMachineGiven ? this.runs?.name : null;
     const wanted = kept && (names.includes(kept) ? kept : this.runs?.renamedTo(names));
-    if (wanted && wanted !== name) chart = await askChart(wanted);
+    if (wanted && wanted !== name) chart = await this.#load(wanted);
     await this.#turnTo(chart);
 
     const [was, is] = [before, this.run].map((run) => run?.now.leaves.join(", "));
     if (before && wanted && was !== is && position === this.position && !this.run?.fault) {
       this.#listener.onFault(`Since the edit, the run ends in \`${is}\`, not \`${was}\`.`);
     }
+  }
+
+  /** @param {string | null} name */
+  #load(name) {
+    this.#listener.onLoading(true);
+    return askChart(name).finally(() => this.#listener.onLoading(false));
   }
 
   /** @param {Chart} chart */
@@ -142,8 +172,11 @@ export class Simulation {
     const script = [...this.script.slice(0, count), line];
     const run = await this.#ask(script);
     if (!run || run.fault) return run?.fault ?? "the file has no such machine";
+    const step = run.steps.at(-1);
+    if (step?.isSkipped) return step.warnings[0];
     if (this.position < this.script.length) this.runs?.makeWayFor(script);
     this.#accept(script, script.length, run, isByHand);
+    this.runs?.share();
     return "";
   }
 

@@ -2,6 +2,7 @@
 
 import { Reused, Scroller, arrange, byId, make, prose, setText, typed } from "./dom.js";
 import { outcomeOf, reasonsOf } from "./reports.js";
+import { readable, readableLine } from "./times.js";
 
 /** @import { Machine, Row, Trace, View } from "./api.js" */
 /** @import { Inspection } from "./inspection.js" */
@@ -25,8 +26,8 @@ export class Timeline {
     this.#slider.oninput = () => inspection.scrub(this.#slider.valueAsNumber);
     byId("earlier-step").onclick = () => inspection.step(-1);
     byId("later-step").onclick = () => inspection.step(1);
-    byId("follow").onclick = () => (inspection.trace?.view?.at === null ? inspection.pause() : inspection.goTo(null));
-    for (const id of ["state-filter", "event-filter", "shows-quiet", "instance-search"]) {
+    byId("follow").onclick = () => (inspection.trace?.view?.at === null ? inspection.pause() : inspection.follow());
+    for (const id of ["state-filter", "event-filter", "outcome-filter", "shows-quiet", "instance-search"]) {
       byId(id).oninput = () => this.#narrow();
     }
     // New steps would move the row between the press and the release.
@@ -50,12 +51,14 @@ export class Timeline {
     arrange(byId("notes"), this.#notes.round(notes, (note) => note, (note) => make("p", {}, ...prose(note))));
     this.#showInstances(view);
     const rows = this.#rows.round(view?.rows ?? [], (row) => row, (row) => this.#row(row));
-    this.#steps.show(rows, rows[view?.rows.findIndex(({ order }) => order === view.order) ?? 0], mustReveal);
+    const orders = view?.rows.map(({ order }) => order) ?? [];
+    const now = view?.order ?? -1;
+    this.#steps.show(rows, rows[orders.indexOf(now)], mustReveal, rows[Math.max(0, orders.findLastIndex((order) => order <= now))]);
 
     this.#slider.max = String(Math.max(0, (view?.count ?? 0) - 1));
     if (!this.#inspection.isCatchingUp) this.#slider.valueAsNumber = view?.rank ?? 0;
     const place = view?.count ? `${(view.rank + 1).toLocaleString("en")} of ${view.count.toLocaleString("en")}` : "No steps";
-    setText("place", view ? `${place}, at ${view.now.time}` : "");
+    setText("place", !view ? "" : view.order === null ? "Not started" : `${place}, at ${readable(view.now.time)}`);
     setText("follow", !view || view.at === null ? "Pause" : "Follow");
     for (const id of ["follow", "earlier-step", "later-step", "go-on", "export"]) byId(id).ariaDisabled = String(!view);
   }
@@ -63,7 +66,8 @@ export class Timeline {
   #narrow() {
     const showsQuiet = typed("shows-quiet", HTMLInputElement).checked;
     const search = typed("instance-search", HTMLInputElement).value.trim();
-    this.#inspection.narrow({ state: this.#state.value, event: this.#event.value, showsQuiet }, search);
+    const outcome = typed("outcome-filter", HTMLSelectElement).value || null;
+    this.#inspection.narrow({ state: this.#state.value, event: this.#event.value, outcome, showsQuiet }, search);
   }
 
   /** @param {View | null} view */
@@ -93,10 +97,10 @@ export class Timeline {
       "li",
       { onclick },
       ...(gap ? [make("p", { className: "gap" }, gap)] : []),
-      make("span", { className: "when", title: `Step ${number}` }, time),
-      make("b", {}, line),
+      make("span", { className: "when", title: `Step ${number}, at ${time}` }, readable(time)),
+      make("b", { title: line }, readableLine(line)),
       ...outcomeOf(outcome, !line.startsWith("send ")),
-      ...facts.map(([className, text]) => make("div", { className }, text)),
+      ...facts.map(([className, text]) => make("div", { className }, readable(text))),
       ...reasonsOf(why),
     );
   }

@@ -1,4 +1,5 @@
 // In one process, so that they share a browser.
 
+import "./program.js";
 import "./simulator.js";
 import "./traces.js";

@@ -1,5 +1,5 @@
 // Opens the page in a browser. `serve.rs` runs the tests, with the program's path in STATECHART,
-// and with BROWSER set to `firefox` for those that are marked for it too.
+// its own in TESTS, and with BROWSER set to `firefox` for those that are marked for it too.
 
 import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
@@ -46,11 +46,12 @@ export function onPage(name, chart, use, { trace, isMain } = {}) {
     const [file, traceFile] = [join(folder, "chart.sc"), join(folder, "run.trace")];
     writeFileSync(file, chart);
     if (typeof trace === "string") writeFileSync(traceFile, trace);
-    const page = await browser.newPage({ colorScheme: "light" });
+    const tabs = await browser.newContext({ colorScheme: "light" });
+    const page = await tabs.newPage();
     const options = ["--port", "0", ...(trace === undefined ? [] : ["--trace", traceFile])];
     const server = spawn(PROGRAM, ["serve", file, ...options], { stdio: ["ignore", "pipe", "ignore"] });
     context.after(async () => {
-      await page.close();
+      await tabs.close();
       server.kill();
       rmSync(folder, { recursive: true });
     });
@@ -93,9 +94,19 @@ export async function say(page, ...lines) {
  * @param {string} file
  * @param {string} chart
  */
-export async function edit(page, file, chart) {
+export async function edit(page, file, chart, { isLit = true } = {}) {
   const [old, ran] = [await page.locator(".sc-diagram").elementHandle(), page.locator(".sc-diagram .active").first()];
   writeFileSync(file, chart);
   await page.waitForFunction((svg) => !svg?.isConnected, old);
-  await ran.waitFor();
+  if (isLit) await ran.waitFor();
+}
+
+/**
+ * Clicks the button, and gives the text of the file that the page then offers.
+ * @param {Page} page
+ * @param {string} button
+ */
+export async function saved(page, button) {
+  const [download] = await Promise.all([page.waitForEvent("download"), click(page, button)]);
+  return readFileSync(await download.path(), "utf8");
 }

@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { readFileSync, writeFileSync } from "node:fs";
-import { PROGRAM, click, edit, lit, onPage, read, say, shown } from "./harness.js";
+import { PROGRAM, click, edit, lit, onPage, read, saved, say, shown } from "./harness.js";
 
 const GAME = read("../game.sc");
 const TILL = read("../till.sc");
@@ -190,6 +190,100 @@ onPage("Restart keeps the settings, and the old run", GAME, async (page) => {
   await click(page, "Pause");
   await page.getByLabel("Earlier runs").selectOption("3 lines, to Hit");
   await lit(page, "Stunned");
+});
+
+onPage("each tab keeps its own run and machine, and a new tab has them all", GAME, async (page, file) => {
+  const open = async () => {
+    const tab = await page.context().newPage();
+    await tab.goto(page.url());
+    await tab.locator("#log li").first().waitFor();
+    return tab;
+  };
+  const other = await open();
+  await say(page, "Pause");
+  await edit(other, file, `// Both tabs run their scripts again.\n${GAME}`);
+  await page.reload();
+  await lit(page, "Paused");
+  await other.reload();
+  await lit(other, "Walking");
+
+  await say(other, "Hit");
+  const third = await open();
+  await lit(third, "Stunned");
+  await third.getByLabel("Earlier runs").selectOption("1 line, to Pause");
+  await lit(third, "Paused");
+
+  await other.getByLabel("Machine").selectOption("Lamp");
+  await lit(other, "Off");
+  await page.reload();
+  await lit(page, "Paused");
+});
+
+onPage("the run comes back when a rename under a running clock is undone", GAME, async (page, file) => {
+  await say(page, "Pause", "Start", "Hit");
+  // A slow answer makes sure that a tick is waiting behind the new chart.
+  await page.route("**/ask", async (route) => {
+    if (route.request().postDataJSON().ask === "chart") await page.waitForTimeout(300);
+    await route.continue();
+  });
+  await click(page, "Run");
+  await shown(page, "#log li", "advance");
+  await edit(page, file, GAME.replace(/\bStart\b/g, "Resume"));
+  await shown(page, "#fault", "Line 2");
+  await edit(page, file, GAME);
+  await lit(page, "Stunned");
+  assert.match(await saved(page, "Save script"), /^Pause\nStart\nHit\nadvance/);
+});
+
+onPage("after an edit a stale `set` is skipped, and any other line is corrected or dropped", GAME, async (page, file) => {
+  await say(page, "set stun_time 2s", "Pause", "Start", "Save", "Pause", "Start", "Hit");
+  const edited = GAME.replace("stun_time()", "2s").replace(/\bStart\b/g, "Resume").replace(/\bSave\b/g, "Keep");
+  await edit(page, file, edited);
+  await shown(page, "#log .outcome", "skipped");
+  await shown(page, "#fault", "Line 3");
+  assert.equal(await saved(page, "Save script"), "# set stun_time 2s\nPause\nStart\nSave\nPause\nStart\nHit\n");
+  await page.getByLabel("The line at fault").fill("Resume");
+  await click(page, "Correct");
+  await shown(page, "#fault", "Line 4");
+  await click(page, "Drop");
+  await lit(page, "Stunned");
+  assert.ok(await page.getByLabel("The line at fault").isHidden());
+  const output = execFileSync(PROGRAM, ["run", file, "--machine", "Game"], { input: await saved(page, "Save script") });
+  assert.match(String(output), /active: Stunned\n$/);
+
+  await page.locator("#line").fill("set stun_time 3s");
+  await page.keyboard.press("Enter");
+  await shown(page, "#fault", "stun_time is not a guard");
+});
+
+onPage("a payload that gives a var no value is pointed out", TILL, async (page) => {
+  await say(page, "Set(2)");
+  assert.equal(await page.locator("#log .doubt").count(), 0);
+  await say(page, "Set(banana)");
+  await shown(page, "#log .doubt", "taken as 0");
+});
+
+onPage("Restart keeps the later answers of a `then`", "machine M { state A { on Go if is_up => B; } state B; }", async (page) => {
+  await say(page, "set is_up false then true");
+  await click(page, "Restart");
+  await shown(page, "#log li", "start over");
+  await say(page, "Go");
+  await shown(page, "#log .outcome", "ignored");
+  await say(page, "Go");
+  await lit(page, "B");
+});
+
+onPage("the page says that it is loading, and no button covers the picture", GAME, async (page) => {
+  const [picture, zoom] = [await page.locator("#diagram").boundingBox(), await page.locator("#zoom").boundingBox()];
+  assert.ok(picture && zoom && zoom.y >= picture.y + picture.height);
+  assert.ok(await page.locator("#loading").isHidden());
+  await page.route("**/ask", async (route) => {
+    if (route.request().postDataJSON().ask === "chart") await page.locator("#loading").waitFor();
+    await route.continue();
+  });
+  await page.reload();
+  await lit(page, "Walking");
+  assert.ok(await page.locator("#loading").isHidden());
 });
 
 const numbers = (/** @type {number} */ count) => [...Array(count).keys()];

@@ -155,6 +155,15 @@ onPage("a trace of another version says so, and shows what matches", KIOSK, asyn
   await shown(page, ".taken", "Coin(value)");
 }, { trace: TRACE });
 
+onPage("a run does not go on in other states than those recorded", KIOSK, async (page, file) => {
+  await page.locator("#steps li", { hasText: "send Help" }).click();
+  await current(page, "send Help");
+  await edit(page, file, KIOSK.replace("Helping { on", "Helping { state Inside; on"));
+  await click(page, "Go on in the simulator");
+  await shown(page, "#fault", "cannot start in exactly Helping");
+  assert.ok(await page.locator("#steps").isVisible());
+}, { trace: TRACE });
+
 const MARKUP = '<img src=x onerror=alert(1)>`<i>`';
 
 onPage("whatever a trace names stays text", KIOSK, async (page) => {

@@ -11,6 +11,7 @@ mod scripted;
 mod session;
 mod vocabulary;
 
+pub use parse::read_state;
 pub use print::format_time;
 pub use recorder::Recorder;
 pub use scripted::{Oracle, Progress};

@@ -28,7 +28,7 @@ impl Vocabulary {
                 if !is_event && matches!(first_word(rest), ("in", names) if !names.is_empty()) =>
             {
                 let names = first_word(rest).1.split('&');
-                let states = names.map(|name| state(chart, word, name.trim()));
+                let states = names.map(|name| read_state(chart, name.trim()));
                 Command::StartIn(StartIn {
                     states: states.collect::<Result<_, _>>()?,
                     skips_actions: word == "restore",
@@ -46,6 +46,16 @@ impl Vocabulary {
             _ => self.send(chart, line)?,
         };
         Ok(Some(command))
+    }
+
+    /// Whether the line is a `set` of something that the chart does not ask for, as after an edit.
+    pub fn sets_nothing(&self, chart: &Chart, line: &str) -> bool {
+        let (word, rest) = first_word(without_comment(line).trim());
+        let (name, _) = self.split_setting(rest);
+        word == "set"
+            && !rest.is_empty()
+            && self.read(chart, line).is_err()
+            && self.names_like(name).is_empty()
     }
 
     fn event(&self, chart: &Chart, name: &str) -> Option<EventId> {
@@ -183,21 +193,24 @@ impl Vocabulary {
         (known.map_or(text, String::as_str), value.trim())
     }
 
-    /// At least one. `LINE:COLUMN` also names a place in an imported file, if only one has that place.
-    fn named(&self, chart: &Chart, name: &str) -> Result<&[SettingId], ScriptError> {
-        if let Some(ids) = self.names.get(name) {
-            return Ok(ids);
+    /// `LINE:COLUMN` also names a place in an imported file.
+    fn names_like(&self, name: &str) -> Vec<&str> {
+        if let Some((exact, _)) = self.names.get_key_value(name) {
+            return vec![exact];
         }
-        let is_there = |full: &&String| {
+        let is_there = |full: &&str| {
             name.contains(':') && full.split_once(':').is_some_and(|(_, place)| place == name)
         };
-        match self
-            .names
+        self.names
             .keys()
-            .filter(is_there)
             .map(String::as_str)
-            .collect::<Vec<_>>()[..]
-        {
+            .filter(is_there)
+            .collect()
+    }
+
+    /// At least one.
+    fn named(&self, chart: &Chart, name: &str) -> Result<&[SettingId], ScriptError> {
+        match self.names_like(name)[..] {
             [] => self.no_such_setting(chart, name),
             [only] => Ok(&self.names[only]),
             ref several => error(
@@ -237,31 +250,40 @@ fn first_word(text: &str) -> (&str, &str) {
     parts.map_or((text, ""), |(word, rest)| (word, rest.trim()))
 }
 
-/// A state goes by its id's name, or by the end of its path if only one state's ends so.
-fn state(chart: &Chart, verb: &str, name: &str) -> Result<StateId, ScriptError> {
-    let ending = format!(".{name}");
-    let mut by_ending = chart
-        .named_states()
-        .filter(|&state| chart.path(state).ends_with(&ending));
-    let found = (chart
-        .named_states()
-        .find(|&state| chart[state].label == name))
-    .or_else(|| {
-        chart
-            .named_states()
-            .find(|&state| chart.path(state) == name)
-    })
-    .or_else(|| by_ending.next().filter(|_| by_ending.next().is_none()));
-    found.map_or_else(
-        || {
-            let labels = chart.named_states().map(|state| &*chart[state].label);
-            let help = did_you_mean(name, labels).unwrap_or_else(|| {
-                format!("write `{verb} in A & B`, with the names that `run` shows")
-            });
-            error(format!("`{}` has no state `{name}`", chart.name.text), help)
-        },
-        Ok,
-    )
+/// The state that `name` means: its `name()`, its path, or the end of its path if no other ends so.
+/// A path may begin with the machine's name.
+pub fn read_state(chart: &Chart, name: &str) -> Result<StateId, ScriptError> {
+    let states = || chart.named_states();
+    let exact = states().find(|&state| chart[state].label == name);
+    if let Some(state) = exact.or_else(|| states().find(|&state| chart.path(state) == name)) {
+        return Ok(state);
+    }
+    let ends_so = |&state: &StateId| {
+        let mut path = chart.lineage(state).map(|outer| &*chart[outer].name.text);
+        name.rsplit('.').all(|part| path.next() == Some(part))
+    };
+    let machine = &chart.name.text;
+    match states().filter(ends_so).collect::<Vec<_>>()[..] {
+        [state] => Ok(state),
+        [] => {
+            let help = did_you_mean(name, states().map(|state| &*chart[state].label));
+            error(
+                format!("`{machine}` has no state `{name}`"),
+                help.unwrap_or_else(|| "write its name, or the end of its path".to_owned()),
+            )
+        }
+        ref several => {
+            let labels = Vec::from_iter(
+                several
+                    .iter()
+                    .map(|&state| format!("`{}`", chart[state].label)),
+            );
+            error(
+                format!("`{machine}` has several states called `{name}`"),
+                format!("write {}", labels.join(" or ")),
+            )
+        }
+    }
 }
 
 fn read_answer(

@@ -119,6 +119,26 @@ impl<'a> Scripted<'a> {
         false
     }
 
+    /// Warns if a var takes a binding from a payload that was spelt out, and yet shows no value for it.
+    fn doubt_binding(&mut self, action: &Action, cause: Option<&Message>) {
+        if let ActionKind::Assign(_, Assigned::Value(value)) = &action.kind
+            && matches!(value.kind, ValueKind::Variable(Variable::Binding, _))
+            && let Some(
+                message @ Message {
+                    payload: Payload::Fields(parts),
+                    ..
+                },
+            ) = cause
+            && parts.iter().any(|part| *part != Shape::Any)
+        {
+            let (name, payload) = (&value.text, message.spell_payload(self.chart));
+            self.report.warnings.insert(format!(
+                "only Rust can tell what `{name}` is in `{}`; taken as 0 or `false`, until `set {name}` says otherwise",
+                payload.trim()
+            ));
+        }
+    }
+
     pub fn report(&mut self, reply: Reply, active: Vec<StateId>) -> Report {
         Report {
             reply,
@@ -174,7 +194,11 @@ impl Host for Scripted<'_> {
         if let (Some(_), Some((_, needless))) = (shown.number(), self.asked.last_mut()) {
             *needless = None;
         }
-        shown.number().or_else(|| given?.number()).unwrap_or(0)
+        let number = shown.number().or_else(|| given?.number());
+        if number.is_none() {
+            self.doubt_binding(action, cause);
+        }
+        number.unwrap_or(0)
     }
 
     fn fits(&mut self, arm: TransitionId) -> bool {
