@@ -354,15 +354,16 @@ onPage("the log says why, and a field keeps its faulty time beside the error", D
   await shown(page, "#advance-form .fault", "5 is not a time");
 });
 
-const UNFORCED = `machine M {
+const DEAD_ENDS = `machine M {
   state A { on Go if is_up => Check; on Quit => ${"Far".repeat(40)}; }
   choice Check { if is_up => A; else => Stuck; }
   state Stuck; state ${"Far".repeat(40)};
 }`;
 
-onPage("findings are set as text, fit their panel, and replay only what can be forced", UNFORCED, async (page) => {
+onPage("findings are set as text, fit their panel, and replay a guard that changes within a step", DEAD_ENDS, async (page) => {
   const items = page.locator("#findings li");
-  assert.equal(await items.getByRole("button", { name: "Replay" }).count(), 1);
+  await items.getByRole("button", { name: "Replay" }).first().click();
+  await lit(page, "Stuck");
   for (const summary of await items.locator("summary").all()) await summary.click();
   await shown(page, "#findings summary code", "Stuck");
   assert.doesNotMatch(await page.locator("#findings").innerText(), /`/);
