@@ -104,19 +104,19 @@ macro_rules! run {
             let place = |&fate: &u8| {
                 let mut ghost = <$ghost>::start(&mut tally);
                 for _ in 0..fate / 4 {
-                    ghost.advance(1, &mut tally);
+                    _ = ghost.advance(1, &mut tally);
                 }
                 for &event in &[GhostEvent::Energizer, GhostEvent::Caught]
                     [..usize::from(fate % 4).saturating_sub(1)]
                 {
-                    ghost.send(event, &mut tally);
+                    _ = ghost.send(event, &mut tally);
                 }
                 ghost
             };
             let mut crowd: Vec<$ghost> = fates.iter().map(place).collect();
             for _ in 0..TICKS {
                 for ghost in std::hint::black_box(&mut crowd) {
-                    ghost.advance(1, &mut tally);
+                    _ = ghost.advance(1, &mut tally);
                 }
             }
             tally.0

@@ -50,8 +50,9 @@ fn main() {
         for states in [500, 5_000] {
             report(command, &format!("{states}.sc"), &large::plain(states), 0);
         }
-        // The last is as near to the limit on states as that on tokens allows.
-        for states in [1_000, 10_000, 49_990] {
+        // The last is as near to the limit on states as that on tokens allows. Its code would not fit.
+        let largest = (command == "check").then_some(49_990);
+        for states in [1_000, 10_000].into_iter().chain(largest) {
             report(
                 command,
                 &format!("tree_{states}.sc"),

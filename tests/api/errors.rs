@@ -152,14 +152,14 @@ fn in_regions_attempts_come_first_and_one_that_fails_drops_out() {
                     state Empty {
                         exit do { log.say("left"); };
                         on Sell(spent, kept) => Sold(kept) do { drop(spent); log.say("sold"); Ok(()) }?;
-                        on Count(mut n) => Empty do { n += 1; Ok(()) }?, { log.say(&n.to_string()); };
+                        on Count(mut n) => Empty do { n += 1; Ok(()) }?, { log.say(n); };
                     }
                     state Sold(ticket: Ticket);
                 }
                 state Door {
                     state Shut {
                         on Sell(..) => Ajar do { log.say("stuck"); Err(()) }?;
-                        on Count(n) do { log.say(&n.to_string()); };
+                        on Count(n) do { log.say(n); };
                     }
                     state Ajar;
                 }

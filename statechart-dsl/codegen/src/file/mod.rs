@@ -10,6 +10,9 @@ use proc_macro2::{Delimiter, Spacing, TokenStream, TokenTree};
 use statechart_syntax::Syntax;
 use std::collections::BTreeSet;
 
+/// A few thousand states' worth. Nobody reads more, and the formatter needs several times the memory of the tokens.
+const MOST_NAMES_FORMATTED: usize = 1_000_000;
+
 const ITEM_STARTS: &[&str] = &[
     "///",
     "#[",
@@ -27,7 +30,12 @@ const ITEM_STARTS: &[&str] = &[
 
 pub fn text(code: TokenStream, syntax: &Syntax) -> String {
     let mut origins = Origins::new(syntax);
-    let formatted = format(origins.read(code, None));
+    let code = origins.read(code, None);
+    let formatted = if origins.count() > MOST_NAMES_FORMATTED {
+        unformatted(code)
+    } else {
+        format(code)
+    };
     let (mut text, mut ends_item) = (String::new(), false);
     for Line { code, words } in lines(&formatted) {
         let start = code.trim_start();
@@ -56,6 +64,10 @@ fn format(code: TokenStream) -> String {
     if let Ok(file) = syn::parse2(code.clone()) {
         return prettyplease::unparse(&file);
     }
+    unformatted(code)
+}
+
+fn unformatted(code: TokenStream) -> String {
     let mut text = String::new();
     write_lines(code, &mut text);
     text

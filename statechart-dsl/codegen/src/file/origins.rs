@@ -70,6 +70,11 @@ impl<'a> Origins<'a> {
         self.uses.entry(text).or_default().push_back(origin);
     }
 
+    /// How many uses of names are still to come.
+    pub fn count(&self) -> usize {
+        self.uses.values().map(VecDeque::len).sum()
+    }
+
     /// The file and line of the next use of a name, if that use is the user's.
     pub fn next(&mut self, name: &str) -> Option<(FileId, usize)> {
         self.uses.get_mut(name)?.pop_front()?
