@@ -51,7 +51,7 @@ pub mod __private {
         pub use statechart_resolve::{from_text, resolve};
     }
     pub mod plan {
-        pub use statechart_plan::{Plan, Step, build, build_for_anywhere};
+        pub use statechart_plan::{Observation, Plan, build, build_for_anywhere};
     }
     pub mod interpret {
         pub use statechart_interpret::{

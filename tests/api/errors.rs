@@ -151,7 +151,7 @@ fn in_regions_attempts_come_first_and_one_that_fails_drops_out() {
                 state Till {
                     state Empty {
                         exit do { log.say("left"); };
-                        on Sell(spent, kept) => Sold(kept) do { drop(spent); log.say("sold"); Ok(()) }?;
+                        on Sell(spent, kept) => Sold(kept) do { let _moved = spent; log.say("sold"); Ok(()) }?;
                         on Count(mut n) => Empty do { n += 1; Ok(()) }?, { log.say(n); };
                     }
                     state Sold(ticket: Ticket);

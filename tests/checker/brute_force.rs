@@ -9,7 +9,7 @@ use statechart_dsl::__private::chart::{
 use statechart_dsl::__private::interpret::{
     Host, Machine, Message, Notice, Outcome, Payload, Route,
 };
-use statechart_dsl::__private::plan::{Plan, Step};
+use statechart_dsl::__private::plan::{Observation, Plan};
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 
@@ -60,7 +60,7 @@ struct Oracle<'a> {
     asked: usize,
     said: BTreeMap<String, bool>,
     microsteps: usize,
-    steps: Vec<Step>,
+    steps: Vec<Observation>,
     /// Entries less exits, in this microstep.
     balance: BTreeMap<StateId, i32>,
     has_moved: bool,
@@ -160,10 +160,10 @@ impl Host for Oracle<'_> {
         };
         self.steps.push(step);
         match step {
-            Step::Enter(state) => *self.balance.entry(state).or_default() += 1,
-            Step::Exit(state) => *self.balance.entry(state).or_default() -= 1,
-            Step::Suspend(_) | Step::Resume(_) => self.has_moved = true,
-            Step::Attempt(_) | Step::Take(..) => self.has_hurried |= !self.has_fired,
+            Observation::Enter(state) => *self.balance.entry(state).or_default() += 1,
+            Observation::Exit(state) => *self.balance.entry(state).or_default() -= 1,
+            Observation::Suspend(_) | Observation::Resume(_) => self.has_moved = true,
+            Observation::Attempt(_) | Observation::Take(..) => self.has_hurried |= !self.has_fired,
         }
     }
 
@@ -307,8 +307,8 @@ impl Explored {
             self.moving.extend(from.filter(|_| oracle.has_moved));
             for step in oracle.steps {
                 match step {
-                    Step::Enter(state) => _ = self.entered.insert(state),
-                    Step::Take(transition, _) => _ = self.taken.insert(transition),
+                    Observation::Enter(state) => _ = self.entered.insert(state),
+                    Observation::Take(transition, _) => _ = self.taken.insert(transition),
                     _ => {}
                 }
             }

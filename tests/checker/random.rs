@@ -7,7 +7,7 @@ use statechart_dsl::__private::chart::{Assertion, AssertionKind, Chart, Time, Va
 use statechart_dsl::__private::check::{self, Answer, Engine, Reachability};
 use statechart_dsl::__private::finding::{Code, Finding};
 use statechart_dsl::__private::interpret::Notice;
-use statechart_dsl::__private::plan::Step;
+use statechart_dsl::__private::plan::Observation;
 use statechart_tests::timed;
 use std::collections::BTreeSet;
 
@@ -190,7 +190,7 @@ fn the_checker_agrees_with_brute_force_and_its_witnesses_replay() {
         );
         let is_exact = !explored.is_partial
             && knows_time
-            && (plan.kept_capacity == 0 || plan.raised_capacity == 0);
+            && (plan.deferred_capacity == 0 || plan.raised_capacity == 0);
         case.compare_reachability(&explored, &Reachability::new(chart, plan, engine), is_exact);
 
         replayed += findings.iter().filter(|it| case.replays(it)).count() as u64;
@@ -210,7 +210,7 @@ fn the_checker_agrees_with_brute_force_and_its_witnesses_replay() {
         let past_livelocks = explored
             .runs_away
             .then(|| Explored::past_livelocks(chart, plan));
-        let is_whole = is_exact && plan.kept_capacity == 0;
+        let is_whole = is_exact && plan.deferred_capacity == 0;
         exact += u64::from(is_whole);
         for findings in [findings, check::run_on(&hurried, plan, Engine::Symbolic)] {
             for explored in [&explored].into_iter().chain(&past_livelocks) {
@@ -297,7 +297,7 @@ fn covering_scripts_take_every_transition_that_they_do_not_list() {
         let taken = reports
             .flat_map(|report| report.notices)
             .filter_map(|notice| match notice {
-                Notice::Step(Step::Take(transition, _), _) => Some(transition),
+                Notice::Step(Observation::Take(transition, _), _) => Some(transition),
                 _ => None,
             });
         let taken: BTreeSet<_> = taken.collect();

@@ -9,7 +9,7 @@ use statechart_dsl::__private::chart::{Chart, StateId, TransitionId};
 use statechart_dsl::__private::check::{self, Answer, Engine, Reachability};
 use statechart_dsl::__private::finding::Code;
 use statechart_dsl::__private::interpret::{Notice, Report, Session};
-use statechart_dsl::__private::plan::{Plan, Step};
+use statechart_dsl::__private::plan::{Observation, Plan};
 use statechart_tests::planned;
 use std::collections::{BTreeSet, HashSet};
 
@@ -266,7 +266,7 @@ impl Writer {
 
 fn taken(report: &Report) -> Vec<TransitionId> {
     let takes = report.notices.iter().filter_map(|notice| match notice {
-        Notice::Step(Step::Take(id, _), _) => Some(*id),
+        Notice::Step(Observation::Take(id, _), _) => Some(*id),
         _ => None,
     });
     takes.collect()

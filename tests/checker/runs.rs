@@ -5,7 +5,7 @@ use statechart_dsl::__private::chart::AssertionKind;
 use statechart_dsl::__private::check::{self, Answer, Engine, Reachability};
 use statechart_dsl::__private::finding::Code;
 use statechart_dsl::__private::interpret::{Notice, Session};
-use statechart_dsl::__private::plan::Step;
+use statechart_dsl::__private::plan::Observation;
 use statechart_tests::timed;
 
 #[test]
@@ -45,8 +45,12 @@ fn no_run_does_what_the_checker_rules_out() {
             while lines.len() < 60 && !matches!(report.outcome(), "livelock" | "full") {
                 for notice in &report.notices {
                     let answer = match notice {
-                        Notice::Step(Step::Enter(state), _) => reachability.states[state.index()],
-                        Notice::Step(Step::Take(id, _), _) => reachability.transitions[id.index()],
+                        Notice::Step(Observation::Enter(state), _) => {
+                            reachability.states[state.index()]
+                        }
+                        Notice::Step(Observation::Take(id, _), _) => {
+                            reachability.transitions[id.index()]
+                        }
                         _ => continue,
                     };
                     assert_ne!(answer, Answer::No, "{notice:?} after {lines:?} in {text}");

@@ -310,7 +310,9 @@ impl Step {
             };
         };
         let taken = report.notices.iter().filter_map(|notice| match *notice {
-            Notice::Step(plan::Step::Take(transition, target), _) => Some((transition, target)),
+            Notice::Step(plan::Observation::Take(transition, target), _) => {
+                Some((transition, target))
+            }
             _ => None,
         });
         let taken: Vec<_> = taken.collect();

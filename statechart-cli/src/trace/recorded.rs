@@ -8,7 +8,7 @@ use super::line::{self, Call, Fact, Happening, Kind};
 use statechart_dsl::__private::chart::traced::{traced_action, traced_time};
 use statechart_dsl::__private::chart::{Chart, Shape, Signal, TransitionId};
 use statechart_dsl::__private::interpret::{Answer, Asked, Notice, Oracle, Progress};
-use statechart_dsl::__private::plan::Step;
+use statechart_dsl::__private::plan::Observation;
 use std::ops::Range;
 
 pub struct Recorded<'a> {
@@ -120,7 +120,8 @@ impl Oracle for Recorded<'_> {
             Progress::Trying(transition) => self.has_matched = self.go_to_try(transition),
             Progress::Offering(None | Some(Signal::Done(_))) => {}
             Progress::Offering(Some(_)) if self.awaits_sent_event => self.awaits_sent_event = false,
-            Progress::Offering(Some(_)) | Progress::Notice(Notice::Step(Step::Take(..), _)) => {
+            Progress::Offering(Some(_))
+            | Progress::Notice(Notice::Step(Observation::Take(..), _)) => {
                 self.begin_stretch(self.stretch.end + 1);
             }
             Progress::Firing(_) | Progress::Notice(_) => {}

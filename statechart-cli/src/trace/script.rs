@@ -227,7 +227,7 @@ impl Writer<'_> {
 
     fn agrees(&self, report: &Report, what: &Happening) -> bool {
         let taken = report.notices.iter().filter_map(|notice| match notice {
-            Notice::Step(plan::Step::Take(transition, _), _) => Some(Some(transition)),
+            Notice::Step(plan::Observation::Take(transition, _), _) => Some(Some(transition)),
             _ => None,
         });
         let recorded = what

@@ -62,7 +62,7 @@ fn each_script_takes_what_it_is_for() {
     let mut written: Vec<_> = chart.transition_ids().collect();
     written.sort_by_key(|&id| chart[id].span);
     for (part, id) in transitions.iter().zip(written) {
-        use statechart_dsl::__private::{interpret::*, plan::Step};
+        use statechart_dsl::__private::{interpret::*, plan::Observation};
         let (mut session, _) = Session::start(&chart, &plan);
         let lines = part["script"].as_array().unwrap().iter();
         let reports = lines.filter_map(|it| {
@@ -70,8 +70,7 @@ fn each_script_takes_what_it_is_for() {
                 .run_line(&chart, &plan, it.as_str().unwrap())
                 .unwrap()
         });
-        let is_taken =
-            |it: &Notice| matches!(it, Notice::Step(Step::Take(taken, _), _) if *taken == id);
+        let is_taken = |it: &Notice| matches!(it, Notice::Step(Observation::Take(taken, _), _) if *taken == id);
         assert!(
             reports.last().unwrap().notices.iter().any(is_taken),
             "{part}"

@@ -54,7 +54,7 @@ impl CoreValue<'_> {
                 let (private, count) = (&self.scope.private, number(self.chart.tasks.len()));
                 quote!(visits: [#private::Visit::NEW; #count])
             }),
-            (self.plan.kept_capacity > 0).then(|| quote!(deferred: #deferred)),
+            (self.plan.deferred_capacity > 0).then(|| quote!(deferred: #deferred)),
             self.names[StateId::ROOT]
                 .data
                 .is_some()

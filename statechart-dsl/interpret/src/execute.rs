@@ -5,7 +5,9 @@ use super::script::action_name;
 use super::settle::Release;
 use super::{Host, Machine, Message, Notice, Outcome, Payload, Route, payload};
 use statechart_chart::{Chart, Init, Signal, StateId, Time, Trigger};
-use statechart_plan::{Arm, Cond, Lifespan, Op, Plan, ProcId, RegisterId, Role, Step, Verdict};
+use statechart_plan::{
+    Arm, Cond, Lifespan, Observation, Op, Plan, ProcId, RegisterId, Role, Verdict,
+};
 use std::collections::VecDeque;
 
 /// One call on a machine.
@@ -163,12 +165,12 @@ impl<'a> Run<'a> {
             Op::ObservePop(transition, stack) => {
                 let nearest = layout.stacks[stack].beneath[0];
                 let layer = layout[nearest].labels[self.get(nearest) as usize].state();
-                self.observe(Step::Take(*transition, layer), message);
+                self.observe(Observation::Take(*transition, layer), message);
             }
             Op::Make(state) => self.make(*state),
             Op::Bind { .. }
             | Op::Carry(..)
-            | Op::Hand(_)
+            | Op::EvaluateArguments(_)
             | Op::MoveOut(_)
             | Op::Drop(_)
             | Op::BeginVisit(_) => {}
@@ -199,7 +201,7 @@ impl<'a> Run<'a> {
         None
     }
 
-    fn observe(&mut self, step: Step, message: Option<&Message>) {
+    fn observe(&mut self, step: Observation, message: Option<&Message>) {
         let event = message.and_then(|message| message.signal.event());
         self.host.observe(Notice::Step(step, event));
     }

@@ -4,7 +4,7 @@ use super::Message;
 use statechart_chart::{
     Action, Block, Call, EventId, Pattern, Signal, StateId, Time, TransitionId,
 };
-use statechart_plan::Step;
+use statechart_plan::Observation;
 
 /// What `from` and `to` hold. They are up to date only where the chart reads them.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -17,7 +17,7 @@ pub struct Route {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Notice {
     /// With the event being offered, if there is one.
-    Step(Step, Option<EventId>),
+    Step(Observation, Option<EventId>),
     Ignored(EventId),
     Deferred(EventId),
 }

@@ -3,7 +3,7 @@
 use super::execute::Run;
 use super::{Failure, Message, Notice, Outcome, Payload, Reply};
 use statechart_chart::Signal;
-use statechart_plan::{Family, Lifespan, ProcId, SlotId, Stage, Unkept, Verdict, unkept};
+use statechart_plan::{Family, Lifespan, ProcId, SlotId, Stage, Verdict, WhenFull, when_full};
 
 /// How far the kept events have been offered again.
 #[derive(Default)]
@@ -40,10 +40,10 @@ impl Run<'_> {
             Verdict::Ignored if !self.machine.has_ended(self.chart, self.plan) => {
                 self.host.observe(Notice::Ignored(event));
             }
-            Verdict::Deferred if self.machine.kept.len() == self.plan.kept_capacity => {
-                match unkept(self.chart, event) {
-                    Unkept::HandedBack => _ = self.unkept.get_or_insert_with(|| message.clone()),
-                    Unkept::Overflows => self.has_overflowed = true,
+            Verdict::Deferred if self.machine.kept.len() == self.plan.deferred_capacity => {
+                match when_full(self.chart, event) {
+                    WhenFull::HandedBack => _ = self.unkept.get_or_insert_with(|| message.clone()),
+                    WhenFull::Overflows => self.has_overflowed = true,
                 }
             }
             Verdict::Deferred => {
@@ -109,7 +109,7 @@ impl Run<'_> {
                 let (_, proc) = handlers.iter().find(|(other, _)| *other == family)?;
                 Some(self.offer(*proc, &message))
             }
-            Stage::Kept(proc) => self.offer_kept(*proc),
+            Stage::Deferred(proc) => self.offer_kept(*proc),
         }
     }
 

@@ -9,7 +9,7 @@ pub enum Cond {
     Always(bool),
     /// The variable has one of these values, which are sorted.
     Is(RegisterId, Vec<u32>),
-    /// The event in hand comes from the queue of kept events.
+    /// The event in hand comes from the queue of deferred events.
     Released,
     /// Every var that it names exists, and it could go either way within their ranges.
     Compare(Rc<Comparison>),

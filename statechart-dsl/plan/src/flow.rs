@@ -1,6 +1,6 @@
 //! How control flows through instructions: into their blocks, to procedures, and out.
 
-use super::{ArgumentSource, Op, Ops, ProcId, Step, Verdict};
+use super::{ArgumentSource, Observation, Op, Ops, ProcId, Verdict};
 use statechart_chart::Signal;
 
 /// The instructions that run straight through. Whatever else they do, control flow ignores it.
@@ -19,7 +19,7 @@ macro_rules! straight {
             | Op::ObservePop(..)
             | Op::Bind { .. }
             | Op::Carry(..)
-            | Op::Hand(_)
+            | Op::EvaluateArguments(_)
             | Op::MoveOut(_)
             | Op::Make(_)
             | Op::Drop(_)
@@ -171,18 +171,18 @@ impl Op {
         }
     }
 
-    pub fn observed(&self) -> Option<Step> {
+    pub fn observed(&self) -> Option<Observation> {
         if let Self::Observe(step) = self {
             Some(*step)
         } else if let Self::ObservePop(transition, _) = self {
-            Some(Step::Take(*transition, None))
+            Some(Observation::Take(*transition, None))
         } else {
             None
         }
     }
 
     pub fn argument_source(&self) -> Option<ArgumentSource> {
-        if let Self::Hand(source) = self {
+        if let Self::EvaluateArguments(source) = self {
             Some(*source)
         } else {
             None

@@ -1,7 +1,7 @@
 //! Takes a plan in which an event only moves the root's register, and gives what each event does in
 //! each leaf. It finds that by running the plan's own procedures.
 
-use crate::{Cond, Op, Plan, RegisterId, Step, Verdict};
+use crate::{Cond, Observation, Op, Plan, RegisterId, Verdict};
 use statechart_chart::{Chart, EventId, Signal, StateId};
 
 /// Past this, a jump for each event and leaf costs more flash than the branches it replaces.
@@ -12,7 +12,7 @@ pub struct Jump {
     /// The next value of the root's register.
     pub next: u32,
     pub is_taken: bool,
-    pub observed: Vec<Step>,
+    pub observed: Vec<Observation>,
 }
 
 /// For each event, a jump for each value of the root's register. `None` if an event can do more.
@@ -65,7 +65,7 @@ impl Evaluator<'_> {
         for op in ops {
             match op {
                 Op::Set(register, value) if *register == self.root => jump.next = *value,
-                Op::Observe(Step::Attempt(_)) => return None,
+                Op::Observe(Observation::Attempt(_)) => return None,
                 Op::Observe(step) => jump.observed.push(*step),
                 Op::Call(proc, None) => _ = self.run(&self.plan[*proc].body, jump)?,
                 Op::Forward(proc) => return self.run(&self.plan[*proc].body, jump),

@@ -35,7 +35,7 @@ pub use needs::Needs;
 pub use program::*;
 pub use runaways::Runaways;
 pub use saved_timer::{Leaves, SavedTimer, saved_timers};
-pub use settling::{Settling, Stage, Unkept, unkept};
+pub use settling::{Settling, Stage, WhenFull, when_full};
 
 use statechart_chart::{Chart, Signal, StateId};
 use statechart_source::finding::Finding;
@@ -59,7 +59,7 @@ pub struct Plan {
     pub error_capacity: usize,
     pub runaways: Runaways,
     /// Zero if nothing is deferred.
-    pub kept_capacity: usize,
+    pub deferred_capacity: usize,
 }
 
 /// Where calls from outside begin. Those that take a signal, or fire, end in a [`Verdict`].
@@ -109,7 +109,7 @@ pub fn build(chart: &Chart) -> (Plan, Vec<Finding>) {
     let needed = capacity::needed(&plan);
     plan.raised_capacity = needed.capacity(chart);
     plan.error_capacity = capacity::errors(&plan);
-    plan.kept_capacity = capacity::kept(chart);
+    plan.deferred_capacity = capacity::kept(chart);
     plan.settling = Settling::new(chart, &plan.layout, &plan.entries, &plan.raised_families());
     plan.runaways = runaways::find(chart, &plan, needed);
     (plan, findings)

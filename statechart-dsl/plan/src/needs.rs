@@ -55,7 +55,7 @@ impl Needs {
                     Some(Time::Value(value)) => needs.evaluate(&**value),
                     Some(Time::Ticks(_) | Time::Duration(_)) | None => {}
                 },
-                Op::Hand(arguments) => {
+                Op::EvaluateArguments(arguments) => {
                     for (_, values) in arguments.handed(chart) {
                         needs.pass(values);
                     }

@@ -92,10 +92,10 @@ pub enum Op {
     Raise(Signal, Vec<Value>),
     /// The call returns the error in hand, unless it already has one.
     ReportError,
-    /// The configuration changed, so kept events get another chance.
+    /// The configuration changed, so deferred events get another chance.
     Reconfigured,
-    Observe(Step),
-    /// [`Step::Take`], towards the layer that is just beneath the top of this stack.
+    Observe(Observation),
+    /// [`Observation::Take`], towards the layer that is just beneath the top of this stack.
     ObservePop(TransitionId, StateId),
 
     /// Inside [`Op::Together`]: brings a transition's bindings into scope for the rest of the list.
@@ -108,7 +108,7 @@ pub enum Op {
     /// Puts these bindings aside at the end of an attempt, for [`Part::Rest`].
     Carry(TransitionId, Vec<Name>),
     /// Evaluates arguments for states, except [`left_data`](super::left_data).
-    Hand(ArgumentSource),
+    EvaluateArguments(ArgumentSource),
     /// Moves a transition's [`left_data`](super::left_data) out, dropping the rest of its cell.
     MoveOut(TransitionId),
     /// Makes a holder's data and puts it in its cell.
@@ -204,7 +204,7 @@ pub enum ArgumentSource {
 
 /// Something that happens to a state. The root is never observed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Step {
+pub enum Observation {
     Enter(StateId),
     Exit(StateId),
     Suspend(StateId),

@@ -6,7 +6,7 @@
 
 use super::capacity::Needed;
 use super::defaults::{Start, start_of};
-use super::{Plan, Unkept, domain, unkept};
+use super::{Plan, WhenFull, domain, when_full};
 use rustc_hash::FxHashMap;
 use statechart_chart::{
     ActionKind, ActionList, Chart, Effect, Kind, Signal, StateId, TransitionId, Trigger,
@@ -82,7 +82,7 @@ pub fn find(chart: &Chart, plan: &Plan, needed: Needed) -> Runaways {
     let mut deferred = chart.deferrable().into_iter();
     Runaways {
         repeaters,
-        can_overflow: !fits || deferred.any(|event| unkept(chart, event) == Unkept::Overflows),
+        can_overflow: !fits || deferred.any(|event| when_full(chart, event) == WhenFull::Overflows),
     }
 }
 

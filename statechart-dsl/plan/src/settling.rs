@@ -25,13 +25,13 @@ pub enum Stage {
     Overflow,
     /// Offers the oldest raised event or `done` to the procedure for its family.
     Raised(Vec<(Family, ProcId)>),
-    /// Offers the next kept event to the procedure, with [`Cond::Released`] true.
+    /// Offers the next deferred event to the procedure, with [`Cond::Released`] true.
     ///
     /// Each [`Op::Reconfigured`](super::Op::Reconfigured) makes the oldest the next. An event
     /// whose verdict is to defer it keeps its place, and any other leaves the queue. If that one
     /// was kept before this call or this instant, it is a step of its own, and the count of
     /// microsteps starts again. Later ones count on, so that a loop through the queue is stopped.
-    Kept(ProcId),
+    Deferred(ProcId),
 }
 
 /// When a call is given up as a livelock. A microstep is a transition taken by a stage, or a timer
@@ -48,7 +48,7 @@ impl Settling {
     pub fn raises(&self, family: Family) -> bool {
         let offers_it = |stage: &Stage| match stage {
             Stage::Raised(handlers) => handlers.iter().any(|(other, _)| *other == family),
-            Stage::Error(_) | Stage::Eventless(_) | Stage::Overflow | Stage::Kept(_) => false,
+            Stage::Error(_) | Stage::Eventless(_) | Stage::Overflow | Stage::Deferred(_) => false,
         };
         self.stages.iter().any(offers_it)
     }
@@ -70,7 +70,7 @@ impl Settling {
             entries.eventless.map(Stage::Eventless),
             (!raised.is_empty()).then_some(Stage::Overflow),
             (!raised.is_empty()).then(|| Stage::Raised(handlers.collect())),
-            chart.defers().then_some(Stage::Kept(entries.event)),
+            chart.defers().then_some(Stage::Deferred(entries.event)),
         ];
         Self {
             stages: stages.into_iter().flatten().collect(),
@@ -94,17 +94,17 @@ impl Default for Limit {
 
 /// What becomes of an event that is to be kept when the queue is full.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Unkept {
+pub enum WhenFull {
     /// The call goes on, and returns it.
     HandedBack,
     /// It counts as a raised signal that found no room.
     Overflows,
 }
 
-pub fn unkept(chart: &Chart, event: EventId) -> Unkept {
+pub fn when_full(chart: &Chart, event: EventId) -> WhenFull {
     if chart[event].is_internal {
-        Unkept::Overflows
+        WhenFull::Overflows
     } else {
-        Unkept::HandedBack
+        WhenFull::HandedBack
     }
 }

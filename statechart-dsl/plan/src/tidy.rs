@@ -56,7 +56,7 @@ fn holds_users_rust(op: &Op) -> bool {
         | Op::Match { .. }
         | Op::Bind { .. }
         | Op::Carry(..)
-        | Op::Hand(_)
+        | Op::EvaluateArguments(_)
         | Op::Make(_)
         | Op::StartTimer(..) => true,
         Op::Declare(_)

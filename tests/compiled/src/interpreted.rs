@@ -241,14 +241,16 @@ impl Host for Stage<'_> {
     fn observe(&mut self, notice: Notice) {
         let chart = self.chart;
         let step = match notice {
-            Notice::Step(plan::Step::Attempt(_), _) => return,
+            Notice::Step(plan::Observation::Attempt(_), _) => return,
             Notice::Ignored(event) => Step::Ignored(&*chart[event].label),
             Notice::Deferred(event) => Step::Deferred(&*chart[event].label),
-            Notice::Step(plan::Step::Enter(state), _) => Step::Enter(&*chart[state].label),
-            Notice::Step(plan::Step::Exit(state), _) => Step::Exit(&*chart[state].label),
-            Notice::Step(plan::Step::Suspend(state), _) => Step::Suspend(&*chart[state].label),
-            Notice::Step(plan::Step::Resume(state), _) => Step::Resume(&*chart[state].label),
-            Notice::Step(plan::Step::Take(transition, target), event) => Step::Transition {
+            Notice::Step(plan::Observation::Enter(state), _) => Step::Enter(&*chart[state].label),
+            Notice::Step(plan::Observation::Exit(state), _) => Step::Exit(&*chart[state].label),
+            Notice::Step(plan::Observation::Suspend(state), _) => {
+                Step::Suspend(&*chart[state].label)
+            }
+            Notice::Step(plan::Observation::Resume(state), _) => Step::Resume(&*chart[state].label),
+            Notice::Step(plan::Observation::Take(transition, target), event) => Step::Transition {
                 source: self.label(Some(chart[transition].source)),
                 target: self.label(target),
                 event: event.map(|event| &*chart[event].label),

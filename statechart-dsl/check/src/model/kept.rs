@@ -5,7 +5,7 @@ use super::variables::{JUST_FIRED, LOOPED};
 use super::{Cause, Code, InputKind, Instr, Mark, Move, Test, Var};
 use super::{branch, either, ranges, set_from, when};
 use statechart_chart::{EventId, Signal};
-use statechart_plan::{ProcId, Unkept, Verdict, unkept};
+use statechart_plan::{ProcId, Verdict, WhenFull, when_full};
 
 /// The values of a counted event's variable: how many are kept, plus [`DUE`] if they are to be
 /// offered again.
@@ -90,7 +90,7 @@ impl Translator<'_> {
     /// What becomes of an event for which there is no room.
     fn refuse(&self) -> Code {
         let deferrable = self.chart.deferrable().into_iter();
-        let lost = deferrable.filter(|&event| unkept(self.chart, event) == Unkept::Overflows);
+        let lost = deferrable.filter(|&event| when_full(self.chart, event) == WhenFull::Overflows);
         let overflow = Instr::Set(self.variables.has_overflowed, 1);
         let can_overflow = self.variables.sizes[self.variables.has_overflowed] > 1;
         Vec::from_iter(
@@ -121,16 +121,17 @@ impl Translator<'_> {
                         .clone()
                         .filter(|_| is_raised || is_judged)
                         .map(|is_full| {
-                            let counts: Vec<Test> = match self.plan.kept_capacity <= events.len() {
-                                true => events
-                                    .iter()
-                                    .map(|&(_, var)| Test::is(var, 0).negated())
-                                    .collect(),
-                                false => events
-                                    .iter()
-                                    .map(|&(_, var)| Test::Var(var, ranges([MANY, MANY + DUE])))
-                                    .collect(),
-                            };
+                            let counts: Vec<Test> =
+                                match self.plan.deferred_capacity <= events.len() {
+                                    true => events
+                                        .iter()
+                                        .map(|&(_, var)| Test::is(var, 0).negated())
+                                        .collect(),
+                                    false => events
+                                        .iter()
+                                        .map(|&(_, var)| Test::Var(var, ranges([MANY, MANY + DUE])))
+                                        .collect(),
+                                };
                             let refusal =
                                 [vec![Instr::Mark(Mark::Doubtful)], self.refuse()].concat();
                             branch(Test::All(vec![Test::Any(counts), is_full]), refusal)
@@ -158,7 +159,7 @@ impl Translator<'_> {
                         }],
                     )
                 };
-                let is_short = slots.len() < self.plan.kept_capacity;
+                let is_short = slots.len() < self.plan.deferred_capacity;
                 let beyond = if is_short {
                     self.truncate()
                 } else {

@@ -254,7 +254,7 @@ impl Translator<'_> {
                     }
                     is_busy
                 }
-                Stage::Kept(proc) => {
+                Stage::Deferred(proc) => {
                     moves.extend(self.releases(*proc, &Test::All(idle.clone())));
                     self.variables.kept.any_is_due()
                 }
@@ -383,7 +383,7 @@ impl Translator<'_> {
     fn looks_again(&self) -> bool {
         self.plan.settling.stages.iter().any(|stage| match stage {
             Stage::Eventless(_) => true,
-            Stage::Error(_) | Stage::Overflow | Stage::Raised(_) | Stage::Kept(_) => false,
+            Stage::Error(_) | Stage::Overflow | Stage::Raised(_) | Stage::Deferred(_) => false,
         })
     }
 

@@ -14,7 +14,7 @@ use statechart_chart::{
     Action, ActionKind, Chart, Effect, Init, Pattern, Signal, StateId, TransitionId, Trigger, VarId,
 };
 use statechart_plan::{
-    Arm, Cond, Contest, Label, Op, Plan, ProcId, RegisterId, Role, Step, Verdict,
+    Arm, Cond, Contest, Label, Observation, Op, Plan, ProcId, RegisterId, Role, Verdict,
 };
 use std::collections::BTreeSet;
 use std::ops::Range;
@@ -246,7 +246,9 @@ impl<'a> Translator<'a> {
             }
             Op::Reconfigured => code.extend(self.call(self.releaser)),
             Op::Observe(step) => self.observe(*step, code),
-            Op::ObservePop(transition, _) => self.observe(Step::Take(*transition, None), code),
+            Op::ObservePop(transition, _) => {
+                self.observe(Observation::Take(*transition, None), code)
+            }
             Op::Make(state) => {
                 for datum in &self.chart[*state].data {
                     if let Init::Call(call) = &datum.init {
@@ -269,7 +271,7 @@ impl<'a> Translator<'a> {
             Op::ReportError
             | Op::Bind { .. }
             | Op::Carry(..)
-            | Op::Hand(_)
+            | Op::EvaluateArguments(_)
             | Op::MoveOut(_)
             | Op::Drop(_)
             | Op::BeginVisit(_) => {}
@@ -463,14 +465,18 @@ impl<'a> Translator<'a> {
         })
     }
 
-    fn observe(&mut self, step: Step, code: &mut Code) {
+    fn observe(&mut self, step: Observation, code: &mut Code) {
         let (state, mark) = match step {
-            Step::Enter(state) => (state, Mark::Enter(state)),
-            Step::Exit(state) => (state, Mark::Exit(state)),
-            Step::Suspend(state) => (state, Mark::Suspend(state)),
-            Step::Resume(state) => (state, Mark::Resume(state)),
-            Step::Attempt(transition) => (self.chart[transition].source, Mark::Attempt(transition)),
-            Step::Take(transition, _) => (self.chart[transition].source, Mark::Take(transition)),
+            Observation::Enter(state) => (state, Mark::Enter(state)),
+            Observation::Exit(state) => (state, Mark::Exit(state)),
+            Observation::Suspend(state) => (state, Mark::Suspend(state)),
+            Observation::Resume(state) => (state, Mark::Resume(state)),
+            Observation::Attempt(transition) => {
+                (self.chart[transition].source, Mark::Attempt(transition))
+            }
+            Observation::Take(transition, _) => {
+                (self.chart[transition].source, Mark::Take(transition))
+            }
         };
         self.near = self.variables.near[state.index()];
         let is_wanted = self.options.is_detailed

@@ -123,7 +123,7 @@ impl Variables {
             .kept_slots
             .filter(|_| !events.is_empty())
             .map(|most| {
-                let most = most.min(plan.kept_capacity);
+                let most = most.min(plan.deferred_capacity);
                 let slots: Vec<Var> = (0..most).map(|_| vars.add(events.len() + 1)).collect();
                 (slots, vars.add(most + 2))
             });

@@ -62,7 +62,7 @@ impl Search<'_> {
             })? {
                 return Some(replay);
             }
-            for _ in 0..MOST_REPLANS + self.plan.kept_capacity.min(LONGEST_QUEUE_FILLED) {
+            for _ in 0..MOST_REPLANS + self.plan.deferred_capacity.min(LONGEST_QUEUE_FILLED) {
                 let before = replay.machine().clone();
                 let calls = self.calls_to(&self.position(&replay), goal, usize::MAX)?;
                 if self.follow(&mut replay, &calls, goal, times_last)? {

@@ -7,7 +7,7 @@ use crate::search::Search;
 use rustc_hash::FxHashMap;
 use statechart_chart::{Chart, TransitionId};
 use statechart_interpret::{Answer, Asked, Command, Machine, Notice, Recorder, Report, Session};
-use statechart_plan::{Plan, Step};
+use statechart_plan::{Observation, Plan};
 
 /// Timers outside a cone cost a search nothing, but the interpreter has to fire each.
 const MOST_FIRINGS: usize = 100_000;
@@ -32,9 +32,9 @@ pub fn takes(marks: impl Iterator<Item = Mark>) -> Vec<Mark> {
 
 pub fn marks_in(report: &Report) -> impl Iterator<Item = Mark> {
     report.notices.iter().filter_map(|notice| match *notice {
-        Notice::Step(Step::Enter(state), _) => Some(Mark::Enter(state)),
-        Notice::Step(Step::Attempt(transition), _) => Some(Mark::Attempt(transition)),
-        Notice::Step(Step::Take(transition, _), _) => Some(Mark::Take(transition)),
+        Notice::Step(Observation::Enter(state), _) => Some(Mark::Enter(state)),
+        Notice::Step(Observation::Attempt(transition), _) => Some(Mark::Attempt(transition)),
+        Notice::Step(Observation::Take(transition, _), _) => Some(Mark::Take(transition)),
         _ => None,
     })
 }

@@ -14,7 +14,7 @@ use crate::user::site::Site;
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
 use statechart_chart::{Chart, EventId, Relation};
-use statechart_plan::{Family, Plan, Settling, Stage, Unkept, unkept};
+use statechart_plan::{Family, Plan, Settling, Stage, WhenFull, when_full};
 
 /// Writes the core's methods that call the procedures: to offer, settle, defer and fire.
 pub struct Drivers<'a> {
@@ -62,7 +62,7 @@ impl Drivers<'_> {
     pub fn offer(&self) -> Option<TokenStream> {
         if self.api.events.public_events().next().is_none()
             && !self.plan.settling.raises(Family::Event)
-            && self.plan.kept_capacity == 0
+            && self.plan.deferred_capacity == 0
         {
             return None;
         }
@@ -87,7 +87,7 @@ impl Drivers<'_> {
         ]);
         let [ignored, deferred] = [quote!(Ignored), quote!(Deferred)]
             .map(|kind| self.api.context.observe(&quote!(#step::#kind(#id))));
-        let deferred = (self.plan.kept_capacity > 0)
+        let deferred = (self.plan.deferred_capacity > 0)
             .then(|| quote!(else if #result == #outcome::Deferred { #deferred }));
         let noting = self.tracer.trace_offer();
         let body = quote! {
@@ -186,7 +186,7 @@ impl Drivers<'_> {
                 });
                 quote!(if let #some(#signal) = #run.next_signal() { match #signal { #(#arms)* } })
             }
-            Stage::Kept(_) => {
+            Stage::Deferred(_) => {
                 let events = self.storage.deferred.kinds().map(|id| {
                     let (deferred, event) = if self.storage.deferred.is_stored_whole(id) {
                         (
@@ -227,7 +227,7 @@ impl Drivers<'_> {
     }
 
     pub fn defer(&self) -> Option<TokenStream> {
-        if self.plan.kept_capacity == 0 {
+        if self.plan.deferred_capacity == 0 {
             return None;
         }
         let (
@@ -268,9 +268,9 @@ impl Drivers<'_> {
         if !self.api.events.has_internal_events() {
             return quote!(#run.hand_back(#event););
         }
-        self.for_deferrable(|id| match unkept(self.chart, id) {
-            Unkept::HandedBack => quote!(#run.hand_back(#event)),
-            Unkept::Overflows => quote!(#run.has_overflowed = true),
+        self.for_deferrable(|id| match when_full(self.chart, id) {
+            WhenFull::HandedBack => quote!(#run.hand_back(#event)),
+            WhenFull::Overflows => quote!(#run.has_overflowed = true),
         })
     }
 

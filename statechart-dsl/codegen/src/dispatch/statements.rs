@@ -7,7 +7,7 @@ use crate::user::site::{Access, Site};
 use proc_macro2::{Ident, TokenStream};
 use quote::quote;
 use statechart_chart::{Action, ActionKind, Name, Signal};
-use statechart_plan::{Op, Step};
+use statechart_plan::{Observation, Op};
 use std::borrow::Cow;
 
 impl Bodies<'_> {
@@ -111,7 +111,7 @@ impl Bodies<'_> {
                 quote!(#run.report(#error);)
             }
             Op::Reconfigured => quote!(#run.release.rewind();),
-            Op::Observe(Step::Attempt(_)) => TokenStream::new(),
+            Op::Observe(Observation::Attempt(_)) => TokenStream::new(),
             Op::Observe(step) => {
                 let (noting, observing) = (
                     self.tracer.trace_step(*step, site),
@@ -120,7 +120,9 @@ impl Bodies<'_> {
                 quote!(#noting #observing)
             }
             Op::ObservePop(transition, stack) => {
-                let noting = self.tracer.trace_step(Step::Take(*transition, None), site);
+                let noting = self
+                    .tracer
+                    .trace_step(Observation::Take(*transition, None), site);
                 let observing = self.api.context.observe(&self.steps.transition_step(
                     *transition,
                     &self.storage.registers.layer_beneath(*stack, core),
@@ -128,7 +130,7 @@ impl Bodies<'_> {
                 ));
                 quote!(#noting #observing)
             }
-            Op::Hand(source) => self.arguments.evaluate_arguments(*source, site),
+            Op::EvaluateArguments(source) => self.arguments.evaluate_arguments(*source, site),
             Op::MoveOut(transition) => self.arguments.move_out(*transition, site),
             Op::Make(state) => self.user.make(*state, site),
             Op::Drop(cell) => {

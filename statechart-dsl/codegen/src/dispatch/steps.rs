@@ -5,7 +5,7 @@ use crate::user::site::Site;
 use proc_macro2::TokenStream;
 use quote::quote;
 use statechart_chart::{Chart, EventId, StateId, TransitionId};
-use statechart_plan::{Family, Op, Step, walk};
+use statechart_plan::{Family, Observation, Op, walk};
 
 /// Spells what `observe` is told.
 pub struct Steps<'a> {
@@ -25,17 +25,17 @@ impl Steps<'_> {
     /// Whether a step must tell of whichever event is in hand.
     pub fn observes_event_id(&self, ops: &[Op]) -> bool {
         let mut steps = walk(ops).filter_map(Op::observed);
-        steps.any(|step| matches!(step, Step::Take(transition, _) if self.only_event(transition).is_none()))
+        steps.any(|step| matches!(step, Observation::Take(transition, _) if self.only_event(transition).is_none()))
     }
 
-    pub fn step(&self, step: Step, site: &Site) -> TokenStream {
+    pub fn step(&self, step: Observation, site: &Site) -> TokenStream {
         let (variant, state) = match step {
-            Step::Enter(state) => (quote!(Enter), state),
-            Step::Exit(state) => (quote!(Exit), state),
-            Step::Suspend(state) => (quote!(Suspend), state),
-            Step::Resume(state) => (quote!(Resume), state),
-            Step::Attempt(_) => unreachable!("an attempt is not observed"),
-            Step::Take(transition, Some(target))
+            Observation::Enter(state) => (quote!(Enter), state),
+            Observation::Exit(state) => (quote!(Exit), state),
+            Observation::Suspend(state) => (quote!(Suspend), state),
+            Observation::Resume(state) => (quote!(Resume), state),
+            Observation::Attempt(_) => unreachable!("an attempt is not observed"),
+            Observation::Take(transition, Some(target))
                 if self.chart[transition].source != StateId::ROOT =>
             {
                 let (private, [source, target]) = (
@@ -47,7 +47,7 @@ impl Steps<'_> {
                     None => quote!(#private::taken(#source, #target)),
                 };
             }
-            Step::Take(transition, target) => {
+            Observation::Take(transition, target) => {
                 return self.transition_step(
                     transition,
                     &self.scope.optional_state_id(target),

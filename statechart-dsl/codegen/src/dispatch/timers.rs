@@ -92,7 +92,7 @@ impl Drivers<'_> {
         let zero = self.api.clock.amount(0);
         let limit = number(self.plan.settling.limit.microsteps);
         let begin_instant =
-            (self.plan.kept_capacity > 0).then(|| quote!(#run.release.begin_instant();));
+            (self.plan.deferred_capacity > 0).then(|| quote!(#run.release.begin_instant();));
         let settle = self.storage.run.shape.settles.then(|| {
             let settle = self
                 .callees

@@ -128,7 +128,7 @@ impl RunMethods<'_> {
             self.chart.is_async.then(|| quote!(async)),
         );
         let is_told = self.chart.is_async
-            && self.plan.kept_capacity > 0
+            && self.plan.deferred_capacity > 0
             && self.api.events.method_generics(&input).is_empty();
         let bound = self.api.context.bound_with(if is_told {
             self.api.events.event_outlives()
@@ -136,7 +136,7 @@ impl RunMethods<'_> {
             TokenStream::new()
         });
         let (cx, context) = (param_name(cx, &body), self.api.context.context_type(false));
-        let errors = errors_doc(self.chart.error.is_some(), self.plan.kept_capacity > 0);
+        let errors = errors_doc(self.chart.error.is_some(), self.plan.deferred_capacity > 0);
         // A `Result` is `must_use` already.
         let must_use = (self.plan.runaways.are_possible() && !self.storage.run.can_fail()).then(|| {
             quote!(#[must_use = "this machine can give `Livelock` or `Overflow`, and has then dropped its raised events"])
@@ -283,7 +283,7 @@ impl RunMethods<'_> {
         let mut ty = self.chart[hook].params[param].ty.clone();
         if let syn::Type::Reference(reference) = &mut ty
             && is_raised
-            && self.plan.kept_capacity > 0
+            && self.plan.deferred_capacity > 0
             && reference.lifetime.is_none()
         {
             reference.lifetime = self

@@ -142,7 +142,7 @@ impl CommonTraits<'_> {
         );
         let [machine, core] =
             [&self.names.machine, &self.names.core].map(|name| applied(name, &chart.generics));
-        let reply = match (self.plan.kept_capacity, &chart.error) {
+        let reply = match (self.plan.deferred_capacity, &chart.error) {
             (0, None) => quote!(of_outcome),
             (0, Some(_)) => quote!(of_result),
             _ => quote!(typed),

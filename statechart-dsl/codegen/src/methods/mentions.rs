@@ -125,7 +125,7 @@ impl MentionImpl<'_> {
                 None,
             );
         }
-        if self.plan.kept_capacity > 0 && !self.callees.is_defer_called() {
+        if self.plan.deferred_capacity > 0 && !self.callees.is_defer_called() {
             let core = applied(&names.core, &chart.generics);
             call(
                 quote!(<#core>::defer),

@@ -55,7 +55,7 @@ impl Snapshots<'_> {
             .kinds()
             .any(|event| self.storage.deferred.is_stored_whole(event));
         let others = has_whole.then(|| quote!(#[allow(unreachable_patterns)] _ => {}));
-        let deferred = (self.plan.kept_capacity > 0).then(
+        let deferred = (self.plan.deferred_capacity > 0).then(
             || quote!(for #event in self.core.deferred.iter() { match #event { #(#events)* #others } }),
         );
         let indices = self.saved_registers().into_iter().map(|var| {

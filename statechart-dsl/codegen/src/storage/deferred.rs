@@ -61,7 +61,7 @@ impl Deferred<'_> {
         let (runtime, hidden, capacity) = (
             &self.scope.runtime,
             &self.names.hidden,
-            number(self.plan.kept_capacity),
+            number(self.plan.deferred_capacity),
         );
         let types = self
             .kinds()
@@ -73,7 +73,7 @@ impl Deferred<'_> {
                     .map(|field| &field.ty)
                     .collect(),
             });
-        (self.plan.kept_capacity > 0)
+        (self.plan.deferred_capacity > 0)
             .then(|| quote!(#runtime::__private::DeferredQueue<#hidden::Deferred<#(#types),*>, #capacity>))
     }
 }

@@ -32,7 +32,7 @@ impl RunShape {
         Self {
             is_needed: all_needs().any(|needs| needs.run)
                 || chart.error.is_some()
-                || plan.kept_capacity > 0,
+                || plan.deferred_capacity > 0,
             settles: !plan.settling.stages.is_empty(),
             raises_events: raises(Family::Event),
             raises_done: raises(Family::Done),
@@ -130,7 +130,10 @@ impl<'a> Run<'a> {
     pub fn error_parameters(&self) -> [TokenStream; 2] {
         let error = &self.chart.error;
         [
-            Self::or_infallible(self.plan.kept_capacity > 0, self.api.events.event_type()),
+            Self::or_infallible(
+                self.plan.deferred_capacity > 0,
+                self.api.events.event_type(),
+            ),
             Self::or_infallible(error.is_some(), quote!(#error)),
         ]
     }
@@ -201,6 +204,6 @@ impl<'a> Run<'a> {
     }
 
     pub fn can_fail(&self) -> bool {
-        self.chart.error.is_some() || self.plan.kept_capacity > 0
+        self.chart.error.is_some() || self.plan.deferred_capacity > 0
     }
 }

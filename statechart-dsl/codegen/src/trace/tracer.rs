@@ -11,7 +11,7 @@ use proc_macro2::{Ident, TokenStream};
 use quote::quote;
 use statechart_chart::traced::{fingerprint, traced_action, traced_time, transition_names};
 use statechart_chart::{Action, Chart, Time, Trigger, VarId, VarKind};
-use statechart_plan::{Arm, Plan, Step};
+use statechart_plan::{Arm, Observation, Plan};
 
 /// What the trace calls the chart and its transitions.
 struct TraceNames {
@@ -123,18 +123,21 @@ impl<'a> Tracer<'a> {
         })
     }
 
-    pub fn trace_step(&self, step: Step, site: &Site) -> Option<TokenStream> {
+    pub fn trace_step(&self, step: Observation, site: &Site) -> Option<TokenStream> {
         let (recorder, names) = (self.recorder(site)?, self.trace.as_ref()?);
         match step {
-            Step::Take(transition, _) => {
+            Observation::Take(transition, _) => {
                 let name = &names.transitions[transition.index()];
                 Some(quote!(#recorder.take(#name);))
             }
-            Step::Enter(state) => {
+            Observation::Enter(state) => {
                 let name = &self.chart[state].label;
                 Some(quote!(#recorder.enter(#name);))
             }
-            Step::Attempt(_) | Step::Exit(_) | Step::Suspend(_) | Step::Resume(_) => None,
+            Observation::Attempt(_)
+            | Observation::Exit(_)
+            | Observation::Suspend(_)
+            | Observation::Resume(_) => None,
         }
     }
 

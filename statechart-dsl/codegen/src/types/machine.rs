@@ -34,7 +34,7 @@ pub struct MachineTypes<'a> {
 impl MachineTypes<'_> {
     /// Whether it holds nothing of the user's, and so can always be cloned, compared and hashed.
     fn is_plain(&self) -> bool {
-        !self.storage.run.has_data() && self.plan.kept_capacity == 0
+        !self.storage.run.has_data() && self.plan.deferred_capacity == 0
     }
 
     /// A derive would ask those traits of type parameters that the machine does not even hold.

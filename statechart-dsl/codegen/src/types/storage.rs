@@ -96,7 +96,7 @@ impl StorageModule<'_> {
     }
 
     fn deferred_type(&self) -> TokenStream {
-        if self.plan.kept_capacity == 0 {
+        if self.plan.deferred_capacity == 0 {
             return TokenStream::new();
         }
         let variants = self.storage.deferred.kinds().map(|event| {

@@ -72,7 +72,7 @@ impl Lowerer<'_> {
             gaps.unhanded.push(state);
             return None;
         }
-        let mut ops = Vec::from_iter(arguments.map(Op::Hand));
+        let mut ops = Vec::from_iter(arguments.map(Op::EvaluateArguments));
         ops.push(self.enter_alone(
             state,
             arguments.map_or(Way::usual(blame), |arguments| {

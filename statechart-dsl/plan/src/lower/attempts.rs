@@ -5,7 +5,7 @@
 //! Otherwise one long `advance` would skip the retries that several short ones make.
 
 use super::{Job, Lowerer, when};
-use crate::{Cond, Layout, Op, Ops, RegisterId, Role, Step};
+use crate::{Cond, Layout, Observation, Op, Ops, RegisterId, Role};
 use statechart_chart::{Chart, StateId, TransitionId};
 use std::collections::BTreeMap;
 
@@ -41,7 +41,7 @@ impl Lowerer<'_> {
             otherwise.extend(retry.waited.map(|waited| Op::Set(waited, 0)));
         }
         otherwise.extend(give_up);
-        let mut ops = vec![Op::Observe(Step::Attempt(transition))];
+        let mut ops = vec![Op::Observe(Observation::Attempt(transition))];
         ops.extend(self.actions_or(actions, &otherwise, &|timer, change| {
             self.change_live(timer, change)
         }));

@@ -2,7 +2,7 @@
 
 use super::{Job, Lowerer, MOST_REGIONS_WRITTEN_OUT, when};
 use crate::defaults::{Start, first_children, start_of};
-use crate::{ArgumentSource, Cond, Input, Label, Op, Ops, ProcId, RegisterId, Role, Step};
+use crate::{ArgumentSource, Cond, Input, Label, Observation, Op, Ops, ProcId, RegisterId, Role};
 use statechart_chart::{Kind, Signal, StateId, Targets};
 use statechart_source::Span;
 use statechart_source::finding::Finding;
@@ -151,7 +151,7 @@ impl Lowerer<'_> {
             }
         }
         (!source.handed(chart).is_empty())
-            .then_some(Op::Hand(source))
+            .then_some(Op::EvaluateArguments(source))
             .into_iter()
             .collect()
     }
@@ -195,7 +195,7 @@ impl Lowerer<'_> {
         if self.layout[place.region].labels[place.values.start as usize] == Label::State(state) {
             ops.extend(self.set(place.region, place.values.start));
         }
-        ops.push(Op::Observe(Step::Enter(state)));
+        ops.push(Op::Observe(Observation::Enter(state)));
         ops.extend(self.after_entry(state));
         ops
     }
@@ -224,7 +224,7 @@ impl Lowerer<'_> {
 
     /// The machine's registers and data stay as they are, so that they can still be read.
     fn end(&mut self, last: StateId) -> Ops {
-        let mut exits = vec![Op::Observe(Step::Exit(last))];
+        let mut exits = vec![Op::Observe(Observation::Exit(last))];
         for state in [last, StateId::ROOT] {
             exits.extend(self.action_lists(&self.chart[state].exit));
             exits.extend(self.stop_timers(state));

@@ -4,7 +4,7 @@
 //! is left to procedures that all transitions share.
 
 use super::{Job, Lowerer, MOST_REGIONS_WRITTEN_OUT};
-use crate::{Op, Ops, Step};
+use crate::{Observation, Op, Ops};
 use statechart_chart::{Kind, StateId};
 
 impl Lowerer<'_> {
@@ -41,7 +41,7 @@ impl Lowerer<'_> {
 
     fn exiting(&mut self, state: StateId) -> Ops {
         let chart = self.chart;
-        let mut ops = vec![Op::Observe(Step::Exit(state))];
+        let mut ops = vec![Op::Observe(Observation::Exit(state))];
         ops.extend(self.action_lists(&chart[state].exit));
         ops.extend(self.stop_timers(state));
         if let (Kind::Final, Some(parent)) = (chart[state].kind, chart[state].parent) {

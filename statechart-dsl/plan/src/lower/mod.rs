@@ -93,7 +93,7 @@ pub fn lower(chart: &Chart, mut layout: Layout) -> (Plan, Vec<Finding>) {
             raised_capacity: 0,
             error_capacity: 0,
             runaways: Runaways::default(),
-            kept_capacity: 0,
+            deferred_capacity: 0,
         },
         findings,
     )

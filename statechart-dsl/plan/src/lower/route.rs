@@ -1,7 +1,7 @@
 //! Works out `from` and `to`, for the transitions whose exits and entries read them.
 
 use super::{Job, Lowerer};
-use crate::{ArgumentSource, Needs, Op, Ops, RegisterId, Role, Step};
+use crate::{ArgumentSource, Needs, Observation, Op, Ops, RegisterId, Role};
 use statechart_chart::{Chart, Effect, Kind, Mentions, StateId, TransitionId, Variable};
 
 /// Whether anything in the chart reads `from`.
@@ -100,7 +100,7 @@ impl Lowerer<'_> {
 
     /// Tells of a transition, with its first target, or for `pop` the layer that is resumed.
     pub(super) fn announce(&mut self, transition: TransitionId) -> Ops {
-        let towards = |target| vec![Op::Observe(Step::Take(transition, target))];
+        let towards = |target| vec![Op::Observe(Observation::Take(transition, target))];
         let Effect::Pop { stack } = self.chart[transition].effect else {
             return towards(first_target(self.chart, transition));
         };

@@ -1,7 +1,7 @@
 //! Suspends, resumes and unwinds the layers of stacks.
 
 use super::{Job, Lowerer};
-use crate::{Cond, Op, Ops, Step};
+use crate::{Cond, Observation, Op, Ops};
 use statechart_chart::{Effect, StateId, TransitionId};
 use std::collections::BTreeSet;
 
@@ -154,7 +154,7 @@ impl Lowerer<'_> {
     pub(super) fn suspend(&mut self, state: StateId) -> Ops {
         vec![self.call(Job::Suspend, state, |lowerer| {
             let mut ops = lowerer.in_each_child_backwards(state, Self::suspend);
-            ops.push(Op::Observe(Step::Suspend(state)));
+            ops.push(Op::Observe(Observation::Suspend(state)));
             ops.extend(lowerer.action_lists(&lowerer.chart[state].suspend));
             ops.extend(lowerer.move_timers(state, |live, frozen| (live, frozen)));
             ops
@@ -164,7 +164,7 @@ impl Lowerer<'_> {
     pub(super) fn resume(&mut self, state: StateId) -> Ops {
         vec![self.call(Job::Resume, state, |lowerer| {
             let mut ops = lowerer.move_timers(state, |live, frozen| (frozen, live));
-            ops.push(Op::Observe(Step::Resume(state)));
+            ops.push(Op::Observe(Observation::Resume(state)));
             ops.extend(lowerer.allow_retries(state));
             ops.extend(lowerer.action_lists(&lowerer.chart[state].resume));
             ops.extend(lowerer.in_each_child(state, Self::resume));
