@@ -216,7 +216,8 @@ impl Host for Stage<'_> {
 
     fn fits(&mut self, arm: TransitionId) -> bool {
         match (&*self.chart[arm].written.trigger, self.world.outcome()) {
-            ("Ok(token)", outcome) => outcome.is_ok(),
+            ("Ok(token)" | "Ok(_)", outcome) => outcome.is_ok(),
+            ("Err(_)", outcome) => outcome.is_err(),
             ("Err(0)", outcome) => outcome == Err(0),
             (_, outcome) => matches!(outcome, Err(1..)),
         }
