@@ -418,3 +418,14 @@ fn a_lint_on_a_transition_covers_it_alone() {
     assert_eq!(errors("#[allow(statechart::dead_transition)]"), [false]);
     assert_eq!(errors("#[deny(statechart::all)]"), [true, false]);
 }
+
+#[test]
+fn a_raise_that_only_an_impossible_signal_leads_to_is_searched() {
+    for body in [
+        "state A { state X; final F; on done do raise Go, raise Go; }",
+        "error E; state A { on error do raise Go; } state F { enter do f?; }",
+    ] {
+        let codes = Vec::from_iter(findings(body).iter().map(|finding| finding.code));
+        assert!(codes.contains(&Code::UnreachableState), "{body}: {codes:?}");
+    }
+}

@@ -51,10 +51,11 @@ pub fn needed(plan: &Plan) -> Needed {
     }
     // Each step makes room for the next one's signal, unless it is an error's.
     if in_one_step <= 1 && direct.most(plan.entries.error) == 0 {
-        return Needed::AtMost(in_one_step);
+        return Needed::AtMost(1);
     }
     match total.most(from_outside(plan)) {
-        in_one_call @ ..=LARGEST_PROVEN => Needed::AtMost(in_one_call),
+        // A `raise` that no call reaches is still in the plan, and needs a queue to refer to.
+        in_one_call @ ..=LARGEST_PROVEN => Needed::AtMost(in_one_call.max(1)),
         _ => Needed::Unknown(in_one_step),
     }
 }

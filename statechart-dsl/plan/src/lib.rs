@@ -53,7 +53,7 @@ pub struct Plan {
     pub done_signals: Vec<StateId>,
     /// Every signal that is raised somewhere, in order.
     pub raised: Vec<Signal>,
-    /// Zero if nothing is ever queued.
+    /// Zero if the plan queues nothing.
     pub raised_capacity: usize,
     /// How many errors can wait to be offered. One more is returned from the call.
     pub error_capacity: usize,
