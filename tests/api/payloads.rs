@@ -113,3 +113,72 @@ fn payloads_may_borrow_and_be_raised() {
     parser.feed(&String::from("two"), &mut log).unwrap();
     assert_eq!((&*log.take(), buffer), ("one 2 2 two", [7, 7]));
 }
+
+#[test]
+fn beside_other_regions_a_guard_is_tried_on_each_alternative_and_the_one_that_passes_binds() {
+    statechart! {
+        machine Arena {
+            events { Touch(u8, u8), Block(u8, u8), Pair((String, String)), Pay(u8, u8), Mail(Letter, Letter) }
+            error u8;
+            guard is_player(id: u8);
+            action hit(player: u8, other: u8);
+            action greet(name: String);
+            action charge(id: u8);
+            action read(letter: Letter);
+            parallel Playing {
+                state Players {
+                    on Touch(a, b) | Touch(b, a) if is_player(a) do hit(a, b);
+                    on Block(a, b) | Block(b, a) if { a == 1 } do hit(a, b);
+                    on Pair((name, _) | (_, name)) if { name == "me" } do greet(name);
+                    on Pay(a, b) | Pay(b, a) if is_player(a) => Purse do charge(a)?, hit(a, b);
+                    on Mail(letter, _) | Mail(_, letter) if { letter.0 == "me" } do read(letter);
+                    state Purse;
+                }
+                state Sound {
+                    on Touch(a, b) | Pay(a, b) if { a + b > 100 } do hit(a, b);
+                    on Block(..) | Mail(..) if { false };
+                    on Pair((name, _)) if { name.is_empty() } do greet(name);
+                }
+            }
+        }
+    }
+    impl ArenaActions for Log {
+        fn is_player(&self, id: u8) -> bool {
+            id == 1
+        }
+        fn hit(&mut self, player: u8, other: u8) {
+            self.say(format!("{player}-{other}"));
+        }
+        fn greet(&mut self, name: String) {
+            self.say(name);
+        }
+        fn charge(&mut self, id: u8) -> Result<(), u8> {
+            self.say(id);
+            Ok(())
+        }
+        fn read(&mut self, letter: Letter) {
+            self.say(letter.0);
+        }
+    }
+    let mut log = Log::default();
+    let mut arena = Arena::start(&mut log).unwrap();
+    let mut send = |event| {
+        let can = arena.can(&event, &log);
+        let outcome = arena.send(event, &mut log).unwrap();
+        assert_eq!(can, outcome == Outcome::Handled);
+        log.take()
+    };
+    for (a, b) in [(1, 7), (7, 1)] {
+        let name = |id| String::from(if id == 1 { "me" } else { "you" });
+        assert_eq!(send(ArenaEvent::Touch(a, b)), "1-7");
+        assert_eq!(send(ArenaEvent::Block(a, b)), "1-7");
+        assert_eq!(send(ArenaEvent::Pair((name(a), name(b)))), "me");
+        assert_eq!(send(ArenaEvent::Pay(a, b)), "1 1-7");
+        assert_eq!(
+            send(ArenaEvent::Mail(Letter(name(a)), Letter(name(b)))),
+            "me"
+        );
+    }
+    assert_eq!(send(ArenaEvent::Touch(7, 8)), "");
+    assert_eq!(send(ArenaEvent::Block(7, 8)), "");
+}

@@ -302,6 +302,33 @@ impl Transition {
         .concat()
     }
 
+    /// Rust tries a guard on each way in which a pattern can bind its names. These are those cases, in
+    /// order, if the guard can tell them apart and one signal has several; otherwise there are none.
+    pub fn guarded_cases(&self) -> Vec<Alternative> {
+        let atoms = self.guard.iter().flat_map(|guard| guard.atoms());
+        let mentions = atoms.flat_map(|atom| match atom {
+            Guard::Call(call) => call.mentions(),
+            Guard::Block(block) => block.mentions(),
+            _ => Vec::new(),
+        });
+        if of_payload(mentions.collect()).is_empty() {
+            return Vec::new();
+        }
+        let mut cases = Vec::new();
+        for Alternative { signal, pattern } in self.trigger.alternatives() {
+            let patterns = pattern.iter().flat_map(|pattern| pattern.cases());
+            cases.extend(patterns.map(|pattern| Alternative {
+                signal: *signal,
+                pattern: Some(Box::new(pattern)),
+            }));
+        }
+        let signals = BTreeSet::from_iter(cases.iter().map(|case| case.signal));
+        if signals.len() == cases.len() {
+            cases.clear();
+        }
+        cases
+    }
+
     pub fn payload_uses_in_attempt(&self) -> Vec<Mention<'_>> {
         of_payload(self.attempt().mentions())
     }

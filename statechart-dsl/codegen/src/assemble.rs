@@ -69,7 +69,7 @@ pub fn assemble(request: &Request) -> TokenStream {
     let core_value = &CoreValue { chart, plan, names, scope, api, storage, tracer };
 
     let conditions = &Conditions { scope, api, storage, user, tracer };
-    let arms = &Arms { chart, scope, api, patterns, tracer, conditions };
+    let arms = &Arms { chart, plan, scope, api, patterns, tracer, conditions };
     let arguments = &Arguments { chart, plan, names, scope, storage, user };
     let callees = &Callees::new(chart, plan, scope, storage, arguments);
     let steps = &Steps { chart, scope };

@@ -2,6 +2,7 @@
 //!
 //! What a pattern means is decided once, in [`lower`].
 
+mod cases;
 mod lower;
 mod shape;
 mod spelling;

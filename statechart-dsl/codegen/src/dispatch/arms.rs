@@ -3,6 +3,7 @@
 use crate::api::Api;
 use crate::dispatch::conditions::Conditions;
 use crate::names::Scope;
+use crate::output::number;
 use crate::trace::tracer::Tracer;
 use crate::tree::code::{Head, Rest};
 use crate::tree::test::Test;
@@ -14,7 +15,7 @@ use quote::{quote, quote_spanned};
 use statechart_chart::{
     Alternative, Chart, Mention, Mentions, Name, Passing, Signal, TransitionId, Variable,
 };
-use statechart_plan::{Arm, Cond, Family, Part};
+use statechart_plan::{Arm, Cond, Family, Label, Op, Part, Plan, RegisterId, Role};
 use std::collections::BTreeSet;
 
 fn guard_uses(guard: &Cond) -> Vec<Mention<'_>> {
@@ -41,6 +42,7 @@ fn is_unguarded(arm: &Arm) -> bool {
 /// Writes the heads of arms, and binds their payloads.
 pub struct Arms<'a> {
     pub chart: &'a Chart,
+    pub plan: &'a Plan,
     pub scope: &'a Scope,
     pub api: &'a Api<'a>,
     pub patterns: &'a Patterns<'a>,
@@ -220,6 +222,13 @@ impl Arms<'_> {
             );
             return self.tracer.traced_head(arm, head, site);
         }
+        let cases = self.cases_at(transition, site);
+        if !cases.is_empty() && !uses.is_empty() {
+            return Head {
+                pattern: plain,
+                guard: Some(self.try_cases(arm, transition, &cases, subject, site)),
+            };
+        }
         if uses.iter().any(|mention| mention.passing.is_none()) {
             // A block must see its bindings as written. Those are only moved once the guard has
             // passed, so leaving from inside the guard keeps the payload whole.
@@ -255,6 +264,66 @@ impl Arms<'_> {
             },
         );
         self.tracer.traced_head(arm, head, site)
+    }
+
+    /// The transition's [guarded cases](statechart_chart::Transition::guarded_cases) for the site's family.
+    fn cases_at(&self, transition: TransitionId, site: &Site) -> Vec<Alternative> {
+        let mut cases = self.chart[transition].guarded_cases();
+        cases.retain(|case| site.family == Some(Family::of(case.signal)));
+        cases
+    }
+
+    /// Where a pick notes how many cases came before the one that passed the guard, if its actions need to know.
+    fn case_local(&self, transition: TransitionId) -> Option<Ident> {
+        let picked = &self.chart[transition];
+        (!picked.guarded_cases().is_empty() && !picked.payload_uses().is_empty())
+            .then(|| self.scope.local(&format!("case_{}", transition.index())))
+    }
+
+    /// Those for the transitions that a register can pick.
+    pub fn declare_cases(&self, register: RegisterId) -> TokenStream {
+        let labels = self.plan.layout[register].labels.iter();
+        let locals = labels.filter_map(|label| match label {
+            Label::Take(transition) => self.case_local(*transition),
+            _ => None,
+        });
+        quote!(#(let #locals = &mut 0_usize;)*)
+    }
+
+    /// Tries the guard on each case in turn, and leaves `subject` whole.
+    fn try_cases(
+        &self,
+        arm: &Arm,
+        transition: TransitionId,
+        cases: &[Alternative],
+        subject: &TokenStream,
+        site: &Site,
+    ) -> Test {
+        let picks = |op: &Op| matches!(op, Op::Set(pick, _) if matches!(self.plan.layout[*pick].role, Role::Pick(_)));
+        let local = self
+            .case_local(transition)
+            .filter(|_| arm.body.iter().any(picks));
+        let cond = Cond::all([arm.permit.clone(), arm.guard.clone()]);
+        let guard = self
+            .tracer
+            .traced_test(arm, self.conditions.test_of(&cond, site), site);
+        let (private, modes) = (&self.scope.private, modes(&guard_uses(&arm.guard), moved));
+        let is_own = |case: &Alternative| {
+            (arm.signals.as_ref()).is_none_or(|signals| signals.contains(&case.signal))
+        };
+        let own = cases.iter().enumerate().filter(|(_, case)| is_own(case));
+        Test::any(own.map(|(at, case)| {
+            let pattern = self
+                .patterns
+                .spell(transition, &[case], &modes, true, site)
+                .pattern;
+            let passes = Test::of(quote!(#private::peek!(#subject, #pattern => #guard, false)));
+            let at = number(at);
+            let noted = local
+                .as_ref()
+                .map(|local| Test::of(quote!({ *#local = #at; true })));
+            Test::all([passes].into_iter().chain(noted))
+        }))
     }
 
     /// Where a transition's bindings wait between its attempt and its other actions.
@@ -308,15 +377,41 @@ impl Arms<'_> {
             &self.scope.private,
             self.scope.subject(site.family),
         );
-        let alternatives = self.patterns.alternatives(transition, site.family, None);
+        let cases = self.cases_at(transition, site);
+        let skipped = self.case_local(transition).filter(|_| !cases.is_empty());
+        let alternatives = match skipped {
+            Some(_) => cases.iter().collect(),
+            None => self.patterns.alternatives(transition, site.family, None),
+        };
         let outer = site.clone();
         let spell = |uses: &[Mention], mode: fn(_) -> _| {
             self.patterns
                 .spell(transition, &alternatives, &modes(uses, mode), false, &outer)
         };
+        // Binds by the first alternative that matches, of those that the guard has not turned down.
+        let unpack = |uses: &[Mention], mode: fn(_) -> _| {
+            let Some(skipped) = &skipped else {
+                let (pattern, taken) = (spell(uses, mode).pattern, owns.then(|| quote!(.take())));
+                return quote!(let #some(#pattern) = #subject #taken else { ::core::unreachable!() };);
+            };
+            let (reference, payload) = match owns {
+                true => (None, quote!(#subject.take())),
+                false => (Some(quote!(&mut)), quote!(&mut #subject)),
+            };
+            let modes = modes(uses, mode);
+            let patterns = cases.iter().enumerate().map(|(at, case)| {
+                let (at, spelt) = (
+                    number(at),
+                    self.patterns
+                        .spell(transition, &[case], &modes, false, &outer),
+                );
+                let pattern = spelt.pattern;
+                quote!((..=#at, #reference #some(#pattern)))
+            });
+            quote!(let (#(#patterns)|*) = (*#skipped, #payload) else { ::core::unreachable!() };)
+        };
         if owns {
-            let pattern = spell(&uses, moved).pattern;
-            return quote!(let #some(#pattern) = #subject.take() else { ::core::unreachable!() };);
+            return unpack(&uses, moved);
         }
         let borrowing = |passing| {
             if passing == Some(Passing::Mutable) {
@@ -347,30 +442,40 @@ impl Arms<'_> {
         let allows = mutabilities.iter().map(|mutability| mutability.allow());
         if spelt.is_doubtful && !cloned.is_empty() {
             // In a guard, a binding has the type that the user expects, and has moved nothing yet.
-            let (written, allow) = (
-                spell(&cloned, moved).pattern,
-                allows.into_iter().find(|allow| !allow.is_empty()),
-            );
+            let allow = allows.into_iter().find(|allow| !allow.is_empty());
+            let modes = modes(&cloned, moved);
+            let peek = |from: usize| {
+                let written = self
+                    .patterns
+                    .spell(transition, &alternatives[from..], &modes, false, &outer)
+                    .pattern;
+                quote!(#private::peek!(#subject, #some(#written) => (#(::core::clone::Clone::clone(&#names),)*), ::core::unreachable!()))
+            };
+            let clones = match &skipped {
+                Some(skipped) => {
+                    let later = (1..cases.len()).map(|at| {
+                        let (clones, at) = (peek(at), number(at));
+                        quote!(#at => #clones)
+                    });
+                    let first = peek(0);
+                    quote!(match *#skipped { #(#later,)* _ => #first })
+                }
+                None => peek(0),
+            };
             uses.retain(|mention| {
                 !cloned
                     .iter()
                     .any(|clone| clone.name.text == mention.name.text)
             });
-            let others = spell(&uses, borrowing).pattern;
-            let clones = names
-                .iter()
-                .map(|name| quote_spanned!(name.span()=> ::core::clone::Clone::clone(&#name)));
-            return quote! {
-                #allow let (#(#mutabilities #names,)*) = #private::peek!(#subject, #some(#written) => (#(#clones,)*), ::core::unreachable!());
-                let #some(#others) = #subject else { ::core::unreachable!() };
-            };
+            let others = unpack(&uses, borrowing);
+            return quote!(#allow let (#(#mutabilities #names,)*) = #clones; #others);
         }
-        let pattern = spelt.pattern;
+        let unpacked = unpack(&uses, borrowing);
         let clones = names
             .iter()
             .map(|name| quote_spanned!(name.span()=> ::core::clone::Clone::clone(#name)));
         quote! {
-            let #some(#pattern) = #subject else { ::core::unreachable!() };
+            #unpacked
             #(#allows let #mutabilities #names = #clones;)*
         }
     }

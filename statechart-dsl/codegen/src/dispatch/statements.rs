@@ -16,7 +16,13 @@ impl Bodies<'_> {
         let (core, scope) = (&site.core, &self.scope);
         let (run, err) = (&scope.run, &scope.err);
         let tokens = match op {
-            Op::Declare(var) => self.storage.registers.declare(*var),
+            Op::Declare(var) => {
+                let (register, cases) = (
+                    self.storage.registers.declare(*var),
+                    self.arms.declare_cases(*var),
+                );
+                quote!(#register #cases)
+            }
             Op::Set(var, value) => self.storage.registers.write(
                 *var,
                 &self.storage.registers.value_of(*var, *value),
