@@ -80,3 +80,14 @@ fn a_faulty_answer_among_several_is_refused() {
         "these answers for `f` are of different kinds"
     );
 }
+
+#[test]
+fn a_start_that_replaces_the_usual_one_gets_the_first_answer_for_a_time() {
+    let body = "state A { every wait() do tick; }";
+    for start in ["start over", "start in A", "restore in A"] {
+        let script = format!("set wait 1s then 2s then never; {start}; advance 1min");
+        assert_eq!(actions(body, &script), "tick tick", "{start}");
+    }
+    let script = "set wait 1s then 2s then never; poll; start over; advance 1min";
+    assert_eq!(actions(body, script), "tick");
+}

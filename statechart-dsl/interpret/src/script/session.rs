@@ -19,6 +19,8 @@ pub struct Session {
     /// How many timers one `advance` may fire.
     pub most_firings: usize,
     answers: Answers,
+    /// As they were set, for a start that takes the place of the usual one, whose timers may have used some up.
+    answers_at_start: Answers,
     /// In place of the chart's own plan, once a script has asked that for a `start in` which it lacks.
     pub(super) plan_for_anywhere: Option<Rc<Plan>>,
     pub(super) has_stepped: bool,
@@ -92,6 +94,7 @@ impl Session {
             vocabulary,
             most_firings: MOST_FIRINGS,
             answers: Answers::default(),
+            answers_at_start: Answers::default(),
             plan_for_anywhere: None,
             has_stepped: false,
         };
@@ -201,7 +204,12 @@ impl Session {
         let other_plan = other_plan.or_else(|| self.plan_for_anywhere.clone());
         let plan = other_plan.as_deref().unwrap_or(plan);
         let oracle = oracle.map(|oracle| oracle as &mut dyn Oracle);
-        let mut host = Scripted::new(chart, &self.vocabulary, self.answers.clone(), oracle);
+        let answers = if command.is_start() && !self.has_stepped {
+            &self.answers_at_start
+        } else {
+            &self.answers
+        };
+        let mut host = Scripted::new(chart, &self.vocabulary, answers.clone(), oracle);
         host.firings_left = Some(self.most_firings);
         let mut machine = self.machine.clone();
         let reply = match command {
@@ -230,6 +238,9 @@ impl Session {
                 Some(reply)
             }
             Command::Set(ids, answers) => {
+                if !self.has_stepped {
+                    self.answers_at_start.set(ids, answers);
+                }
                 host.answers.set(ids, answers);
                 machine.learn_times(chart, |time| host.time(time));
                 None
