@@ -249,7 +249,7 @@ fn a_save_that_is_not_this_machine_s_says_why() {
 fn a_damaged_save_is_refused_or_gives_a_machine_that_runs() {
     let mut rng = fastrand::Rng::with_seed(1);
     let mut loaded = 0;
-    let newest = postcard::to_slice(&first::played(), &mut [0; 512])
+    let newest = postcard::to_slice(&first::played(), &mut [0; 1024])
         .unwrap()
         .to_vec();
     for save in [POSTCARD, &newest].repeat(10_000) {

@@ -55,3 +55,36 @@ fn a_changed_type_is_refused_under_any_of_its_names() {
 fn a_changed_payload_is_refused() {
     assert!(!loads!({ cents: i32, tip: u8 }, let n: Option<u8>; let count: u32;));
 }
+
+#[test]
+fn a_renamed_field_of_a_deferred_event_never_takes_the_value_of_another() {
+    statechart! {
+        #[derive(serde::Serialize)]
+        #[allow(statechart::all)]
+        machine Before { events { Move { x: u8, y: u8 } } state A { defer Move; } }
+    }
+    let mut before = Before::start(&mut ());
+    assert!(
+        before
+            .send(BeforeEvent::Move { x: 1, y: 2 }, &mut ())
+            .is_ok()
+    );
+    macro_rules! loads_as {
+        ($payload:tt) => {{
+            statechart! {
+                #[derive(serde::Deserialize)]
+                #[statechart(was = "Before")]
+                #[allow(statechart::all)]
+                machine After { events { Move $payload } state A { defer Move; } }
+            }
+            [
+                through_json::<After>(&before).is_ok(),
+                through_postcard::<After>(&before).is_ok(),
+            ]
+        }};
+    }
+    assert_eq!(loads_as!({ y: u8, x: u8 }), [true; 2]);
+    assert_eq!(loads_as!({ dx: u8, y: u8 }), [true; 2]);
+    assert_eq!(loads_as!({ z: u8, y: u8 }), [false; 2]);
+    assert_eq!(loads_as!({ right: u8, down: u8 }), [false; 2]);
+}

@@ -104,6 +104,7 @@ impl<C: Contents, T: Serialize + Units, const STATES: usize> Serialize for State
         // serde tells no more of whether a format stores types.
         let stores_types = serializer.is_human_readable();
         let types = schema.types(&marks, is_deferred).filter(|_| !stores_types);
+        let types = types.chain(schema.names(is_deferred));
         let recorded = schema
             .vars
             .iter()

@@ -10,6 +10,8 @@ pub struct Schema {
     pub deferrable: &'static [&'static str],
     /// The types of each deferrable event's fields, in the order that they are saved.
     pub payloads: &'static [&'static str],
+    /// The names of those fields, in that order, with commas between. Empty unless there are several.
+    pub payload_names: &'static [&'static str],
     pub fields: &'static [Field],
     pub owned: &'static [Owned],
     pub former: super::Former,

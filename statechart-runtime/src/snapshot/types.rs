@@ -2,12 +2,34 @@
 //!
 //! Each is a state's path, a field's name and its type; or an event's name, nothing, and the types
 //! of its fields.
+//!
+//! No format stores the names of a payload's fields, so every format lists those here too.
 
 use super::Schema;
 use super::load::{Text, present};
 use serde::de::SeqAccess;
 
+/// Stands for a field's name in the entry that lists a payload's names.
+const NAMES: &str = "{}";
+
+/// Whether each saved value surely goes to its own field. One may be renamed, if it keeps its place.
+fn line_up(saved: &str, current: &str) -> bool {
+    let pairs = saved.split(',').zip(current.split(','));
+    pairs.filter(|(saved, current)| saved != current).count() <= 1
+}
+
 impl Schema {
+    /// The names of the fields of the events that are deferred.
+    pub(super) fn names(
+        &self,
+        is_deferred: impl Fn(usize) -> bool + Clone,
+    ) -> impl Iterator<Item = (&'static str, &'static str, &'static str)> + Clone {
+        let events = self.deferrable.iter().zip(self.payload_names).enumerate();
+        events
+            .filter(move |&(event, (_, names))| !names.is_empty() && is_deferred(event))
+            .map(|(_, (&event, &names))| (event, NAMES, names))
+    }
+
     /// Those of the data of the marked states, and of the events that are deferred.
     pub(super) fn types(
         &self,
@@ -28,7 +50,12 @@ impl Schema {
         let (state, event) = present(entry.next_element_seed(Text(|owner: &str| {
             Ok((self.state_at(owner, false), self.deferrable_named(owner)))
         }))?)?;
+        let mut lists_names = false;
         let expected = present(entry.next_element_seed(Text(|name: &str| {
+            if name == NAMES {
+                lists_names = true;
+                return Ok(event.map(|event| self.payload_names[event]));
+            }
             if name.is_empty() {
                 return Ok(event.map(|event| self.payloads[event]));
             }
@@ -40,11 +67,14 @@ impl Schema {
                 .find(|field| field.names.contains(&name))
                 .map(|field| field.ty))
         }))?)?;
-        present(entry.next_element_seed(Text(|ty: &str| {
-            if expected.is_some_and(|expected| expected != ty) {
-                return Err("the chart has changed the type of what the snapshot holds as");
+        present(entry.next_element_seed(Text(|saved: &str| match expected {
+            Some(names) if lists_names && (names.is_empty() || !line_up(saved, names)) => {
+                Err("the chart has renamed the fields of a deferred event, which were")
             }
-            Ok(())
+            Some(ty) if !lists_names && ty != saved => {
+                Err("the chart has changed the type of what the snapshot holds as")
+            }
+            _ => Ok(()),
         }))?)
     }
 }

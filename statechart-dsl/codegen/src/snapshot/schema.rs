@@ -79,6 +79,10 @@ impl Snapshots<'_> {
             .deferrable()
             .into_iter()
             .map(|event| self.payload_types(event));
+        let payload_names = chart
+            .deferrable()
+            .into_iter()
+            .map(|event| self.payload_names(event));
         let fields = self.described_fields(snapshot);
         let deferrable = self
             .chart
@@ -100,6 +104,7 @@ impl Snapshots<'_> {
                 timers: &[#(#timers),*],
                 deferrable: &[#(#deferrable),*],
                 payloads: &[#(#payloads),*],
+                payload_names: &[#(#payload_names),*],
                 fields: &[#(#fields),*],
                 owned: &[#(#owned),*],
                 former: #former,

@@ -72,6 +72,16 @@ impl Snapshots<'_> {
         .collect()
     }
 
+    /// Empty unless the event has several named fields, which could take each other's values.
+    pub(super) fn payload_names(&self, event: EventId) -> String {
+        let fields = self.chart[event].fields.iter();
+        let names = fields.filter_map(|field| field.ident.as_ref().map(ToString::to_string));
+        match &self.in_saved_order(event, names)[..] {
+            [_] => String::new(),
+            names => names.join(","),
+        }
+    }
+
     pub(super) fn payload_types(&self, event: EventId) -> String {
         let types = self.chart[event]
             .fields
