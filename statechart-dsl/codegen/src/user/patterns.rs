@@ -254,7 +254,10 @@ impl Rewriter<'_> {
                 if is_locked =>
             {
                 self.rewrite(pat, Depth::Opened);
-                *pat = Pat::Verbatim(quote!(&mut (#pat)));
+                *pat = Pat::Verbatim(match &*pat {
+                    Pat::Or(_) => quote!(&mut (#pat)),
+                    _ => quote!(&mut #pat),
+                });
             }
             _ => self.rewrite(pat, Depth::LookedThrough),
         }
