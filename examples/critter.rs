@@ -8,7 +8,8 @@ statechart! {
         events { Collision }
         hook update(delta: Duration);
         view draw(line: &mut String);
-        var lives: 0..=3 = 3;
+        const LIVES: u8 = 3;
+        var lives: 0..=LIVES = LIVES;
 
         state Alive {
             state Sleeping {

@@ -7,9 +7,12 @@ statechart! {
         clock 60hz;
         events { Move, Sprint, Stop, Jump, Land, Charge, Release, Hit, Respawn }
         context cx: World;
+        const HEARTS: u8 = 3;
+        /// The pictures of one stride.
+        const FRAMES: u8 = 4;
 
         parallel Alive {
-            var health: 0..=3 = 3;
+            var health: 0..=HEARTS = HEARTS;
 
             state Motion {
                 state Grounded {
@@ -17,7 +20,7 @@ statechart! {
                     state Standing { on Move => Moving; }
                     state Moving {
                         let frame: u8;
-                        every 6 ticks do { *frame = (*frame + 1) % 4 };
+                        every 6 ticks do { *frame = (*frame + 1) % FRAMES };
                         state Walking { on Sprint => Running; }
                         state Running { on Move => Walking; }
                         on Stop => Standing;

@@ -3,8 +3,6 @@
 use statechart_runtime::statechart;
 use std::time::Duration;
 
-const DAY: u32 = 24 * 60 * 60;
-
 statechart! {
     /// Times of day are in seconds since midnight.
     machine Watch(now: u32) {
@@ -12,7 +10,11 @@ statechart! {
         context cx: Case;
         view show(face: &mut String);
 
-        let alarm_at: u32 = { 7 * 60 * 60 };
+        const MINUTE: u32 = 60;
+        const HOUR: u32 = 60 * MINUTE;
+        const DAY: u32 = 24 * HOUR;
+
+        let alarm_at: u32 = 7 * HOUR;
         let tenths: u32;
         every 1s do { *now = (*now + 1) % DAY };
 
@@ -36,9 +38,9 @@ statechart! {
                         }
                         /// Changes a draft, which is lost unless it is confirmed.
                         state Setting {
-                            let draft: u32 = { *alarm_at };
+                            let draft: u32 = alarm_at;
                             during show do { *face = format!("set {}", clock(*draft)) };
-                            on Start do { *draft = (*draft + 60) % DAY };
+                            on Start do { *draft = (*draft + MINUTE) % DAY };
                             on Adjust => Viewing do { *alarm_at = *draft };
                             after 30s => Viewing;
                         }
@@ -48,7 +50,7 @@ statechart! {
                         on Mode => Time;
                     }
 
-                    every 1s if in(Armed) && { now == alarm_at } => Ringing;
+                    every 1s if in(Armed) && now == alarm_at => Ringing;
                 }
                 state Ringing {
                     during show do { *face = "wake up".to_owned() };

@@ -4,6 +4,9 @@ pub machine Tcp {
     events<'a> { Listen, Connect, Send(&'a [u8]), Close, Arrived(&'a Segment<'a>) }
     internal events { Sent, Expired, Acked, AllAcked, Fin }
     action report(fault: Fault);
+    const RETRIES: u8 = 5;
+    /// The longest life of a segment.
+    const LIFETIME = 2min;
     var is_passive: bool;
 
     // A valid reset is never ignored, whichever state takes the other segments.
@@ -28,9 +31,9 @@ pub machine Tcp {
     state Active {
         // The timer runs while anything is unacknowledged, and doubles each time that it expires.
         var is_timing: bool = true;
-        var retries: 0..=5;
+        var retries: 0..=RETRIES;
         timer resend after timeout(retries) do raise Expired;
-        on Expired if retries < 5 do retries += 1, retransmit, restart resend;
+        on Expired if retries < RETRIES do retries += 1, retransmit, restart resend;
         on Expired => Closed do report(Fault::TimedOut);
         on Sent if !is_timing do is_timing = true, restart resend;
         on Acked if is_all_acked do retries = 0, is_timing = false, stop resend, raise AllAcked;
@@ -78,8 +81,7 @@ pub machine Tcp {
             state FinWait1 { on AllAcked => FinWait2; on Fin => Closing; }
             state FinWait2 { on Fin => TimeWait; }
             state Closing { on AllAcked => TimeWait; }
-            /// Lasts twice the longest life of a segment.
-            state TimeWait { after 4min => Closed; }
+            state TimeWait { after 2 * LIFETIME => Closed; }
             state CloseWait {
                 on Send(data) do send_text(data), raise Sent;
                 on Close => LastAck do send_fin, raise Sent;

@@ -43,9 +43,10 @@ pub mod __private {
         pub use statechart_chart::pattern::Shape;
         pub use statechart_chart::traced;
         pub use statechart_chart::{
-            Action, ActionKind, ActionList, Assertion, AssertionKind, Assigned, Block, Call, Chart,
-            Comparison, DatumId, Effect, EventId, ExpansionId, Function, Guard, HookId, Init, Kind,
-            Passing, Pattern, Relation, Role, Signal, StateId, Sum, Symbol, Time, Transition,
+            Action, ActionKind, ActionList, Assertion, AssertionKind, Assigned, Block, Bounds,
+            Call, Calls, Chart, Comparison, ConstantValue, DatumId, Effect, EventId, ExpansionId, Form,
+            Formula, Function, Guard, HookId, Init, Kind, Let, Operator, Passing, Pattern,
+            Relation, Role, Signal, Source, StateId, Sum, Symbol, Term, Time, Transition,
             TransitionId, Trigger, Value, ValueKind, Var, VarId, VarKind, Variable, Written,
         };
         pub use statechart_resolve::{from_text, resolve};

@@ -97,7 +97,7 @@ pub mod __private {
     pub use crate::machine::call::{Call, Calls, Reply, apply, of_outcome, of_result};
     pub use crate::machine::inspect::{Probe, view};
     pub use crate::mention::{Mention, any};
-    pub use crate::numbers::{clamped, wide};
+    pub use crate::numbers::{Exact, clamped, exact, wide};
     pub use crate::outcome::{followed_by, is_halt, unless_halted};
     pub use crate::packed::Packed;
     pub use crate::run::{Run, Signal};

@@ -10,7 +10,7 @@ statechart! {
         var volume: -3..=12 = 4;
         var calls: 1000..=1002;
         let first_volume: i8 = volume;
-        on Volume(level) do volume = level;
+        on Volume(level) do volume = level.clamp(-3, 12);
         stack Screens {
             state Dialling {
                 var tries: 0..=3;
@@ -22,7 +22,7 @@ statechart! {
                 on Pause => push Paused;
             }
             state Paused { on Pause => pop; }
-            state Talking { on HangUp => Dialling do volume = quieter(); }
+            state Talking { on HangUp => Dialling do volume = quieter().clamp(-3, 12); }
         }
     }
 }

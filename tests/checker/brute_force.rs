@@ -2,8 +2,9 @@
 //!
 //! Time passes a tick at a time, or without a clock a tenth of a second.
 
+use statechart_dsl::__private::chart::traced::traced_time;
 use statechart_dsl::__private::chart::{
-    Action, ActionKind, Block, Call, Chart, EventId, Guard, Shape, Signal, StateId, Time,
+    Action, ActionKind, Assigned, Let, Block, Call, Chart, EventId, Guard, Shape, Signal, StateId, Time,
     TransitionId, VarId,
 };
 use statechart_dsl::__private::interpret::{
@@ -37,6 +38,10 @@ pub struct Explored {
     pub moving: BTreeSet<usize>,
     pub entered: BTreeSet<StateId>,
     pub taken: BTreeSet<TransitionId>,
+    /// Sent or raised.
+    pub ignored: BTreeSet<EventId>,
+    /// The machines that ignore an event as soon as it is sent.
+    pub ignoring: BTreeSet<(usize, EventId)>,
     pub runs_away: bool,
     /// Whether something was given up, so that there may be more than was found.
     pub is_partial: bool,
@@ -60,7 +65,9 @@ struct Oracle<'a> {
     asked: usize,
     said: BTreeMap<String, bool>,
     microsteps: usize,
-    steps: Vec<Observation>,
+    steps: Vec<Step>,
+    /// Each with whether that was the call's first microstep.
+    ignored: Vec<(EventId, bool)>,
     /// Entries less exits, in this microstep.
     balance: BTreeMap<StateId, i32>,
     has_moved: bool,
@@ -90,6 +97,16 @@ impl Oracle<'_> {
         self.said[question]
     }
 
+    fn pick<T: Copy>(&mut self, mut values: Vec<T>) -> T {
+        while values.len() > 1 {
+            let upper = values.split_off(values.len() / 2);
+            if self.answer() {
+                values = upper;
+            }
+        }
+        values[0]
+    }
+
     fn end_microstep(&mut self) {
         self.has_moved |= self.balance.values().any(|&count| count != 0);
         self.balance.clear();
@@ -102,31 +119,33 @@ impl Host for Oracle<'_> {
         self.answer_once(&call.text)
     }
 
-    fn inline_guard(&mut self, block: &Block) -> bool {
+    /// The payloads that are sent stand for classes, so what they show settles nothing.
+    fn inline_guard(&mut self, block: &Block, _: Option<bool>) -> bool {
         self.answer_once(&block.text)
+    }
+
+    fn binds(&mut self, binder: &Let, _: Option<&Message>) -> bool {
+        self.answer_once(&binder.text)
     }
 
     fn act(&mut self, action: &Action, _: Route) -> bool {
         !(action.is_fallible && self.answer())
     }
 
-    fn assigned(&mut self, action: &Action, _: Option<&Message>) -> i64 {
-        let ActionKind::Assign(var, _) = action.kind else {
-            unreachable!("only an assignment takes a value");
+    fn operand(&mut self, action: &Action, _: &[i128], numbers: &[i128], _: Option<&Message>) -> i128 {
+        let ActionKind::Assign(var, Assigned::Formula(formula)) = &action.kind else {
+            unreachable!("only a formula has operands");
         };
-        let range = self.chart.unwrap()[var].range().unwrap();
-        let mut values: Vec<i64> = range.clone().collect();
+        // One value for each result. A random chart's formula has one operand.
+        let values = self.chart.unwrap()[*var].interval().chain(0..=255);
+        let values = values.filter(|value| formula.operands[0].bounds.contains(value));
+        let results = values.map(|value| (formula.value(&|var| numbers[var.index()], &[value]), value));
+        let mut values = Vec::from_iter(BTreeMap::from_iter(results).into_values());
         if values.len() > 5 {
             self.has_sampled = true;
-            values = vec![*range.start(), range.start() + 3, *range.end()];
+            values = vec![values[0], values[3], values[values.len() - 1]];
         }
-        while values.len() > 1 {
-            let upper = values.split_off(values.len() / 2);
-            if self.answer() {
-                values = upper;
-            }
-        }
-        values[0]
+        self.pick(values)
     }
 
     fn choosing(&mut self, _: &Action) {
@@ -142,8 +161,11 @@ impl Host for Oracle<'_> {
         }
     }
 
-    fn time(&mut self, _: &Time) -> Option<u128> {
-        None
+    /// A call such as `span_2_4` has each length from 2 ticks to 4. Any other is left unknown.
+    fn time(&mut self, time: &Time) -> Option<u128> {
+        let (least, most) = traced_time(time)?.strip_prefix("span_")?.split_once('_')?;
+        let ticks: u128 = self.pick(Vec::from_iter(least.parse().unwrap()..=most.parse().unwrap()));
+        Some(ticks * self.chart.unwrap().clock.map_or(100_000_000, |_| 1))
     }
 
     fn begin_microstep(&mut self) {
@@ -155,8 +177,10 @@ impl Host for Oracle<'_> {
     }
 
     fn observe(&mut self, notice: Notice) {
-        let Notice::Step(step, _) = notice else {
-            return;
+        let step = match notice {
+            Notice::Step(step, _) => step,
+            Notice::Ignored(event) => return self.ignored.push((event, self.microsteps == 1)),
+            Notice::Deferred(_) => return,
         };
         self.steps.push(step);
         match step {
@@ -260,7 +284,7 @@ impl Explored {
                 });
             }
             for timer in machine.timers() {
-                if timer.slot.index() < plan.layout.live_slots && timer.left.is_none() {
+                if timer.slot.index() < plan.layout.live_slots && timer.left.is_none() && timer.bounds.least == 0 {
                     call(&|machine, host| {
                         let _ = machine.fire(chart, plan, host, timer.slot);
                         true
@@ -305,6 +329,10 @@ impl Explored {
             oracle.end_microstep();
             self.is_partial |= oracle.has_sampled;
             self.moving.extend(from.filter(|_| oracle.has_moved));
+            for (event, is_first) in oracle.ignored {
+                self.ignored.insert(event);
+                self.ignoring.extend(from.filter(|_| is_first).map(|from| (from, event)));
+            }
             for step in oracle.steps {
                 match step {
                     Observation::Enter(state) => _ = self.entered.insert(state),

@@ -4,10 +4,10 @@
 
 use crate::replay;
 use statechart_dsl::__private::chart::{
-    Assertion, AssertionKind, Chart, Guard, Kind, Sum, VarKind,
+    Assertion, AssertionKind, Chart, Guard, Kind, Signal, Sum, VarKind,
 };
 use statechart_dsl::__private::finding::{Code, Finding};
-use statechart_dsl::__private::interpret::Machine;
+use statechart_dsl::__private::interpret::{Machine, Notice};
 use statechart_dsl::__private::plan::Plan;
 use statechart_tests::planned;
 use statechart_tests::random::{self, Features};
@@ -85,6 +85,7 @@ fn chart_text(seed: u64, padding: Option<usize>) -> String {
             let time = rng.u8(1..9);
             assertions += &format!("    assert on E0 if {other} => !in({a});\n");
             assertions += &format!("    assert on E1 if in({a}) => {other};\n");
+            assertions += &format!("    assert handled E0 if {other};\n    assert handled E1;\n");
             assertions += &format!("    assert never in({b}) for more than {time}00ms;\n");
         }
     }
@@ -155,7 +156,7 @@ impl Case {
             Guard::Not(inner) => !self.holds(inner, machine),
             Guard::All(parts) => parts.iter().all(|part| self.holds(part, machine)),
             Guard::Any(parts) => parts.iter().any(|part| self.holds(part, machine)),
-            Guard::Call(_) | Guard::Block(_) | Guard::Elapsed(..) => {
+            Guard::Call(_) | Guard::Block(_) | Guard::Let(_) | Guard::Elapsed(..) => {
                 unreachable!("an assertion asks only about states and vars")
             }
         }
@@ -189,6 +190,13 @@ impl Case {
             (Code::Assertion, Some(it)) if it.kind == AssertionKind::Recoverable => is_there(),
             (Code::Assertion, Some(it)) if it.kind == AssertionKind::On => {
                 is_there() && !self.holds(&it.condition, &session.machine)
+            }
+            (Code::Assertion, Some(it)) if it.kind == AssertionKind::Handled => {
+                let is_named = |signal| it.stimulus.as_ref().unwrap().trigger.hears(signal);
+                let is_lost = |notice: &Notice| matches!(*notice, Notice::Ignored(event) if is_named(Signal::Event(event)));
+                last.notices.iter().any(is_lost)
+                    || matches!(last.outcome(), "overflow" | "livelock" | "error" | "full")
+                    || session.machine.deferred().iter().any(|message| is_named(message.signal))
             }
             (Code::DeadEnd, _) => is_there(),
             (Code::Livelock, _) => matches!(last.outcome(), "livelock" | "error" | "full"),

@@ -1,10 +1,12 @@
 //! The checker: each finding on a small chart, and all of them against a brute-force search.
 
+mod bounds;
 mod brute_force;
 mod budgets;
 mod cases;
 mod findings;
 mod generated;
+mod handled;
 mod patterns;
 mod proofs;
 mod random;

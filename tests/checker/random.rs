@@ -3,7 +3,7 @@
 use crate::brute_force::Explored;
 use crate::cases::{Case, seeds, verdict};
 use crate::replay;
-use statechart_dsl::__private::chart::{Assertion, AssertionKind, Chart, Time, VarKind};
+use statechart_dsl::__private::chart::{Assertion, AssertionKind, Chart, Signal, Time, VarKind};
 use statechart_dsl::__private::check::{self, Answer, Engine, Reachability};
 use statechart_dsl::__private::finding::{Code, Finding};
 use statechart_dsl::__private::interpret::Notice;
@@ -106,6 +106,8 @@ impl Case {
             let fails = match assertion.kind {
                 AssertionKind::Recoverable => some_cannot_reach(met),
                 AssertionKind::Reachable => met.is_empty(),
+                // The search does not follow an event through a queue, so such a failure rests on its run.
+                AssertionKind::Handled if !holds && plan.raised_capacity + plan.deferred_capacity > 0 => true,
                 _ => self.is_broken(explored, assertion),
             };
             assert_eq!(holds, !fails, "{:?} in {text}", assertion.kind);
@@ -121,6 +123,13 @@ impl Case {
     fn is_broken(&self, explored: &Explored, assertion: &Assertion) -> bool {
         let met = self.meeting(explored, assertion);
         match (assertion.kind, &assertion.stimulus) {
+            (AssertionKind::Handled, Some(stimulus)) => {
+                let is_named = |event| stimulus.trigger.hears(Signal::Event(event));
+                match &stimulus.guard {
+                    None => explored.ignored.iter().copied().any(is_named),
+                    Some(guard) => explored.ignoring.iter().any(|&(from, event)| is_named(event) && self.holds(guard, &explored.machines[from])),
+                }
+            }
             (_, Some(stimulus)) => explored.sends.iter().any(|&(from, signal, to)| {
                 let is_asked = stimulus
                     .guard
@@ -130,7 +139,7 @@ impl Case {
             }),
             (AssertionKind::Never, _) => !met.is_empty(),
             (AssertionKind::NeverFor(most), _) => explored.can_stay(&met, most / self.tick()),
-            (AssertionKind::On | AssertionKind::Reachable | AssertionKind::Recoverable, _) => false,
+            (AssertionKind::On | AssertionKind::Handled | AssertionKind::Reachable | AssertionKind::Recoverable, _) => false,
         }
     }
 
@@ -170,7 +179,10 @@ fn the_checker_agrees_with_brute_force_and_its_witnesses_replay() {
         // A deferred event that only the host sends could as well be sent later, so a few are enough.
         // Time is tried whole only under a clock, and one from Rust only between calls.
         let times = || chart.transitions.iter().filter_map(|it| it.trigger.time());
-        let in_ticks = times().all(|it| matches!(it, Time::Ticks(_)));
+        let in_ticks = times().all(|time| match time {
+            Time::Bounded(_, bounds) => chart.clock.is_some() && bounds.least > 0 && bounds.most.is_some(),
+            _ => matches!(time, Time::Ticks(_)),
+        });
         let knows_time = match has_stopwatch(chart) {
             true => in_ticks && chart.clock.is_some(),
             false => in_ticks || plan.layout.live_slots <= 1,

@@ -28,7 +28,7 @@ fn no_run_does_what_the_checker_rules_out() {
             match it.kind {
                 AssertionKind::Never | AssertionKind::NeverFor(_) => code.is_none(),
                 AssertionKind::Reachable => code == Some(Code::Assertion),
-                AssertionKind::Recoverable | AssertionKind::On => false,
+                AssertionKind::Recoverable | AssertionKind::On | AssertionKind::Handled => false,
             }
         });
         ruled_out += reachability

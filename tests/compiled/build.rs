@@ -105,7 +105,7 @@ fn main() {
 /// they count as large, and so answer queries from tables.
 fn with_other_api(seed: u64, mut text: String) -> String {
     if seed.is_multiple_of(3) {
-        text.insert_str(0, "#[statechart(start_in)]\n");
+        text = text.replacen("\npub ", "\n#[statechart(start_in)]\npub ", 1);
     }
     if seed % 4 == 1 {
         text = text.replacen("events {", "events: Input {", 1);
@@ -347,6 +347,10 @@ fn method(chart: &Chart, function: &Function) -> String {
         ("", "")
     };
     match function.role {
+        Role::Guard if name == "finds" => {
+            "fn finds(&self) -> Option<Token> { self.guard(\"finds\").then(Token::new) }\n".to_owned()
+        }
+        Role::Guard if name == "half" => "fn half(&self, number: u8) -> u8 { number / 2 }\n".to_owned(),
         Role::Guard => format!("fn {name}(&self{params}) -> bool {{ self.guard({name:?}) }}\n"),
         Role::Time => format!(
             "fn {name}(&self) -> {time} {{ Amount::of(self.time({name:?}, {})) }}\n",

@@ -21,8 +21,8 @@ fragment Paying(Paid) {
 
     state Shopping { let order: Order; on Buy => Charging(order); }
     choice Charging(order: Order) match charge(&order) {
-        Ok(_) => Paid do level = next(level), is_new = !is_new;
-        Err(why @ 1..=3) if may_retry(why) => Shopping do level = why;
+        Ok(_) => Paid do level = next(level).min(9), is_new = !is_new;
+        Err(why @ 1..=3) if may_retry(why) => Shopping do level = why.min(9);
         Err(_) => Shopping;
     }
 }

@@ -17,7 +17,7 @@ statechart_runtime::statechart! {
             state Shop {
                 state Idle {
                     on Coin(0) do complain;
-                    on Coin(value) if is_real(value) => Ready do credit = value;
+                    on Coin(value) if is_real(value) => Ready do credit = value.min(9);
                     defer Buy;
                 }
                 state Ready {

@@ -68,6 +68,7 @@ fn any_chart(seed: u64) -> String {
         errors: seed % 23 < 12,
         data: seed % 29 < 10,
         awaits: seed % 31 < 6,
+        expressions: seed % 37 < 18,
         ..Features::default()
     };
     random::chart(seed, 5 + seed as usize % 22, features)
@@ -116,6 +117,12 @@ fn compare(seed: u64, text: &str) -> usize {
             session
                 .run_line(&chart, &plan, script.lines().last().unwrap())
                 .unwrap();
+        }
+        if rng.u8(..3) == 0 && !session.vocabulary.spelt(Topic::Result, "finds").is_empty() {
+            let finds = !reference.guards.remove("finds");
+            reference.guards.extend(finds.then(|| "finds".to_owned()));
+            script += if finds { "set finds Some(_)\n" } else { "set finds None\n" };
+            session.run_line(&chart, &plan, script.lines().last().unwrap()).unwrap();
         }
         let fallible = chart
             .functions

@@ -187,6 +187,25 @@ impl<'a> Reference<'a> {
         terms.sum::<i128>() + i128::from(sum.constant)
     }
 
+    /// No value is ever set, so each call gives 0.
+    fn term(&self, term: &Term) -> i128 {
+        let (operator, left, right) = match term {
+            Term::Sum(sum) => return self.sum(sum),
+            Term::Operand(_) => return 0,
+            Term::Binary(operator, sides) => (operator, self.term(&sides[0]), self.term(&sides[1])),
+        };
+        match operator {
+            Operator::Add => left + right,
+            Operator::Subtract => left - right,
+            Operator::Multiply => left * right,
+            Operator::Divide => left / right,
+            Operator::Remainder => left % right,
+            Operator::Min => left.min(right),
+            Operator::Max => left.max(right),
+            Operator::Compare(relation) => relation.holds(left.cmp(&right)).into(),
+        }
+    }
+
     fn is_frozen_with(&self, signal: Signal) -> bool {
         let frozen = self
             .beneath
@@ -287,6 +306,7 @@ impl<'a> Reference<'a> {
             Guard::Not(inner) => !self.holds(inner),
             Guard::All(parts) => parts.iter().all(|part| self.holds(part)),
             Guard::Any(parts) => parts.iter().any(|part| self.holds(part)),
+            Guard::Let(binder) => self.guards.contains(&binder.scrutinee.calls()[0].name.text),
             Guard::Block(_) => unreachable!(),
             Guard::Compare(it) => it
                 .relation
@@ -587,11 +607,11 @@ impl<'a> Reference<'a> {
     /// Gives whether none failed.
     fn run(&mut self, actions: &[Rc<Action>]) -> bool {
         for action in actions {
-            if let ActionKind::Call(call) | ActionKind::Assign(_, Assigned::Call(call)) =
-                &action.kind
+            let calls = action.calls();
+            self.actions.extend(calls.iter().map(|call| call.name.text.clone()));
+            if let Some(call) = calls.last()
                 && self.failing.contains(&call.name.text)
             {
-                self.actions.push(call.name.text.clone());
                 self.errors.push_back(call.name.text.clone());
                 self.most_queued.0 = self.most_queued.0.max(self.errors.len());
                 return false;
@@ -615,19 +635,16 @@ impl<'a> Reference<'a> {
                 ActionKind::Assign(var, assigned) => {
                     let value = match assigned {
                         Assigned::Sum(sum) => self.sum(sum),
-                        Assigned::Call(call) => {
-                            self.actions.push(call.name.text.clone());
-                            0
-                        }
-                        Assigned::Value(_) => unreachable!(),
+                        Assigned::Formula(formula) => self.term(&formula.term),
                     };
-                    let range = self.chart[*var].range().unwrap();
+                    // A stopwatch has no range, and is only given zero.
+                    let range = self.chart[*var].range().unwrap_or(0..=0);
                     self.vars.insert(
                         *var,
                         value.clamp((*range.start()).into(), (*range.end()).into()),
                     );
                 }
-                ActionKind::Call(call) => self.actions.push(call.name.text.clone()),
+                ActionKind::Call(_) => {}
                 ActionKind::Block(_) => unreachable!(),
             }
             self.most_queued.0 = self.most_queued.0.max(self.raised.len());

@@ -92,6 +92,8 @@ pub fn random(seed: u64, has_clock: bool) -> String {
             let _ = writeln!(writer.text, "assert on E0 if in(S{a}) => !in(S{b});");
         }
     }
+    let state = writer.any_state();
+    let _ = writeln!(writer.text, "assert handled E1 if in(S{state});");
     writer.children(0);
     writer.text + "}\n"
 }
@@ -160,6 +162,16 @@ impl Writer {
         format!("{}ms", 100 * self.rng.u32(least..=5) + odd)
     }
 
+    /// A timer's time. A call's name has its bounds in tenths of a second.
+    fn length(&mut self) -> String {
+        if self.seed % 11 >= 4 || !self.percent(35) {
+            return self.time();
+        }
+        let least = self.rng.u8(1..=4);
+        let most = least + self.rng.u8(1..=2);
+        format!("span_{least}_{most}().clamp({least}00ms, {most}00ms)")
+    }
+
     fn children(&mut self, at: usize) {
         for child in self.nodes[at].children.clone() {
             let _ = writeln!(self.text, "{} S{child} {{", self.nodes[child].keyword);
@@ -187,8 +199,8 @@ impl Writer {
 
     fn transition(&mut self, at: usize) {
         let (mut line, is_eventless) = match self.rng.u8(..20) {
-            ..9 => (format!("after {}", self.time()), false),
-            9..13 => (format!("every {}", self.time()), false),
+            ..9 => (format!("after {}", self.length()), false),
+            9..13 => (format!("every {}", self.length()), false),
             13 | 14 if self.seed.is_multiple_of(3) => (String::new(), true),
             _ => (format!("on E{}", self.rng.u8(..3)), false),
         };
@@ -216,10 +228,8 @@ impl Writer {
         if self.percent(if has_target { 10 } else { 60 }) {
             line += &format!(" do raise E{}", self.rng.u8(..3));
         } else if self.has_vars() && self.percent(30) {
-            line += self
-                .rng
-                .choice([" do n += 1", " do n -= 1", " do n = 0"])
-                .unwrap();
+            let restart = format!(" do restart w{at}");
+            line += self.rng.choice([" do n += 1", " do n -= 1", " do n = 0", &restart]).unwrap();
         } else if !has_target {
             line += " do work";
         }

@@ -4,6 +4,7 @@ use statechart_dsl::__private::passes::{self, Goal};
 use statechart_tests::large::{self, Coupling};
 use statechart_tests::random::{self, Features};
 use std::collections::BTreeSet;
+use syn::visit_mut::VisitMut;
 
 fn code(chart: &str) -> String {
     let syntax = passes::read("m.sc".as_ref(), chart.as_bytes());
@@ -244,4 +245,34 @@ fn is_in_is_one_pattern_where_the_active_states_never_change() {
         "#[allow(statechart::all)] machine M { state A { state B; choice C { else => B; } } }",
     );
     assert!(code.contains("matches!(state, Id::A | Id::B)"), "{code}");
+}
+
+#[test]
+fn constants_give_the_code_that_literals_give() {
+    let chart = |constants: &str, [most, half, time]: [&str; 3]| {
+        let text = format!(
+            "machine M {{ events {{ Hit(u8) }} {constants} action note(number: u8); var hp: 0..={most} = {most};
+            state A {{ on Hit({half}..) if hp > {half} => B do hp -= {half}, note({most}); }}
+            state B {{ after {time} => A do hp = {most}; }} }}"
+        );
+        let mut file = syn::parse_file(&code(&text)).unwrap();
+        Unquoted.visit_file_mut(&mut file);
+        file
+    };
+    let constants = "const HP: u8 = 200; const HALF: u8 = HP / 2; const STUN = 750ms;";
+    assert_eq!(chart(constants, ["HP", "HALF", "4 * STUN"]), chart("", ["200", "100", "3s"]));
+}
+
+/// Takes out the constants, and the docs and `DOT`, which quote the chart as it is written.
+struct Unquoted;
+
+impl VisitMut for Unquoted {
+    fn visit_attribute_mut(&mut self, attribute: &mut syn::Attribute) {
+        *attribute = syn::parse_quote!(#[doc = ""]);
+    }
+
+    fn visit_item_impl_mut(&mut self, block: &mut syn::ItemImpl) {
+        block.items.retain(|item| !matches!(item, syn::ImplItem::Const(_)));
+        syn::visit_mut::visit_item_impl_mut(self, block);
+    }
 }

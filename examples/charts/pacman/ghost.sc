@@ -4,6 +4,10 @@ pub machine Ghost {
     clock 60hz;
     events { Energizer, Touch }
     hook update();
+    /// In one maze.
+    const ENERGIZERS: u8 = 4;
+    const LONGEST_FRIGHT = 6s;
+    const LONGEST_STAY = 6s;
 
     parallel Haunting {
         // The same in every ghost, so all four change mode together.
@@ -22,13 +26,14 @@ pub machine Ghost {
                 on Energizer if can_be_frightened => push Fright;
             }
             state Fright {
-                after fright_time() => pop;
-                on Energizer => Fright;
+                var energizers: 1..=ENERGIZERS;
+                timer fright after fright_time().min(LONGEST_FRIGHT) => pop;
+                on Energizer if energizers < ENERGIZERS do energizers += 1, restart fright;
             }
         }
 
         state Conduct {
-            state AtHome { after time_at_home() => Leaving; }
+            state AtHome { after time_at_home().min(LONGEST_STAY) => Leaving; }
             state Leaving {
                 during update do go_out;
                 if is_out => Hunting;
@@ -53,5 +58,7 @@ pub machine Ghost {
     }
 
     assert never in(Frightened) && in(Waves);
+    assert never in(Frightened) for more than ENERGIZERS * LONGEST_FRIGHT;
+    assert never in(AtHome) for more than LONGEST_STAY;
     assert recoverable in(Hunting) && in(Waves);
 }

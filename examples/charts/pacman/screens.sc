@@ -5,6 +5,9 @@ pub machine Screens {
     hook update();
     view draw(canvas: &mut Canvas);
     action draw_banner(canvas: &mut Canvas, text: &str);
+    const LIVES: u8 = 3;
+    /// How long a banner shows.
+    const BANNER = 2s;
 
     stack Open {
         state Title {
@@ -13,17 +16,17 @@ pub machine Screens {
         }
         state Playing {
             let game: Game;
-            var lives: 0..=3 = 3;
+            var lives: 0..=LIVES = LIVES;
             during draw do draw_game(canvas, &game, lives);
 
             state Ready {
                 during draw do draw_banner(canvas, "READY!");
-                after 2s => Running;
+                after BANNER => Running;
             }
             state Running {
                 during update do { game.tick() };
-                if { game.is_cleared() } => Cleared;
-                if { game.player.is_done() } => LifeLost do lives -= 1;
+                if game.is_cleared() => Cleared;
+                if game.player.is_done() => LifeLost do lives -= 1;
             }
             choice LifeLost {
                 if lives > 0 => Ready do { game.regroup() };
@@ -31,11 +34,11 @@ pub machine Screens {
             }
             state Cleared {
                 during draw do draw_banner(canvas, "CLEARED!");
-                after 2s => Ready do { game.next_level() };
+                after BANNER => Ready do { game.next_level() };
             }
             state GameOver {
                 during draw do draw_banner(canvas, "GAME OVER");
-                after 150 ticks => Title;
+                after BANNER + 500ms => Title;
             }
 
             on Arrow(direction) do { game.steer(direction) };

@@ -19,6 +19,7 @@ enum Wanted<'a> {
     ChildrenOf(&'a str),
     Fragments,
     Timers,
+    Constants,
     /// In a guard, an action or an assertion.
     Vars,
 }
@@ -94,6 +95,10 @@ pub fn complete(
             (Wanted::Vars, ItemKind::Var(Var { name, .. }) | ItemKind::Stopwatch { name }) => {
                 offer(tokens.word(*name), Kind::VARIABLE)
             }
+            (Wanted::Timers, ItemKind::Stopwatch { name }) if tokens.text(before) == "restart" => {
+                offer(tokens.word(*name), Kind::VARIABLE)
+            }
+            (Wanted::Vars | Wanted::Constants, ItemKind::Constant(constant)) => offer(tokens.word(constant.name), Kind::CONSTANT),
             (Wanted::Timers, ItemKind::Transition(transition)) => transition
                 .timer
                 .iter()
@@ -102,8 +107,10 @@ pub fn complete(
         }
     }
     for item in document.items.iter().chain(&document.imported) {
-        if let (Wanted::Fragments, ItemKind::Fragment(fragment)) = (&wanted, &item.kind) {
-            offer(tokens.word(fragment.name), Kind::MODULE);
+        match (&wanted, &item.kind) {
+            (Wanted::Fragments, ItemKind::Fragment(fragment)) => offer(tokens.word(fragment.name), Kind::MODULE),
+            (Wanted::Vars | Wanted::Constants, ItemKind::Constant(constant)) => offer(tokens.word(constant.name), Kind::CONSTANT),
+            _ => {}
         }
     }
     if let Wanted::Target = wanted {
@@ -197,7 +204,8 @@ fn token_before(syntax: &Syntax, offset: u32) -> Option<usize> {
 fn wanted(tokens: &Tokens, at: usize) -> Option<Wanted<'_>> {
     let before = at.checked_sub(1).map_or("", |before| tokens.text(before));
     Some(match (before, tokens.text(at)) {
-        (_, "on" | "raise" | "defer") => Wanted::Events,
+        (_, "on" | "raise" | "defer") | ("assert", "handled") => Wanted::Events,
+        (_, "after" | "every" | "queue") | ("more", "than") => Wanted::Constants,
         (_, "include") => Wanted::Fragments,
         (_, "initial" | "push" | "reset" | "reenter") | ("in" | "done", "(") => Wanted::States,
         ("=", ">") if is_in_task(tokens, at) => Wanted::Events,

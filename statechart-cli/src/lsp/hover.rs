@@ -4,10 +4,11 @@ use super::names::{Cursor, Thing};
 use super::workspace::Workspace;
 use lsp_types::{Hover, HoverContents, MarkupContent, MarkupKind, TextDocumentPositionParams};
 use statechart_dsl::__private::chart::{
-    Action, ActionKind, Chart, EventId, Signal, StateId, Symbol, TransitionId,
+    Action, ActionKind, Chart, ConstantValue, EventId, Signal, StateId, Symbol, TransitionId,
 };
 use statechart_dsl::__private::check::{self, Passage};
 use statechart_dsl::__private::finding::Code;
+use statechart_dsl::__private::interpret::format_time;
 use statechart_dsl::__private::plan;
 
 /// A name in a fragment means one thing for each `include`, and each takes a search.
@@ -69,6 +70,14 @@ fn page(thing: &Thing) -> Option<String> {
                 &var.docs,
                 Vec::from_iter(changes),
             )
+        }
+        (chart, Symbol::Constant(id)) => {
+            let constant = &chart[id];
+            let value = match constant.value {
+                ConstantValue::Time(time) => format!(" = {}", format_time(chart, time)),
+                ConstantValue::Number(number, ty) => format!(": {ty} = {number}"),
+            };
+            (format!("const {}{value}", constant.name.text), &constant.docs, Vec::new())
         }
         (chart, Symbol::Timer(id)) => {
             let moves = |action: &Action| matches!(action.kind, ActionKind::Restart(own) | ActionKind::Stop(own) if own == id);

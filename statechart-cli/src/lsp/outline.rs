@@ -25,6 +25,7 @@ fn symbols(syntax: &Syntax, items: &[Item]) -> Vec<DocumentSymbol> {
             ),
             ItemKind::History { name, .. } => (*name, SymbolKind::ENUM_MEMBER, "history"),
             ItemKind::Data { name, .. } => (*name, SymbolKind::FIELD, "let"),
+            ItemKind::Constant(constant) => (constant.name, SymbolKind::CONSTANT, "const"),
             ItemKind::Var(var) => (var.name, SymbolKind::VARIABLE, "var"),
             ItemKind::Stopwatch { name } => (*name, SymbolKind::VARIABLE, "stopwatch"),
             ItemKind::Transition(transition) => (transition.timer?, SymbolKind::PROPERTY, "timer"),

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 use statechart_dsl::__private::chart::{Chart, EventId, Pattern, Signal, Transition};
-use statechart_dsl::__private::interpret::{Message, Payload, Setting, Topic, Vocabulary};
+use statechart_dsl::__private::interpret::{Asked, Message, Payload, SettingId, Topic, Vocabulary};
 use std::collections::{BTreeMap, BTreeSet};
 
 #[derive(Serialize)]
@@ -53,7 +53,7 @@ struct Switch {
     states: Vec<usize>,
 }
 
-/// What Rust gives to a var or to a `match`.
+/// What Rust gives to a var, a `match` or an `if let`.
 #[derive(Serialize)]
 struct Value<'a> {
     name: String,
@@ -98,11 +98,10 @@ impl<'a> Controls<'a> {
         });
         let values = vocabulary
             .setting_ids()
-            .map(|id| &vocabulary[id])
-            .filter_map(|setting| {
+            .filter_map(|id| {
                 Some(Value {
-                    choices: choices(chart, setting)?,
-                    name: setting.text.clone(),
+                    choices: choices(chart, &vocabulary, id)?,
+                    name: vocabulary[id].text.clone(),
                 })
             });
         let (mut settings, mut values) = (Vec::from_iter(switches), Vec::from_iter(values));
@@ -130,16 +129,26 @@ pub fn switch_kind(topic: Topic) -> Option<&'static str> {
 }
 
 /// `None` for what is not a value.
-fn choices<'a>(chart: &'a Chart, setting: &Setting) -> Option<Vec<&'a str>> {
+fn choices<'a>(chart: &'a Chart, vocabulary: &Vocabulary, id: SettingId) -> Option<Vec<&'a str>> {
+    let setting = &vocabulary[id];
     match setting.topic {
         Topic::Flag => Some(vec!["false", "true"]),
         Topic::Number => Some(Vec::new()),
         Topic::Result => {
-            let arms = setting
-                .states
-                .iter()
-                .flat_map(|&choice| &chart[choice].transitions);
-            let patterns = BTreeSet::from_iter(arms.map(|&arm| &*chart[arm].written.trigger));
+            let is_own = |asked| vocabulary.id(chart, asked) == Some(id);
+            let mut patterns = BTreeSet::new();
+            for &state in &setting.states {
+                let is_matched = chart[state].subject.as_deref().map(Asked::Result).is_some_and(is_own);
+                for transition in chart[state].transitions.iter().map(|&id| &chart[id]) {
+                    patterns.extend(is_matched.then_some(&*transition.written.trigger));
+                    for asked in transition.guard.iter().flat_map(Asked::in_guard) {
+                        if let Asked::Scrutinee(binder) = asked && is_own(asked) {
+                            // `_` shows no match, so it stands for any other value.
+                            patterns.extend([binder.pattern.text.trim_start_matches('(').strip_suffix(')').unwrap_or_default(), "_"]);
+                        }
+                    }
+                }
+            }
             Some(patterns.into_iter().collect())
         }
         Topic::Pattern | Topic::Guard | Topic::Time | Topic::Failure => None,

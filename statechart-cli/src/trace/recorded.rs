@@ -5,7 +5,7 @@
 
 use super::Lexicon;
 use super::line::{self, Call, Fact, Happening, Kind};
-use statechart_dsl::__private::chart::traced::{traced_action, traced_time};
+use statechart_dsl::__private::chart::traced::{traced_action, traced_source, traced_time};
 use statechart_dsl::__private::chart::{Chart, Shape, Signal, TransitionId};
 use statechart_dsl::__private::interpret::{Answer, Asked, Notice, Oracle, Progress};
 use statechart_dsl::__private::plan::Observation;
@@ -101,8 +101,11 @@ impl Oracle for Recorded<'_> {
             Asked::Failure(action) => Answer::Fails(
                 self.next(Kind::Action, traced_action(action)) == Some(line::Answer::Flag(false)),
             ),
-            Asked::Value(action) => {
-                Answer::Value(match self.next(Kind::Value, traced_action(action))? {
+            Asked::Let(binder) => self.guard(&binder.text),
+            Asked::Scrutinee(_) => return None,
+            Asked::Value(action, at) => {
+                let name = traced_source(&action.operands()[at].source);
+                Answer::Value(match self.next(Kind::Value, name)? {
                     line::Answer::Flag(flag) => Shape::boolean(flag),
                     line::Answer::Number(number) => Shape::integer(number.into()),
                 })
@@ -124,7 +127,7 @@ impl Oracle for Recorded<'_> {
             | Progress::Notice(Notice::Step(Observation::Take(..), _)) => {
                 self.begin_stretch(self.stretch.end + 1);
             }
-            Progress::Firing(_) | Progress::Notice(_) => {}
+            Progress::Firing(_) | Progress::Notice(_) | Progress::Computing { .. } => {}
         }
     }
 }

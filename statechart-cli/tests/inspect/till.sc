@@ -8,13 +8,13 @@ machine Till {
     state Open {
         var is_busy: bool;
         stopwatch since;
-        on Set(n) do level = n, is_busy = true;
-        on Roll do level = roll()?;
+        on Set(n) do level = n.min(5), is_busy = true;
+        on Roll do level = roll()?.min(5);
         on Buy => Charging;
     }
     choice Charging match charge() {
         Err(Declined::Busy) if may_retry => Open;
-        Ok(paid) => Paid do level = paid, raise Sold;
+        Ok(paid) => Paid do level = paid.min(5), raise Sold;
         Err(_) => Refused;
     }
     state Paid { on Sold => Open; }

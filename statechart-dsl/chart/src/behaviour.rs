@@ -4,8 +4,8 @@
 //! came from a macro or a file. Diagrams show it, and snapshots name timers by it.
 
 use super::{
-    Assigned, Comparison, DatumId, EventId, ExpansionId, FunctionId, Lint, Name, Pattern, Relation,
-    StateId, TransitionId, VarId,
+    Assigned, Comparison, DatumId, EventId, ExpansionId, Formula, FunctionId, Lint, Name, Pattern,
+    Relation, Source, StateId, TransitionId, VarId,
 };
 use statechart_source::Span;
 use std::rc::Rc;
@@ -78,15 +78,32 @@ pub enum Time {
     Ticks(u32),
     Duration(Duration),
     Call(Box<Call>),
-    /// A constant, data or a block.
+    /// Any other Rust.
     Value(Box<Value>),
+    /// A call or a value, with `.clamp`, `.min` or `.max`.
+    Bounded(Box<Time>, Bounds),
+}
+
+/// In ticks under a clock, else in nanoseconds. `least <= most`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Bounds {
+    pub least: u128,
+    pub most: Option<u128>,
+}
+
+impl Bounds {
+    pub fn clamp(self, time: u128) -> u128 {
+        time.clamp(self.least, self.most.unwrap_or(u128::MAX))
+    }
 }
 
 #[derive(Clone)]
 pub enum Guard {
     Call(Rc<Call>),
-    /// Also a field, `seg.rst`, which means what it would in braces.
+    /// Any other Rust.
     Block(Rc<Block>),
+    /// Only by itself, or directly in the outermost `All`.
+    Let(Rc<Let>),
     In(StateId),
     /// A `bool` var by itself is `flag != 0`.
     Compare(Comparison),
@@ -95,6 +112,21 @@ pub enum Guard {
     Not(Box<Guard>),
     All(Vec<Guard>),
     Any(Vec<Guard>),
+}
+
+/// `let Some(lease) = parse_ack(p)`
+#[derive(Clone)]
+pub struct Let {
+    /// Of one field.
+    pub pattern: Pattern,
+    pub scrutinee: Source,
+    pub bindings: Vec<Name>,
+    /// `None` in an assertion.
+    pub transition: Option<TransitionId>,
+    /// As [`Block::position`].
+    pub position: String,
+    pub text: String,
+    pub span: Span,
 }
 
 #[derive(Clone)]
@@ -151,7 +183,7 @@ pub enum ActionKind {
     /// Of a named timer of the state where this is written, or of an ancestor.
     Restart(TransitionId),
     Stop(TransitionId),
-    /// Never to a stopwatch.
+    /// A stopwatch is only ever given zero, by `restart`.
     Assign(VarId, Assigned),
 }
 
@@ -200,6 +232,8 @@ pub enum ValueKind {
 pub enum Variable {
     /// Bound by the trigger's or the arm's pattern, under the same name.
     Binding,
+    /// Bound by an `if let`, or by a closure in an expression.
+    Local,
     /// An index into the hook's parameters.
     HookParam(usize),
     Datum(DatumId),
@@ -207,14 +241,15 @@ pub enum Variable {
     Var(VarId),
     From,
     To,
-    /// Only in blocks.
+    /// Only in blocks and expressions.
     Context,
 }
 
-/// Inline Rust.
+/// Inline Rust: a block, or an expression without braces.
 #[derive(Clone)]
 pub struct Block {
-    /// With its braces.
+    pub form: Form,
+    /// With its braces. In an expression, each of the chart's names but a payload's binding is `_`.
     pub tokens: proc_macro2::Group,
     /// The chart's names that it mentions, format strings included, each once, with the token
     /// of its first mention.
@@ -228,4 +263,26 @@ pub struct Block {
     pub position: String,
     pub text: String,
     pub span: Span,
+}
+
+#[derive(Clone)]
+pub enum Form {
+    /// The tokens are all there is, and in them data and the context are references.
+    Braces,
+    Expression(Vec<Piece>),
+    /// A comparison of whole numbers, which is exact whatever their types.
+    Comparison(Formula),
+}
+
+/// A part of an expression.
+#[derive(Clone)]
+pub enum Piece {
+    Rust(proc_macro2::TokenStream),
+    Group(proc_macro2::Delimiter, proc_macro2::Span, Vec<Piece>),
+    /// The value itself, as a place. With `Passing::Mutable`, the expression may change it.
+    Variable(Variable, Name, Option<Passing>),
+    /// A format string names it, so it must be in scope. It adds no token.
+    Captured(Variable, Name),
+    Call(Call),
+    Block(Block),
 }

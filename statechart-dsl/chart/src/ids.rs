@@ -1,6 +1,6 @@
 //! Typed indices into a [`Chart`]: `chart[id]` gives the item.
 
-use super::{Chart, Event, Expansion, Function, Hook, State, Task, Transition, Var};
+use super::{Chart, Constant, Event, Expansion, Function, Hook, State, Task, Transition, Var};
 
 /// Declares an index type for one of `$owner`'s lists, and an iterator over all of them.
 #[macro_export]
@@ -51,6 +51,7 @@ index_type!(EventId => Chart.events: Event, event_ids);
 index_type!(FunctionId => Chart.functions: Function, function_ids);
 index_type!(ExpansionId => Chart.expansions: Expansion, expansion_ids);
 index_type!(VarId => Chart.vars: Var, var_ids);
+index_type!(ConstantId => Chart.constants: Constant, constant_ids);
 index_type!(TaskId => Chart.tasks: Task, task_ids);
 index_type!(HookId => Chart.hooks: Hook, hook_ids);
 

@@ -8,7 +8,9 @@
 #![doc(hidden)]
 
 mod behaviour;
+mod calls;
 mod former;
+mod formula;
 mod ids;
 mod lints;
 mod machine;
@@ -22,7 +24,9 @@ mod tree;
 mod vars;
 
 pub use behaviour::*;
+pub use calls::Calls;
 pub use former::*;
+pub use formula::*;
 pub use ids::*;
 pub use machine::*;
 pub use mentions::*;

@@ -1,8 +1,8 @@
 //! What a machine declares once: its events, functions, hooks and settings.
 
 use super::{
-    EventId, ExpansionId, Former, Guard, State, StateId, Task, Transition, TransitionId, Trigger,
-    Var, VarId,
+    Constant, ConstantId, EventId, ExpansionId, Former, Guard, State, StateId, Task, Transition,
+    TransitionId, Trigger, Var, VarId,
 };
 use statechart_source::Span;
 use statechart_source::finding::{Code, MachineId};
@@ -42,6 +42,8 @@ pub struct Chart {
     pub hooks: Vec<Hook>,
     /// Vars and stopwatches, in document order of their states.
     pub vars: Vec<Var>,
+    /// Each comes after those that it names.
+    pub constants: Vec<Constant>,
     /// In document order of their states.
     pub tasks: Vec<Task>,
     pub assertions: Vec<Assertion>,
@@ -93,6 +95,7 @@ pub enum Symbol {
     Event(EventId),
     Timer(TransitionId),
     Var(VarId),
+    Constant(ConstantId),
     Parameter(ExpansionId, usize),
 }
 
@@ -152,7 +155,7 @@ pub struct Function {
     pub role: Role,
     /// Names are distinct. A lifetime of `events<'a>` is spelt `'_` wherever that means the same.
     pub params: Vec<Param>,
-    /// The value of an initialiser or of `action f() -> T`, inside any `Result` or future.
+    /// Inside any `Result` or future. `None` for a guard's `bool` and for a time.
     pub returns: Option<syn::Type>,
     pub is_fallible: bool,
     pub is_async: bool,
@@ -162,6 +165,7 @@ pub struct Function {
 pub enum Role {
     /// Also an initialiser: takes `&mut self`.
     Action,
+    /// Takes `&self`, and gives a `bool` unless it says otherwise.
     Guard,
     Time,
     /// An action of a view: it belongs to the views' trait.
@@ -181,12 +185,12 @@ pub struct Hook {
 #[derive(Clone)]
 pub struct Assertion {
     pub kind: AssertionKind,
-    /// What is sent, if the kind is `On`.
+    /// What is sent, if the kind is `On` or `Handled`.
     pub stimulus: Option<Stimulus>,
     /// The root, or the state that includes the fragment which holds it.
     pub state: StateId,
     pub expansion: Option<ExpansionId>,
-    /// Holds no calls or blocks.
+    /// Holds nothing of Rust's. For `Handled` it is always true.
     pub condition: Guard,
     /// The condition as written.
     pub text: String,
@@ -203,12 +207,14 @@ pub enum AssertionKind {
     Recoverable,
     /// The condition holds when a call that sends the stimulus returns.
     On,
+    /// A transition takes the stimulus, whether it is sent or raised.
+    Handled,
 }
 
 /// The `on E if G` of an assertion.
 #[derive(Clone)]
 pub struct Stimulus {
-    /// `On`, with only events that can be sent, or `Any`.
+    /// `On`, with only events, or `Any`.
     pub trigger: Trigger,
     pub guard: Option<Guard>,
     /// `on Sample { temp: 60.., .. } if in(Ok)`

@@ -1,8 +1,8 @@
 //! Finds the chart's own names in a piece of behaviour.
 
 use super::{
-    Action, ActionKind, Assigned, Block, Call, Init, Name, Passing, Time, Value, ValueKind,
-    Variable,
+    Action, ActionKind, Assigned, Block, Call, Form, Formula, Guard, Init, Name, Passing, Piece,
+    Source, Time, Value, ValueKind, Variable,
 };
 use std::rc::Rc;
 
@@ -22,14 +22,70 @@ pub trait Mentions {
 
 impl Mentions for Block {
     fn mentions(&self) -> Vec<Mention<'_>> {
-        let uses = self.uses.iter();
-        uses.map(|(variable, name)| Mention {
-            variable: *variable,
-            name,
-            passing: None,
-            is_field: false,
-        })
-        .collect()
+        match &self.form {
+            Form::Braces => self
+                .uses
+                .iter()
+                .map(|(variable, name)| whole(*variable, name, None))
+                .collect(),
+            Form::Expression(pieces) => pieces.mentions(),
+            Form::Comparison(formula) => formula.mentions(),
+        }
+    }
+}
+
+fn whole(variable: Variable, name: &Name, passing: Option<Passing>) -> Mention<'_> {
+    Mention {
+        variable,
+        name,
+        passing,
+        is_field: false,
+    }
+}
+
+impl Mentions for Piece {
+    fn mentions(&self) -> Vec<Mention<'_>> {
+        match self {
+            Self::Rust(_) => Vec::new(),
+            Self::Group(_, _, pieces) => pieces.mentions(),
+            Self::Variable(variable, name, passing) => vec![whole(*variable, name, *passing)],
+            Self::Captured(variable, name) => vec![whole(*variable, name, None)],
+            Self::Call(call) => call.mentions(),
+            Self::Block(block) => block.mentions(),
+        }
+    }
+}
+
+impl Mentions for Source {
+    fn mentions(&self) -> Vec<Mention<'_>> {
+        match self {
+            Self::Call(call) => call.mentions(),
+            Self::Value(value) => value.mentions(),
+        }
+    }
+}
+
+/// Those of its operands.
+impl Mentions for Formula {
+    fn mentions(&self) -> Vec<Mention<'_>> {
+        self.operands
+            .iter()
+            .flat_map(|operand| operand.source.mentions())
+            .collect()
+    }
+}
+
+/// Those that Rust is given.
+impl Mentions for Guard {
+    fn mentions(&self) -> Vec<Mention<'_>> {
+        match self {
+            Self::Call(call) => call.mentions(),
+            Self::Block(block) => block.mentions(),
+            Self::Let(binder) => binder.scrutinee.mentions(),
+            Self::Not(inner) => inner.mentions(),
+            Self::All(parts) | Self::Any(parts) => parts.mentions(),
+            Self::In(_) | Self::Compare(_) | Self::Elapsed(..) => Vec::new(),
+        }
     }
 }
 
@@ -71,10 +127,10 @@ impl Mentions for Call {
 impl Mentions for Action {
     fn mentions(&self) -> Vec<Mention<'_>> {
         match &self.kind {
-            ActionKind::Call(call) | ActionKind::Assign(_, Assigned::Call(call)) => call.mentions(),
+            ActionKind::Call(call) => call.mentions(),
             ActionKind::Block(block) => block.mentions(),
             ActionKind::Raise(_, payload) => payload.mentions(),
-            ActionKind::Assign(_, Assigned::Value(value)) => value.mentions(),
+            ActionKind::Assign(_, Assigned::Formula(formula)) => formula.mentions(),
             ActionKind::Assign(_, Assigned::Sum(_))
             | ActionKind::Restart(_)
             | ActionKind::Stop(_) => Vec::new(),
@@ -96,6 +152,7 @@ impl Mentions for Time {
     fn mentions(&self) -> Vec<Mention<'_>> {
         match self {
             Self::Ticks(_) | Self::Duration(_) => Vec::new(),
+            Self::Bounded(inner, _) => inner.mentions(),
             Self::Call(call) => call.mentions(),
             Self::Value(value) => value.mentions(),
         }

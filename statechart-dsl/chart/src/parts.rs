@@ -1,9 +1,10 @@
 //! Picks out the parts of states and transitions that later stages ask for.
 
 use super::{
-    Action, ActionList, Alternative, Chart, Datum, Effect, EventId, Guard, HookId, Init, Kind,
-    Mention, Mentions, Name, Signal, State, StateId, Symbol, Targets, TaskId, Time, Transition,
-    TransitionId, Trigger, Value, ValueKind, Variable, Written,
+    Action, ActionKind, ActionList, Alternative, Assigned, Bounds, Chart, Datum, Effect, EventId,
+    Guard, HookId, Init, Kind, Let, Mention, Mentions, Name, Operand, Signal, State, StateId,
+    Symbol, Targets, TaskId, Time, Transition, TransitionId, Trigger, Value, ValueKind, Variable,
+    Written,
 };
 use crate::pattern::{Shape, Type};
 use std::collections::BTreeSet;
@@ -60,7 +61,23 @@ impl Chart {
             let params = self[copy].params.iter().enumerate();
             params.map(move |(index, (name, _))| (Symbol::Parameter(copy, index), name))
         });
-        states.chain(events).chain(vars).chain(timers).chain(params)
+        let constants = self
+            .constant_ids()
+            .map(|id| (Symbol::Constant(id), &self[id].name));
+        states
+            .chain(events)
+            .chain(vars)
+            .chain(constants)
+            .chain(timers)
+            .chain(params)
+    }
+
+    /// The Rust type of the machine's times.
+    pub fn time_type(&self) -> syn::Type {
+        match self.clock {
+            Some(_) => syn::parse_quote!(u32),
+            None => syn::parse_quote!(::core::time::Duration),
+        }
     }
 
     /// The user's own enum, if the machine takes that for its events.
@@ -168,7 +185,29 @@ impl Alternative {
     }
 }
 
+impl Action {
+    /// The numbers that an assignment takes from Rust.
+    pub fn operands(&self) -> &[Operand] {
+        match &self.kind {
+            ActionKind::Assign(_, Assigned::Formula(formula)) => &formula.operands,
+            _ => &[],
+        }
+    }
+}
+
 impl Guard {
+    /// Whether this [atom](Self::atoms) is for Rust to answer.
+    pub fn asks_rust(&self) -> bool {
+        matches!(self, Self::Call(_) | Self::Block(_) | Self::Let(_))
+    }
+
+    pub fn lets(&self) -> impl Iterator<Item = &Let> {
+        self.atoms().into_iter().filter_map(|atom| match atom {
+            Self::Let(binder) => Some(&**binder),
+            _ => None,
+        })
+    }
+
     /// What its `!`, `&&` and `||` combine, as written.
     pub fn atoms(&self) -> Vec<&Self> {
         match self {
@@ -227,6 +266,7 @@ impl Time {
         let text = match self {
             Self::Ticks(_) | Self::Duration(_) => return true,
             Self::Call(_) => return false,
+            Self::Bounded(inner, _) => return inner.is_constant(),
             Self::Value(value) if !value.mentions().is_empty() => return false,
             Self::Value(value) => &value.text,
         };
@@ -247,7 +287,25 @@ impl Time {
         match self {
             Self::Ticks(ticks) => Some(u128::from(*ticks)),
             Self::Duration(duration) => Some(duration.as_nanos()),
-            Self::Call(_) | Self::Value(_) => None,
+            Self::Call(_) | Self::Value(_) | Self::Bounded(..) => None,
+        }
+    }
+
+    pub fn bounds(&self) -> Bounds {
+        match (self, self.literal()) {
+            (Self::Bounded(_, bounds), _) => *bounds,
+            (_, most) => Bounds {
+                least: most.unwrap_or(0),
+                most,
+            },
+        }
+    }
+
+    /// What it is before its bounds are applied.
+    pub fn unbounded(&self) -> &Self {
+        match self {
+            Self::Bounded(inner, _) => inner,
+            other => other,
         }
     }
 }
@@ -334,11 +392,37 @@ impl Transition {
     }
 
     pub fn payload_uses_after_attempt(&self) -> Vec<Mention<'_>> {
+        of_payload(self.mentions_after_attempt())
+    }
+
+    fn mentions_after_attempt(&self) -> Vec<Mention<'_>> {
         let targets = self.effect.targets().into_iter();
         let handed = targets.flat_map(|targets| &targets.handed);
         let mut uses = self.actions_after_attempt().mentions();
         uses.extend(handed.flat_map(|(_, values)| values.mentions()));
-        of_payload(uses)
+        uses
+    }
+
+    /// The bindings of its `if let` that the attempt uses, and those that the rest uses.
+    pub fn locals(&self) -> [Vec<&Name>; 2] {
+        let mut bound = Vec::from_iter(
+            self.guard
+                .iter()
+                .flat_map(Guard::lets)
+                .flat_map(|binder| &binder.bindings),
+        );
+        if bound.is_empty() {
+            return [Vec::new(), Vec::new()];
+        }
+        bound.sort_by_key(|name| &name.text);
+        bound.dedup_by_key(|name| &name.text);
+        [self.attempt().mentions(), self.mentions_after_attempt()].map(|uses| {
+            let is_used = |name: &&Name| {
+                uses.iter()
+                    .any(|used| used.variable == Variable::Local && used.name.text == name.text)
+            };
+            bound.iter().copied().filter(is_used).collect()
+        })
     }
 }
 

@@ -1,6 +1,6 @@
 //! What a trace calls a chart and its parts. Traces are stored, so none of this may change.
 
-use crate::{Action, ActionKind, ActionList, Assigned, Chart, Kind, Time};
+use crate::{Action, ActionKind, ActionList, Chart, ConstantValue, Kind, Source, Time};
 use rustc_hash::FxHashMap;
 use std::fmt::Write;
 
@@ -23,11 +23,18 @@ pub fn transition_names(chart: &Chart) -> Vec<String> {
 
 /// Unlike a script's name, never a position.
 pub fn traced_action(action: &Action) -> &str {
-    match &action.kind {
-        ActionKind::Call(call) | ActionKind::Assign(_, Assigned::Call(call)) => &call.name.text,
-        ActionKind::Block(block) => &block.text,
-        ActionKind::Assign(_, Assigned::Value(value)) => &value.text,
+    match (&action.kind, action.operands()) {
+        (ActionKind::Call(call), _) => &call.name.text,
+        (ActionKind::Block(block), _) => &block.text,
+        (_, [first, ..]) => traced_source(&first.source),
         _ => &action.text,
+    }
+}
+
+pub fn traced_source(source: &Source) -> &str {
+    match source {
+        Source::Call(call) => &call.name.text,
+        Source::Value(value) => &value.text,
     }
 }
 
@@ -37,6 +44,7 @@ pub fn traced_time(time: &Time) -> Option<&str> {
         Time::Ticks(_) | Time::Duration(_) => None,
         Time::Call(call) => Some(&call.name.text),
         Time::Value(value) => Some(&value.text),
+        Time::Bounded(inner, _) => traced_time(inner),
     }
 }
 
@@ -87,6 +95,13 @@ fn moments(chart: &Chart) -> String {
 fn outline(chart: &Chart) -> String {
     let mut text = format!("{} {}", chart.clock.unwrap_or(0), chart.queue.unwrap_or(0));
     let mut add = |part: &str| _ = write!(text, "\n{part}");
+    for constant in &chart.constants {
+        add(&constant.name.text);
+        add(&match constant.value {
+            ConstantValue::Time(time) => time.to_string(),
+            ConstantValue::Number(number, _) => number.to_string(),
+        });
+    }
     for state in &chart.states {
         add(&state.label);
         add(state.parent.map_or("", |parent| &chart[parent].label));

@@ -1,6 +1,6 @@
 //! The values that a chart owns, and the arithmetic on them.
 
-use super::{Call, Lint, Name, StateId, Value, VarId};
+use super::{Formula, Interval, Lint, Name, StateId, UNBOUNDED, VarId};
 use std::cmp::Ordering;
 use std::ops::RangeInclusive;
 
@@ -37,6 +37,12 @@ pub enum VarKind {
 }
 
 impl Var {
+    pub fn interval(&self) -> Interval {
+        self.range().map_or(UNBOUNDED, |range| {
+            (*range.start()).into()..=(*range.end()).into()
+        })
+    }
+
     /// `None` for a stopwatch.
     pub fn range(&self) -> Option<RangeInclusive<i64>> {
         match self.kind {
@@ -140,6 +146,15 @@ impl Relation {
         }
     }
 
+    /// The answer, if it is the same for every order from `least` to `greatest`.
+    pub fn settled(self, least: Ordering, greatest: Ordering) -> Option<bool> {
+        let orders = [Ordering::Less, Ordering::Equal, Ordering::Greater];
+        let mut possible = orders
+            .into_iter()
+            .filter(|order| (least..=greatest).contains(order));
+        Some(self.holds(least)).filter(|&answer| possible.all(|order| self.holds(order) == answer))
+    }
+
     /// With its sides swapped.
     #[must_use]
     pub fn mirrored(self) -> Self {
@@ -153,13 +168,27 @@ impl Relation {
     }
 }
 
-/// What a var is given, before it is clamped to its range.
+/// What a var is given.
 #[derive(Clone)]
 pub enum Assigned {
-    /// `tries += 1` is `tries = tries + 1`.
+    /// `tries += 1` is `tries = tries + 1`. It is clamped to the var's range.
     Sum(Sum),
-    /// An action that gives the var's type. It may fail, which leaves the var as it is, or await.
-    Call(Call),
-    /// A binding, data, a field, a constant or a block, of the var's type.
-    Value(Value),
+    /// Its bounds lie within the var's range.
+    Formula(Formula),
+}
+
+/// A `const` that a machine declares or uses.
+#[derive(Clone)]
+pub struct Constant {
+    pub name: Name,
+    pub docs: Vec<String>,
+    pub value: ConstantValue,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ConstantValue {
+    /// In ticks under a clock, rounded up, and else in nanoseconds.
+    Time(u128),
+    /// With the name of its type.
+    Number(i128, &'static str),
 }

@@ -17,6 +17,7 @@ use crate::docs::Docs;
 use crate::lints;
 use crate::methods::calls::RunMethods;
 use crate::methods::common_traits::CommonTraits;
+use crate::methods::constants;
 use crate::methods::constructors::Constructors;
 use crate::methods::mentions::MentionImpl;
 use crate::methods::queries::Queries;
@@ -103,7 +104,7 @@ pub fn assemble(request: &Request) -> TokenStream {
         traits.traits(),
     ];
     // Callers come before what they call, so that it is known whether anything does.
-    let methods = [constructors.constructors(), calls.calls(), queries.queries()];
+    let methods = [constants::associated(chart, api), constructors.constructors(), calls.calls(), queries.queries()];
     let impls = [
         machine_impl(chart, names, scope, &methods),
         standard_traits.standard_traits(),

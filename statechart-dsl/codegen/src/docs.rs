@@ -4,8 +4,7 @@ use crate::output::{Output, is_large};
 use proc_macro2::TokenStream;
 use quote::quote;
 use statechart_chart::{
-    Action, ActionKind, Assigned, Chart, Guard, Init, Kind, State, StateId, Time, Transition,
-    Trigger,
+    Action, ActionKind, Calls, Chart, Guard, Init, Kind, State, StateId, Time, Transition, Trigger,
 };
 use std::rc::Rc;
 
@@ -169,31 +168,31 @@ impl Uses {
                 self.events[event.index()].push(format!("Taken by {place}"));
             }
         }
-        if let Some(Time::Call(call)) = transition.trigger.time() {
+        for call in transition.trigger.time().into_iter().flat_map(Time::calls) {
             self.functions[call.function.index()].push(format!("Gives the time of {place}"));
         }
-        for atom in transition.guard.iter().flat_map(Guard::atoms) {
-            if let Guard::Call(call) = atom {
-                self.functions[call.function.index()]
-                    .push(format!("Asked, any number of times, by {place}"));
-            }
+        for call in transition.guard.iter().flat_map(Guard::calls) {
+            self.functions[call.function.index()]
+                .push(format!("Asked, any number of times, by {place}"));
+        }
+        let handed = transition
+            .effect
+            .targets()
+            .into_iter()
+            .flat_map(|targets| &targets.handed);
+        for call in handed.flat_map(|(_, values)| values.calls()) {
+            self.functions[call.function.index()].push(format!("Called by {place}"));
         }
         self.add_actions(&transition.actions, &place);
     }
 
     fn add_actions(&mut self, actions: &[Rc<Action>], place: &str) {
         for action in actions {
-            match &action.kind {
-                ActionKind::Call(call) | ActionKind::Assign(_, Assigned::Call(call)) => {
-                    self.functions[call.function.index()].push(format!("Called by {place}"))
-                }
-                ActionKind::Raise(event, _) => {
-                    self.events[event.index()].push(format!("Raised by {place}"))
-                }
-                ActionKind::Assign(..)
-                | ActionKind::Block(_)
-                | ActionKind::Restart(_)
-                | ActionKind::Stop(_) => {}
+            for call in action.calls() {
+                self.functions[call.function.index()].push(format!("Called by {place}"));
+            }
+            if let ActionKind::Raise(event, _) = action.kind {
+                self.events[event.index()].push(format!("Raised by {place}"));
             }
         }
     }

@@ -4,10 +4,10 @@ use super::machine::Countdown;
 use super::script::action_name;
 use super::settle::Release;
 use super::{Host, Machine, Message, Notice, Outcome, Payload, Route, payload};
-use statechart_chart::{Chart, Init, Signal, StateId, Time, Trigger};
-use statechart_plan::{
-    Arm, Cond, Lifespan, Observation, Op, Plan, ProcId, RegisterId, Role, Verdict,
+use statechart_chart::{
+    ActionKind, Assigned, Block, Call, Calls, Chart, Form, Signal, Source, StateId, Trigger,
 };
+use statechart_plan::{Arm, Cond, Lifespan, Op, Plan, ProcId, RegisterId, Role, Observation, Verdict};
 use std::collections::VecDeque;
 
 /// One call on a machine.
@@ -85,11 +85,15 @@ impl<'a> Run<'a> {
                 self.set(*to, layout[*to].value_of(label).unwrap_or(0));
             }
             Op::If(cond, then, otherwise) => {
-                let branch = if self.holds(cond) { then } else { otherwise };
+                let branch = if self.holds(cond, None) {
+                    then
+                } else {
+                    otherwise
+                };
                 return self.ops(branch, message);
             }
             Op::While(cond, body) => {
-                while self.holds(cond) {
+                while self.holds(cond, None) {
                     self.ops(body, message);
                 }
             }
@@ -116,8 +120,15 @@ impl<'a> Run<'a> {
             Op::Receive {
                 var, action, rest, ..
             } if self.host.act(action, self.route) || !action.is_fallible => {
-                let value = self.host.assigned(action, message);
-                self.assign(*var, value);
+                if let ActionKind::Assign(_, Assigned::Formula(formula)) = &action.kind {
+                    let (mut operands, numbers) = (Vec::new(), &self.machine.numbers);
+                    for operand in &formula.operands {
+                        let value = self.host.operand(action, &operands, numbers, message);
+                        operands.push(value.clamp(*operand.bounds.start(), *operand.bounds.end()));
+                    }
+                    self.machine.numbers[var.index()] =
+                        formula.value(&|var| numbers[var.index()], &operands);
+                }
                 return self.ops(rest, message);
             }
             Op::Try { action, failed, .. } | Op::Receive { action, failed, .. } => {
@@ -151,6 +162,7 @@ impl<'a> Run<'a> {
                 self.failed.get_or_insert(message?.clone());
             }
             Op::Raise(signal, values) => {
+                self.make_calls(values.calls());
                 let numbers = &self.machine.numbers;
                 let payload = signal
                     .event()
@@ -168,9 +180,14 @@ impl<'a> Run<'a> {
                 self.observe(Observation::Take(*transition, layer), message);
             }
             Op::Make(state) => self.make(*state),
+            Op::EvaluateArguments(source) => {
+                let handed = source.handed(self.chart).iter();
+                handed.for_each(|(_, values)| self.make_calls(values.calls()));
+            }
             Op::Bind { .. }
             | Op::Carry(..)
-            | Op::EvaluateArguments(_)
+            | Op::Unpack(..)
+            | Op::Repack(..)
             | Op::MoveOut(_)
             | Op::Drop(_)
             | Op::BeginVisit(_) => {}
@@ -183,15 +200,9 @@ impl<'a> Run<'a> {
                 return self.ops(way.map_or(open, |(_, body)| body), message);
             }
             Op::StartTimer(slot, timer) => {
-                let left = match self.chart[*timer].trigger.time()? {
-                    Time::Ticks(ticks) => Some(u128::from(*ticks)),
-                    Time::Duration(duration) => Some(duration.as_nanos()),
-                    computed => self.host.time(computed),
-                };
-                self.machine.timers[slot.index()] = Countdown {
-                    timer: Some(*timer),
-                    left,
-                };
+                let time = self.chart[*timer].trigger.time()?;
+                let length = time.literal().or_else(|| self.host.time(time.unbounded()));
+                self.machine.timers[slot.index()] = Countdown::new(*timer, time.bounds(), length);
             }
             Op::ClearTimer(slot) => self.machine.timers[slot.index()] = Countdown::default(),
             Op::CopyTimer { to, from } => {
@@ -228,10 +239,14 @@ impl<'a> Run<'a> {
 
     pub(super) fn make(&mut self, state: StateId) {
         for datum in &self.chart[state].data {
-            if let Init::Call(call) = &datum.init {
-                self.host.initialise(call, self.route);
-            }
+            self.make_calls(datum.init.calls());
         }
+    }
+
+    fn make_calls(&mut self, calls: Vec<&Call>) {
+        calls
+            .into_iter()
+            .for_each(|call| self.host.initialise(call, self.route));
     }
 
     fn raise(&mut self, message: Message) {
@@ -270,17 +285,37 @@ impl<'a> Run<'a> {
                 }
             }
         }
-        self.holds(&arm.permit) && self.holds(&arm.guard)
+        self.holds(&arm.permit, None) && self.holds(&arm.guard, message)
     }
 
-    fn holds(&mut self, cond: &Cond) -> bool {
+    /// The answer of a comparison, if all its numbers are known.
+    fn shown(&self, block: &Block, message: Option<&Message>) -> Option<bool> {
+        let Form::Comparison(formula) = &block.form else {
+            return None;
+        };
+        let operands = formula
+            .operands
+            .iter()
+            .map(|operand| match &operand.source {
+                Source::Value(value) => self.host.shown(value, message),
+                Source::Call(_) => None,
+            });
+        let operands: Vec<i128> = operands.collect::<Option<_>>()?;
+        Some(formula.value(&|var| self.machine.numbers[var.index()], &operands) == 1)
+    }
+
+    fn holds(&mut self, cond: &Cond, message: Option<&Message>) -> bool {
         match cond {
             Cond::Call(call) => self.host.guard(call),
-            Cond::Block(block) => self.host.inline_guard(block),
+            Cond::Block(block) => {
+                let shown = self.shown(block, message);
+                self.host.inline_guard(block, shown)
+            }
+            Cond::Let(binder) => self.host.binds(binder, message),
             Cond::Released => self.release.offering.is_some(),
-            Cond::Not(inner) => !self.holds(inner),
-            Cond::All(parts) => parts.iter().all(|part| self.holds(part)),
-            Cond::Any(parts) => parts.iter().any(|part| self.holds(part)),
+            Cond::Not(inner) => !self.holds(inner, message),
+            Cond::All(parts) => parts.iter().all(|part| self.holds(part, message)),
+            Cond::Any(parts) => parts.iter().any(|part| self.holds(part, message)),
             Cond::Always(_) | Cond::Is(..) | Cond::Compare(_) | Cond::Elapsed(..) => {
                 self.machine.satisfies(cond)
             }

@@ -2,7 +2,7 @@
 
 use super::Message;
 use statechart_chart::{
-    Action, Block, Call, EventId, Pattern, Signal, StateId, Time, TransitionId,
+    Action, Block, Call, EventId, Let, Pattern, Signal, StateId, Time, TransitionId, Value,
 };
 use statechart_plan::Observation;
 
@@ -25,7 +25,16 @@ pub enum Notice {
 pub trait Host {
     fn guard(&mut self, call: &Call) -> bool;
 
-    fn inline_guard(&mut self, block: &Block) -> bool;
+    /// `shown` is its answer by the machine's vars and the payload's spelling, if those settle it.
+    fn inline_guard(&mut self, block: &Block, shown: Option<bool>) -> bool;
+
+    /// Whether an `if let` matches. `cause` is the signal being offered.
+    fn binds(&mut self, binder: &Let, cause: Option<&Message>) -> bool;
+
+    /// The number that a value has, if the spelling of a payload or a result shows that.
+    fn shown(&self, _value: &Value, _cause: Option<&Message>) -> Option<i128> {
+        None
+    }
 
     /// Asked only of a pattern that could fail.
     fn matches(&mut self, _of: TransitionId, pattern: &Pattern, message: &Message) -> bool {
@@ -35,9 +44,14 @@ pub trait Host {
     /// Gives whether it succeeded, which matters only if it is fallible.
     fn act(&mut self, action: &Action, route: Route) -> bool;
 
-    /// The value that an assignment takes from Rust, asked once `act` has succeeded for it. A `bool`
-    /// is 0 or 1. `cause` is what its transition was taken for.
-    fn assigned(&mut self, _action: &Action, _cause: Option<&Message>) -> i64 {
+    /// The next operand of an assignment, asked once `act` has succeeded for it. `numbers` has the machine's vars.
+    fn operand(
+        &mut self,
+        _action: &Action,
+        _earlier: &[i128],
+        _numbers: &[i128],
+        _cause: Option<&Message>,
+    ) -> i128 {
         0
     }
 
@@ -47,6 +61,7 @@ pub trait Host {
     /// Whether the result of the choice's call matches the arm's pattern. Not asked of the last arm.
     fn fits(&mut self, arm: TransitionId) -> bool;
 
+    /// Told of each call in an initialiser, a target's argument or a raised payload.
     fn initialise(&mut self, _call: &Call, _route: Route) {}
 
     /// A time that is not a literal, in ticks or nanoseconds. `None` is never due.

@@ -3,7 +3,7 @@
 use super::execute::Run;
 use super::{Host, Message};
 use statechart_chart::{
-    Chart, Guard, HookId, Kind, StateId, Sum, Time, TransitionId, VarId, VarKind,
+    Bounds, Chart, Guard, HookId, Kind, StateId, Sum, Time, TransitionId, VarId, VarKind,
 };
 use statechart_plan::{Cond, Plan, ProcId, RegisterId, SlotId, Verdict, longest_time};
 
@@ -21,8 +21,25 @@ pub struct Machine {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(super) struct Countdown {
     pub timer: Option<TransitionId>,
-    /// `None` while it is not running, or its time is not known.
-    pub left: Option<u128>,
+    /// Between which it will be due. A time that is not known has them apart, and is due at the later one.
+    pub left: Bounds,
+}
+
+impl Countdown {
+    pub fn new(timer: TransitionId, bounds: Bounds, length: Option<u128>) -> Self {
+        let exact = |length| Bounds {
+            least: length,
+            most: Some(length),
+        };
+        Self {
+            timer: Some(timer),
+            left: length.map_or(bounds, |length| exact(bounds.clamp(length))),
+        }
+    }
+
+    fn known(self) -> Option<u128> {
+        self.left.most.filter(|&most| most == self.left.least)
+    }
 }
 
 /// A timer that has started, and has neither fired nor been stopped. It may be frozen.
@@ -32,6 +49,8 @@ pub struct RunningTimer {
     pub timer: TransitionId,
     /// `None` while its time is not known.
     pub left: Option<u128>,
+    /// What it can have left.
+    pub bounds: Bounds,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -105,7 +124,8 @@ impl Machine {
                 Some(RunningTimer {
                     slot: SlotId::new(at),
                     timer: countdown.timer?,
-                    left: countdown.left,
+                    left: countdown.known(),
+                    bounds: countdown.left,
                 })
             })
     }
@@ -220,11 +240,15 @@ impl Machine {
         for countdown in self
             .timers
             .iter_mut()
-            .filter(|countdown| countdown.left.is_none())
+            .filter(|countdown| countdown.known().is_none())
         {
-            countdown.left = countdown
-                .timer
-                .and_then(|timer| time_of(chart[timer].trigger.time()?));
+            if let Some(timer) = countdown.timer {
+                let length = chart[timer]
+                    .trigger
+                    .time()
+                    .and_then(|time| time_of(time.unbounded()));
+                *countdown = Countdown::new(timer, countdown.left, length);
+            }
         }
     }
 
@@ -233,7 +257,7 @@ impl Machine {
         let live = self.timers[..plan.layout.live_slots]
             .iter()
             .zip(plan.layout.slot_ids());
-        live.filter_map(|(countdown, slot)| Some((countdown.left?, slot)))
+        live.filter_map(|(countdown, slot)| Some((countdown.left.most?, slot)))
             .min()
     }
 
@@ -244,7 +268,7 @@ impl Machine {
                 .timer
                 .is_some_and(|timer| chart[timer].source == state)
         });
-        own.filter_map(|countdown| countdown.left).min()
+        own.filter_map(|countdown| countdown.left.most).min()
     }
 
     /// The value of a var or a stopwatch, while its state has it. A `bool` is 0 or 1.
@@ -269,11 +293,11 @@ impl Machine {
                     .min(longest_time(chart)) as i128;
             }
         }
-        for left in self.timers[..plan.layout.live_slots]
-            .iter_mut()
-            .filter_map(|countdown| countdown.left.as_mut())
-        {
-            *left -= time;
+        for Countdown { left, .. } in &mut self.timers[..plan.layout.live_slots] {
+            (left.least, left.most) = (
+                left.least.saturating_sub(time),
+                left.most.map(|most| most - time),
+            );
         }
     }
 
@@ -291,7 +315,7 @@ impl Machine {
             Cond::Elapsed(stopwatch, relation, time) => {
                 relation.holds((self.numbers[stopwatch.index()] as u128).cmp(time))
             }
-            Cond::Released | Cond::Call(_) | Cond::Block(_) => false,
+            Cond::Released | Cond::Call(_) | Cond::Block(_) | Cond::Let(_) => false,
         }
     }
 
@@ -311,7 +335,7 @@ impl Machine {
             &Guard::Elapsed(stopwatch, relation, time) => {
                 exists(stopwatch) && self.satisfies(&Cond::Elapsed(stopwatch, relation, time))
             }
-            Guard::Call(_) | Guard::Block(_) => false,
+            Guard::Call(_) | Guard::Block(_) | Guard::Let(_) => false,
         }
     }
 

@@ -78,6 +78,13 @@ pub(super) fn evaluated(chart: &Chart, value: &Value, ty: &Type, cause: Option<&
     bindings.unwrap_or_default().fill(&value.shape(ty))
 }
 
+/// What each name of the pattern stands for, as far as the value tells that.
+pub(super) fn bound(pattern: &Pattern, value: &Shape) -> FxHashMap<String, Shape> {
+    let mut bindings = Bindings::default();
+    bindings.part(&pattern.shapes[0], value);
+    bindings.0
+}
+
 /// The values of the names that a match has bound so far.
 #[derive(Default)]
 struct Bindings(FxHashMap<String, Shape>);
@@ -178,10 +185,7 @@ impl Bindings {
             (Shape::Constructor(wanted), Shape::Constructor(given)) => {
                 self.constructor(wanted, given)
             }
-            (
-                Shape::Constant(wanted) | Shape::Constructor(Constructor { path: wanted, .. }),
-                Shape::Constant(given) | Shape::Constructor(Constructor { path: given, .. }),
-            ) => same_constant(wanted, given),
+            (Shape::Constant(wanted), Shape::Constant(given)) => same_constant(wanted, given),
             _ => None,
         }
     }

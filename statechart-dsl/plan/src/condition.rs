@@ -1,7 +1,7 @@
 //! Conditions on a plan's variables and the user's guards, simplified as they are built.
 
 use super::RegisterId;
-use statechart_chart::{Block, Call, Comparison, Relation};
+use statechart_chart::{Block, Call, Comparison, Let, Relation};
 use std::rc::Rc;
 
 #[derive(Clone)]
@@ -17,6 +17,8 @@ pub enum Cond {
     Elapsed(statechart_chart::VarId, Relation, u128),
     Call(Rc<Call>),
     Block(Rc<Block>),
+    /// What follows it in its `All` sees its bindings.
+    Let(Rc<Let>),
     Not(Box<Cond>),
     All(Vec<Cond>),
     Any(Vec<Cond>),
@@ -94,7 +96,8 @@ impl Cond {
             | Self::Compare(_)
             | Self::Elapsed(..)
             | Self::Call(_)
-            | Self::Block(_) => {
+            | Self::Block(_)
+            | Self::Let(_) => {
                 vec![self]
             }
         }
@@ -102,7 +105,7 @@ impl Cond {
 
     pub fn asks_user(&self) -> bool {
         match self {
-            Self::Call(_) | Self::Block(_) => true,
+            Self::Call(_) | Self::Block(_) | Self::Let(_) => true,
             Self::Not(inner) => inner.asks_user(),
             Self::All(parts) | Self::Any(parts) => parts.iter().any(Self::asks_user),
             Self::Always(_)

@@ -19,6 +19,8 @@ macro_rules! straight {
             | Op::ObservePop(..)
             | Op::Bind { .. }
             | Op::Carry(..)
+            | Op::Unpack(..)
+            | Op::Repack(..)
             | Op::EvaluateArguments(_)
             | Op::MoveOut(_)
             | Op::Make(_)

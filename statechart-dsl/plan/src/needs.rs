@@ -2,8 +2,7 @@
 
 use super::{ArgumentSource, Cond, Layout, Lifespan, Op, Proc, RegisterId, Role, Verdict, walk};
 use statechart_chart::{
-    Action, ActionKind, Assigned, Call, Chart, Init, Mentions, StateId, Time, Value, ValueKind,
-    Variable,
+    Action, Call, Calls, Chart, Init, Mentions, StateId, Value, ValueKind, Variable,
 };
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -50,11 +49,11 @@ impl Needs {
                 }
                 Op::If(cond, ..) | Op::While(cond, _) => needs.ask(layout, cond),
                 Op::Observe(_) | Op::ObservePop(..) => needs.context = true,
-                Op::StartTimer(_, timer) => match chart[*timer].trigger.time() {
-                    Some(Time::Call(call)) => needs.call(call),
-                    Some(Time::Value(value)) => needs.evaluate(&**value),
-                    Some(Time::Ticks(_) | Time::Duration(_)) | None => {}
-                },
+                Op::StartTimer(_, timer) => chart[*timer]
+                    .trigger
+                    .time()
+                    .into_iter()
+                    .for_each(|time| needs.evaluate(time)),
                 Op::EvaluateArguments(arguments) => {
                     for (_, values) in arguments.handed(chart) {
                         needs.pass(values);
@@ -79,6 +78,8 @@ impl Needs {
                 | Op::Return(Verdict::Handled | Verdict::Ignored)
                 | Op::Bind { .. }
                 | Op::Carry(..)
+                | Op::Unpack(..)
+                | Op::Repack(..)
                 | Op::MoveOut(_)
                 | Op::Drop(_)
                 | Op::ClearTimer(_)
@@ -112,6 +113,7 @@ impl Needs {
             match atom {
                 Cond::Call(call) => self.call(call),
                 Cond::Block(block) => self.evaluate(block),
+                Cond::Let(binder) => self.evaluate(&binder.scrutinee),
                 Cond::Released => self.run = true,
                 Cond::Is(register, _) => self.touch(layout, *register),
                 Cond::Always(_)
@@ -126,15 +128,7 @@ impl Needs {
 
     fn act(&mut self, action: &Action) {
         self.awaits |= action.is_async;
-        match &action.kind {
-            ActionKind::Call(call) | ActionKind::Assign(_, Assigned::Call(call)) => self.call(call),
-            ActionKind::Assign(_, Assigned::Value(value)) => self.pass(std::slice::from_ref(value)),
-            ActionKind::Block(block) => self.evaluate(block),
-            ActionKind::Assign(_, Assigned::Sum(_))
-            | ActionKind::Raise(..)
-            | ActionKind::Restart(_)
-            | ActionKind::Stop(_) => {}
-        }
+        self.evaluate(action);
     }
 
     fn call(&mut self, call: &Call) {
@@ -149,7 +143,8 @@ impl Needs {
         self.evaluate(values);
     }
 
-    fn evaluate(&mut self, code: &(impl Mentions + ?Sized)) {
+    fn evaluate(&mut self, code: &(impl Mentions + Calls + ?Sized)) {
+        self.context |= !code.calls().is_empty();
         for mention in code.mentions() {
             self.context |= mention.variable == Variable::Context;
             self.from |= mention.variable == Variable::From;

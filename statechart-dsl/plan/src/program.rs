@@ -107,6 +107,10 @@ pub enum Op {
     },
     /// Puts these bindings aside at the end of an attempt, for [`Part::Rest`].
     Carry(TransitionId, Vec<Name>),
+    /// Brings into scope these bindings of the transition's `if let`, which its guard has put aside.
+    Unpack(TransitionId, Vec<Name>),
+    /// Puts them aside again, at the end of an attempt.
+    Repack(TransitionId, Vec<Name>),
     /// Evaluates arguments for states, except [`left_data`](super::left_data).
     EvaluateArguments(ArgumentSource),
     /// Moves a transition's [`left_data`](super::left_data) out, dropping the rest of its cell.
@@ -129,7 +133,7 @@ pub enum Op {
         sum: Sum,
         action: Option<Rc<Action>>,
     },
-    /// Gives a var what the action takes from Rust, clamped to its range. If the action can fail, one
+    /// Gives a var the value of the action's formula. If the action can fail, one
     /// of the lists follows, as for [`Op::Try`]; otherwise both are empty.
     Receive {
         var: statechart_chart::VarId,

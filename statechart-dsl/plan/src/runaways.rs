@@ -88,7 +88,7 @@ pub fn find(chart: &Chart, plan: &Plan, needed: Needed) -> Runaways {
 
 fn may_be_zero(chart: &Chart, timer: TransitionId) -> bool {
     let time = chart[timer].trigger.time();
-    time.is_some_and(|time| time.literal().is_none_or(|length| length == 0))
+    time.is_some_and(|time| time.bounds().least == 0)
 }
 
 /// For each occurrence, those that it can cause once.

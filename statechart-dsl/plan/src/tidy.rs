@@ -56,6 +56,8 @@ fn holds_users_rust(op: &Op) -> bool {
         | Op::Match { .. }
         | Op::Bind { .. }
         | Op::Carry(..)
+        | Op::Unpack(..)
+        | Op::Repack(..)
         | Op::EvaluateArguments(_)
         | Op::Make(_)
         | Op::StartTimer(..) => true,

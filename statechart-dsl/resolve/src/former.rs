@@ -51,7 +51,7 @@ pub fn resolve(draft: &mut Draft<'_>, forget: Vec<(String, Span)>) {
                 draft.chart.former.events.push((text, event))
             }
             Symbol::Timer(timer) => former_timer(draft, timer, text, span),
-            Symbol::Event(_) | Symbol::Parameter(..) => {}
+            Symbol::Event(_) | Symbol::Constant(_) | Symbol::Parameter(..) => {}
             Symbol::State(_) | Symbol::Var(_) if !is_former_path(draft, &text, span) => {}
             Symbol::State(StateId::ROOT) => draft.chart.former.machine.push(text),
             Symbol::State(state) if claim_former(draft, &mut taken, &text, span) => {

@@ -61,6 +61,7 @@ pub fn resolve(syntax: &Syntax) -> (Vec<Chart>, Vec<Finding>) {
     let (mut copied_tokens, mut machines) = (0, 0);
     for document in &syntax.documents {
         let (catalog, mut findings) = Catalog::collect(tokens, document);
+        findings.extend(faults_of_constants(syntax, &catalog));
         let mut names = FxHashMap::default();
         for item in &document.items {
             let ItemKind::Machine(machine) = &item.kind else {
@@ -154,6 +155,27 @@ pub fn resolve_fragments(syntax: &Syntax) -> (Vec<Chart>, Vec<Finding>) {
     (charts, merged(findings))
 }
 
+fn faults_of_constants<'a>(syntax: &'a Syntax, catalog: &Catalog<'a>) -> Vec<Finding> {
+    let runs = Vec::from_iter(catalog.constants.iter().map(|item| item.run));
+    let Some(first) = runs.first() else {
+        return Vec::new();
+    };
+    let mut env = Env::new(Draft::new(syntax, MachineId(0), first.start));
+    passes::constants(&mut env, &catalog.constants, &runs);
+    let Draft {
+        chart, diagnostics, ..
+    } = env.draft;
+    let of_file = |finding| Finding {
+        machines: Vec::new(),
+        ..finding
+    };
+    diagnostics
+        .into_findings(&chart)
+        .into_iter()
+        .map(of_file)
+        .collect()
+}
+
 fn cfg_of(tokens: &Tokens, item: &Item) -> Option<Run> {
     item.attributes
         .iter()
@@ -163,7 +185,11 @@ fn cfg_of(tokens: &Tokens, item: &Item) -> Option<Run> {
 
 /// The error for an item at the top of a file, unless it belongs there.
 fn outside_a_machine(tokens: &Tokens, item: &Item) -> Option<Finding> {
-    if let ItemKind::Import { .. } | ItemKind::Fragment(_) | ItemKind::Junk = item.kind {
+    if let ItemKind::Import { .. }
+    | ItemKind::Fragment(_)
+    | ItemKind::Constant(_)
+    | ItemKind::Junk = item.kind
+    {
         let finding = Finding::invalid(
             tokens.span(cfg_of(tokens, item)?),
             "`#[cfg]` is allowed only on a whole machine",

@@ -37,9 +37,12 @@ pub fn machine<'a>(
         attributes,
     );
 
+    let constants = &includer.catalog.constants;
     let outline = Outline::build(env, includer, root, &machine.body.items)?;
     ensure_a_state(env, machine.name);
     labels::label_states(&mut env.draft);
+    declare::machine::clock(env, &outline);
+    declare::constants::declare(env, constants, &outline, &[item.run]);
     declare::machine::head(env, machine);
     declare::machine::items(env, &outline);
     states_and_behaviour(env, &outline);
@@ -72,6 +75,7 @@ pub fn states_and_behaviour<'a>(env: &mut Env<'a>, outline: &Outline<'a>) {
     env.functions.finish(draft);
     tasks::refuse_deferred_results(draft);
     declare::events::check_existing(draft);
+    env.events.warn_of_slips(draft);
 }
 
 /// A machine without states is given one, so that its chart is well formed.
@@ -103,4 +107,19 @@ fn ensure_a_state(env: &mut Env<'_>, name: usize) {
         Attributes::default(),
     );
     draft.chart[StateId::ROOT].last_descendant = state;
+}
+
+/// Reports what is wrong with the constants at the top of a file, whether or not a machine uses them.
+pub fn constants<'a>(env: &mut Env<'a>, all: &[&'a Item], own: &[Run]) {
+    let draft = &mut env.draft;
+    states::push(
+        draft,
+        draft.chart.name.clone(),
+        draft.chart.name.span,
+        Kind::Plain,
+        None,
+        Attributes::default(),
+    );
+    (draft.chart.clock, draft.is_clock_assumed) = (Some(1), true);
+    declare::constants::declare(env, all, &Outline::default(), own);
 }

@@ -65,14 +65,15 @@ pub fn fragment<'a>(
         is_partial: false,
     });
 
+    let constants = &includer.catalog.constants;
     let outline = Outline::build(env, includer, top, &fragment.body.items)?;
     env.draft.chart[root].last_descendant = env.draft.chart[top].last_descendant;
     labels::label_states(&mut env.draft);
+    declare::machine::clock(env, &outline);
+    outline.for_each(env, |env, _, item| assume_clock(env, item));
+    declare::constants::declare(env, constants, &outline, &[item.run]);
     declare::machine::items(env, &outline);
-    outline.for_each(env, |env, _, item| {
-        assume_clock(env, item);
-        assume_payloads(env, item);
-    });
+    outline.for_each(env, |env, _, item| assume_payloads(env, item));
     passes::states_and_behaviour(env, &outline);
     list_needs(env, top);
     Some(())
@@ -98,7 +99,7 @@ fn assume_payloads(env: &mut Env<'_>, item: &Item) {
     let trigger = match &item.kind {
         ItemKind::Transition(transition) => transition.trigger.as_ref(),
         ItemKind::Assertion(Assertion {
-            claim: Claim::On(stimulus),
+            claim: Claim::On(stimulus) | Claim::Handled(stimulus),
             ..
         }) => Some(&stimulus.trigger),
         _ => None,

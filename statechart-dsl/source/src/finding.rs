@@ -18,6 +18,7 @@ pub enum Code {
     InexactTime,
     DistantState,
     AmbiguousGuard,
+    MisspeltEvent,
     ScxmlImport,
     ScxmlExport,
     DiagramImport,
@@ -28,7 +29,7 @@ pub enum Code {
 }
 
 impl Code {
-    pub const ALL: [Self; 20] = [
+    pub const ALL: [Self; 21] = [
         Self::UnreachableState,
         Self::DeadTransition,
         Self::DeadEnd,
@@ -42,6 +43,7 @@ impl Code {
         Self::InexactTime,
         Self::DistantState,
         Self::AmbiguousGuard,
+        Self::MisspeltEvent,
         Self::ScxmlImport,
         Self::ScxmlExport,
         Self::DiagramImport,
@@ -67,6 +69,7 @@ impl Code {
             Self::InexactTime => "inexact_time",
             Self::DistantState => "distant_state",
             Self::AmbiguousGuard => "ambiguous_guard",
+            Self::MisspeltEvent => "misspelt_event",
             Self::ScxmlImport => "scxml_import",
             Self::ScxmlExport => "scxml_export",
             Self::DiagramImport => "diagram_import",

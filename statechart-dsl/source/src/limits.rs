@@ -25,6 +25,8 @@ pub const FIELDS: usize = 256;
 pub const FALLIBLE_ACTIONS: usize = 100;
 /// Vars and numbers in one sum.
 pub const TERMS: usize = 64;
+/// Constants that each name the next.
+pub const CONSTANT_DEPTH: usize = 64;
 pub const QUEUE: usize = 65_535;
 /// How many errors one stage reports.
 pub const ERRORS: usize = 200;

@@ -39,7 +39,9 @@ pub enum ExprKind {
     Method(Box<Expr>, Call),
     Index(Box<Expr>, Box<Expr>),
     /// `value as Type`
-    Cast(Box<Expr>),
+    Cast(Box<Expr>, Run),
+    /// `let PATTERN = value`
+    Let(Run, Box<Expr>),
     Await(Box<Expr>),
     /// `?`
     Try(Box<Expr>),
@@ -147,7 +149,8 @@ macro_rules! children {
     ($kind:expr, $($borrow:tt)+) => {
         match $kind {
             ExprKind::Paren(inner) | ExprKind::Unary(_, inner) | ExprKind::Field(inner, _)
-            | ExprKind::Cast(inner) | ExprKind::Await(inner) | ExprKind::Try(inner) => vec![$($borrow)+ **inner],
+            | ExprKind::Cast(inner, _)
+            | ExprKind::Let(_, inner) | ExprKind::Await(inner) | ExprKind::Try(inner) => vec![$($borrow)+ **inner],
             ExprKind::Binary(binary) => vec![$($borrow)+ binary.left, $($borrow)+ binary.right],
             ExprKind::Index(base, index) => vec![$($borrow)+ **base, $($borrow)+ **index],
             ExprKind::All(list) | ExprKind::Any(list)
@@ -204,6 +207,13 @@ impl Expr {
         let mut parts = base.dotted()?;
         parts.push(*member);
         Some(parts)
+    }
+
+    pub fn without_parentheses(&self) -> &Self {
+        match &self.kind {
+            ExprKind::Paren(inner) => inner.without_parentheses(),
+            _ => self,
+        }
     }
 
     /// What is left without any `.await` and `?` at the end.

@@ -25,7 +25,10 @@ pub enum Rule {
     r#setting,
     r#setting_kind,
     r#context,
+    r#const_item,
     r#assertion,
+    r#handled,
+    r#events_named,
     r#too_long,
     r#claim,
     r#stimulus,
@@ -65,15 +68,13 @@ pub enum Rule {
     r#otherwise,
     r#condition,
     r#guard,
-    r#all,
-    r#term,
-    r#in_state,
-    r#field,
-    r#comparison,
-    r#compares,
-    r#relation,
-    r#side,
+    r#expression,
+    r#operator,
     r#operand,
+    r#binder,
+    r#primary,
+    r#postfix,
+    r#angles,
     r#to,
     r#effect,
     r#reenter,
@@ -120,10 +121,6 @@ pub enum Rule {
     r#dot,
     r#bar,
     r#ampersand,
-    r#or,
-    r#and,
-    r#not,
-    r#open,
     r#close,
     r#rust,
     r#parens,
@@ -152,7 +149,10 @@ impl Rule {
             Rule::r#setting,
             Rule::r#setting_kind,
             Rule::r#context,
+            Rule::r#const_item,
             Rule::r#assertion,
+            Rule::r#handled,
+            Rule::r#events_named,
             Rule::r#too_long,
             Rule::r#claim,
             Rule::r#stimulus,
@@ -192,15 +192,13 @@ impl Rule {
             Rule::r#otherwise,
             Rule::r#condition,
             Rule::r#guard,
-            Rule::r#all,
-            Rule::r#term,
-            Rule::r#in_state,
-            Rule::r#field,
-            Rule::r#comparison,
-            Rule::r#compares,
-            Rule::r#relation,
-            Rule::r#side,
+            Rule::r#expression,
+            Rule::r#operator,
             Rule::r#operand,
+            Rule::r#binder,
+            Rule::r#primary,
+            Rule::r#postfix,
+            Rule::r#angles,
             Rule::r#to,
             Rule::r#effect,
             Rule::r#reenter,
@@ -247,10 +245,6 @@ impl Rule {
             Rule::r#dot,
             Rule::r#bar,
             Rule::r#ampersand,
-            Rule::r#or,
-            Rule::r#and,
-            Rule::r#not,
-            Rule::r#open,
             Rule::r#close,
             Rule::r#rust,
             Rule::r#parens,
@@ -432,6 +426,7 @@ impl ::pest::Parser<Rule> for Grammar {
                                                     .or_else(|state| { self::r#setting(state) })
                                                     .or_else(|state| { self::r#context(state) })
                                                     .or_else(|state| { self::r#assertion(state) })
+                                                    .or_else(|state| { self::r#const_item(state) })
                                                     .or_else(|state| { self::r#machine(state) })
                                                     .or_else(|state| { self::r#fragment(state) })
                                                     .or_else(|state| { self::r#import(state) })
@@ -922,6 +917,45 @@ impl ::pest::Parser<Rule> for Grammar {
                 }
                 #[inline]
                 #[allow(non_snake_case, unused_variables)]
+                pub fn r#const_item(
+                    state: ::std::boxed::Box<::pest::ParserState<'_, Rule>>,
+                ) -> ::pest::ParseResult<
+                    ::std::boxed::Box<::pest::ParserState<'_, Rule>>,
+                > {
+                    state
+                        .rule(
+                            Rule::r#const_item,
+                            |state| {
+                                state
+                                    .sequence(|state| {
+                                        state
+                                            .match_string("const ")
+                                            .and_then(|state| { super::hidden::skip(state) })
+                                            .and_then(|state| { self::r#name(state) })
+                                            .and_then(|state| { super::hidden::skip(state) })
+                                            .and_then(|state| {
+                                                state
+                                                    .optional(|state| {
+                                                        state
+                                                            .sequence(|state| {
+                                                                self::r#colon(state)
+                                                                    .and_then(|state| { super::hidden::skip(state) })
+                                                                    .and_then(|state| {
+                                                                        state.lookahead(true, |state| { self::r#name(state) })
+                                                                    })
+                                                            })
+                                                    })
+                                            })
+                                            .and_then(|state| { super::hidden::skip(state) })
+                                            .and_then(|state| { self::r#rust(state) })
+                                            .and_then(|state| { super::hidden::skip(state) })
+                                            .and_then(|state| { self::r#end(state) })
+                                    })
+                            },
+                        )
+                }
+                #[inline]
+                #[allow(non_snake_case, unused_variables)]
                 pub fn r#assertion(
                     state: ::std::boxed::Box<::pest::ParserState<'_, Rule>>,
                 ) -> ::pest::ParseResult<
@@ -937,17 +971,101 @@ impl ::pest::Parser<Rule> for Grammar {
                                             .match_string("assert ")
                                             .and_then(|state| { super::hidden::skip(state) })
                                             .and_then(|state| {
-                                                self::r#claim(state)
-                                                    .or_else(|state| { self::r#stimulus(state) })
-                                            })
-                                            .and_then(|state| { super::hidden::skip(state) })
-                                            .and_then(|state| { self::r#guard(state) })
-                                            .and_then(|state| { super::hidden::skip(state) })
-                                            .and_then(|state| {
-                                                state.optional(|state| { self::r#too_long(state) })
+                                                self::r#handled(state)
+                                                    .or_else(|state| {
+                                                        state
+                                                            .sequence(|state| {
+                                                                self::r#claim(state)
+                                                                    .or_else(|state| { self::r#stimulus(state) })
+                                                                    .and_then(|state| { super::hidden::skip(state) })
+                                                                    .and_then(|state| { self::r#guard(state) })
+                                                                    .and_then(|state| { super::hidden::skip(state) })
+                                                                    .and_then(|state| {
+                                                                        state.optional(|state| { self::r#too_long(state) })
+                                                                    })
+                                                            })
+                                                    })
                                             })
                                             .and_then(|state| { super::hidden::skip(state) })
                                             .and_then(|state| { self::r#end(state) })
+                                    })
+                            },
+                        )
+                }
+                #[inline]
+                #[allow(non_snake_case, unused_variables)]
+                pub fn r#handled(
+                    state: ::std::boxed::Box<::pest::ParserState<'_, Rule>>,
+                ) -> ::pest::ParseResult<
+                    ::std::boxed::Box<::pest::ParserState<'_, Rule>>,
+                > {
+                    state
+                        .rule(
+                            Rule::r#handled,
+                            |state| {
+                                state
+                                    .sequence(|state| {
+                                        state
+                                            .match_string("handled ")
+                                            .and_then(|state| { super::hidden::skip(state) })
+                                            .and_then(|state| { self::r#events_named(state) })
+                                            .and_then(|state| { super::hidden::skip(state) })
+                                            .and_then(|state| {
+                                                state.optional(|state| { self::r#condition(state) })
+                                            })
+                                    })
+                            },
+                        )
+                }
+                #[inline]
+                #[allow(non_snake_case, unused_variables)]
+                pub fn r#events_named(
+                    state: ::std::boxed::Box<::pest::ParserState<'_, Rule>>,
+                ) -> ::pest::ParseResult<
+                    ::std::boxed::Box<::pest::ParserState<'_, Rule>>,
+                > {
+                    state
+                        .rule(
+                            Rule::r#events_named,
+                            |state| {
+                                self::r#any(state)
+                                    .or_else(|state| {
+                                        state
+                                            .sequence(|state| {
+                                                self::r#alternative(state)
+                                                    .and_then(|state| { super::hidden::skip(state) })
+                                                    .and_then(|state| {
+                                                        state
+                                                            .sequence(|state| {
+                                                                state
+                                                                    .optional(|state| {
+                                                                        state
+                                                                            .sequence(|state| {
+                                                                                self::r#bar(state)
+                                                                                    .and_then(|state| { super::hidden::skip(state) })
+                                                                                    .and_then(|state| { self::r#alternative(state) })
+                                                                            })
+                                                                            .and_then(|state| {
+                                                                                state
+                                                                                    .repeat(|state| {
+                                                                                        state
+                                                                                            .sequence(|state| {
+                                                                                                super::hidden::skip(state)
+                                                                                                    .and_then(|state| {
+                                                                                                        state
+                                                                                                            .sequence(|state| {
+                                                                                                                self::r#bar(state)
+                                                                                                                    .and_then(|state| { super::hidden::skip(state) })
+                                                                                                                    .and_then(|state| { self::r#alternative(state) })
+                                                                                                            })
+                                                                                                    })
+                                                                                            })
+                                                                                    })
+                                                                            })
+                                                                    })
+                                                            })
+                                                    })
+                                            })
                                     })
                             },
                         )
@@ -1938,44 +2056,20 @@ impl ::pest::Parser<Rule> for Grammar {
                                                     state
                                                         .match_string("0 ")
                                                         .and_then(|state| {
-                                                            state.optional(|state| { self::r#name(state) })
-                                                        })
-                                                })
-                                                .or_else(|state| { self::r#braces(state) })
-                                                .or_else(|state| {
-                                                    state
-                                                        .sequence(|state| {
                                                             state
-                                                                .optional(|state| { state.match_string(":: ") })
-                                                                .and_then(|state| { self::r#name(state) })
-                                                                .and_then(|state| {
-                                                                    state
-                                                                        .repeat(|state| {
-                                                                            self::r#parens(state)
-                                                                                .or_else(|state| { state.match_string("? ") })
-                                                                                .or_else(|state| {
-                                                                                    state
-                                                                                        .sequence(|state| {
-                                                                                            state
-                                                                                                .match_string(":: ")
-                                                                                                .and_then(|state| { self::r#name(state) })
-                                                                                        })
-                                                                                })
-                                                                                .or_else(|state| {
-                                                                                    state
-                                                                                        .sequence(|state| {
-                                                                                            state
-                                                                                                .match_string(". ")
-                                                                                                .and_then(|state| {
-                                                                                                    self::r#name(state)
-                                                                                                        .or_else(|state| { state.match_string("0 ") })
-                                                                                                })
-                                                                                        })
-                                                                                })
-                                                                        })
-                                                                })
+                                                                .lookahead(
+                                                                    false,
+                                                                    |state| {
+                                                                        state
+                                                                            .match_string("ticks ")
+                                                                            .or_else(|state| { state.match_string("tick ") })
+                                                                            .or_else(|state| { state.match_string("as ") })
+                                                                    },
+                                                                )
                                                         })
+                                                        .and_then(|state| { self::r#name(state) })
                                                 })
+                                                .or_else(|state| { self::r#expression(state) })
                                         },
                                     )
                             },
@@ -2028,189 +2122,23 @@ impl ::pest::Parser<Rule> for Grammar {
                             Rule::r#guard,
                             |state| {
                                 state
-                                    .sequence(|state| {
-                                        self::r#all(state)
-                                            .and_then(|state| { super::hidden::skip(state) })
-                                            .and_then(|state| {
-                                                state
-                                                    .sequence(|state| {
-                                                        state
-                                                            .optional(|state| {
-                                                                state
-                                                                    .sequence(|state| {
-                                                                        self::r#or(state)
-                                                                            .and_then(|state| { super::hidden::skip(state) })
-                                                                            .and_then(|state| { self::r#all(state) })
-                                                                    })
-                                                                    .and_then(|state| {
-                                                                        state
-                                                                            .repeat(|state| {
-                                                                                state
-                                                                                    .sequence(|state| {
-                                                                                        super::hidden::skip(state)
-                                                                                            .and_then(|state| {
-                                                                                                state
-                                                                                                    .sequence(|state| {
-                                                                                                        self::r#or(state)
-                                                                                                            .and_then(|state| { super::hidden::skip(state) })
-                                                                                                            .and_then(|state| { self::r#all(state) })
-                                                                                                    })
-                                                                                            })
-                                                                                    })
-                                                                            })
-                                                                    })
-                                                            })
-                                                    })
-                                            })
-                                    })
+                                    .atomic(
+                                        ::pest::Atomicity::Atomic,
+                                        |state| { self::r#expression(state) },
+                                    )
                             },
                         )
                 }
                 #[inline]
                 #[allow(non_snake_case, unused_variables)]
-                pub fn r#all(
+                pub fn r#expression(
                     state: ::std::boxed::Box<::pest::ParserState<'_, Rule>>,
                 ) -> ::pest::ParseResult<
                     ::std::boxed::Box<::pest::ParserState<'_, Rule>>,
                 > {
                     state
                         .rule(
-                            Rule::r#all,
-                            |state| {
-                                state
-                                    .sequence(|state| {
-                                        self::r#term(state)
-                                            .and_then(|state| { super::hidden::skip(state) })
-                                            .and_then(|state| {
-                                                state
-                                                    .sequence(|state| {
-                                                        state
-                                                            .optional(|state| {
-                                                                state
-                                                                    .sequence(|state| {
-                                                                        self::r#and(state)
-                                                                            .and_then(|state| { super::hidden::skip(state) })
-                                                                            .and_then(|state| { self::r#term(state) })
-                                                                    })
-                                                                    .and_then(|state| {
-                                                                        state
-                                                                            .repeat(|state| {
-                                                                                state
-                                                                                    .sequence(|state| {
-                                                                                        super::hidden::skip(state)
-                                                                                            .and_then(|state| {
-                                                                                                state
-                                                                                                    .sequence(|state| {
-                                                                                                        self::r#and(state)
-                                                                                                            .and_then(|state| { super::hidden::skip(state) })
-                                                                                                            .and_then(|state| { self::r#term(state) })
-                                                                                                    })
-                                                                                            })
-                                                                                    })
-                                                                            })
-                                                                    })
-                                                            })
-                                                    })
-                                            })
-                                    })
-                            },
-                        )
-                }
-                #[inline]
-                #[allow(non_snake_case, unused_variables)]
-                pub fn r#term(
-                    state: ::std::boxed::Box<::pest::ParserState<'_, Rule>>,
-                ) -> ::pest::ParseResult<
-                    ::std::boxed::Box<::pest::ParserState<'_, Rule>>,
-                > {
-                    state
-                        .rule(
-                            Rule::r#term,
-                            |state| {
-                                state
-                                    .sequence(|state| {
-                                        state
-                                            .lookahead(true, |state| { self::r#compares(state) })
-                                            .and_then(|state| { super::hidden::skip(state) })
-                                            .and_then(|state| { self::r#comparison(state) })
-                                    })
-                                    .or_else(|state| {
-                                        state
-                                            .sequence(|state| {
-                                                state
-                                                    .sequence(|state| {
-                                                        state
-                                                            .optional(|state| {
-                                                                self::r#not(state)
-                                                                    .and_then(|state| {
-                                                                        state
-                                                                            .repeat(|state| {
-                                                                                state
-                                                                                    .sequence(|state| {
-                                                                                        super::hidden::skip(state)
-                                                                                            .and_then(|state| { self::r#not(state) })
-                                                                                    })
-                                                                            })
-                                                                    })
-                                                            })
-                                                    })
-                                                    .and_then(|state| { super::hidden::skip(state) })
-                                                    .and_then(|state| {
-                                                        self::r#in_state(state)
-                                                            .or_else(|state| {
-                                                                state
-                                                                    .sequence(|state| {
-                                                                        state
-                                                                            .match_string("( ")
-                                                                            .and_then(|state| { super::hidden::skip(state) })
-                                                                            .and_then(|state| { self::r#guard(state) })
-                                                                            .and_then(|state| { super::hidden::skip(state) })
-                                                                            .and_then(|state| { self::r#close(state) })
-                                                                    })
-                                                            })
-                                                            .or_else(|state| { self::r#field(state) })
-                                                            .or_else(|state| { self::r#work(state) })
-                                                    })
-                                            })
-                                    })
-                            },
-                        )
-                }
-                #[inline]
-                #[allow(non_snake_case, unused_variables)]
-                pub fn r#in_state(
-                    state: ::std::boxed::Box<::pest::ParserState<'_, Rule>>,
-                ) -> ::pest::ParseResult<
-                    ::std::boxed::Box<::pest::ParserState<'_, Rule>>,
-                > {
-                    state
-                        .rule(
-                            Rule::r#in_state,
-                            |state| {
-                                state
-                                    .sequence(|state| {
-                                        state
-                                            .match_string("in ")
-                                            .and_then(|state| { super::hidden::skip(state) })
-                                            .and_then(|state| { self::r#open(state) })
-                                            .and_then(|state| { super::hidden::skip(state) })
-                                            .and_then(|state| { self::r#path(state) })
-                                            .and_then(|state| { super::hidden::skip(state) })
-                                            .and_then(|state| { self::r#close(state) })
-                                    })
-                            },
-                        )
-                }
-                #[inline]
-                #[allow(non_snake_case, unused_variables)]
-                pub fn r#field(
-                    state: ::std::boxed::Box<::pest::ParserState<'_, Rule>>,
-                ) -> ::pest::ParseResult<
-                    ::std::boxed::Box<::pest::ParserState<'_, Rule>>,
-                > {
-                    state
-                        .rule(
-                            Rule::r#field,
+                            Rule::r#expression,
                             |state| {
                                 state
                                     .atomic(
@@ -2218,48 +2146,36 @@ impl ::pest::Parser<Rule> for Grammar {
                                         |state| {
                                             state
                                                 .sequence(|state| {
-                                                    self::r#name(state)
+                                                    self::r#operand(state)
                                                         .and_then(|state| {
                                                             state
-                                                                .sequence(|state| {
+                                                                .lookahead(
+                                                                    true,
+                                                                    |state| {
+                                                                        state
+                                                                            .sequence(|state| {
+                                                                                state
+                                                                                    .match_string("/ ")
+                                                                                    .and_then(|state| { self::r#operand(state) })
+                                                                                    .and_then(|state| {
+                                                                                        state
+                                                                                            .match_string("; ")
+                                                                                            .or_else(|state| { state.match_string(", ") })
+                                                                                    })
+                                                                            })
+                                                                    },
+                                                                )
+                                                                .or_else(|state| {
                                                                     state
-                                                                        .sequence(|state| {
+                                                                        .repeat(|state| {
                                                                             state
-                                                                                .match_string(". ")
-                                                                                .and_then(|state| {
-                                                                                    state
-                                                                                        .sequence(|state| {
-                                                                                            state
-                                                                                                .lookahead(false, |state| { state.match_string("await ") })
-                                                                                                .and_then(|state| { self::r#name(state) })
-                                                                                        })
-                                                                                        .or_else(|state| { state.match_string("0 ") })
-                                                                                })
-                                                                        })
-                                                                        .and_then(|state| {
-                                                                            state
-                                                                                .repeat(|state| {
-                                                                                    state
-                                                                                        .sequence(|state| {
-                                                                                            state
-                                                                                                .match_string(". ")
-                                                                                                .and_then(|state| {
-                                                                                                    state
-                                                                                                        .sequence(|state| {
-                                                                                                            state
-                                                                                                                .lookahead(false, |state| { state.match_string("await ") })
-                                                                                                                .and_then(|state| { self::r#name(state) })
-                                                                                                        })
-                                                                                                        .or_else(|state| { state.match_string("0 ") })
-                                                                                                })
-                                                                                        })
+                                                                                .sequence(|state| {
+                                                                                    self::r#operator(state)
+                                                                                        .and_then(|state| { self::r#operand(state) })
                                                                                 })
                                                                         })
                                                                 })
                                                         })
-                                                        .and_then(|state| {
-                                                            state.lookahead(false, |state| { state.match_string("( ") })
-                                                        })
                                                 })
                                         },
                                     )
@@ -2268,61 +2184,14 @@ impl ::pest::Parser<Rule> for Grammar {
                 }
                 #[inline]
                 #[allow(non_snake_case, unused_variables)]
-                pub fn r#comparison(
+                pub fn r#operator(
                     state: ::std::boxed::Box<::pest::ParserState<'_, Rule>>,
                 ) -> ::pest::ParseResult<
                     ::std::boxed::Box<::pest::ParserState<'_, Rule>>,
                 > {
                     state
                         .rule(
-                            Rule::r#comparison,
-                            |state| {
-                                state
-                                    .sequence(|state| {
-                                        self::r#side(state)
-                                            .and_then(|state| { super::hidden::skip(state) })
-                                            .and_then(|state| { self::r#relation(state) })
-                                            .and_then(|state| { super::hidden::skip(state) })
-                                            .and_then(|state| { self::r#side(state) })
-                                    })
-                            },
-                        )
-                }
-                #[inline]
-                #[allow(non_snake_case, unused_variables)]
-                pub fn r#compares(
-                    state: ::std::boxed::Box<::pest::ParserState<'_, Rule>>,
-                ) -> ::pest::ParseResult<
-                    ::std::boxed::Box<::pest::ParserState<'_, Rule>>,
-                > {
-                    state
-                        .rule(
-                            Rule::r#compares,
-                            |state| {
-                                state
-                                    .atomic(
-                                        ::pest::Atomicity::Atomic,
-                                        |state| {
-                                            state
-                                                .sequence(|state| {
-                                                    self::r#side(state)
-                                                        .and_then(|state| { self::r#relation(state) })
-                                                })
-                                        },
-                                    )
-                            },
-                        )
-                }
-                #[inline]
-                #[allow(non_snake_case, unused_variables)]
-                pub fn r#relation(
-                    state: ::std::boxed::Box<::pest::ParserState<'_, Rule>>,
-                ) -> ::pest::ParseResult<
-                    ::std::boxed::Box<::pest::ParserState<'_, Rule>>,
-                > {
-                    state
-                        .rule(
-                            Rule::r#relation,
+                            Rule::r#operator,
                             |state| {
                                 state
                                     .atomic(
@@ -2337,53 +2206,21 @@ impl ::pest::Parser<Rule> for Grammar {
                                                         .or_else(|state| { state.match_string("> ") })
                                                         .and_then(|state| { state.match_string("= ") })
                                                 })
+                                                .or_else(|state| { state.match_string("< < ") })
+                                                .or_else(|state| { state.match_string("> > ") })
+                                                .or_else(|state| { state.match_string("&& ") })
+                                                .or_else(|state| { state.match_string("|| ") })
+                                                .or_else(|state| { state.match_string("+ ") })
+                                                .or_else(|state| { state.match_string("- ") })
+                                                .or_else(|state| { state.match_string("* ") })
+                                                .or_else(|state| { state.match_string("/ ") })
+                                                .or_else(|state| { state.match_string("% ") })
+                                                .or_else(|state| { state.match_string("& ") })
+                                                .or_else(|state| { state.match_string("| ") })
+                                                .or_else(|state| { state.match_string("^ ") })
                                                 .or_else(|state| { state.match_string("< ") })
                                                 .or_else(|state| { state.match_string("> ") })
                                                 .or_else(|state| { state.match_string("= ") })
-                                        },
-                                    )
-                            },
-                        )
-                }
-                #[inline]
-                #[allow(non_snake_case, unused_variables)]
-                pub fn r#side(
-                    state: ::std::boxed::Box<::pest::ParserState<'_, Rule>>,
-                ) -> ::pest::ParseResult<
-                    ::std::boxed::Box<::pest::ParserState<'_, Rule>>,
-                > {
-                    state
-                        .rule(
-                            Rule::r#side,
-                            |state| {
-                                state
-                                    .atomic(
-                                        ::pest::Atomicity::Atomic,
-                                        |state| {
-                                            state
-                                                .sequence(|state| {
-                                                    state
-                                                        .optional(|state| { state.match_string("- ") })
-                                                        .and_then(|state| { self::r#operand(state) })
-                                                        .and_then(|state| {
-                                                            state
-                                                                .repeat(|state| {
-                                                                    state
-                                                                        .sequence(|state| {
-                                                                            state
-                                                                                .match_string("+ ")
-                                                                                .or_else(|state| { state.match_string("- ") })
-                                                                                .or_else(|state| { state.match_string("* ") })
-                                                                                .or_else(|state| { state.match_string("/ ") })
-                                                                                .or_else(|state| { state.match_string("% ") })
-                                                                                .and_then(|state| {
-                                                                                    state.optional(|state| { state.match_string("- ") })
-                                                                                })
-                                                                                .and_then(|state| { self::r#operand(state) })
-                                                                        })
-                                                                })
-                                                        })
-                                                })
                                         },
                                     )
                             },
@@ -2407,6 +2244,122 @@ impl ::pest::Parser<Rule> for Grammar {
                                             state
                                                 .sequence(|state| {
                                                     state
+                                                        .repeat(|state| {
+                                                            self::r#binder(state)
+                                                                .or_else(|state| { state.match_string("! ") })
+                                                                .or_else(|state| { state.match_string("- ") })
+                                                                .or_else(|state| { state.match_string("* ") })
+                                                                .or_else(|state| {
+                                                                    state
+                                                                        .sequence(|state| {
+                                                                            state
+                                                                                .match_string("& ")
+                                                                                .and_then(|state| {
+                                                                                    state.optional(|state| { state.match_string("mut ") })
+                                                                                })
+                                                                        })
+                                                                })
+                                                        })
+                                                        .and_then(|state| { self::r#primary(state) })
+                                                        .and_then(|state| {
+                                                            state.repeat(|state| { self::r#postfix(state) })
+                                                        })
+                                                })
+                                        },
+                                    )
+                            },
+                        )
+                }
+                #[inline]
+                #[allow(non_snake_case, unused_variables)]
+                pub fn r#binder(
+                    state: ::std::boxed::Box<::pest::ParserState<'_, Rule>>,
+                ) -> ::pest::ParseResult<
+                    ::std::boxed::Box<::pest::ParserState<'_, Rule>>,
+                > {
+                    state
+                        .rule(
+                            Rule::r#binder,
+                            |state| {
+                                state
+                                    .atomic(
+                                        ::pest::Atomicity::Atomic,
+                                        |state| {
+                                            state
+                                                .sequence(|state| {
+                                                    state
+                                                        .match_string("let ")
+                                                        .and_then(|state| {
+                                                            state
+                                                                .sequence(|state| {
+                                                                    state
+                                                                        .match_string(". . = ")
+                                                                        .or_else(|state| {
+                                                                            state
+                                                                                .sequence(|state| {
+                                                                                    state
+                                                                                        .lookahead(
+                                                                                            false,
+                                                                                            |state| {
+                                                                                                state
+                                                                                                    .match_string("= ")
+                                                                                                    .or_else(|state| { state.match_string("; ") })
+                                                                                                    .or_else(|state| { state.match_string("=> ") })
+                                                                                            },
+                                                                                        )
+                                                                                        .and_then(|state| { self::r#tree(state) })
+                                                                                })
+                                                                        })
+                                                                        .and_then(|state| {
+                                                                            state
+                                                                                .repeat(|state| {
+                                                                                    state
+                                                                                        .match_string(". . = ")
+                                                                                        .or_else(|state| {
+                                                                                            state
+                                                                                                .sequence(|state| {
+                                                                                                    state
+                                                                                                        .lookahead(
+                                                                                                            false,
+                                                                                                            |state| {
+                                                                                                                state
+                                                                                                                    .match_string("= ")
+                                                                                                                    .or_else(|state| { state.match_string("; ") })
+                                                                                                                    .or_else(|state| { state.match_string("=> ") })
+                                                                                                            },
+                                                                                                        )
+                                                                                                        .and_then(|state| { self::r#tree(state) })
+                                                                                                })
+                                                                                        })
+                                                                                })
+                                                                        })
+                                                                })
+                                                        })
+                                                        .and_then(|state| { state.match_string("= ") })
+                                                })
+                                        },
+                                    )
+                            },
+                        )
+                }
+                #[inline]
+                #[allow(non_snake_case, unused_variables)]
+                pub fn r#primary(
+                    state: ::std::boxed::Box<::pest::ParserState<'_, Rule>>,
+                ) -> ::pest::ParseResult<
+                    ::std::boxed::Box<::pest::ParserState<'_, Rule>>,
+                > {
+                    state
+                        .rule(
+                            Rule::r#primary,
+                            |state| {
+                                state
+                                    .atomic(
+                                        ::pest::Atomicity::Atomic,
+                                        |state| {
+                                            state
+                                                .sequence(|state| {
+                                                    state
                                                         .match_string("0 ")
                                                         .and_then(|state| {
                                                             state
@@ -2417,39 +2370,168 @@ impl ::pest::Parser<Rule> for Grammar {
                                                                 })
                                                         })
                                                 })
-                                                .or_else(|state| { self::r#parens(state) })
+                                                .or_else(|state| { state.match_string("\" ") })
                                                 .or_else(|state| {
                                                     state
                                                         .sequence(|state| {
                                                             state
-                                                                .optional(|state| { state.match_string("* ") })
+                                                                .lookahead(
+                                                                    true,
+                                                                    |state| {
+                                                                        state
+                                                                            .match_string("( ")
+                                                                            .or_else(|state| { state.match_string("{ ") })
+                                                                            .or_else(|state| { state.match_string("[ ") })
+                                                                    },
+                                                                )
+                                                                .and_then(|state| { self::r#tree(state) })
+                                                        })
+                                                })
+                                                .or_else(|state| {
+                                                    state
+                                                        .sequence(|state| {
+                                                            state
+                                                                .optional(|state| { state.match_string(":: ") })
                                                                 .and_then(|state| { self::r#name(state) })
                                                                 .and_then(|state| {
                                                                     state
-                                                                        .repeat(|state| {
-                                                                            self::r#parens(state)
-                                                                                .or_else(|state| {
+                                                                        .optional(|state| {
+                                                                            state
+                                                                                .sequence(|state| {
                                                                                     state
-                                                                                        .sequence(|state| {
+                                                                                        .match_string("! ")
+                                                                                        .and_then(|state| {
                                                                                             state
-                                                                                                .match_string(":: ")
-                                                                                                .and_then(|state| { self::r#name(state) })
+                                                                                                .lookahead(
+                                                                                                    true,
+                                                                                                    |state| {
+                                                                                                        state
+                                                                                                            .match_string("( ")
+                                                                                                            .or_else(|state| { state.match_string("[ ") })
+                                                                                                            .or_else(|state| { state.match_string("{ ") })
+                                                                                                    },
+                                                                                                )
                                                                                         })
-                                                                                })
-                                                                                .or_else(|state| {
-                                                                                    state
-                                                                                        .sequence(|state| {
-                                                                                            state
-                                                                                                .match_string(". ")
-                                                                                                .and_then(|state| {
-                                                                                                    self::r#name(state)
-                                                                                                        .or_else(|state| { state.match_string("0 ") })
-                                                                                                })
-                                                                                        })
+                                                                                        .and_then(|state| { self::r#tree(state) })
                                                                                 })
                                                                         })
                                                                 })
                                                         })
+                                                })
+                                        },
+                                    )
+                            },
+                        )
+                }
+                #[inline]
+                #[allow(non_snake_case, unused_variables)]
+                pub fn r#postfix(
+                    state: ::std::boxed::Box<::pest::ParserState<'_, Rule>>,
+                ) -> ::pest::ParseResult<
+                    ::std::boxed::Box<::pest::ParserState<'_, Rule>>,
+                > {
+                    state
+                        .rule(
+                            Rule::r#postfix,
+                            |state| {
+                                state
+                                    .atomic(
+                                        ::pest::Atomicity::Atomic,
+                                        |state| {
+                                            state
+                                                .match_string("? ")
+                                                .or_else(|state| {
+                                                    state
+                                                        .sequence(|state| {
+                                                            state
+                                                                .match_string(". ")
+                                                                .and_then(|state| {
+                                                                    self::r#name(state)
+                                                                        .or_else(|state| { state.match_string("0 ") })
+                                                                })
+                                                        })
+                                                })
+                                                .or_else(|state| {
+                                                    state
+                                                        .sequence(|state| {
+                                                            state
+                                                                .match_string(":: ")
+                                                                .and_then(|state| {
+                                                                    self::r#name(state)
+                                                                        .or_else(|state| { self::r#angles(state) })
+                                                                })
+                                                        })
+                                                })
+                                                .or_else(|state| {
+                                                    state
+                                                        .sequence(|state| {
+                                                            state
+                                                                .match_string("as ")
+                                                                .and_then(|state| { self::r#name(state) })
+                                                        })
+                                                })
+                                                .or_else(|state| {
+                                                    state
+                                                        .sequence(|state| {
+                                                            state
+                                                                .lookahead(
+                                                                    true,
+                                                                    |state| {
+                                                                        state
+                                                                            .match_string("( ")
+                                                                            .or_else(|state| { state.match_string("[ ") })
+                                                                    },
+                                                                )
+                                                                .and_then(|state| { self::r#tree(state) })
+                                                        })
+                                                })
+                                        },
+                                    )
+                            },
+                        )
+                }
+                #[inline]
+                #[allow(non_snake_case, unused_variables)]
+                pub fn r#angles(
+                    state: ::std::boxed::Box<::pest::ParserState<'_, Rule>>,
+                ) -> ::pest::ParseResult<
+                    ::std::boxed::Box<::pest::ParserState<'_, Rule>>,
+                > {
+                    state
+                        .rule(
+                            Rule::r#angles,
+                            |state| {
+                                state
+                                    .atomic(
+                                        ::pest::Atomicity::Atomic,
+                                        |state| {
+                                            state
+                                                .sequence(|state| {
+                                                    state
+                                                        .match_string("< ")
+                                                        .and_then(|state| {
+                                                            state
+                                                                .repeat(|state| {
+                                                                    self::r#angles(state)
+                                                                        .or_else(|state| {
+                                                                            state
+                                                                                .sequence(|state| {
+                                                                                    state
+                                                                                        .lookahead(
+                                                                                            false,
+                                                                                            |state| {
+                                                                                                state
+                                                                                                    .match_string("< ")
+                                                                                                    .or_else(|state| { state.match_string("> ") })
+                                                                                                    .or_else(|state| { state.match_string("; ") })
+                                                                                            },
+                                                                                        )
+                                                                                        .and_then(|state| { self::r#tree(state) })
+                                                                                })
+                                                                        })
+                                                                })
+                                                        })
+                                                        .and_then(|state| { state.match_string("> ") })
                                                 })
                                         },
                                     )
@@ -3662,42 +3744,6 @@ impl ::pest::Parser<Rule> for Grammar {
                 }
                 #[inline]
                 #[allow(non_snake_case, unused_variables)]
-                pub fn r#or(
-                    state: ::std::boxed::Box<::pest::ParserState<'_, Rule>>,
-                ) -> ::pest::ParseResult<
-                    ::std::boxed::Box<::pest::ParserState<'_, Rule>>,
-                > {
-                    state.rule(Rule::r#or, |state| { state.match_string("|| ") })
-                }
-                #[inline]
-                #[allow(non_snake_case, unused_variables)]
-                pub fn r#and(
-                    state: ::std::boxed::Box<::pest::ParserState<'_, Rule>>,
-                ) -> ::pest::ParseResult<
-                    ::std::boxed::Box<::pest::ParserState<'_, Rule>>,
-                > {
-                    state.rule(Rule::r#and, |state| { state.match_string("&& ") })
-                }
-                #[inline]
-                #[allow(non_snake_case, unused_variables)]
-                pub fn r#not(
-                    state: ::std::boxed::Box<::pest::ParserState<'_, Rule>>,
-                ) -> ::pest::ParseResult<
-                    ::std::boxed::Box<::pest::ParserState<'_, Rule>>,
-                > {
-                    state.rule(Rule::r#not, |state| { state.match_string("! ") })
-                }
-                #[inline]
-                #[allow(non_snake_case, unused_variables)]
-                pub fn r#open(
-                    state: ::std::boxed::Box<::pest::ParserState<'_, Rule>>,
-                ) -> ::pest::ParseResult<
-                    ::std::boxed::Box<::pest::ParserState<'_, Rule>>,
-                > {
-                    state.rule(Rule::r#open, |state| { state.match_string("( ") })
-                }
-                #[inline]
-                #[allow(non_snake_case, unused_variables)]
                 pub fn r#close(
                     state: ::std::boxed::Box<::pest::ParserState<'_, Rule>>,
                 ) -> ::pest::ParseResult<
@@ -3910,7 +3956,10 @@ impl ::pest::Parser<Rule> for Grammar {
                     Rule::r#setting => rules::r#setting(state),
                     Rule::r#setting_kind => rules::r#setting_kind(state),
                     Rule::r#context => rules::r#context(state),
+                    Rule::r#const_item => rules::r#const_item(state),
                     Rule::r#assertion => rules::r#assertion(state),
+                    Rule::r#handled => rules::r#handled(state),
+                    Rule::r#events_named => rules::r#events_named(state),
                     Rule::r#too_long => rules::r#too_long(state),
                     Rule::r#claim => rules::r#claim(state),
                     Rule::r#stimulus => rules::r#stimulus(state),
@@ -3950,15 +3999,13 @@ impl ::pest::Parser<Rule> for Grammar {
                     Rule::r#otherwise => rules::r#otherwise(state),
                     Rule::r#condition => rules::r#condition(state),
                     Rule::r#guard => rules::r#guard(state),
-                    Rule::r#all => rules::r#all(state),
-                    Rule::r#term => rules::r#term(state),
-                    Rule::r#in_state => rules::r#in_state(state),
-                    Rule::r#field => rules::r#field(state),
-                    Rule::r#comparison => rules::r#comparison(state),
-                    Rule::r#compares => rules::r#compares(state),
-                    Rule::r#relation => rules::r#relation(state),
-                    Rule::r#side => rules::r#side(state),
+                    Rule::r#expression => rules::r#expression(state),
+                    Rule::r#operator => rules::r#operator(state),
                     Rule::r#operand => rules::r#operand(state),
+                    Rule::r#binder => rules::r#binder(state),
+                    Rule::r#primary => rules::r#primary(state),
+                    Rule::r#postfix => rules::r#postfix(state),
+                    Rule::r#angles => rules::r#angles(state),
                     Rule::r#to => rules::r#to(state),
                     Rule::r#effect => rules::r#effect(state),
                     Rule::r#reenter => rules::r#reenter(state),
@@ -4005,10 +4052,6 @@ impl ::pest::Parser<Rule> for Grammar {
                     Rule::r#dot => rules::r#dot(state),
                     Rule::r#bar => rules::r#bar(state),
                     Rule::r#ampersand => rules::r#ampersand(state),
-                    Rule::r#or => rules::r#or(state),
-                    Rule::r#and => rules::r#and(state),
-                    Rule::r#not => rules::r#not(state),
-                    Rule::r#open => rules::r#open(state),
                     Rule::r#close => rules::r#close(state),
                     Rule::r#rust => rules::r#rust(state),
                     Rule::r#parens => rules::r#parens(state),

@@ -19,7 +19,7 @@ pub mod lifetimes;
 mod macro_input;
 mod mistakes;
 mod parse;
-mod parse_expr;
+pub mod parse_expr;
 pub mod pattern;
 mod printed;
 mod rust;

@@ -56,6 +56,7 @@ const ITEM_WORDS: &[&str] = &[
     "var",
     "stopwatch",
     "task",
+    "const",
 ];
 
 /// The error for a match of `rule` at `run`, if that rule is a mistake. `whole` is the document.
@@ -158,13 +159,13 @@ fn describe_rule(rule: Rule) -> Option<&'static str> {
     Some(match rule {
         Rule::name | Rule::signal => "a name",
         Rule::path | Rule::targets | Rule::effect => "a state's name",
-        Rule::guard | Rule::all | Rule::term => "a guard",
+        Rule::guard => "a guard",
         Rule::work | Rule::restart | Rule::stop | Rule::assignment => "an action",
         Rule::time => "a time",
         Rule::more_than => "`more than`",
-        Rule::rust | Rule::assigned | Rule::side => "a type or value",
+        Rule::rust | Rule::assigned => "a type or value",
         Rule::string => "a file's name in quotes",
-        Rule::claim => "`never`, `reachable`, `recoverable` or `on`",
+        Rule::claim => "`never`, `reachable`, `recoverable`, `handled` or `on`",
         Rule::state_kind => "`state`",
         Rule::body | Rule::arms => "`{`",
         Rule::if_ => "`if`",
@@ -172,7 +173,6 @@ fn describe_rule(rule: Rule) -> Option<&'static str> {
         Rule::arrow => "`=>`",
         Rule::semicolon => "`;`",
         Rule::colon => "`:`",
-        Rule::open => "`(`",
         Rule::close => "`)`",
         _ => return None,
     })
@@ -200,16 +200,10 @@ fn fix(tokens: &Tokens, item: Run, at: usize) -> Option<&'static str> {
         ("on", ":") if tokens.is_pair(at, "::") => "write the event's name alone",
         ("=>" | "initial", ":") => "separate a parent from its child with `.`",
         ("=>" | "initial", ",") => "join targets in different regions with `&`",
-        ("if", "and" | "&") => "write `&&`",
-        ("if", "or" | "|") => "write `||`",
+        ("if", "and") => "write `&&`",
+        ("if", "or") => "write `||`",
         ("if", _) if tokens.text(at - 1) == "not" => "write `!`",
         ("if", _) if tokens.text(at - 1) == "in" => "write `in(State)`",
-        ("if", "<" | ">" | "=") if tokens.text(at - 2) == "!" => {
-            "put the comparison in parentheses: `!(tries < 3)`"
-        }
-        ("if", "<" | ">" | "=" | "!" | "." | "+" | ":") => {
-            "Rust goes in braces: `if { *lives == 0 }`"
-        }
         ("do", "=") if tokens.is_pair(at, "=>") => "the target goes before `do`",
         ("do", "." | "=" | "+" | "-" | "!" | ":") => "Rust goes in braces: `do { *count += 1 }`",
         ("after" | "every", "," | "(" | "-") => "a time is written `250ms`, `1.5s` or `150 ticks`",
@@ -248,6 +242,7 @@ fn usage(keyword: &str) -> &'static str {
         "action" | "guard" | "hook" | "view" => "a signature is written `action name(count: u32);`",
         "clock" => "write `clock 60hz;`",
         "queue" => "write `queue 32;`",
+        "const" => "write `const STUN = 3s;` or `const TRIES: u8 = 5;`",
         "error" => "write `error Type;`",
         "context" => "write `context cx: Type;`",
         "assert" => "write `assert never in(A) && in(B);` or `assert on Event => in(A);`",

@@ -182,6 +182,14 @@ impl Builder<'_> {
                 name: node.name(),
                 ty: rust(),
             }),
+            Rule::const_item => {
+                let (ty, value) = self.initialised(rust(), tokens.find(rust(), "=", false));
+                ItemKind::Constant(Constant {
+                    name: node.name(),
+                    ty: Some(ty).filter(|ty| !ty.is_empty()),
+                    value,
+                })
+            }
             Rule::assertion => ItemKind::Assertion(self.assertion(node)),
             Rule::state => ItemKind::State(self.state(node)),
             Rule::history => ItemKind::History {
@@ -317,18 +325,25 @@ impl Builder<'_> {
     }
 
     fn assertion(&self, node: &Node) -> Assertion {
-        let claim = match (node.get(Rule::stimulus), self.tokens.nth(node.run, 1)) {
-            (Some(node), _) => Claim::On(Box::new(Stimulus {
-                trigger: self.trigger(node).expect("the grammar requires this part"),
-                guard: self.condition(node),
-            })),
+        let stimulus = node
+            .get(Rule::stimulus)
+            .or(node.get(Rule::handled))
+            .map(|node| {
+                Box::new(Stimulus {
+                    trigger: self.trigger(node).expect("the grammar requires this part"),
+                    guard: self.condition(node),
+                })
+            });
+        let claim = match (stimulus, self.tokens.nth(node.run, 1)) {
+            (Some(stimulus), "handled") => Claim::Handled(stimulus),
+            (Some(stimulus), _) => Claim::On(stimulus),
             (None, "never") => Claim::Never,
             (None, "reachable") => Claim::Reachable,
             (None, _) => Claim::Recoverable,
         };
         Assertion {
             claim,
-            condition: self.expr(node.the(Rule::guard).run),
+            condition: node.run_of(Rule::guard).map(|run| self.expr(run)),
             longest: node
                 .get(Rule::too_long)
                 .map(|node| self.expr(node.the(Rule::time).run)),
@@ -402,8 +417,8 @@ impl Builder<'_> {
         owner.children.iter().find_map(|node| {
             let time = || self.expr(node.the(Rule::time).run);
             let kind = match node.rule {
-                Rule::on if node.has(Rule::any) => TriggerKind::Any,
-                Rule::on => TriggerKind::On(
+                Rule::on | Rule::events_named if node.has(Rule::any) => TriggerKind::Any,
+                Rule::on | Rule::events_named => TriggerKind::On(
                     node.children
                         .iter()
                         .filter_map(|node| self.alternative(node))

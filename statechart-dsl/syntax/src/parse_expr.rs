@@ -50,18 +50,22 @@ enum Infix {
 
 struct Parser<'a> {
     tokens: &'a Tokens,
+    whole: Run,
     /// What has not been read yet.
     rest: Run,
     /// At least that of any expression which this parser has made.
     height: usize,
+    is_in_binder: bool,
 }
 
 impl<'a> Parser<'a> {
     fn new(tokens: &'a Tokens, rest: Run) -> Self {
         Self {
             tokens,
+            whole: rest,
             rest,
             height: 0,
+            is_in_binder: false,
         }
     }
 
@@ -214,16 +218,16 @@ impl<'a> Parser<'a> {
             Some((self.rest.start, self.prefix()?))
         }));
         let first = self.rest.start;
-        let kind = self.primary();
+        let kind = self.macro_operation().unwrap_or_else(|| self.primary());
         let mut expr = self.finish(first, kind);
         expr = self.postfix(expr);
         for (start, op) in prefixes.into_iter().rev() {
             expr = self.finish(start, ExprKind::Unary(op, Box::new(expr)));
         }
         while self.peek(0) == "as" && self.peek_kind(1) == Some(TokenKind::Word) {
-            self.take(2);
+            let ty = self.take(2) + 1;
             self.rest_of_rust_path();
-            expr = self.finish(start, ExprKind::Cast(Box::new(expr)));
+            expr = self.finish(start, ExprKind::Cast(Box::new(expr), self.since(ty)));
         }
         expr
     }
@@ -239,6 +243,36 @@ impl<'a> Parser<'a> {
         };
         self.take(length);
         Some(op)
+    }
+
+    /// An operation that `macro_rules!` has put here as one expression.
+    fn macro_operation(&mut self) -> Option<ExprKind> {
+        let run = self.tokens.macro_fragment_at(self.rest)?;
+        let inner = (run != self.whole).then(|| self.nested(run))?;
+        matches!(
+            inner.kind,
+            ExprKind::Binary(_) | ExprKind::All(_) | ExprKind::Any(_)
+        )
+        .then(|| {
+            self.take(run.len());
+            ExprKind::Paren(Box::new(inner))
+        })
+    }
+
+    /// `let PATTERN = value`, whose value ends at `&&` or `||`.
+    fn binder(&mut self) -> Option<ExprKind> {
+        // In a chain of them, each would recurse.
+        if self.peek(0) != "let" || self.is_in_binder {
+            return None;
+        }
+        let is_equals =
+            |&at: &usize| self.tokens.text(at) == "=" && !self.tokens.is_pair(at - 2, "..");
+        let equals = self.tokens.trees(self.rest).find(is_equals)?;
+        let pattern = Run::new(self.rest.start + 1, equals);
+        (self.rest.start, self.is_in_binder) = (equals + 1, true);
+        let value = self.operation(2);
+        self.is_in_binder = false;
+        Some(ExprKind::Let(pattern, Box::new(value)))
     }
 
     fn primary(&mut self) -> ExprKind {
@@ -259,8 +293,8 @@ impl<'a> Parser<'a> {
     }
 
     fn word(&mut self) -> ExprKind {
-        if let Some(raise) = self.raise() {
-            return raise;
+        if let Some(kind) = self.raise().or_else(|| self.binder()) {
+            return kind;
         }
         if self.peek(1) == "(" {
             let inside = self.tokens.tree(self.rest.start + 1).inside();
@@ -469,6 +503,7 @@ mod tests {
                 "[Try [Await [f [BorrowMut a] 2 ticks]]]",
             ),
             ("a +", "[+ a _]"),
+            ("let 1..=2 = f(a) + 1 && b", "[All [Let [+ [f a] 1]] b]"),
         ] {
             let (tokens, expr) = parse(text);
             assert_eq!(show(&tokens, &expr), tree);

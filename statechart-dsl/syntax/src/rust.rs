@@ -60,6 +60,10 @@ impl Tokens {
         Ok(value)
     }
 
+    pub fn check_rust_depth(&self, run: Run) -> Parsed<()> {
+        self.check_depth(run, limits::RUST_DEPTH, false)
+    }
+
     fn rejection(&self, run: Run, what: &str, error: &syn::Error) -> Box<Finding> {
         let cause = error.to_string();
         let finding = Finding::invalid(self.span(run), format!("expected {what}"));
@@ -82,7 +86,13 @@ impl Tokens {
         self.invisible.contains_key(&(run.start, run.end))
     }
 
-    fn stream(&self, run: Run) -> Parsed<TokenStream> {
+    /// The longest fragment of a `macro_rules!` that `run` begins with.
+    pub fn macro_fragment_at(&self, run: Run) -> Option<Run> {
+        let (&(start, end), _) = self.invisible.range(..=(run.start, run.end)).next_back()?;
+        (start == run.start).then_some(Run::new(start, end))
+    }
+
+    pub fn stream(&self, run: Run) -> Parsed<TokenStream> {
         if run.start < self.originals.len() {
             return Ok(self.original_trees(run).into_iter().collect());
         }

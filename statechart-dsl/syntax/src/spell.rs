@@ -49,6 +49,9 @@ impl Tokens {
                     text.push(' ');
                 }
                 match substitute(at) {
+                    Some(other) if run.len() > 1 && self.needs_parentheses(other, at) => {
+                        text.push_str(&format!("({})", self.spell_with(other, substitute)))
+                    }
                     Some(other) => text.push_str(&self.spell_with(other, substitute)),
                     None => text.push_str(self.text(at)),
                 }
@@ -59,6 +62,19 @@ impl Tokens {
         } else {
             text
         }
+    }
+
+    /// Whether `argument` is an operation, and an operator next to `parameter` could take it apart.
+    pub fn needs_parentheses(&self, argument: Run, parameter: usize) -> bool {
+        let is_operator = |at: usize| {
+            matches!(
+                self.text(at),
+                "+" | "-" | "*" | "/" | "%" | "!" | "&" | "|" | "^" | "<" | ">" | "as"
+            )
+        };
+        let is_before = is_operator(parameter - 1) && !self.is_pair(parameter - 2, "=>");
+        let is_after = is_operator(parameter + 1) || matches!(self.text(parameter + 1), "." | "[");
+        self.trees(argument).skip(1).any(is_operator) && (is_before || is_after)
     }
 
     /// For each token of `run`, whether a space goes before it.

@@ -26,6 +26,7 @@ pub enum ItemKind {
     Events(Events),
     Signature(Signature),
     Setting(Setting),
+    Constant(Constant),
     Assertion(Assertion),
     State(State),
     History {
@@ -157,9 +158,17 @@ pub enum Setting {
 }
 
 #[derive(Clone, Debug)]
+pub struct Constant {
+    pub name: usize,
+    pub ty: Option<Run>,
+    pub value: Option<Expr>,
+}
+
+#[derive(Clone, Debug)]
 pub struct Assertion {
     pub claim: Claim,
-    pub condition: Expr,
+    /// `None` for `handled`.
+    pub condition: Option<Expr>,
     /// The time after `for more than`.
     pub longest: Option<Expr>,
 }
@@ -171,6 +180,8 @@ pub enum Claim {
     Recoverable,
     /// `on E if G =>`
     On(Box<Stimulus>),
+    /// `handled E if G`
+    Handled(Box<Stimulus>),
 }
 
 #[derive(Clone, Debug)]

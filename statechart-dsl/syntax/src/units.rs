@@ -14,6 +14,7 @@ pub const UNITS: &[(&str, u128, &[&str])] = &[
     ("s", SECOND, &["sec", "secs", "second", "seconds"]),
     ("min", 60 * SECOND, &["m", "mins", "minute", "minutes"]),
     ("h", 3_600 * SECOND, &["hr", "hrs", "hour", "hours"]),
+    ("d", 86_400 * SECOND, &["day", "days"]),
 ];
 
 /// `1_000.5ms` as its digits and its unit.

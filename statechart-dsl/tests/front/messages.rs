@@ -48,6 +48,11 @@ fn vars() {
 }
 
 #[test]
+fn expressions() {
+    insta::assert_snapshot!(show(include_str!("cases/expressions.txt"), "chart.sc", false));
+}
+
+#[test]
 fn programs() {
     insta::assert_snapshot!(show(include_str!("cases/programs.txt"), "chart.sc", false));
 }

@@ -115,7 +115,7 @@ fn rust_gives_a_var_its_type() {
             var level: 0..=300;
             var armed: bool;
             state A {
-                on Set(n) if armed do level = n, level = next(level).await?, armed = { level > 1 }, armed = !armed;
+                on Set(n) if armed do level = n.min(300), level = next(level).await?.min(300), armed = { level > 1 }, armed = !armed;
             }
         }",
     );
@@ -123,10 +123,10 @@ fn rust_gives_a_var_its_type() {
         ActionKind::Assign(_, Assigned::Sum(sum)) => {
             format!("{} {}", sum.value(|_| 0), sum.value(|_| 1))
         }
-        ActionKind::Assign(_, Assigned::Call(_)) => {
-            format!("call {} {}", action.is_async, action.is_fallible)
-        }
-        ActionKind::Assign(_, Assigned::Value(value)) => value.text.clone(),
+        ActionKind::Assign(_, Assigned::Formula(formula)) => match &formula.operands[0].source {
+            Source::Call(_) => format!("call {} {}", action.is_async, action.is_fallible),
+            Source::Value(value) => value.text.clone(),
+        },
         _ => unreachable!(),
     };
     assert_eq!(

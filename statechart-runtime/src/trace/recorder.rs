@@ -185,8 +185,9 @@ impl Recorder {
     }
 
     #[inline]
-    pub fn number(&mut self, name: &'static str, value: impl Into<i64>) {
-        self.note(Kind::Number, name, value.into());
+    pub fn number(&mut self, name: &'static str, value: i128) {
+        let nearest = if value < 0 { i64::MIN } else { i64::MAX };
+        self.note(Kind::Number, name, value.try_into().unwrap_or(nearest));
     }
 
     #[inline]

@@ -84,7 +84,7 @@ fn region(rng: &mut Rng, lines: &mut Vec<String>, seed: u64, var: &str) {
                     " && age < 1s",
                 ];
                 guard += &rng.choice(tests).unwrap().replace('#', var);
-                let changes = ["", ", # += 1", ", # -= fuel", ", # = reading()"];
+                let changes = ["", ", # += 1", ", # -= fuel", ", # = reading().clamp(1, 2)"];
                 more += &rng.choice(changes).unwrap().replace('#', var);
                 if rng.u8(..4) == 0 {
                     target = "Drawing".to_owned();

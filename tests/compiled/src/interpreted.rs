@@ -3,7 +3,7 @@
 use crate::subject::{Call, Look};
 use crate::world::{World, routed};
 use statechart_dsl::__private::chart::{
-    self, Action, ActionKind, Assigned, Block, Chart, EventId, HookId, Shape, StateId, Time,
+    self, Action, ActionKind, Block, Calls, Chart, EventId, HookId, Let, Shape, Source, Value, StateId, Time,
     TransitionId, VarKind,
 };
 use statechart_dsl::__private::interpret::{
@@ -177,40 +177,39 @@ impl Host for Stage<'_> {
         self.world.guard(&call.name.text)
     }
 
-    fn inline_guard(&mut self, block: &Block) -> bool {
-        match block.text.rsplit_once('.') {
+    fn inline_guard(&mut self, block: &Block, shown: Option<bool>) -> bool {
+        shown.unwrap_or_else(|| match block.text.rsplit_once('.') {
             Some((_, "is_fine")) => true,
             Some((_, "is_torn")) => false,
+            Some((_, "is_some()")) => self.world.guard("finds"),
             _ => self.world.guard(first_string(&block.text)),
-        }
+        })
+    }
+
+    fn binds(&mut self, _: &Let, _: Option<&Message>) -> bool {
+        self.world.guard("finds")
+    }
+
+    fn shown(&self, _: &Value, cause: Option<&Message>) -> Option<i128> {
+        cause?.spell_payload(self.chart).trim_matches(['(', ')']).parse().ok()
     }
 
     fn act(&mut self, action: &Action, route: Route) -> bool {
-        if matches!(action.kind, ActionKind::Assign(_, Assigned::Value(_))) {
-            return true;
+        if let ActionKind::Block(_) = action.kind {
+            return self.world.attempt(first_string(&action.text)).is_ok();
         }
-        let name = if let ActionKind::Call(call) | ActionKind::Assign(_, Assigned::Call(call)) =
-            &action.kind
-        {
-            self.name(call, route)
-        } else {
-            first_string(&action.text).to_owned()
-        };
-        self.world.attempt(&name).is_ok()
+        let calls = action.calls();
+        let attempts = calls.iter().map(|call| self.world.attempt(&self.name(call, route)).is_ok());
+        Vec::from_iter(attempts).pop().unwrap_or(true)
     }
 
-    fn assigned(&mut self, action: &Action, cause: Option<&Message>) -> i64 {
-        match &action.kind {
-            ActionKind::Assign(var, Assigned::Call(call)) => self
-                .world
-                .number(&call.name.text, self.chart[*var].kind == VarKind::Bool)
-                .into(),
-            _ => cause
-                .unwrap()
-                .spell_payload(self.chart)
-                .trim_matches(['(', ')'])
-                .parse()
-                .unwrap(),
+    fn operand(&mut self, action: &Action, earlier: &[i128], _: &[i128], cause: Option<&Message>) -> i128 {
+        match (&action.kind, &action.operands()[earlier.len()].source) {
+            (ActionKind::Assign(var, _), Source::Call(call)) => {
+                self.world.number(&call.name.text, self.chart[*var].kind == VarKind::Bool).into()
+            }
+            (_, Source::Value(value)) => self.shown(value, cause).unwrap(),
+            _ => unreachable!("only an assignment has operands"),
         }
     }
 

@@ -11,7 +11,7 @@ pub machine Kiosk {
         state Shop {
             state Idle {
                 on Coin(0) do complain;
-                on Coin(value) if is_real(value) => Ready do credit = value;
+                on Coin(value) if is_real(value) => Ready do credit = value.min(9);
                 defer Buy;
             }
             state Ready {

@@ -68,6 +68,9 @@ impl Writer {
         if let Some(action) = self.var_action(at, moment) {
             return action;
         }
+        if let Some(action) = self.nested_action() {
+            return action;
+        }
         let timers: Vec<usize> = self
             .lineage(at)
             .filter(|outer| self.named_timers.contains(outer))
@@ -142,7 +145,7 @@ impl Writer {
         )
     }
 
-    fn guard(&mut self, at: usize, moment: Moment, depth: usize) -> String {
+    pub(super) fn guard(&mut self, at: usize, moment: Moment, depth: usize) -> String {
         if let Some(owner) = self.field_owner(at, moment) {
             return format!(
                 "{owner}.{}",
@@ -154,6 +157,9 @@ impl Writer {
             );
         }
         if let Some(guard) = self.var_guard(at, self.is_eventless) {
+            return guard;
+        }
+        if let Some(guard) = self.guard_expression(at, moment) {
             return guard;
         }
         let number = self.rng.u8(..3);
@@ -195,6 +201,9 @@ impl Writer {
                 if self.features.clock { "ticks" } else { "wait" }
             );
         }
+        if let Some(time) = self.time_expression() {
+            return time;
+        }
         match self.rng.u8(..10) {
             0 | 1 if self.features.computed_times => format!("t{}()", self.rng.u8(..2)),
             2 if self.features.clock => format!("{} ticks", self.rng.u8(1..8)),
@@ -228,7 +237,8 @@ impl Writer {
                         ("Post { parcel, urgent: true }", Moment::WithParcel),
                     ])
                     .unwrap();
-                return (format!("on {pattern}"), moment);
+                let range = if self.features.expressions { "ONE..=TWO" } else { "1..=2" };
+                return (format!("on {}", pattern.replace("1..=2", range)), moment);
             }
             (62..68, _) if self.features.internal_events && self.features.payloads => {
                 return ("on Inner(n)".to_owned(), Moment::WithNumber);
@@ -270,12 +280,17 @@ impl Writer {
     fn transition_on(&mut self, at: usize, mut text: String, moment: Moment) -> String {
         let is_eventless = text.is_empty();
         self.is_eventless = is_eventless;
-        if is_eventless || self.percent(35) {
+        let binder = self.binding_guard(at, moment);
+        if let Some(binder) = &binder {
+            text += &format!(" if {binder}");
+        } else if is_eventless || self.percent(35) {
             text += &format!(" if {}", self.guard(at, moment, 0));
         }
         let has_target = is_eventless || self.percent(78);
         if has_target {
-            text += &format!(" => {}", self.target(at));
+            let made = "{ Token::new() }";
+            let argument = if binder.is_some() { "token" } else { made };
+            text += &format!(" => {}", self.target(at).replacen(made, argument, 1));
         }
         if self.percent(if has_target { 60 } else { 90 }) {
             // An attempt is rare by chance alone.

@@ -3,6 +3,7 @@
 //! They name the Rust types in [`crate::world`]. An inline block's first string is its name.
 
 mod behaviour;
+mod expressions;
 mod numbers;
 mod padding;
 mod rivalry;
@@ -45,6 +46,8 @@ pub struct Features {
     pub wide_vars: bool,
     /// Choices that match one.
     pub results: bool,
+    /// Constants, `if let`, nested calls, and bounds on times and values.
+    pub expressions: bool,
     pub tasks: bool,
     /// Lets a choice end with a `push` or a `pop`, which the checker may refuse.
     pub stack_elses: bool,
@@ -81,6 +84,7 @@ impl Features {
             vars: percent(55),
             wide_vars: percent(50),
             results: percent(60),
+            expressions: percent(55),
             ..Self::default()
         }
     }
@@ -148,6 +152,9 @@ impl Writer {
                 "fragment Part(work, wait, Nudge) { every wait do work; on Nudge if g1 do work; }",
             );
         }
+        if features.expressions {
+            self.line(0, "const ONE: u8 = 1;");
+        }
         self.line(0, "#[allow(statechart::all)]");
         if features.snapshots {
             self.line(0, "#[derive(serde::Serialize, serde::Deserialize)]");
@@ -181,7 +188,12 @@ impl Writer {
             (features.results, "action outcome() -> Result<Token, u8>;"),
             (features.results, "guard accepts(code: u8);"),
             (features.results, "action notes(code: u8);"),
-            (features.fields, "action weigh(weight: u8);"),
+            (features.expressions, "const TWO: u8 = 2 * ONE;"),
+            (features.expressions, "const BEAT = 100ms;"),
+            (features.expressions, "guard finds() -> Option<Token>;"),
+            (features.expressions, "guard half(number: u8) -> u8;"),
+            (features.expressions, "guard suits(number: u8);"),
+            (features.fields || features.expressions, "action weigh(weight: u8);"),
             (features.fields, "action reweigh(weight: &mut u8);"),
             (features.hooks, "hook update(dt: u8);"),
             (features.hooks, "view draw(canvas: &mut u32);"),

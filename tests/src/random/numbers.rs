@@ -79,7 +79,7 @@ impl Writer {
         self.rng.choice(seen)
     }
 
-    fn number_in_scope(&mut self, at: usize) -> Option<String> {
+    pub(super) fn number_in_scope(&mut self, at: usize) -> Option<String> {
         Some(
             self.var_in_scope(at, |kind| matches!(kind, Owned::Number(..)))?
                 .0,
@@ -112,7 +112,17 @@ impl Writer {
             .var_in_scope(at, |_| true)
             .filter(|_| self.percent(45))?;
         let is_byte = matches!(kind, Owned::Number(0.., ..256));
+        let bounds = match kind {
+            Owned::Number(least, greatest) => {
+                if is_byte && let Some(formula) = self.formula(&name, (least, greatest), moment) {
+                    return Some(formula);
+                }
+                format!(".clamp({least}, {greatest})")
+            }
+            Owned::Flag | Owned::Stopwatch => String::new(),
+        };
         Some(match (kind, self.rng.u8(..12)) {
+            (Owned::Stopwatch, ..8) if self.features.expressions => format!("restart {name}"),
             (Owned::Stopwatch, _) | (_, 0) => format!("{}({name})", self.fresh_action()),
             (_, 1 | 2) => {
                 let fails = if self.features.errors && self.rng.bool() {
@@ -120,11 +130,11 @@ impl Writer {
                 } else {
                     ""
                 };
-                format!("{name} = gives_{}(){fails}", self.fresh_action())
+                format!("{name} = gives_{}(){fails}{bounds}", self.fresh_action())
             }
             (Owned::Flag, ..8) => format!("{name} = !{name}"),
             (Owned::Flag, _) => format!("{name} = {}", self.rng.bool()),
-            (_, 3 | 4) if is_byte && moment == Moment::WithNumber => format!("{name} = n"),
+            (_, 3 | 4) if is_byte && moment == Moment::WithNumber => format!("{name} = n{bounds}"),
             (_, 3) if is_byte && self.features.payloads && kind == Owned::Number(0, 3) => {
                 format!("raise Num({name})")
             }

@@ -10,19 +10,23 @@ statechart_runtime::statechart! {
         clock 1khz;
         events { Down, Up, Press, Release, Click, LongPress, BatteryLow }
         action set_led(is_on: bool);
+        const BOUNCE = 20ms;
+        const HOLD = 1s;
+        const BLINK = 250ms;
+        const IDLE = 1min;
 
         parallel Running {
             state Debounce {
                 state Open { on Down => Closing; }
-                state Closing { after 20ms => Closed do raise Press; on Up => Open; }
+                state Closing { after BOUNCE => Closed do raise Press; on Up => Open; }
                 state Closed { on Up => Opening; }
-                state Opening { after 20ms => Open do raise Release; on Down => Closed; }
+                state Opening { after BOUNCE => Open do raise Release; on Down => Closed; }
             }
             state Gesture {
                 state Idle { on Press => Short; }
                 state Short {
                     on Release => Idle do raise Click;
-                    after 1s => Idle do raise LongPress;
+                    after HOLD => Idle do raise LongPress;
                 }
             }
             state Lamp {
@@ -32,13 +36,13 @@ statechart_runtime::statechart! {
                     state Steady {
                         enter do set_led(true);
                         on Click => Blinking;
-                        after 1min => Asleep;
+                        after IDLE => Asleep;
                     }
                     state Blinking {
-                        state Dark { enter do set_led(false); after 250ms => Lit; }
-                        state Lit { enter do set_led(true); after 250ms => Dark; }
+                        state Dark { enter do set_led(false); after BLINK => Lit; }
+                        state Lit { enter do set_led(true); after BLINK => Dark; }
                         on Click => Steady;
-                        after 1min => Asleep;
+                        after IDLE => Asleep;
                     }
                     on LongPress | BatteryLow => Asleep;
                 }

@@ -1,11 +1,11 @@
-//! `assert never`, with a time or without, `assert reachable`, `assert recoverable` and `assert on`.
+//! `assert never`, with a time or without, `assert reachable`, `assert recoverable`, `assert on` and `assert handled`.
 
 use super::{Checker, is_allowed, labels, listed, more_budget};
-use crate::model::{Mark, Need};
+use crate::model::{Mark, Need, Test, bounds, events_of};
 use crate::prover::{Answer, Counterexample, Evidence, Found, Query, Sought};
 use crate::search::{Search, Set, Side, Steps};
-use crate::witnesses::Witness;
-use statechart_chart::{Assertion, AssertionKind, Guard, StateId};
+use crate::witnesses::{Replay, Witness};
+use statechart_chart::{Assertion, AssertionKind, Chart, Guard, Signal, StateId, TransitionId};
 use statechart_interpret::format_time;
 use statechart_source::finding::{Code, Finding};
 use std::collections::BTreeSet;
@@ -50,7 +50,11 @@ impl Checker<'_> {
         let breach = match assertion.kind {
             AssertionKind::Never => self.meets(condition),
             AssertionKind::NeverFor(_) => self.lasts(at, condition),
-            AssertionKind::Recoverable => self.is_lost(condition),
+            AssertionKind::Recoverable => {
+                let about = Need::of_guard(self.chart, condition);
+                self.is_cut_off(&|search| meeting(search, condition), about, None)
+            }
+            AssertionKind::Handled => self.is_unhandled(at, assertion),
             AssertionKind::On => self.fails_to_respond(at, assertion),
             AssertionKind::Reachable => match self.meets(condition) {
                 Breach::Found(..) => Breach::None,
@@ -153,17 +157,87 @@ impl Checker<'_> {
         }
     }
 
-    /// Looks for a configuration from which the condition cannot be reached.
-    fn is_lost(&mut self, condition: &Guard) -> Breach {
+    /// Looks for a run that loses an event of an `assert handled`, or defers one for ever.
+    fn is_unhandled(&mut self, at: usize, assertion: &Assertion) -> Breach {
+        let (chart, events) = (self.chart, events_of(self.chart, assertion));
+        let guard = assertion
+            .stimulus
+            .as_ref()
+            .and_then(|stimulus| stimulus.guard.as_ref());
+        let mut about = vec![Need::Inside(StateId::ROOT)];
+        about.extend(
+            guard
+                .into_iter()
+                .flat_map(|guard| Need::of_guard(chart, guard)),
+        );
+        for signal in events.iter().copied().map(Signal::Event) {
+            about.extend([
+                Need::Signal(signal),
+                Need::Takers(StateId::ROOT, Some(signal)),
+            ]);
+        }
+        let can_be_deferred = events
+            .iter()
+            .any(|event| chart.deferrable().contains(event));
+        let can_be_raised = events
+            .iter()
+            .any(|&event| self.plan.raised.contains(&Signal::Event(event)));
+        // Only then does it matter which of the events in a queue are owed.
+        let tracked = guard
+            .filter(|_| can_be_deferred || can_be_raised)
+            .map(|_| at);
+
+        let mut query = Query::new(Sought::Step(Mark::Unhandled(at)), about.clone());
+        let is_lost = |_: &mut Search, witness: Witness| {
+            let Replay {
+                ignored,
+                has_dropped,
+                ..
+            } = &witness.replay;
+            (*has_dropped || ignored.iter().any(|event| events.contains(event))).then_some(witness)
+        };
+        if tracked.is_none()
+            || !matches!(self.prover.find_in_every_run(&mut query), (Found::No(_), _))
+        {
+            (query.needs_time, query.watch) = (tracked.is_some(), tracked);
+            match self.breach(&mut query, &is_lost) {
+                Breach::None => {}
+                other => return other,
+            }
+        }
+        let is_paid = |search: &mut Search| {
+            let (at_rest, model) = (search.at_rest(), search.model.clone());
+            search.space.filter(
+                at_rest,
+                &Test::Any(vec![
+                    model.variables.defers_none_of(&events),
+                    model.has_ended.clone(),
+                ]),
+            )
+        };
+        match can_be_deferred.then(|| self.is_cut_off(&is_paid, about.clone(), None)) {
+            None | Some(Breach::None) => Breach::None,
+            Some(_) if tracked.is_some() => self.is_cut_off(&is_paid, about, tracked),
+            Some(breach) => breach,
+        }
+    }
+
+    /// Looks for a configuration from which the goal cannot be reached.
+    fn is_cut_off(
+        &mut self,
+        goal: &dyn Fn(&mut Search) -> Set,
+        about: Vec<Need>,
+        tracked: Option<usize>,
+    ) -> Breach {
         let cut_off = |search: &mut Search, side, doubts: &[Mark]| {
-            let met = meeting(search, condition);
+            let met = goal(search);
             search.cut_off_from(met, side, doubts)
         };
         let strictly =
             |search: &mut Search, side| cut_off(search, side, &[Mark::Doubtful, Mark::Unsure]);
         let leniently = |search: &mut Search, side| cut_off(search, side, &[Mark::Doubtful]);
-        let about = Need::of_guard(self.chart, condition);
         let mut query = Query::new(Sought::Traps(&strictly), about.clone());
+        (query.needs_time, query.watch) = (tracked.is_some(), tracked);
         match self.breach(&mut query, &|_, witness| Some(witness)) {
             Breach::Open(Doubt::Budget)
                 if self
@@ -227,7 +301,7 @@ impl Checker<'_> {
     }
 
     fn failure(
-        &self,
+        &mut self,
         assertion: &Assertion,
         leaves: &[StateId],
         witness: Option<&Witness>,
@@ -247,6 +321,22 @@ impl Checker<'_> {
         let message = match (assertion.kind, &assertion.stimulus) {
             (AssertionKind::Reachable, _) => {
                 format!("`{text}` never holds between calls, whatever the guards say")
+            }
+            (AssertionKind::Handled, _) => {
+                let fate = match witness.map(|witness| &witness.replay) {
+                    Some(replay) if replay.has_dropped => "be dropped from a queue",
+                    Some(replay)
+                        if replay
+                            .ignored
+                            .iter()
+                            .any(|event| events_of(self.chart, assertion).contains(event)) =>
+                    {
+                        "be ignored"
+                    }
+                    Some(_) => "stay deferred for ever",
+                    None => "be lost",
+                };
+                format!("`{text}` can {fate}{then}")
             }
             (_, Some(stimulus)) => format!("`{text}` can be false after `{}`{then}", stimulus.text),
             (AssertionKind::NeverFor(most), _) => format!(
@@ -272,7 +362,47 @@ impl Checker<'_> {
                 finding.help = Some("the run that shows it is too long to print".to_owned())
             }
         }
-        finding
+        match witness.and_then(|witness| self.unseen_time(assertion, witness)) {
+            Some(timer) => blame_time(self.chart, finding, timer),
+            None => finding,
+        }
+    }
+
+    /// A timer whose time the checker cannot see, and which the run needs to be early or late.
+    fn unseen_time(&mut self, assertion: &Assertion, witness: &Witness) -> Option<TransitionId> {
+        let (chart, replay) = (self.chart, &witness.replay);
+        let timers = self
+            .prover
+            .cone(&Need::of_guard(chart, &assertion.condition))
+            .timers
+            .clone();
+        let has_fired = |timer: TransitionId| replay.seen.contains(&Mark::Take(timer));
+        let is_running = |timer: TransitionId| {
+            replay
+                .machine()
+                .timers()
+                .any(|running| running.timer == timer)
+        };
+        let is_lasting = matches!(assertion.kind, AssertionKind::NeverFor(_));
+        let is_to_blame = |&timer: &TransitionId| {
+            let bounds = bounds(chart, timer);
+            let races = |&other: &TransitionId| {
+                other != timer
+                    && (has_fired(other) || replay.seen.contains(&Mark::Enter(chart[other].source)))
+            };
+            let is_late = bounds.most.is_none()
+                && is_running(timer)
+                && (is_lasting || timers.iter().any(|&other| has_fired(other)));
+            is_late
+                || bounds.most.is_none()
+                    && has_fired(timer)
+                    && (is_lasting || timers.iter().any(races))
+        };
+        timers
+            .iter()
+            .copied()
+            .filter(is_to_blame)
+            .min_by_key(|&timer| !is_running(timer))
     }
 
     fn open(&self, assertion: &Assertion, doubt: Doubt) -> Finding {
@@ -293,6 +423,27 @@ impl Checker<'_> {
         };
         Finding::new(Code::NotProven, assertion.span, message).help(help)
     }
+}
+
+fn blame_time(chart: &Chart, finding: Finding, timer: TransitionId) -> Finding {
+    let trigger = &chart[timer].written.trigger;
+    let time = trigger.split_once(' ').map_or(&**trigger, |(_, time)| time);
+    let is_operand = time.matches(' ').count() == 0 || time.ends_with([')', '}']);
+    let is_name = time
+        .chars()
+        .all(|letter| letter.is_uppercase() || letter.is_numeric() || letter == '_');
+    let help = format!(
+        "the checker cannot see the time `{time}`, so it may have any length; make it a constant of the chart, `const {} = 3s;`, or give it bounds, `{}.clamp(1s, 3s)`",
+        if is_name { time } else { "NAME" },
+        if is_operand {
+            time.to_owned()
+        } else {
+            format!("({time})")
+        },
+    );
+    finding
+        .label(chart[timer].span, "this time comes from Rust")
+        .help(help)
 }
 
 fn shown(witness: Witness) -> Breach {

@@ -4,7 +4,7 @@ use super::{Checker, MOST_WITNESSES, is_allowed};
 use crate::model::{Assignment, Mark, assignments};
 use crate::prover::Found;
 use rustc_hash::FxHashSet;
-use statechart_chart::{Chart, StateId};
+use statechart_chart::{Assigned, Chart, StateId};
 use statechart_plan::range_of;
 use statechart_source::finding::{Code, Finding};
 
@@ -67,19 +67,40 @@ impl Checker<'_> {
 /// What to say if some run leaves the range. `None` if the ranges of the sum's vars rule that out.
 fn suspicion(chart: &Chart, assignment: &Assignment) -> Option<Finding> {
     let (var, action) = (&chart[assignment.var], assignment.action);
-    let (range, reach) = (var.range()?, range_of(chart, assignment.sum?));
+    let Assigned::Sum(sum) = assignment.value else {
+        return None;
+    };
+    let (range, reach) = (var.range()?, range_of(chart, sum));
     let (least, most) = (range.start(), range.end());
-    let way = match (reach.start() < least, reach.end() > most) {
+    let (way, limits) = match (reach.start() < least, reach.end() > most) {
         (false, false) => return None,
-        (true, false) => format!("below {least}"),
-        (false, true) => format!("above {most}"),
-        (true, true) => format!("out of `{least}..={most}`"),
+        (true, false) => (format!("below {least}"), format!("max({least})")),
+        (false, true) => (format!("above {most}"), format!("min({most})")),
+        (true, true) => (
+            format!("out of `{least}..={most}`"),
+            format!("clamp({least}, {most})"),
+        ),
     };
     let message = format!(
         "`{}` can take `{}` {way}, and it is then clamped",
         action.text, var.label
     );
-    let help = "guard the assignment or widen the range; if clamping is meant, write `#[allow(statechart::out_of_range)]` on the var";
+    let (name, (target, value)) = (&var.name.text, action.text.split_once("= ")?);
+    let sum = if target.ends_with(['+', '-']) {
+        format!(
+            "{target} {}",
+            if value.contains(' ') {
+                format!("({value})")
+            } else {
+                value.to_owned()
+            }
+        )
+    } else {
+        value.to_owned()
+    };
+    let help = format!(
+        "guard the assignment or widen the range; if clamping is meant, say so: `{name} = ({sum}).{limits}`"
+    );
     Some(
         Finding::new(Code::OutOfRange, action.span, message)
             .label(var.name.span, "declared here")

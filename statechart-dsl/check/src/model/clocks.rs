@@ -7,7 +7,7 @@
 use super::translate::Translator;
 use super::variables::always_leaves;
 use super::{Cause, Code, Instr, Mark, Move, Test, Var, either, ranges, when};
-use statechart_chart::{Chart, Guard, TransitionId, Trigger, VarId};
+use statechart_chart::{Bounds, Chart, Guard, Time, TransitionId, Trigger, VarId};
 use statechart_plan::{Cond, Plan, SlotId, are_twins};
 
 /// Of those due together, the lowest fires first: the [`ALARM`], then the stopwatches, then the
@@ -23,12 +23,18 @@ pub(super) const COUNTING: u32 = 1;
 /// Its time comes from Rust, so it may be due at any moment.
 const OPEN: u32 = 2;
 const RUNG: u32 = 3;
-pub(super) const CLOCK_VALUES: usize = 4;
+/// It counts down the least that its time can be, and is then open.
+const EARLY: u32 = 4;
+pub(super) const CLOCK_VALUES: usize = 5;
 
 #[derive(Clone, Copy)]
 pub enum ClockOp {
-    Start(Clock, u128),
-    Copy { to: Clock, from: Clock },
+    /// With any time from the first to the second.
+    Start(Clock, u128, u128),
+    Copy {
+        to: Clock,
+        from: Clock,
+    },
 }
 
 /// The condition of `assert never C for more than T`, and its time.
@@ -48,6 +54,14 @@ pub struct Clocks {
 /// In ticks under a clock, else in nanoseconds. `None` unless it is a timer with a literal time.
 pub fn length(chart: &Chart, timer: TransitionId) -> Option<u128> {
     chart[timer].trigger.time()?.literal()
+}
+
+/// What the chart shows of a timer's time.
+pub fn bounds(chart: &Chart, timer: TransitionId) -> Bounds {
+    chart[timer]
+        .trigger
+        .time()
+        .map_or_else(Bounds::default, Time::bounds)
 }
 
 /// The timers that first fall due together with this one, and fire before it.
@@ -92,8 +106,9 @@ impl Clocks {
     }
 
     pub fn counting(&self, values: &[u32]) -> Vec<Clock> {
-        let is_counting =
-            |&clock: &Clock| self.vars[clock].is_some_and(|var| values[var] == COUNTING);
+        let is_counting = |&clock: &Clock| {
+            self.vars[clock].is_some_and(|var| matches!(values[var], COUNTING | EARLY))
+        };
         (0..self.vars.len()).filter(is_counting).collect()
     }
 
@@ -116,13 +131,23 @@ impl Translator<'_> {
         let Some(var) = self.clocks.var(clock) else {
             return Vec::new();
         };
-        match length(self.chart, timer) {
+        let start = |value, least, most| {
+            vec![
+                Instr::Set(var, value),
+                Instr::Clock(ClockOp::Start(clock, least, most)),
+            ]
+        };
+        match bounds(self.chart, timer) {
             _ if !self.follows(timer) => vec![Instr::Set(var, IDLE)],
-            Some(length) => vec![
-                Instr::Set(var, COUNTING),
-                Instr::Clock(ClockOp::Start(clock, length)),
-            ],
-            None => vec![Instr::Set(var, OPEN)],
+            Bounds {
+                least,
+                most: Some(most),
+            } => start(COUNTING, least, most),
+            Bounds {
+                least: 0,
+                most: None,
+            } => vec![Instr::Set(var, OPEN)],
+            Bounds { least, most: None } => start(EARLY, least, least),
         }
     }
 
@@ -148,17 +173,18 @@ impl Translator<'_> {
         }
     }
 
-    /// Where another stopwatch or literal time may be running, or a time of zero may start.
+    /// Where another stopwatch or a time with an upper bound may be running, or a time of zero may start.
     pub(super) fn has_rival(&self, cause: Cause) -> Test {
         let (chart, layout) = (self.chart, &self.plan.layout);
-        let rivals = layout
-            .timers
-            .iter()
-            .filter_map(|(&id, timer)| match length(chart, id)? {
-                0 => Some(Cond::TRUE),
-                _ => (Cause::Fire(timer.live) != cause)
-                    .then(|| layout.active(chart, chart[id].source)),
-            });
+        let rivals =
+            layout
+                .timers
+                .iter()
+                .filter_map(|(&id, timer)| match bounds(chart, id).most? {
+                    0 => Some(Cond::TRUE),
+                    _ => (Cause::Fire(timer.live) != cause)
+                        .then(|| layout.active(chart, chart[id].source)),
+                });
         let others = self.stopwatches().filter(|it| Cause::Lapse(it.0) != cause);
         let mut tests: Vec<Test> = others.map(|it| self.is_pending(it)).collect();
         tests.push(self.variables.test(&Cond::any(rivals)));
@@ -239,7 +265,7 @@ impl Translator<'_> {
         let pending = self.stopwatches().map(|it| self.is_pending(it));
         let mut is_worth_waiting = Test::Any(
             live.clone()
-                .map(|it| can_fire(it.1))
+                .map(|(_, var)| Test::Var(var, ranges([COUNTING, OPEN, EARLY])))
                 .chain(pending)
                 .collect(),
         );
@@ -251,7 +277,7 @@ impl Translator<'_> {
                 .allows(self.chart, self.plan, condition, true);
             let set = vec![
                 Instr::Set(alarm, COUNTING),
-                Instr::Clock(ClockOp::Start(ALARM, most + 1)),
+                Instr::Clock(ClockOp::Start(ALARM, most + 1, most + 1)),
             ];
             let set = vec![when(Test::is(alarm, IDLE), set)];
             wait.push(either(holds.clone(), set, vec![Instr::Set(alarm, IDLE)]));
@@ -265,6 +291,13 @@ impl Translator<'_> {
             );
         }
         add(Cause::Wait, [at_rest, &is_worth_waiting], wait);
+        let mut all_bounds = self
+            .plan
+            .layout
+            .timers
+            .keys()
+            .map(|&timer| bounds(self.chart, timer));
+        let has_early_times = all_bounds.any(|bounds| bounds.least > 0 && bounds.most.is_none());
         for (clock, var) in live {
             let code = match self.clocks.slot(clock) {
                 Some(slot) => self.microstep([self.zero_timers(slot), self.firing(slot)].concat()),
@@ -280,6 +313,13 @@ impl Translator<'_> {
                 .map(|slot| self.waits_for_twin(slot).negated());
             let is_ready = Test::All([can_fire(var)].into_iter().chain(has_turn).collect());
             add(Cause::Due(clock), [&between_timers, &is_ready], code);
+            if has_early_times {
+                add(
+                    Cause::Opens(clock),
+                    [&between_timers, &Test::is(var, EARLY)],
+                    vec![Instr::Set(var, OPEN)],
+                );
+            }
         }
         if self
             .options

@@ -4,12 +4,12 @@
 //! far as the question can see.
 
 use super::clocks::earlier_twins;
-use super::{Mark, assignments, compared_in, deciding, length};
+use super::{Mark, assignments, bounds, compared_in, deciding};
 use petgraph::graph::{DiGraph, NodeIndex};
 use petgraph::visit::{Dfs, Walker};
 use rustc_hash::FxHashMap;
 use statechart_chart::{
-    Action, ActionKind, Chart, Guard, Kind, Signal, StateId, TransitionId, Trigger, VarId,
+    Action, ActionKind, Bounds, Chart, Guard, Kind, Signal, StateId, TransitionId, Trigger, VarId,
 };
 use statechart_plan::Plan;
 use std::collections::{BTreeMap, BTreeSet};
@@ -45,7 +45,7 @@ impl Need {
     pub fn of_guard(chart: &Chart, guard: &Guard) -> Vec<Self> {
         match guard {
             Guard::In(state) => vec![Self::active(chart, *state)],
-            Guard::Call(_) | Guard::Block(_) => Vec::new(),
+            Guard::Call(_) | Guard::Block(_) | Guard::Let(_) => Vec::new(),
             Guard::Compare(_) | Guard::Elapsed(..) => {
                 compared_in(guard).into_iter().map(Self::Var).collect()
             }
@@ -77,6 +77,7 @@ impl Need {
             Mark::Runs(_)
             | Mark::Receives(_)
             | Mark::Prompts(_)
+            | Mark::Unhandled(_)
             | Mark::Moved
             | Mark::Interferes
             | Mark::Counts
@@ -139,7 +140,7 @@ pub struct Influence<'a> {
     nodes: FxHashMap<Need, NodeIndex>,
 }
 
-/// Whether the lengths of these timers rule out some order of firing. One literal time does not,
+/// Whether the lengths of these timers rule out some order of firing. One time with bounds does not,
 /// since events and computed times can come at any moment, unless it is zero. A stopwatch among
 /// the `vars` is one more literal time.
 pub fn are_timed(
@@ -151,11 +152,12 @@ pub fn are_timed(
     let is_stopwatch = |&var: &VarId| vars[var.index()] && chart[var].range().is_none();
     let stopwatches = chart.var_ids().filter(is_stopwatch).count();
     let mut first_slot = None;
-    let mut literals =
-        timers.filter_map(|it| Some((length(chart, it)?, plan.layout.timers[&it].live)));
+    let mut literals = timers
+        .map(|timer| (bounds(chart, timer), plan.layout.timers[&timer].live))
+        .filter(|(bounds, _)| *bounds != Bounds::default());
     stopwatches > 1
-        || literals.any(|(length, slot)| {
-            stopwatches > 0 || length == 0 || *first_slot.get_or_insert(slot) != slot
+        || literals.any(|(bounds, slot)| {
+            stopwatches > 0 || bounds.most == Some(0) || *first_slot.get_or_insert(slot) != slot
         })
 }
 
@@ -200,8 +202,8 @@ impl<'a> Influence<'a> {
             }
         }
         for assignment in assignments(chart) {
-            let terms = assignment.sum.iter().flat_map(|it| &it.terms);
-            this.sources[assignment.var.index()].extend(terms.map(|it| Need::Var(it.1)));
+            this.sources[assignment.var.index()]
+                .extend(assignment.reads().into_iter().map(Need::Var));
         }
         for &state in &plan.done_signals {
             let is_region = |&it: &StateId| {
@@ -400,8 +402,7 @@ impl<'a> Influence<'a> {
         let misses_raised = queued().any(|signal| !signals.contains(signal));
         let asks_eventless = transitions.iter().map(|&it| &chart[it]).any(|it| {
             let mut atoms = it.guard.iter().flat_map(Guard::atoms);
-            matches!(it.trigger, Trigger::Eventless)
-                && atoms.any(|it| matches!(it, Guard::Call(_) | Guard::Block(_)))
+            matches!(it.trigger, Trigger::Eventless) && atoms.any(Guard::asks_rust)
         });
         let keeps = !self.deferred.is_disjoint(&signals);
         Cone {

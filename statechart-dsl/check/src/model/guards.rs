@@ -7,8 +7,8 @@ use super::translate::{Translator, is_true};
 use super::{Identity, InputKind, Test};
 use statechart_chart::pattern::{Member, Shape};
 use statechart_chart::{
-    Block, Call, DatumId, FunctionId, Guard, Mentions, Name, Passing, Pattern, Signal, StateId,
-    Value, ValueKind, VarId, Variable,
+    Block, Call, DatumId, Form, FunctionId, Guard, Let, Mentions, Name, Passing, Pattern, Signal,
+    Source, StateId, Value, ValueKind, VarId, Variable,
 };
 use std::collections::BTreeMap;
 use std::rc::Rc;
@@ -17,7 +17,7 @@ use std::rc::Rc;
 const MOST_CASES: usize = 64;
 
 /// Two of these that are equal have the same value.
-#[derive(PartialEq, Eq, Hash)]
+#[derive(Clone, PartialEq, Eq, Hash)]
 pub enum Meaning {
     Call(FunctionId, Vec<(Passing, Meaning)>),
     /// The text, and the chart's names in it.
@@ -29,6 +29,8 @@ pub enum Meaning {
     Part(Vec<Descent>),
     /// A name whose part depends on which case of this pattern matches.
     AnyPart(Identity, String),
+    /// What a pattern of this text binds under this name, in the value of an `if let`.
+    Local(Box<Meaning>, String, String),
     /// The context, `from`, `to` or a hook's parameter, of which each name has one.
     Fixed(String),
     /// A choice's call may change what the guards say.
@@ -158,13 +160,9 @@ fn bind(shape: &Shape, path: &mut Vec<Descent>, parts: &mut BTreeMap<String, Vec
 }
 
 fn reads_bindings(guard: &Guard) -> bool {
-    let mentions = guard.atoms().into_iter().flat_map(|atom| match atom {
-        Guard::Call(call) => call.mentions(),
-        Guard::Block(block) => block.mentions(),
-        _ => Vec::new(),
-    });
-    mentions
-        .into_iter()
+    guard
+        .mentions()
+        .iter()
         .any(|mention| mention.variable == Variable::Binding)
 }
 
@@ -249,21 +247,61 @@ impl Translator<'_> {
     }
 
     pub(super) fn call_holds(&mut self, call: &Call) -> Test {
-        let args = call.args.iter().map(|arg| (arg.passing, self.value(arg)));
-        self.holds(
-            Identity::of(call),
-            Meaning::Call(call.function, args.collect()),
-        )
+        self.holds(Identity::of(call), self.answer_of(call))
     }
 
     pub(super) fn block_holds(&mut self, block: &Block) -> Test {
-        self.holds(Identity::of(block), self.rust(&block.text, &block.uses))
+        self.holds(Identity::of(block), self.rust(block))
     }
 
-    fn holds(&mut self, atom: Identity, mut meaning: Meaning) -> Test {
-        if let Some(choice) = self.choice {
-            meaning = Meaning::AfterCall(choice, Box::new(meaning));
+    /// Those that ask the same match one value, so one pattern can imply or exclude another.
+    pub(super) fn let_holds(&mut self, binder: &Let) -> Test {
+        let meaning = self.in_time(match &binder.scrutinee {
+            Source::Call(call) => self.answer_of(call),
+            Source::Value(value) => self.value(value),
+        });
+        for name in &binder.bindings {
+            let local = Meaning::Local(
+                Box::new(meaning.clone()),
+                binder.pattern.text.clone(),
+                name.text.clone(),
+            );
+            self.locals.insert(name.text.clone(), local);
         }
+        let part = *self
+            .scrutinees
+            .entry(meaning)
+            .or_insert_with(|| self.payloads.add_scrutinee(self.chart, binder));
+        let test = self.part_matches(part, &binder.pattern.shapes[0]);
+        let known = self.questions.lets.entry(Identity::of(binder)).or_default();
+        known.extend(
+            known
+                .iter()
+                .all(|(other, _)| *other != part)
+                .then(|| (part, test.clone())),
+        );
+        test
+    }
+
+    fn in_time(&self, meaning: Meaning) -> Meaning {
+        match self.choice {
+            Some(choice) => Meaning::AfterCall(choice, Box::new(meaning)),
+            None => meaning,
+        }
+    }
+
+    fn answer_of(&self, call: &Call) -> Meaning {
+        Meaning::Call(
+            call.function,
+            call.args
+                .iter()
+                .map(|arg| (arg.passing, self.value(arg)))
+                .collect(),
+        )
+    }
+
+    fn holds(&mut self, atom: Identity, meaning: Meaning) -> Test {
+        let meaning = self.in_time(meaning);
         let input = match self.meanings.get(&meaning) {
             Some(&input) => input,
             None => self.add_input(InputKind::Guard, None),
@@ -281,15 +319,25 @@ impl Translator<'_> {
                 Meaning::Field(Box::new(self.variable(*variable, name)), members.clone())
             }
             ValueKind::Rust(_) => Meaning::Rust(value.text.clone(), Vec::new()),
-            ValueKind::Block(block) => self.rust(&block.text, &block.uses),
+            ValueKind::Block(block) => self.rust(block),
         }
     }
 
-    fn rust(&self, text: &str, uses: &[(Variable, Name)]) -> Meaning {
+    fn rust(&self, block: &Block) -> Meaning {
         let meaning = |(variable, name): &(Variable, Name)| {
             (name.text.clone(), self.variable(*variable, name))
         };
-        Meaning::Rust(text.to_owned(), uses.iter().map(meaning).collect())
+        let vars = match &block.form {
+            Form::Comparison(formula) => formula.term.vars(),
+            Form::Braces | Form::Expression(_) => Vec::new(),
+        };
+        let vars = vars
+            .into_iter()
+            .map(|var| (String::new(), Meaning::Var(var)));
+        Meaning::Rust(
+            block.text.clone(),
+            block.uses.iter().map(meaning).chain(vars).collect(),
+        )
     }
 
     fn variable(&self, variable: Variable, name: &Name) -> Meaning {
@@ -303,6 +351,12 @@ impl Translator<'_> {
                 Some(Err(pattern)) => Meaning::AnyPart(*pattern, name.text.clone()),
                 _ => Meaning::AnyPart(Identity::of(name), name.text.clone()),
             },
+            // Any other is a closure's parameter, which the text settles.
+            Variable::Local => self
+                .locals
+                .get(&name.text)
+                .cloned()
+                .unwrap_or_else(|| Meaning::Fixed(name.text.clone())),
             Variable::Context | Variable::From | Variable::To | Variable::HookParam(_) => {
                 Meaning::Fixed(name.text.clone())
             }

@@ -1,5 +1,6 @@
 //! The queue of deferred events, in a model: counted by name, or followed in order.
 
+use super::handled::Origin;
 use super::translate::Translator;
 use super::variables::{JUST_FIRED, LOOPED};
 use super::{Cause, Code, InputKind, Instr, Mark, Move, Test, Var};
@@ -88,14 +89,18 @@ impl Translator<'_> {
     }
 
     /// What becomes of an event for which there is no room.
-    fn refuse(&self) -> Code {
+    fn refuse(&self, is_raised: bool) -> Code {
         let deferrable = self.chart.deferrable().into_iter();
         let lost = deferrable.filter(|&event| when_full(self.chart, event) == WhenFull::Overflows);
         let overflow = Instr::Set(self.variables.has_overflowed, 1);
         let can_overflow = self.variables.sizes[self.variables.has_overflowed] > 1;
-        Vec::from_iter(
-            can_overflow.then(|| when(self.signal_is(lost.map(Signal::Event)), vec![overflow])),
-        )
+        let overflow =
+            can_overflow.then(|| when(self.signal_is(lost.map(Signal::Event)), vec![overflow]));
+        // One that was sent is handed back to its sender.
+        overflow
+            .into_iter()
+            .chain(self.mark_owed(Test::Always(is_raised)))
+            .collect()
     }
 
     /// Keeps the signal if it was deferred. One that `is_raised` may join a release under way.
@@ -133,7 +138,8 @@ impl Translator<'_> {
                                         .collect(),
                                 };
                             let refusal =
-                                [vec![Instr::Mark(Mark::Doubtful)], self.refuse()].concat();
+                                [vec![Instr::Mark(Mark::Doubtful)], self.refuse(is_raised)]
+                                    .concat();
                             branch(Test::All(vec![Test::Any(counts), is_full]), refusal)
                         });
                 refusal
@@ -150,23 +156,25 @@ impl Translator<'_> {
                 let names = (1..)
                     .zip(events)
                     .map(|(at, &event)| branch(is(event), vec![Instr::Set(*offered, at)]));
-                let fill = |&slot| {
+                let fill = |(at, &slot)| {
+                    let copy = Instr::Copy {
+                        to: slot,
+                        from: *offered,
+                    };
                     branch(
                         Test::is(slot, 0),
-                        vec![Instr::Copy {
-                            to: slot,
-                            from: *offered,
-                        }],
+                        [copy].into_iter().chain(self.note_deferred(at)).collect(),
                     )
                 };
                 let is_short = slots.len() < self.plan.deferred_capacity;
                 let beyond = if is_short {
                     self.truncate()
                 } else {
-                    self.refuse()
+                    self.refuse(is_raised)
                 };
                 let places = slots
                     .iter()
+                    .enumerate()
                     .map(fill)
                     .chain([branch(Test::Always(true), beyond)])
                     .collect();
@@ -188,11 +196,13 @@ impl Translator<'_> {
         let is_counted = self.variables.kept.is_inexact();
         let are_more = is_counted.then(|| self.coin(InputKind::Count, Some(self.variables.phase)));
         let offer = |mut code: Code, if_deferred, otherwise| {
-            code.extend([
-                Instr::Set(self.variables.is_released, 1),
-                Instr::Call(proc.index()),
-                either(self.verdict_is(Verdict::Deferred), if_deferred, otherwise),
-            ]);
+            code.push(Instr::Set(self.variables.is_released, 1));
+            code.extend(self.judged(Origin::Deferred, Instr::Call(proc.index())));
+            code.push(either(
+                self.verdict_is(Verdict::Deferred),
+                if_deferred,
+                otherwise,
+            ));
             code.extend(self.change_loop(JUST_FIRED, LOOPED));
             self.microstep(code)
         };
@@ -224,22 +234,42 @@ impl Translator<'_> {
                 place,
                 offered,
             } => {
+                let flags = &self.variables.owed_kept;
                 let read = (1..).zip(slots).map(|(at, &from)| {
-                    branch(Test::is(next, at), vec![Instr::Copy { to: offered, from }])
+                    let flag = flags.get(at as usize - 1).map(|&from| Instr::Copy {
+                        to: self.variables.was_owed,
+                        from,
+                    });
+                    branch(
+                        Test::is(next, at),
+                        [Instr::Copy { to: offered, from }]
+                            .into_iter()
+                            .chain(flag)
+                            .collect(),
+                    )
                 });
                 let names = (1..).zip(events).map(|(at, &event)| {
                     branch(Test::is(offered, at), self.choose(Signal::Event(event)))
                 });
-                let shifts = (1..).zip(slots.windows(2)).map(|(at, pair)| {
-                    when(
-                        Test::Var(place, ranges(1..=at)),
-                        vec![Instr::Copy {
-                            to: pair[0],
-                            from: pair[1],
-                        }],
-                    )
-                });
-                let remove = shifts.chain(slots.last().map(|&last| Instr::Set(last, 0)));
+                let shifts = (1..)
+                    .zip(slots.windows(2))
+                    .chain((1..).zip(flags.windows(2)))
+                    .map(|(at, pair)| {
+                        when(
+                            Test::Var(place, ranges(1..=at)),
+                            vec![Instr::Copy {
+                                to: pair[0],
+                                from: pair[1],
+                            }],
+                        )
+                    });
+                let remove = shifts.chain(
+                    slots
+                        .last()
+                        .into_iter()
+                        .chain(flags.last())
+                        .map(|&last| Instr::Set(last, 0)),
+                );
                 let pass_over = set_from(next, place, slots.len() as u32 + 1, &|at| at + 1);
                 let choose = vec![
                     Instr::Copy {

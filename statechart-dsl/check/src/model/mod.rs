@@ -7,20 +7,23 @@
 mod clocks;
 mod cone;
 mod guards;
+mod handled;
 mod kept;
 mod moves;
 mod numbers;
 mod payloads;
 mod probes;
+mod receipts;
 mod stopwatches;
 mod translate;
 mod variables;
 
-pub use clocks::{ALARM, Clock, ClockOp, Clocks, Watch, length};
+pub use clocks::{ALARM, Clock, ClockOp, Clocks, Watch, bounds, length};
 pub use cone::{Cone, Influence, Need, are_timed};
 pub use guards::GuardInput;
+pub use handled::events_of;
 pub use numbers::{Assignment, Total, assignments, compared_in, deciding, write};
-pub use payloads::{Payloads, Wish};
+pub use payloads::{PartId, Payloads, Wish};
 pub use variables::Variables;
 
 use rustc_hash::FxHashMap;
@@ -70,6 +73,8 @@ pub struct Questions {
     pub guards: FxHashMap<Identity, Vec<GuardInput>>,
     /// By the pattern.
     pub patterns: FxHashMap<Identity, Test>,
+    /// By the `if let`: for each case of its transition, the value that it matches, and whether that does.
+    pub lets: FxHashMap<Identity, Vec<(PartId, Test)>>,
 }
 
 /// Tells one item of the chart from all others, even from its copies in other fragments.
@@ -109,6 +114,8 @@ pub struct Options<'a> {
     pub kept_slots: Option<usize>,
     pub timers: Timers,
     pub watch: Option<Watch<'a>>,
+    /// The index of an `assert handled`, whose events are to be followed through the queues.
+    pub tracked: Option<usize>,
     /// `None` for the whole chart.
     pub cone: Option<Rc<Cone>>,
     /// Whether to mark exits and actions too.
@@ -223,6 +230,8 @@ pub enum Cause {
     Wait,
     Linger,
     Due(Clock),
+    /// The least time that a timer can have is up.
+    Opens(Clock),
     /// A timer outside the cone fires.
     Nudge,
     Return,
@@ -275,6 +284,8 @@ pub enum Mark {
     Hides(TransitionId, TransitionId),
     /// The event that is sent is one that the assertion with this index is about.
     Prompts(usize),
+    /// An event is lost that the `assert handled` with this index is about.
+    Unhandled(usize),
     /// All that kept it from being chosen was its stack.
     Refused(TransitionId),
     /// The assignment that is written there leaves the var's range.

@@ -3,6 +3,7 @@
 //! Microsteps are not counted. A call that never ends is followed for ever, or where the model has
 //! [`Runs::WithLivelocks`], may be stopped at any point once it has been round a loop.
 
+use super::handled::Origin;
 use super::translate::{Raised, Translator, verdict_value};
 use super::variables::{JUST_FIRED, LOOPED, LOST, SETTLED, UNSETTLED};
 use super::{Cause, Code, Instr, Mark, Model, Move, Queue, Runs, Test, Timers};
@@ -27,6 +28,7 @@ pub fn finish(mut translator: Translator) -> Model {
     moves.extend(translator.giving_up(&is_settled, &at_rest));
     for by in &mut moves {
         by.code.extend(translator.report_hidings());
+        by.code.extend(translator.settle_duties());
         by.code
             .extend(translator.variables.stale.iter().map(|(is_stale, record)| {
                 when(
@@ -92,8 +94,14 @@ impl Translator<'_> {
         }
         let external = chart.event_ids().filter(|&it| !chart[it].is_internal);
         for events in ranges(external.map(|it| it.index() as u32)) {
-            let offer = [Instr::Call(entries.event.index()), self.keep(false)];
-            let body = [&[Instr::AnySignal(events)], prompts, &offer].concat();
+            let offer = self.judged(Origin::Sent, Instr::Call(entries.event.index()));
+            let body = [
+                &[Instr::AnySignal(events)],
+                prompts,
+                &offer,
+                &[self.keep(false)],
+            ]
+            .concat();
             add(Cause::Send, at_rest.clone(), body);
         }
         let is_running = Test::All(vec![at_rest.clone(), has_ended.clone().negated()]);
@@ -150,6 +158,7 @@ impl Translator<'_> {
     pub(super) fn stop(&self) -> Code {
         let vars = &self.variables;
         [
+            self.note_stop(),
             self.empty_queue(),
             vars.kept.stop_releasing(),
             vec![Instr::Set(vars.advancing, 0)],
@@ -325,6 +334,18 @@ impl Translator<'_> {
             from: pair[1],
         }));
         code.extend(vars.queue.last().map(|&last| Instr::Set(last, 0)));
+        let flags = Vec::from_iter(
+            vars.owed_raised
+                .first()
+                .map(|_| vars.was_owed)
+                .into_iter()
+                .chain(vars.owed_raised.iter().copied()),
+        );
+        code.extend(flags.windows(2).map(|pair| Instr::Copy {
+            to: pair[0],
+            from: pair[1],
+        }));
+        code.extend(flags.last().map(|&last| Instr::Set(last, 0)));
         code
     }
 
@@ -335,7 +356,10 @@ impl Translator<'_> {
                 .iter()
                 .map(|raised| raised.signal)
                 .filter(|&signal| Family::of(signal) == family);
-            branch(self.signal_is(own), vec![Instr::Call(proc.index())])
+            branch(
+                self.signal_is(own),
+                self.judged(Origin::Raised, Instr::Call(proc.index())),
+            )
         });
         let mut code = vec![
             Instr::Set(self.variables.phase, SETTLED),
@@ -372,10 +396,11 @@ impl Translator<'_> {
 
     fn empty_queue(&self) -> Code {
         let vars = &self.variables;
-        let all = vars
-            .queue
-            .iter()
-            .chain([&vars.queue_length, &vars.errors, &vars.has_overflowed]);
+        let all = vars.queue.iter().chain(&vars.owed_raised).chain([
+            &vars.queue_length,
+            &vars.errors,
+            &vars.has_overflowed,
+        ]);
         all.map(|&var| Instr::Set(var, 0)).collect()
     }
 

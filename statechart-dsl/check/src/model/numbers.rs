@@ -6,11 +6,12 @@
 use super::{Instr, Mark, Test, Var, branch};
 use petgraph::unionfind::UnionFind;
 use statechart_chart::{
-    Action, ActionKind, Assigned, Chart, Comparison, Guard, Relation, StateId, Sum, TransitionId,
-    VarId,
+    Action, ActionKind, Assigned, Chart, Comparison, Guard, Interval, Relation, StateId, Sum,
+    TransitionId, VarId,
 };
 use statechart_plan::Plan;
 use std::cmp::Ordering;
+use std::ops::RangeInclusive;
 
 /// A sum of whole numbers, each given by its sign and its bits, lowest first.
 #[derive(Clone, PartialEq)]
@@ -77,6 +78,24 @@ impl Number {
         (self.start_of(band + 1) - self.start_of(band)) as u128
     }
 
+    /// For one that has a band for each value: that value, plus `constant`.
+    pub(super) fn value_plus(&self, constant: i64) -> Total {
+        self.plus(self.least as i64 + constant)
+    }
+
+    /// The values of the band, within the var's range.
+    pub fn values_of(&self, band: i64, range: &Interval) -> Interval {
+        self.start_of(band)..=if band < self.last_band {
+            self.start_of(band + 1) - 1
+        } else {
+            *range.end()
+        }
+    }
+
+    pub(super) fn is_exact(&self) -> bool {
+        self.cuts.is_none()
+    }
+
     fn plus(&self, constant: i64) -> Total {
         let terms = vec![(1, self.bits.clone())];
         Total { terms, constant }
@@ -106,11 +125,19 @@ pub struct Numbers(pub Vec<Option<Number>>);
 /// An action that assigns a var, and where it is written.
 pub struct Assignment<'a> {
     pub var: VarId,
-    /// `None` if the value comes from Rust.
-    pub sum: Option<&'a Sum>,
+    pub value: &'a Assigned,
     pub action: &'a Action,
     pub state: StateId,
     pub transition: Option<TransitionId>,
+}
+
+impl Assignment<'_> {
+    pub fn reads(&self) -> Vec<VarId> {
+        match self.value {
+            Assigned::Sum(sum) => sum.terms.iter().map(|&(_, var)| var).collect(),
+            Assigned::Formula(formula) => formula.term.vars(),
+        }
+    }
 }
 
 pub fn assignments(chart: &Chart) -> Vec<Assignment<'_>> {
@@ -120,14 +147,12 @@ pub fn assignments(chart: &Chart) -> Vec<Assignment<'_>> {
         let transitions = chart[state].transitions.iter();
         for (list, transition) in own.chain(transitions.map(|&id| (&chart[id].actions, Some(id)))) {
             for action in list {
-                let (var, sum) = match &action.kind {
-                    ActionKind::Assign(var, Assigned::Sum(sum)) => (*var, Some(sum)),
-                    ActionKind::Assign(var, _) => (*var, None),
-                    _ => continue,
+                let &ActionKind::Assign(var, ref value) = &action.kind else {
+                    continue;
                 };
                 all.push(Assignment {
                     var,
-                    sum,
+                    value,
                     action,
                     state,
                     transition,
@@ -162,13 +187,10 @@ pub fn deciding(chart: &Chart) -> Vec<bool> {
     let assignments = assignments(chart);
     while let Some(var) = ahead.pop() {
         if !std::mem::replace(&mut decides[var.index()], true) {
-            for sum in assignments
+            let own = assignments
                 .iter()
-                .filter(|it| it.var == var)
-                .filter_map(|it| it.sum)
-            {
-                ahead.extend(sum.terms.iter().map(|it| it.1));
-            }
+                .filter(|assignment| assignment.var == var);
+            ahead.extend(own.flat_map(Assignment::reads));
         }
     }
     decides
@@ -212,6 +234,42 @@ fn related(relation: Relation, limit: i128, below: &mut dyn FnMut(i128) -> Test)
     }
 }
 
+/// Whether the var is given itself plus a number from Rust, and each value of a band can come to the same bands by that.
+fn goes_by_bands(chart: &Chart, assignment: &Assignment, cuts: Option<&[i128]>) -> bool {
+    let (Assigned::Formula(formula), Some(cuts), var) = (assignment.value, cuts, assignment.var)
+    else {
+        return false;
+    };
+    let range = chart[var].interval();
+    let mut starts = Vec::from_iter(
+        cuts.iter()
+            .copied()
+            .chain([*range.start()])
+            .filter(|cut| range.contains(cut)),
+    );
+    starts.sort();
+    starts.dedup();
+    let bands_from = |value: i128| {
+        let results = formula.term.interval(&|_| value..=value, &|at| {
+            formula.operands[at].bounds.clone()
+        });
+        [results.start(), results.end()]
+            .map(|result| starts.partition_point(|start| start <= result))
+    };
+    let ends = starts
+        .iter()
+        .skip(1)
+        .map(|next| next - 1)
+        .chain([*range.end()]);
+    formula
+        .linear(chart)
+        .is_some_and(|linear| linear.sum.terms == [(1, var)])
+        && starts
+            .iter()
+            .zip(ends)
+            .all(|(&start, end)| bands_from(start) == bands_from(end))
+}
+
 impl Numbers {
     /// Also gives the bits that they need, in the order to add them, each with the region that it
     /// belongs beside. Those of vars that meet in a sum alternate, which keeps a diagram small.
@@ -243,14 +301,11 @@ impl Numbers {
         let mut homes: Vec<StateId> = chart.vars.iter().map(|it| it.state).collect();
         for assignment in assignments(chart).iter().rev() {
             homes[assignment.var.index()] = assignment.state;
-            if let Some(sum) = assignment.sum.filter(|it| !it.terms.is_empty()) {
-                sums.push(
-                    sum.terms
-                        .iter()
-                        .map(|it| it.1)
-                        .chain([assignment.var])
-                        .collect(),
-                );
+            let reads = assignment.reads();
+            if !reads.is_empty()
+                && !goes_by_bands(chart, assignment, cuts[assignment.var.index()].as_deref())
+            {
+                sums.push([reads, vec![assignment.var]].concat());
             }
         }
         for sum in sums
@@ -304,7 +359,7 @@ impl Numbers {
     }
 
     /// The sum less `amount`. `None`, here and below, if a var in it is not followed.
-    fn total(&self, sum: &Sum, amount: i64) -> Option<Total> {
+    pub(super) fn total(&self, sum: &Sum, amount: i64) -> Option<Total> {
         let (mut terms, mut constant) = (Vec::new(), sum.constant - amount);
         for &(sign, var) in &sum.terms {
             let number = self.get(var)?;
@@ -335,29 +390,34 @@ impl Numbers {
         }))
     }
 
-    /// Gives the var the sum, clamped to its range.
+    /// Gives the var the sum, brought within `range`. If that takes clamping, the mark is made.
     pub(super) fn assign(
         &self,
         chart: &Chart,
         var: VarId,
         sum: &Sum,
-        action: Option<&Action>,
+        range: RangeInclusive<i64>,
+        mark: Option<Mark>,
     ) -> Option<Instr> {
-        let (number, range) = (self.get(var)?, chart[var].range()?);
-        let clamps = action.map(|it| Instr::Mark(Mark::Clamps(var, it.span)));
-        let clamped = |band| clamps.iter().cloned().chain([number.set(band)]).collect();
+        let number = self.get(var)?;
+        let clamped = |value: i64| {
+            mark.map(Instr::Mark)
+                .into_iter()
+                .chain([number.set(number.band_of(value.into()))])
+                .collect()
+        };
         let within = match sum.terms[..] {
             [] => number.set(number.band_of(sum.constant.into())),
-            _ => Instr::Store(number.bits.clone(), self.total(sum, *range.start())?),
+            _ => Instr::Store(number.bits.clone(), self.total(sum, number.least as i64)?),
         };
         let (reach, mut branches) = (statechart_plan::range_of(chart, sum), Vec::new());
         if reach.start() < range.start() {
             let is_under = Test::Negative(self.total(sum, *range.start())?);
-            branches.push(branch(is_under, clamped(0)));
+            branches.push(branch(is_under, clamped(*range.start())));
         }
         if reach.end() > range.end() {
             let is_over = Test::Negative(self.total(sum, range.end() + 1)?).negated();
-            branches.push(branch(is_over, clamped(number.last_band)));
+            branches.push(branch(is_over, clamped(*range.end())));
         }
         branches.push(branch(Test::Always(true), vec![within]));
         Some(Instr::First(branches))

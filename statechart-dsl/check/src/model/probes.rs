@@ -4,7 +4,9 @@
 use super::guards::cases;
 use super::translate::{Translator, patterns_of};
 use super::{Code, Instr, Mark, Test, Var, when};
-use statechart_chart::{Chart, Effect, Guard, Kind, Pattern, Signal, TransitionId, Trigger};
+use statechart_chart::{
+    AssertionKind, Chart, Effect, Guard, Kind, Pattern, Signal, TransitionId, Trigger,
+};
 
 /// Two flags of one microstep. Beneath a parallel state, another region may yet take `outer`.
 pub struct Hiding {
@@ -38,7 +40,7 @@ impl Translator<'_> {
     pub(super) fn prompts(&mut self) -> Code {
         let mut code = Vec::new();
         for (at, assertion) in self.chart.assertions.iter().enumerate() {
-            let Some(stimulus) = &assertion.stimulus else {
+            let (AssertionKind::On, Some(stimulus)) = (assertion.kind, &assertion.stimulus) else {
                 continue;
             };
             self.near = None;
@@ -118,7 +120,11 @@ impl Translator<'_> {
         (!overlooked.is_empty()).then_some(Test::Any(overlooked))
     }
 
-    fn applies(&mut self, patterns: &[(Signal, Option<&Pattern>)], guard: Option<&Guard>) -> Test {
+    pub(super) fn applies(
+        &mut self,
+        patterns: &[(Signal, Option<&Pattern>)],
+        guard: Option<&Guard>,
+    ) -> Test {
         self.is_enabled(patterns, guard, &|this| Test::All(this.conditions(guard)))
     }
 
@@ -180,6 +186,7 @@ impl Translator<'_> {
             }
             (Guard::Call(call), _) => self.call_holds(call),
             (Guard::Block(block), _) => self.block_holds(block),
+            (Guard::Let(binder), _) => self.let_holds(binder),
         };
         if value { asked } else { asked.negated() }
     }

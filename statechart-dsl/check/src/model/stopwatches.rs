@@ -63,7 +63,11 @@ impl Translator<'_> {
             when(Test::is(old, COUNTING), code)
         };
         let starts = (0..number.last_band).map(|band| {
-            let start = Instr::Clock(ClockOp::Start(live.0, number.length_of(band)));
+            let start = Instr::Clock(ClockOp::Start(
+                live.0,
+                number.length_of(band),
+                number.length_of(band),
+            ));
             branch(
                 number.is_below(band + 1),
                 vec![Instr::Set(live.1, COUNTING), start],

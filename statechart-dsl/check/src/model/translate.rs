@@ -1,6 +1,8 @@
 //! Takes a plan's procedures and gives them again with only what bears on the next state.
 
 use super::guards::{Case, Meaning};
+use super::handled::Duty;
+use super::payloads::PartId;
 use super::probes::Hiding;
 use super::variables::LOOPED;
 use super::{
@@ -19,9 +21,6 @@ use statechart_plan::{
 use std::collections::BTreeSet;
 use std::ops::Range;
 use std::rc::Rc;
-
-/// How many values a model lets one var take from Rust in one microstep.
-const MOST_RECEIPTS: u32 = 6;
 
 pub struct Translator<'a> {
     pub chart: &'a Chart,
@@ -48,7 +47,7 @@ pub struct Translator<'a> {
     releaser: ProcId,
     pub receipts: Vec<Receipt>,
     /// For each var, the procedure that gives it any value, and the first input that this reads.
-    receivers: FxHashMap<VarId, (usize, usize)>,
+    pub receivers: FxHashMap<VarId, (usize, usize)>,
     pub questions: Questions,
     /// The input of each guard.
     pub meanings: FxHashMap<Meaning, usize>,
@@ -57,6 +56,12 @@ pub struct Translator<'a> {
     /// While a guard is read: what its bindings stand for, and the choice whose arm it is in.
     pub case: Option<Case>,
     pub choice: Option<StateId>,
+    /// What each name that the guard's `if let`s have bound so far stands for.
+    pub locals: FxHashMap<String, Meaning>,
+    /// The value that `if let`s match, for each thing that they ask.
+    pub scrutinees: FxHashMap<Meaning, PartId>,
+    /// One for each `assert handled`.
+    pub duties: Vec<Duty>,
     /// Whether the queue of deferred events is full, where they are only counted.
     pub is_full: Option<Test>,
     /// The variable of the region whose code is being read.
@@ -158,9 +163,13 @@ impl<'a> Translator<'a> {
             unnoted: Vec::new(),
             case: None,
             choice: None,
+            locals: FxHashMap::default(),
+            scrutinees: FxHashMap::default(),
+            duties: Vec::new(),
             is_full: None,
             near: None,
         };
+        translator.add_duties();
         for (at, proc) in plan.procs.iter().enumerate() {
             translator.procs[at] = translator.code(&proc.body);
         }
@@ -259,7 +268,14 @@ impl<'a> Translator<'a> {
             Op::Assign { var, sum, action } => {
                 code.extend(action.as_ref().and_then(|it| self.runs(&it.text)));
                 let numbers = &self.variables.numbers;
-                code.extend(numbers.assign(self.chart, *var, sum, action.as_deref()));
+                let clamps = action
+                    .as_ref()
+                    .map(|action| Mark::Clamps(*var, action.span));
+                code.extend(
+                    self.chart[*var]
+                        .range()
+                        .and_then(|range| numbers.assign(self.chart, *var, sum, range, clamps)),
+                );
             }
             Op::ResetStopwatch(stopwatch) => code.extend(self.reset_stopwatch(*stopwatch)),
             Op::Choose { subject, arms } => {
@@ -271,6 +287,8 @@ impl<'a> Translator<'a> {
             Op::ReportError
             | Op::Bind { .. }
             | Op::Carry(..)
+            | Op::Unpack(..)
+            | Op::Repack(..)
             | Op::EvaluateArguments(_)
             | Op::MoveOut(_)
             | Op::Drop(_)
@@ -361,7 +379,8 @@ impl<'a> Translator<'a> {
         let test = variables.test_asking(cond, &mut |atom| match atom {
             Cond::Call(call) => self.call_holds(call),
             Cond::Block(block) => self.block_holds(block),
-            _ => unreachable!("only calls and blocks are asked of Rust"),
+            Cond::Let(binder) => self.let_holds(binder),
+            _ => unreachable!("nothing else is asked of Rust"),
         });
         self.variables = variables;
         test
@@ -402,49 +421,6 @@ impl<'a> Translator<'a> {
             let fails = self.coin(InputKind::Failure(Identity::of(&**action)), near);
             code.push(either(fails, failed, succeeded));
         }
-    }
-
-    /// Gives the var any value in its range.
-    fn receive(&mut self, var: VarId, action: &Rc<Action>) -> Option<Code> {
-        self.variables.numbers.get(var)?;
-        let (proc, first_input) = match self.receivers.get(&var) {
-            Some(&known) => known,
-            None => self.receiver(var)?,
-        };
-        self.receipts.push(Receipt {
-            var,
-            action: action.clone(),
-            first_input,
-        });
-        let mark = Mark::Receives(self.receipts.len() - 1);
-        Some(vec![Instr::Mark(mark), Instr::Call(proc)])
-    }
-
-    /// Inputs go by how often the var was given a value in this microstep, and not by action: a
-    /// diagram doubles for each input that comes before the states that decide whether it is read.
-    fn receiver(&mut self, var: VarId) -> Option<(usize, usize)> {
-        let number = self.variables.numbers.get(var)?.clone();
-        let known = (self.procs.len(), self.inputs.len());
-        let count = self.variables.add(MOST_RECEIPTS as usize + 1);
-        let mut turns = Vec::new();
-        for turn in 0..MOST_RECEIPTS {
-            let mut code = vec![Instr::Set(count, turn + 1)];
-            for &bit in &number.bits {
-                let is_set = self.coin(InputKind::Value, Some(bit));
-                code.push(either(
-                    is_set,
-                    vec![Instr::Set(bit, 1)],
-                    vec![Instr::Set(bit, 0)],
-                ));
-            }
-            turns.push(branch(Test::is(count, turn), code));
-        }
-        turns.push(branch(Test::Always(true), self.truncate()));
-        let is_over = number.is_below(number.last_band).negated();
-        let clamp = when(is_over, vec![number.set(number.last_band)]);
-        self.procs.push(vec![Instr::First(turns), clamp]);
-        self.receivers.insert(var, known);
-        Some(known)
     }
 
     /// The last arm fits whatever is left.
@@ -540,20 +516,28 @@ impl<'a> Translator<'a> {
             code.extend(
                 [variables.queue[number], variables.has_overflowed].map(|it| Instr::Set(it, 1)),
             );
+            code.extend(
+                self.note_no_room(signal)
+                    .into_iter()
+                    .filter(|_| self.plan.runaways.can_overflow),
+            );
         } else if let Some(number) = number {
             let length = variables.queue_length;
             let place = |(at, &slot)| {
-                branch(
-                    Test::is(length, at),
-                    vec![Instr::Set(slot, number as u32), Instr::Set(length, at + 1)],
-                )
+                let mut code = vec![Instr::Set(slot, number as u32), Instr::Set(length, at + 1)];
+                code.extend(self.note_raised(signal, at as usize));
+                branch(Test::is(length, at), code)
             };
             let places = (0..).zip(&variables.queue).map(place);
             let is_short = variables.queue.len() < self.plan.raised_capacity;
             let no_room = if is_short {
                 self.truncate()
             } else {
-                vec![Instr::Set(variables.has_overflowed, 1)]
+                [
+                    vec![Instr::Set(variables.has_overflowed, 1)],
+                    self.note_no_room(signal),
+                ]
+                .concat()
             };
             code.push(Instr::First(
                 places

@@ -3,11 +3,12 @@
 //! The order is that of a decision diagram: what belongs together must lie together.
 
 use super::clocks::{ALARM, CLOCK_VALUES, Clocks};
+use super::handled::FLAG_VALUES;
 use super::kept::{COUNTS, Kept, MANY};
 use super::numbers::{self, Numbers};
 use super::{Options, Queue, Runs, Test, Values, Var, ranges};
 use rustc_hash::{FxHashMap, FxHashSet};
-use statechart_chart::{Chart, Effect, Guard, Signal, StateId, TransitionId, Trigger};
+use statechart_chart::{Chart, Effect, EventId, Guard, Signal, StateId, TransitionId, Trigger};
 use statechart_interpret::Machine;
 use statechart_plan::{Cond, Lifespan, Plan, Record, RegisterId, Role};
 
@@ -36,6 +37,11 @@ pub struct Variables {
     /// Each slot in use indexes the signals that are ever raised; the others are zero.
     /// A loose queue has a flag for each of those signals instead.
     pub(super) queue: Vec<Var>,
+    /// Where an `assert handled` is tracked, a flag for each slot of either queue.
+    pub(super) owed_raised: Vec<Var>,
+    pub(super) owed_kept: Vec<Var>,
+    /// The flag that the event on offer had.
+    pub(super) was_owed: Var,
     /// How many errors wait to be offered.
     pub(super) errors: Var,
     /// The flags that each call begins with at zero. A firing goes on with the `advance` before it.
@@ -138,6 +144,14 @@ impl Variables {
         if options.queue == Queue::Loose {
             vars.queue = (0..raised).map(|_| vars.add(2)).collect();
         }
+        if options.tracked.is_some() {
+            vars.owed_raised = (0..queue_slots).map(|_| vars.add(FLAG_VALUES)).collect();
+            vars.owed_kept = in_order
+                .iter()
+                .flat_map(|(slots, _)| slots)
+                .map(|_| vars.add(FLAG_VALUES))
+                .collect();
+        }
         let clocks = vars.add_clocks(chart, plan, options);
         vars.advancing = vars.add(1 + usize::from(options.follows_time()));
         vars.has_overflowed = vars.add(1 + usize::from(raised > 0));
@@ -151,6 +165,7 @@ impl Variables {
 
         vars.verdict = vars.add(3);
         vars.is_released = vars.add(2);
+        vars.was_owed = vars.add(FLAG_VALUES);
         if let Some((slots, next)) = in_order {
             let (place, offered) = (vars.add(slots.len() + 2), vars.add(events.len() + 1));
             vars.kept = Kept::InOrder {
@@ -220,7 +235,7 @@ impl Variables {
                 let test = self.numbers.relate(*var, *relation, *time as i128);
                 test.unwrap_or(Test::Always(false))
             }
-            Cond::Call(_) | Cond::Block(_) => ask(cond),
+            Cond::Call(_) | Cond::Block(_) | Cond::Let(_) => ask(cond),
             Cond::Not(inner) => self.test_asking(inner, ask).negated(),
             Cond::All(parts) => {
                 Test::All(parts.iter().map(|it| self.test_asking(it, ask)).collect())
@@ -254,7 +269,7 @@ impl Variables {
             if value { holds } else { holds.negated() }
         };
         match (guard, value) {
-            (Guard::Call(_) | Guard::Block(_), _) => Test::Always(true),
+            (Guard::Call(_) | Guard::Block(_) | Guard::Let(_), _) => Test::Always(true),
             (Guard::Compare(it), _) => compared(self.numbers.compare(it)),
             (Guard::Elapsed(var, relation, time), _) => {
                 compared(self.numbers.relate(*var, *relation, *time as i128))
@@ -270,6 +285,36 @@ impl Variables {
             (Guard::All(parts), true) | (Guard::Any(parts), false) => Test::All(each(parts)),
             (Guard::Any(parts), true) | (Guard::All(parts), false) => Test::Any(each(parts)),
         }
+    }
+
+    /// Holds where none of these events is deferred, or if they are tracked, none that is owed.
+    pub fn defers_none_of(&self, events: &[EventId]) -> Test {
+        Test::All(match &self.kept {
+            _ if !self.owed_kept.is_empty() => self
+                .owed_kept
+                .iter()
+                .map(|&flag| Test::is(flag, 0))
+                .collect(),
+            Kept::Counted(counts) => counts
+                .iter()
+                .filter(|(event, _)| events.contains(event))
+                .map(|&(_, count)| Test::is(count, 0))
+                .collect(),
+            Kept::InOrder {
+                events: all, slots, ..
+            } => {
+                let own = ranges(
+                    (1..)
+                        .zip(all)
+                        .filter(|(_, event)| events.contains(event))
+                        .map(|(at, _)| at),
+                );
+                slots
+                    .iter()
+                    .map(|&slot| Test::Var(slot, own.clone()).negated())
+                    .collect()
+            }
+        })
     }
 
     /// Holds where a queue has outgrown the model.

@@ -97,7 +97,9 @@ impl<'a> Prover<'a> {
         }
         // One search of a region confirms most of what happens in it.
         if matches!(query.sought, Sought::Step(_)) {
-            let known = self.unhurried().filter(|_| !wide.raises_kept);
+            let known = self
+                .unhurried()
+                .filter(|_| !wide.raises_kept && !query.needs_time);
             let found = known
                 .map_or(Found::Open, |at| self.show(query, at))
                 .or_else(|| {

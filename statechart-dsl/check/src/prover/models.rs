@@ -206,7 +206,7 @@ impl<'a> Prover<'a> {
         self.trusts_cones = false;
     }
 
-    pub(super) fn cone(&mut self, about: &[Need]) -> Rc<Cone> {
+    pub fn cone(&mut self, about: &[Need]) -> Rc<Cone> {
         let whole = Need::whole(about);
         let trusts_cones = self.trusts_cones && !matches!(self.runs, Runs::WithLivelocks { .. });
         let about = if trusts_cones { about } else { &whole };
@@ -249,6 +249,7 @@ impl<'a> Prover<'a> {
     }
 
     fn options(&self, kind: Kind, cone: Option<&Rc<Cone>>, watch: Option<usize>) -> Options<'a> {
+        let tracked = watch.filter(|&at| self.chart.assertions[at].kind == AssertionKind::Handled);
         let watch = watch
             .map(|at| &self.chart.assertions[at])
             .and_then(|it| match it.kind {
@@ -256,7 +257,8 @@ impl<'a> Prover<'a> {
                 AssertionKind::Never
                 | AssertionKind::Reachable
                 | AssertionKind::Recoverable
-                | AssertionKind::On => None,
+                | AssertionKind::On
+                | AssertionKind::Handled => None,
             });
         Options {
             runs: self.runs,
@@ -272,6 +274,7 @@ impl<'a> Prover<'a> {
                 Kind::Timed(_) => Timers::Followed,
             },
             watch,
+            tracked,
             cone: cone.cloned(),
             is_detailed: self.is_detailed,
         }

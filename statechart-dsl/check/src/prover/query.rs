@@ -26,7 +26,7 @@ pub struct Query<'q> {
     pub within: Cond,
     /// Whether only a model that follows time can see it.
     pub needs_time: bool,
-    /// The index of the assertion whose time the alarm keeps.
+    /// The index of the assertion whose time the alarm keeps, or whose events are tracked.
     pub watch: Option<usize>,
     /// By search, by how often that had grown, and by side.
     pub(super) picked: FxHashMap<(usize, usize, Side), Set>,

@@ -4,7 +4,7 @@ use crate::model::{Cause, InputKind, Mark, SIGNAL, Values};
 use crate::search::{Goal, Hop, Microstep, Search};
 use rustc_hash::FxHashMap;
 use statechart_chart::TransitionId;
-use statechart_interpret::{Command, Message, Payload};
+use statechart_interpret::{Command, Machine, Message, Payload};
 
 /// The microsteps of one call. Those of a run's last may stop short of its end.
 pub struct PlannedCall {
@@ -100,7 +100,7 @@ impl Search<'_> {
     }
 
     /// The command that makes the call, unless time does.
-    pub(super) fn command(&self, call: &PlannedCall) -> Option<Command> {
+    pub(super) fn command(&self, call: &PlannedCall, machine: &Machine) -> Option<Command> {
         match call.cause {
             Cause::Start => Some(Command::StartOver),
             Cause::Poll => Some(Command::Poll),
@@ -112,7 +112,7 @@ impl Search<'_> {
                     .find(|(input, _)| *input == SIGNAL)?;
                 let signal = self.model.signals[*number as usize];
                 let payload = self
-                    .sample(signal, &call.steps[0])
+                    .sample(signal, &call.steps[0], &|var| machine.number(var))
                     .map_or(Payload::LeftOut, Payload::Fields);
                 Some(Command::Send(Message { signal, payload }))
             }

@@ -9,9 +9,11 @@ use crate::model::{Cause, GuardInput, Identity, InputKind, Mark, SIGNAL, Wish};
 use crate::search::{Microstep, Search};
 use rustc_hash::FxHashMap;
 use statechart_chart::pattern::Shape;
-use statechart_chart::{Action, ActionKind, Assigned, Signal, ValueKind, VarId, VarKind, Variable};
+use statechart_chart::{
+    Action, ActionKind, Assigned, Interval, Let, Signal, Source, ValueKind, VarId, VarKind,
+    Variable,
+};
 use statechart_interpret::{Answer, Asked, Oracle, Progress};
-use std::ops::RangeInclusive;
 
 pub struct Planned<'a> {
     search: &'a Search<'a>,
@@ -22,6 +24,10 @@ pub struct Planned<'a> {
     is_eventless: bool,
     /// How many of this step's values have been given.
     receipts: usize,
+    /// For the assignment under way: the values that it is to give, its operands so far, and the machine's vars.
+    wanted: Option<Interval>,
+    earlier: Vec<i128>,
+    numbers: Vec<i128>,
     eventless_answers: &'a mut FxHashMap<usize, bool>,
 }
 
@@ -40,30 +46,46 @@ impl<'a> Planned<'a> {
             next: usize::from(has_begun),
             is_eventless: false,
             receipts: 0,
+            wanted: None,
+            earlier: Vec::new(),
+            numbers: Vec::new(),
             eventless_answers,
         }
     }
 
-    /// The answers under which the event that is sent is one that an `assert on` is about.
+    /// The answers under which an event is one that the assertion at fault is about.
     pub fn assumed_by_assertions(&self) -> Vec<(Asked<'a>, Answer)> {
-        let prompted = self.call.steps[0]
-            .marks
-            .iter()
-            .filter_map(|mark| match mark {
-                Mark::Prompts(at) if self.call.proves == Some(*mark) => {
-                    self.search.chart.assertions[*at]
-                        .stimulus
-                        .as_ref()?
-                        .guard
-                        .as_ref()
-                }
+        let mut answers = Vec::new();
+        for (at, step) in self.call.steps.iter().enumerate() {
+            let guards = step.marks.iter().filter_map(|mark| match *mark {
+                Mark::Prompts(_) if self.call.proves != Some(*mark) => None,
+                Mark::Prompts(index) | Mark::Unhandled(index) => self.search.chart.assertions
+                    [index]
+                    .stimulus
+                    .as_ref()?
+                    .guard
+                    .as_ref(),
                 _ => None,
             });
-        let answers = prompted.flat_map(Asked::in_guard).filter_map(|asked| {
-            let holds = read(&self.call.steps[0], self.input_of(asked, 0)?)?;
-            Some((asked, Answer::Holds(holds)))
-        });
-        answers.collect()
+            let answer = |asked| match asked {
+                Asked::Scrutinee(binder) => {
+                    Some((asked, Answer::Value(self.scrutinee(binder, step)?.0)))
+                }
+                _ => Some((asked, Answer::Holds(read(step, self.input_of(asked, at)?)?))),
+            };
+            answers.extend(guards.flat_map(Asked::in_guard).filter_map(answer));
+        }
+        answers
+    }
+
+    /// The value that an `if let` matches in a step, and whether it does.
+    fn scrutinee(&self, binder: &Let, step: &Microstep) -> Option<(Shape, bool)> {
+        let model = &self.search.model;
+        let cases = model.questions.lets.get(&Identity::of(binder))?.iter();
+        let settled =
+            cases.filter_map(|(part, test)| Some((*part, test.under(&[], &step.inputs)?)));
+        let (part, matches) = settled.max_by_key(|&(_, matches)| matches)?;
+        Some((model.payloads.sample_part(part, &step.inputs), matches))
     }
 
     /// The input that a guard is in a step: that of the case which enables its transition, or else of one that matches.
@@ -99,30 +121,45 @@ impl<'a> Planned<'a> {
         planned
     }
 
-    fn value(
+    fn operand(
         &mut self,
         step: &Microstep,
         action: &Action,
         standing: Option<&Answer>,
     ) -> Option<Shape> {
-        let receipts = self.search.receipts(step);
-        let (at, (var, _, values)) = (receipts.into_iter().enumerate().skip(self.receipts))
-            .find(|(_, (_, own, _))| std::ptr::eq(*own, action))?;
-        self.receipts = at + 1;
-        let range = self.search.chart[var].range()?;
+        let ActionKind::Assign(var, Assigned::Formula(formula)) = &action.kind else {
+            return None;
+        };
+        if self.earlier.is_empty() {
+            let mut receipts = self
+                .search
+                .receipts(step)
+                .into_iter()
+                .enumerate()
+                .skip(self.receipts);
+            let own = receipts.find(|(_, (own, _))| std::ptr::eq(*own, action));
+            self.receipts = own.as_ref().map_or(self.receipts, |(at, _)| at + 1);
+            self.wanted = own.map(|(_, (_, values))| values);
+        }
+        let (wanted, number) = (self.wanted.as_ref()?, |var: VarId| {
+            self.numbers[var.index()]
+        });
         let standing = match standing {
-            Some(Answer::Value(value)) => value.number(),
+            Some(Answer::Value(value)) => value.number().map(i128::from),
             _ => None,
         };
-        let standing = standing.unwrap_or(0).clamp(*range.start(), *range.end());
-        let wanted = if values.contains(&standing.into()) {
-            standing.into()
-        } else {
-            *values.start()
+        let will_do = |&value: &i128| {
+            let operands = [&self.earlier[..], &[value]].concat();
+            operands.len() == formula.operands.len()
+                && formula.operands[self.earlier.len()].bounds.contains(&value)
+                && wanted.contains(&formula.value(&number, &operands))
         };
-        Some(match self.search.chart[var].kind {
-            VarKind::Bool => Shape::boolean(wanted == 1),
-            VarKind::Integer { .. } | VarKind::Stopwatch => Shape::integer(wanted),
+        let value = standing
+            .filter(will_do)
+            .or_else(|| formula.solve(&number, &self.earlier, wanted))?;
+        Some(match self.search.chart[*var].kind {
+            VarKind::Bool => Shape::boolean(value == 1),
+            VarKind::Integer { .. } | VarKind::Stopwatch => Shape::integer(value),
         })
     }
 
@@ -140,7 +177,10 @@ impl<'a> Planned<'a> {
         if standing.is_none() && usual == Some(&arm) {
             return None;
         }
-        let fields = self.search.sample(Signal::Done(choice), step);
+        let fields = self.search.sample(Signal::Done(choice), step, &|var| {
+            self.search
+                .least_value(var, self.call.before(self.current.unwrap_or(0)))
+        });
         Some(fields.map_or(Shape::Any, |mut fields| fields.remove(0)))
     }
 
@@ -186,13 +226,23 @@ impl Oracle for Planned<'_> {
                 let (_, fails) = step.inputs.iter().find(|(input, _)| is_own(*input))?;
                 Some(Answer::Fails(*fails == 1))
             }
-            Asked::Value(action) => self.value(step, action, standing).map(Answer::Value),
+            Asked::Value(action, _) => self.operand(step, action, standing).map(Answer::Value),
+            Asked::Scrutinee(binder) => self
+                .scrutinee(binder, step)
+                .map(|(value, _)| Answer::Value(value)),
+            Asked::Let(binder) => {
+                let (_, matches) = self.scrutinee(binder, step)?;
+                (matches || standing.is_some()).then_some(Answer::Holds(matches))
+            }
             Asked::Result(_) => self.result(step, standing).map(Answer::Value),
             Asked::Call(_) | Asked::Block(_) | Asked::Time(_) => None,
         }
     }
 
     fn follow(&mut self, progress: Progress) {
+        if let Progress::Computing { earlier, numbers } = progress {
+            (self.earlier, self.numbers) = (earlier.to_vec(), numbers.to_vec());
+        }
         if !matches!(progress, Progress::Offering(_) | Progress::Firing(_)) {
             return;
         }
@@ -208,8 +258,8 @@ impl Oracle for Planned<'_> {
 }
 
 impl Search<'_> {
-    /// Each value that a step takes from Rust, in order: the var, the action, and what the value may be.
-    fn receipts(&self, step: &Microstep) -> Vec<(VarId, &Action, RangeInclusive<i128>)> {
+    /// Each value that a step takes from Rust, in order: the action, and what the value may be.
+    fn receipts(&self, step: &Microstep) -> Vec<(&Action, Interval)> {
         let mut turns = FxHashMap::default();
         let receipts = step.marks.iter().filter_map(|mark| {
             let Mark::Receives(at) = *mark else {
@@ -224,23 +274,37 @@ impl Search<'_> {
             let first = receipt.first_input + turn * number.bits.len();
             let bits = (0..number.bits.len()).filter(|at| step.inputs.contains(&(first + at, 1)));
             let band = number.last_band.min(bits.map(|at| 1 << at).sum());
-            let end = match band < number.last_band {
-                true => number.start_of(band + 1) - 1,
-                false => (*self.chart[receipt.var].range()?.end()).into(),
-            };
-            Some((receipt.var, &*receipt.action, number.start_of(band)..=end))
+            Some((
+                &*receipt.action,
+                number.values_of(band, &self.chart[receipt.var].interval()),
+            ))
         });
         receipts.collect()
     }
 
     /// A payload that the step reads as it was planned to, and that has the values its vars take from it.
-    pub(super) fn sample(&self, signal: Signal, step: &Microstep) -> Option<Vec<Shape>> {
+    pub(super) fn sample(
+        &self,
+        signal: Signal,
+        step: &Microstep,
+        number: &dyn Fn(VarId) -> i128,
+    ) -> Option<Vec<Shape>> {
         let mut wishes = Vec::new();
-        for (_, action, values) in self.receipts(step) {
-            if let ActionKind::Assign(_, Assigned::Value(value)) = &action.kind
+        for (action, wanted) in self.receipts(step) {
+            if let ActionKind::Assign(_, Assigned::Formula(formula)) = &action.kind
+                && let Source::Value(value) = &formula.operands[0].source
                 && let (ValueKind::Variable(Variable::Binding, name), Some(id)) =
                     (&value.kind, value.transition)
+                && let Some(solution) = formula.solve(number, &[], &wanted)
             {
+                let is_itself = |&end: &i128| {
+                    formula.operands.len() == 1 && formula.value(number, &[end]) == end
+                };
+                let values = if is_itself(wanted.start()) && is_itself(wanted.end()) {
+                    wanted
+                } else {
+                    solution..=solution
+                };
                 let alternatives = self.chart[id].trigger.alternatives().iter();
                 let patterns = alternatives
                     .filter(|one| one.signal == signal)
@@ -257,6 +321,14 @@ impl Search<'_> {
             }
         }
         self.model.payloads.sample(signal, &step.inputs, &wishes)
+    }
+
+    fn least_value(&self, var: VarId, values: &[u32]) -> i128 {
+        self.model
+            .variables
+            .numbers
+            .get(var)
+            .map_or(0, |number| number.start_of(number.band_in(values)))
     }
 
     pub(super) fn is_sure(&self, step: &Microstep) -> bool {

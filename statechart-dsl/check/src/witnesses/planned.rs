@@ -5,7 +5,7 @@
 use super::calls::PlannedCall;
 use super::replay::takes;
 use super::{Replay, Unshown, Witness};
-use crate::model::{ALARM, Cause, Mark, length};
+use crate::model::{ALARM, Cause, Mark, bounds};
 use crate::search::{Goal, Search};
 use statechart_chart::TransitionId;
 use statechart_interpret::Command;
@@ -61,7 +61,7 @@ impl Search<'_> {
         let mut replay = self.start();
         for call in calls {
             if let Some(command) = self
-                .command(call)
+                .command(call, replay.machine())
                 .or_else(|| self.advance(&mut replay, call))
             {
                 self.perform(&mut replay, call, command)?;
@@ -81,9 +81,8 @@ impl Search<'_> {
                 .timers()
                 .find(|running| running.timer == timer);
             running
-                .and_then(|running| running.left)
-                .or(length(self.chart, timer))
-                .unwrap_or(self.some_time())
+                .map_or(bounds(self.chart, timer), |running| running.bounds)
+                .clamp(self.some_time())
         };
         let time = call
             .wait

@@ -20,7 +20,7 @@ impl Search<'_> {
             self.ask_aside(|search| Some(search.sends(&run.end.values, mark, &is_unmet)))?;
         let tried = calls.iter().filter_map(|call| {
             let mut replay = run.replay.clone();
-            self.perform(&mut replay, call, self.command(call)?)?;
+            self.perform(&mut replay, call, self.command(call, run.replay.machine())?)?;
             (!replay.machine().meets(chart, plan, condition))
                 .then(|| self.ending_at(replay, call.end()))
         });

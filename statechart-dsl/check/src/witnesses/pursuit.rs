@@ -98,7 +98,7 @@ impl Search<'_> {
                     is_as_planned = replay.machine().next_timer(self.plan) == Some((left, slot));
                     Command::Advance(left)
                 }
-                _ => self.command(call)?,
+                _ => self.command(call, replay.machine())?,
             };
             let report = self.perform(replay, call, command)?;
             let position = self.position(replay);

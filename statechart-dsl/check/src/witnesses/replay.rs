@@ -5,9 +5,11 @@ use super::oracle::Planned;
 use crate::model::{Cause, Mark};
 use crate::search::Search;
 use rustc_hash::FxHashMap;
-use statechart_chart::{Chart, TransitionId};
-use statechart_interpret::{Answer, Asked, Command, Machine, Notice, Recorder, Report, Session};
-use statechart_plan::{Observation, Plan};
+use statechart_chart::{Chart, EventId, TransitionId};
+use statechart_interpret::{
+    Answer, Asked, Command, Machine, Notice, Outcome, Recorder, Report, Session,
+};
+use statechart_plan::{Plan, Observation};
 
 /// Timers outside a cone cost a search nothing, but the interpreter has to fire each.
 const MOST_FIRINGS: usize = 100_000;
@@ -20,6 +22,10 @@ pub struct Replay {
     pub seen: Vec<Mark>,
     /// Whether each payload on the way is one that surely exists.
     pub is_sure: bool,
+    /// The events that the last call ignored.
+    pub ignored: Vec<EventId>,
+    /// Whether the last call was stopped, or found a queue full.
+    pub has_dropped: bool,
     /// By input: what the guards said when the eventless transitions were last looked at.
     eventless_answers: FxHashMap<usize, bool>,
 }
@@ -149,6 +155,8 @@ impl Search<'_> {
             recorder: Recorder::new(session),
             seen: marks_in(report).collect(),
             is_sure: true,
+            ignored: Vec::new(),
+            has_dropped: false,
             eventless_answers: FxHashMap::default(),
         }
     }
@@ -184,6 +192,14 @@ impl Search<'_> {
             });
         }
         replay.seen.extend(marks_in(&report));
+        replay.ignored = Vec::from_iter(report.notices.iter().filter_map(|notice| match *notice {
+            Notice::Ignored(event) => Some(event),
+            Notice::Step(..) | Notice::Deferred(_) => None,
+        }));
+        replay.has_dropped = !matches!(
+            report.reply,
+            Ok(Outcome::Handled | Outcome::Ignored | Outcome::Deferred)
+        );
         replay.is_sure &= call.steps.iter().all(|step| self.is_sure(step));
         Some(report)
     }

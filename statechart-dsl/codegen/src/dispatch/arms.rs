@@ -22,6 +22,7 @@ fn guard_uses(guard: &Cond) -> Vec<Mention<'_>> {
     let uses = guard.atoms().into_iter().flat_map(|atom| match atom {
         Cond::Call(call) => call.mentions(),
         Cond::Block(block) => block.mentions(),
+        Cond::Let(binder) => binder.scrutinee.mentions(),
         Cond::Always(_)
         | Cond::Is(..)
         | Cond::Released

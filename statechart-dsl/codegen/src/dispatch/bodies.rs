@@ -67,7 +67,18 @@ impl Bodies<'_> {
         } else {
             Position::Inner
         };
-        self.block_of(ops, site, position)
+        let unpacked = walk(ops).filter_map(|op| match op {
+            Op::Unpack(transition, _) => Some(self.user.bound_locals(*transition)),
+            _ => None,
+        });
+        let (none, locals) = (
+            &self.scope.none,
+            BTreeSet::from_iter(unpacked.flatten().map(|(_, local)| local)).into_iter(),
+        );
+        Code::in_turn([
+            quote!(#(let mut #locals = #none;)*).into(),
+            self.block_of(ops, site, position),
+        ])
     }
 
     pub fn statements(&self, ops: &[Op], site: &Site) -> Code {

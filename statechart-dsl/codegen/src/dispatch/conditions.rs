@@ -6,10 +6,11 @@ use crate::storage::Storage;
 use crate::trace::tracer::Tracer;
 use crate::tree::code::Head;
 use crate::tree::test::Test;
-use crate::user::expressions::UserCode;
-use crate::user::site::Site;
+use crate::user::expressions::{UserCode, after};
+use crate::user::site::{Access, Site};
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
+use statechart_chart::{Let, Mentions};
 use statechart_plan::Cond;
 
 /// Turns the plan's conditions into tests.
@@ -35,7 +36,8 @@ impl Conditions<'_> {
         match cond {
             Cond::Always(value) => Test::Always(*value),
             Cond::Not(inner) => self.test_of(inner, site).negated(),
-            Cond::All(parts) => Test::all(parts.iter().map(|part| self.test_of(part, site))),
+            Cond::All(parts) => self.all_of(parts, None, site),
+            Cond::Let(_) => self.all_of(std::slice::from_ref(cond), None, site),
             Cond::Any(parts) => self.any_of(parts, site),
             Cond::Is(register, values) => {
                 self.storage.registers.test(*register, values, &site.core)
@@ -61,6 +63,60 @@ impl Conditions<'_> {
                 Test::of(self.tracer.traced_guard(&block.text, answer, site))
             }
         }
+    }
+
+    /// What follows an `if let` stands inside its `match`. `outer` is the one that these parts are inside.
+    fn all_of(&self, parts: &[Cond], outer: Option<&Let>, site: &Site) -> Test {
+        let before = parts
+            .iter()
+            .take_while(|part| !matches!(part, Cond::Let(_)));
+        let mut tests = Vec::from_iter(before.map(|part| self.test_of(part, site)));
+        let (private, some, [boolean]) = (
+            &self.scope.private,
+            &self.scope.some,
+            self.scope.imported(["bool"]),
+        );
+        if let [Cond::Let(binder), rest @ ..] = &parts[tests.len()..] {
+            let data = self
+                .user
+                .data_for(&binder.scrutinee.mentions(), Access::Reads, site);
+            let (scrutinee, pattern) = (
+                self.user
+                    .source(&binder.scrutinee, None, Access::Reads, site),
+                &binder.pattern.fields[0],
+            );
+            let [matches, differs] =
+                [true, false].map(|answer| self.tracer.traced_test_of(&binder.text, answer, site));
+            let rest = Test::all([matches, self.all_of(rest, Some(binder), site)]);
+            let matching = self.user.written_at(
+                binder.span,
+                quote! {
+                    match #scrutinee {
+                        #[allow(unused_mut, unused_variables)]
+                        #pattern => #rest,
+                        #[allow(unreachable_patterns)]
+                        _ => #differs,
+                    }
+                },
+            );
+            let matching = after(&data, matching);
+            tests.push(Test::of(quote!(#private::typed::<#boolean>(#matching))));
+        } else if let Some(transition) = outer
+            .and_then(|outer| outer.transition)
+            .filter(|_| !site.is_sent)
+        {
+            let stores = self
+                .user
+                .bound_locals(transition)
+                .into_iter()
+                .map(|(name, local)| quote!(#local = #some(#name);));
+            let stores = TokenStream::from_iter(stores);
+            tests.extend(
+                (!stores.is_empty())
+                    .then(|| Test::of(quote!(#private::typed::<#boolean>({ #stores true })))),
+            );
+        }
+        Test::all(tests)
     }
 
     /// The tests for one layer at each depth of a deep stack become one call.

@@ -1,13 +1,15 @@
 //! Prints the plan's instructions that run straight through.
 
 use crate::dispatch::bodies::Bodies;
+use crate::names::Scope;
 use crate::output::number;
 use crate::tree::code::Code;
+use crate::user::pieces::is_infix;
 use crate::user::site::{Access, Site};
 use proc_macro2::{Ident, TokenStream};
 use quote::quote;
-use statechart_chart::{Action, ActionKind, Name, Signal};
-use statechart_plan::{Observation, Op};
+use statechart_chart::{Action, ActionKind, Assigned, Name, Signal, VarId, VarKind};
+use statechart_plan::{Op, Observation};
 use std::borrow::Cow;
 
 impl Bodies<'_> {
@@ -60,27 +62,7 @@ impl Bodies<'_> {
                 action,
                 failed,
                 rest,
-            } => {
-                let (value, ty, given) = (
-                    scope.local("value"),
-                    self.storage.vars.number_type(*var),
-                    self.tracer.traced_action(action, site),
-                );
-                let (noting, assigning) = (
-                    self.tracer.trace_value(*var, action, &value, site),
-                    self.storage.vars.assign_value(*var, &value, core),
-                );
-                let assigning = quote!(#noting #assigning);
-                if action.is_fallible {
-                    let ((error, failed), rest) =
-                        (self.on_failure(failed, site), self.statements(rest, site));
-                    let ok = &scope.ok;
-                    quote!({ let #value = #given; match #value { #ok(#value) => { #assigning #rest } #err(#error) => { #failed } } })
-                } else {
-                    let given = self.output.written_at(action.span, given);
-                    quote!({ let #value: #ty = #given; #assigning })
-                }
-            }
+            } => self.receive(*var, action, [failed, rest], site),
             Op::Try {
                 action,
                 failed,
@@ -173,6 +155,26 @@ impl Bodies<'_> {
                 let names = names.iter().map(Name::ident);
                 quote!(#local = #some((#(#names,)*));)
             }
+            Op::Unpack(transition, names) => {
+                let (some, locals) = (
+                    &scope.some,
+                    names
+                        .iter()
+                        .map(|name| self.user.bound_local(*transition, name)),
+                );
+                let names = names.iter().map(Name::ident);
+                quote!(#(#[allow(unused_mut)] let #some(mut #names) = #locals.take() else { ::core::unreachable!() };)*)
+            }
+            Op::Repack(transition, names) => {
+                let (some, locals) = (
+                    &scope.some,
+                    names
+                        .iter()
+                        .map(|name| self.user.bound_local(*transition, name)),
+                );
+                let names = names.iter().map(Name::ident);
+                quote!(#(#locals = #some(#names);)*)
+            }
             Op::If(..)
             | Op::Switch(..)
             | Op::Match { .. }
@@ -185,6 +187,83 @@ impl Bodies<'_> {
             }
         };
         tokens.into()
+    }
+
+    fn receive(
+        &self,
+        var: VarId,
+        action: &Action,
+        [failed, rest]: [&[Op]; 2],
+        site: &Site,
+    ) -> TokenStream {
+        let ActionKind::Assign(_, Assigned::Formula(formula)) = &action.kind else {
+            unreachable!("only a formula is received")
+        };
+        let (
+            Scope {
+                private, ok, err, ..
+            },
+            value,
+        ) = (self.scope, self.scope.local("value"));
+        let is_flag = self.chart[var].kind == VarKind::Bool;
+        let (mut assigning, mut locals) = (TokenStream::new(), Vec::new());
+        for (at, operand) in formula.operands.iter().enumerate() {
+            let local = if at == 0 {
+                value.clone()
+            } else {
+                self.scope.local(&format!("value_{at}"))
+            };
+            let given = if at == 0 && action.is_fallible {
+                quote!(#value)
+            } else {
+                self.user.operand(operand, var, site)
+            };
+            let ty = operand
+                .ty
+                .as_ref()
+                .map(|_| self.storage.vars.number_type(var));
+            let given = match ty {
+                Some(ty) if is_flag => quote!(#private::typed::<#ty>(#given)),
+                Some(ty) => quote!(#private::exact(#private::typed::<#ty>(#given))),
+                None => quote!(#private::exact(#given)),
+            };
+            let (given, noting) = (
+                self.output.written_at(action.span, given),
+                self.tracer.trace_value(var, operand, &local, site),
+            );
+            assigning.extend(quote!(let #local = #given; #noting));
+            locals.push(quote!(#local));
+        }
+        let (result, ty) = (
+            self.user.term(formula, &formula.term, &locals, site),
+            self.storage.vars.number_type(var),
+        );
+        let result = match is_infix(&formula.term) {
+            _ if is_flag => result,
+            true => quote!((#result) as #ty),
+            false => quote!(#result as #ty),
+        };
+        let stored = self.storage.vars.write_number(var, &result, &site.core);
+        assigning.extend(if stored.is_empty() {
+            quote!(_ = #result;)
+        } else {
+            stored
+        });
+        if !action.is_fallible {
+            return quote!({ #assigning });
+        }
+        let (given, (error, failed), rest) = (
+            self.tracer.traced_action(action, site),
+            self.on_failure(failed, site),
+            self.statements(rest, site),
+        );
+        quote!({
+            let #value = #given;
+            match #value {
+                #ok(#value) => { #assigning #rest }
+                #err(#error) => { #failed }
+            }
+        })
     }
 
     fn act(&self, action: &Action, site: &Site) -> TokenStream {

@@ -6,6 +6,7 @@
 use crate::api::Api;
 use crate::api::generics::{applied, generics_with};
 use crate::dispatch::callees::Callees;
+use crate::methods::constants;
 use crate::names::{NameSet, Names, Scope};
 use crate::storage::Storage;
 use crate::storage::packing::Packing;
@@ -136,13 +137,17 @@ impl MentionImpl<'_> {
         }
         let context = (!self.api.context.has_opaque_context()).then_some(context);
         let values = self.unused_values();
+        let (constants, their_uses) = constants::local(chart, self.api, &machine);
         quote! {
+            #constants
+
             /// Keeps whatever the program leaves unused from being dead code.
             impl #parameters #private::Mention<#machine> for [#any] #where_clause {
                 fn mention() {
                     #private::mention!(api #machine, #context, #event, #any as #actions);
                     #(#calls)*
                     #values
+                    #their_uses
                 }
             }
         }

@@ -2,6 +2,7 @@
 
 pub mod calls;
 pub mod common_traits;
+pub mod constants;
 pub mod constructors;
 pub mod mentions;
 pub mod queries;

@@ -9,7 +9,8 @@ use proc_macro2::{Ident, TokenStream};
 use quote::{ToTokens, format_ident, quote};
 use rustc_hash::FxHashMap;
 use statechart_chart::{
-    ActionKind, Assigned, Chart, Guard, Init, StateId, Time, Trigger, Value, ValueKind,
+    ActionKind, Call, Calls, Chart, Form, Guard, Init, Source, StateId, Time, Trigger, Value,
+    ValueKind,
 };
 use statechart_plan::{ArgumentSource, Family};
 use std::cell::RefCell;
@@ -240,51 +241,69 @@ fn unlikely(taken: &NameSet, name: &str) -> String {
 /// Every identifier in the user's Rust that ends up beside generated code.
 fn users_names(chart: &Chart) -> NameSet {
     let mut taken = NameSet::default();
-    let mut values: Vec<&Value> = Vec::new();
+    let (mut values, mut calls): (Vec<&Value>, Vec<&Call>) = (Vec::new(), Vec::new());
+    let mut sources = Vec::new();
     for guard in chart.guard_atoms() {
+        calls.extend(guard.calls());
         match guard {
-            Guard::Call(call) => values.extend(&call.args),
-            Guard::Block(block) => taken.add_all(&block.tokens),
+            Guard::Block(block) => {
+                taken.add_all(&block.tokens);
+                if let Form::Comparison(formula) = &block.form {
+                    sources.extend(formula.operands.iter().map(|operand| &operand.source));
+                }
+            }
+            Guard::Let(binder) => {
+                taken.add_all(&binder.pattern.fields[0]);
+                sources.push(&binder.scrutinee);
+            }
             _ => {}
         }
     }
     for action in chart.actions() {
+        calls.extend(action.calls());
+        sources.extend(action.operands().iter().map(|operand| &operand.source));
         match &action.kind {
-            ActionKind::Call(call) => values.extend(&call.args),
             ActionKind::Block(block) => taken.add_all(&block.tokens),
             ActionKind::Raise(_, payload) => values.extend(payload),
-            ActionKind::Assign(_, Assigned::Call(call)) => values.extend(&call.args),
-            ActionKind::Assign(_, Assigned::Value(value)) => values.push(value),
-            ActionKind::Assign(_, Assigned::Sum(_))
-            | ActionKind::Restart(_)
-            | ActionKind::Stop(_) => {}
-        }
-    }
-    values.extend(chart.tasks.iter().flat_map(|task| &task.call.args));
-    let data = || chart.states.iter().flat_map(|state| &state.data);
-    for datum in data() {
-        match &datum.init {
-            Init::Call(call) => values.extend(&call.args),
-            Init::Value(value) => values.push(value),
-            Init::Param | Init::Default => {}
-        }
-    }
-    for transition in &chart.transitions {
-        match transition.trigger.time() {
-            Some(Time::Call(call)) => values.extend(&call.args),
-            Some(Time::Value(value)) => values.push(value),
             _ => {}
         }
     }
+    for source in sources {
+        if let Source::Value(value) = source {
+            values.push(value);
+        }
+    }
+    calls.extend(chart.tasks.iter().flat_map(|task| task.call.calls()));
+    let data = || chart.states.iter().flat_map(|state| &state.data);
+    for datum in data() {
+        calls.extend(datum.init.calls());
+        if let Init::Value(value) = &datum.init {
+            values.push(value);
+        }
+    }
+    for time in chart
+        .transitions
+        .iter()
+        .filter_map(|transition| transition.trigger.time())
+    {
+        calls.extend(time.calls());
+        if let Time::Value(value) = time.unbounded() {
+            values.push(value);
+        }
+    }
+    chart
+        .constants
+        .iter()
+        .for_each(|constant| taken.add_all(&constant.name.ident()));
     let sources = chart
         .transition_ids()
         .map(ArgumentSource::Transition)
         .chain(chart.state_ids().map(ArgumentSource::Initial));
-    values.extend(
-        sources
-            .flat_map(|source| source.handed(chart))
-            .flat_map(|(_, handed)| handed),
-    );
+    for (_, handed) in sources.flat_map(|source| source.handed(chart)) {
+        values.extend(handed);
+        calls.extend(handed.calls());
+    }
+    values.extend(calls.into_iter().flat_map(|call| &call.args));
     for value in values {
         match &value.kind {
             ValueKind::Rust(expr) => taken.add_all(expr),

@@ -6,7 +6,7 @@ use crate::tree::code::{Code, Head, Rest};
 use crate::user::site::Site;
 use proc_macro2::{Ident, TokenStream};
 use quote::{ToTokens, quote};
-use statechart_chart::{Mentions, Time, Variable};
+use statechart_chart::{Calls, Mentions, Time, Variable};
 use statechart_plan::{Leaves, SavedTimer, saved_timers};
 
 impl Snapshots<'_> {
@@ -87,9 +87,10 @@ impl Snapshots<'_> {
     pub(super) fn loaded_timers(&self, core: &Ident, error: &TokenStream) -> Option<TokenStream> {
         let (some, none, site) = (&self.scope.some, &self.scope.none, Site::new(quote!(#core)));
         let is_own = |variable| matches!(variable, Variable::Datum(_) | Variable::Var(_));
-        let needs_only_data = |time: &Time| match time {
+        let needs_only_data = |time: &Time| match time.unbounded() {
             Time::Value(value) => {
                 !time.is_constant()
+                    && value.calls().is_empty()
                     && value
                         .mentions()
                         .iter()

@@ -7,7 +7,7 @@ mod registers;
 mod run;
 mod stacks;
 mod timers;
-mod vars;
+pub mod vars;
 
 use crate::api::Api;
 use crate::names::{Names, Scope};

@@ -18,6 +18,18 @@ fn lone(sum: &Sum) -> Option<VarId> {
     }
 }
 
+/// Adds up terms, each of which is taken away if its sign is negative.
+pub fn signed(terms: impl Iterator<Item = (i64, TokenStream)>) -> TokenStream {
+    let signed = terms
+        .enumerate()
+        .map(|(at, (sign, term))| match (at, sign) {
+            (_, ..0) => quote!(- #term),
+            (0, _) => term,
+            _ => quote!(+ #term),
+        });
+    signed.collect()
+}
+
 /// Reads, compares and assigns the chart's vars and stopwatches.
 pub struct Vars<'a> {
     pub(super) chart: &'a Chart,
@@ -99,15 +111,7 @@ impl Vars<'_> {
                 number(sum.constant.unsigned_abs()).into_token_stream(),
             )
         });
-        let signed = terms
-            .chain(constant)
-            .enumerate()
-            .map(|(at, (sign, term))| match (at, sign) {
-                (_, ..0) => quote!(- #term),
-                (0, _) => term,
-                _ => quote!(+ #term),
-            });
-        signed.collect()
+        signed(terms.chain(constant))
     }
 
     /// Whether a `bool` var has this value.
@@ -205,24 +209,6 @@ impl Vars<'_> {
             }
         };
         self.write_number(var, &value, core)
-    }
-
-    /// `value` is a local of the var's type.
-    pub fn assign_value(&self, var: VarId, value: &Ident, core: &TokenStream) -> TokenStream {
-        let VarKind::Integer { min, max } = self.chart[var].kind else {
-            return self.write_number(var, &quote!(#value), core);
-        };
-        let (private, min, max) = (&self.scope.private, integer(min), integer(max));
-        let stored = self.write_number(
-            var,
-            &quote!(#private::clamped(#private::wide(#value), #min, #max)),
-            core,
-        );
-        if stored.is_empty() {
-            quote!(_ = #value;)
-        } else {
-            stored
-        }
     }
 
     /// The stopwatches that ever count, each with when it does.

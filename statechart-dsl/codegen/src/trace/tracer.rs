@@ -9,9 +9,11 @@ use crate::user::expressions::UserCode;
 use crate::user::site::Site;
 use proc_macro2::{Ident, TokenStream};
 use quote::quote;
-use statechart_chart::traced::{fingerprint, traced_action, traced_time, transition_names};
-use statechart_chart::{Action, Chart, Time, Trigger, VarId, VarKind};
-use statechart_plan::{Arm, Observation, Plan};
+use statechart_chart::traced::{
+    fingerprint, traced_action, traced_source, traced_time, transition_names,
+};
+use statechart_chart::{Action, Chart, Operand, Time, Trigger, VarId, VarKind};
+use statechart_plan::{Arm, Plan, Observation};
 
 /// What the trace calls the chart and its transitions.
 struct TraceNames {
@@ -89,6 +91,14 @@ impl<'a> Tracer<'a> {
         self.noted(&quote!(guard), name, answer, site)
     }
 
+    /// An answer that is known where it stands.
+    pub fn traced_test_of(&self, name: &str, answer: bool, site: &Site) -> Test {
+        match self.recorder(site) {
+            Some(_) => Test::of(self.traced_guard(name, quote!(#answer), site)),
+            None => Test::Always(answer),
+        }
+    }
+
     /// The action, and if it can fail, whether it did.
     pub fn traced_action(&self, action: &Action, site: &Site) -> TokenStream {
         let result = self.user.action(action, site);
@@ -110,11 +120,11 @@ impl<'a> Tracer<'a> {
     pub fn trace_value(
         &self,
         var: VarId,
-        action: &Action,
+        operand: &Operand,
         value: &Ident,
         site: &Site,
     ) -> Option<TokenStream> {
-        let (recorder, name) = (self.recorder(site)?, traced_action(action));
+        let (recorder, name) = (self.recorder(site)?, traced_source(&operand.source));
         Some(match self.chart[var].kind {
             VarKind::Bool => quote!(#recorder.flag(#name, #value);),
             VarKind::Integer { .. } | VarKind::Stopwatch => {

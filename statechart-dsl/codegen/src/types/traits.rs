@@ -92,13 +92,13 @@ impl Traits<'_> {
             Role::Guard => (
                 "A guard",
                 quote!(&self),
-                Some(quote!(::core::primitive::bool)),
+                declared.or(Some(quote!(::core::primitive::bool))),
             ),
             Role::Task => ("A task", quote!(&mut self), Some(self.future_of(function))),
             Role::Time => (
                 "A time",
                 quote!(&self),
-                Some(self.api.clock.full_time_type()),
+                declared.or(Some(self.api.clock.full_time_type())),
             ),
         };
         if let Some(error) = self.chart.error.as_ref().filter(|_| function.is_fallible) {

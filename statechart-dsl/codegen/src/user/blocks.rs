@@ -9,7 +9,7 @@ use crate::user::expressions::{UserCode, after, is_mutable_reference};
 use crate::user::site::{Access, Site};
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
-use statechart_chart::{Action, ActionKind, Assigned, Block, Mentions, Name, Variable};
+use statechart_chart::{Action, ActionKind, Block, Form, Mentions, Name, Variable};
 use statechart_syntax::trees::refilled;
 use syn::Stmt;
 use syn::parse::Parser;
@@ -53,7 +53,7 @@ impl UserCode<'_> {
             let (local, place) = (name.ident(), self.place(*variable, name, site));
             let value = match variable {
                 Variable::HookParam(at) if is_lent(*at) => quote!(&mut *#place),
-                Variable::Binding | Variable::HookParam(_) => return None,
+                Variable::Binding | Variable::Local | Variable::HookParam(_) => return None,
                 Variable::From | Variable::To | Variable::Var(_) => place,
                 Variable::Datum(_) | Variable::Context => quote!(&#mutability #place),
             };
@@ -98,6 +98,9 @@ impl UserCode<'_> {
 
     pub fn inline_guard(&self, block: &Block, site: &Site) -> TokenStream {
         let mut before = self.data_for(&block.mentions(), Access::Reads, site);
+        if !matches!(block.form, Form::Braces) {
+            return self.guard_block(&before, &self.value_block(block, Access::Reads, None, site));
+        }
         before.extend(self.lets(block, Access::Reads, site));
         self.guard_block(&before, &self.unbraced(block))
     }
@@ -111,6 +114,19 @@ impl UserCode<'_> {
         output: Option<&syn::Type>,
         site: &Site,
     ) -> TokenStream {
+        match &block.form {
+            Form::Expression(pieces) => {
+                return self
+                    .output
+                    .written_at(block.span, self.expression(pieces, access, site));
+            }
+            Form::Comparison(formula) => {
+                return self
+                    .output
+                    .written_at(block.span, self.comparison(formula, site));
+            }
+            Form::Braces => {}
+        }
         let (lets, last) = (self.lets(block, access, site), self.unbraced(block));
         let output = output.map(ToTokens::to_token_stream);
         match &output {
@@ -130,20 +146,15 @@ impl UserCode<'_> {
         }
     }
 
-    /// An action that runs the user's Rust; a fallible one gives a `Result`.
+    /// An action that runs the user's Rust; a fallible one gives a `Result`. Of an assignment, this is the first operand.
     pub fn action(&self, action: &Action, site: &Site) -> TokenStream {
         let block = match &action.kind {
-            ActionKind::Call(call) | ActionKind::Assign(_, Assigned::Call(call)) => {
-                return self.call(call, site);
-            }
-            ActionKind::Assign(var, Assigned::Value(value)) => {
-                return self.initial_value(value, &self.chart[*var].ty, Access::Lends, site);
-            }
+            ActionKind::Call(call) => return self.call(call, site),
+            &ActionKind::Assign(var, _) => return self.operand(&action.operands()[0], var, site),
             ActionKind::Block(block) => block,
-            ActionKind::Assign(_, Assigned::Sum(_))
-            | ActionKind::Raise(..)
-            | ActionKind::Restart(_)
-            | ActionKind::Stop(_) => unreachable!("the plan has operations of its own for these"),
+            ActionKind::Raise(..) | ActionKind::Restart(_) | ActionKind::Stop(_) => {
+                unreachable!("the plan has operations of its own for these")
+            }
         };
         let access = if self.is_view(site) {
             Access::Reads

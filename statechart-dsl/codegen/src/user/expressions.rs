@@ -10,8 +10,8 @@ use proc_macro2::{Span, TokenStream, TokenTree};
 use quote::{ToTokens, quote, quote_spanned};
 use rustc_hash::FxHashSet;
 use statechart_chart::{
-    Call, Chart, DatumId, FunctionId, Mention, Mentions, Name, Passing, Role, StateId, Time, Value,
-    ValueKind, Variable,
+    Call, Calls, Chart, DatumId, Form, FunctionId, Mention, Mentions, Name, Passing, Role, StateId,
+    Time, Value, ValueKind, Variable,
 };
 use statechart_plan::Plan;
 use std::cell::RefCell;
@@ -70,12 +70,7 @@ impl<'a> UserCode<'a> {
     }
 
     /// Statements that bind the data which some code mentions.
-    pub(super) fn data_for(
-        &self,
-        mentions: &[Mention],
-        access: Access,
-        site: &Site,
-    ) -> TokenStream {
+    pub fn data_for(&self, mentions: &[Mention], access: Access, site: &Site) -> TokenStream {
         let (mut wanted, mut is_mutable) = (BTreeSet::new(), false);
         for mention in mentions {
             if let Variable::Datum(datum) = mention.variable
@@ -129,7 +124,9 @@ impl<'a> UserCode<'a> {
                 let name = name.ident();
                 quote!(*#name)
             }
-            (Variable::Binding | Variable::HookParam(_), _) => name.ident().into_token_stream(),
+            (Variable::Binding | Variable::Local | Variable::HookParam(_), _) => {
+                name.ident().into_token_stream()
+            }
             // The root's data is made before the machine that will hold its vars.
             (Variable::Var(var), _) if site.making == Some(StateId::ROOT) => {
                 let (private, ty, value) = (
@@ -156,7 +153,7 @@ impl<'a> UserCode<'a> {
     }
 
     /// The data that it mentions must be bound already.
-    fn value(
+    pub(super) fn value(
         &self,
         value: &Value,
         ty: Option<&syn::Type>,
@@ -229,7 +226,8 @@ impl<'a> UserCode<'a> {
     ) -> TokenStream {
         match &value.kind {
             ValueKind::Block(block)
-                if block.uses.is_empty()
+                if matches!(block.form, Form::Braces)
+                    && block.uses.is_empty()
                     && !block.may_leave
                     && value.passing == Passing::ByValue =>
             {
@@ -251,29 +249,59 @@ impl<'a> UserCode<'a> {
 
     /// The statements that a call needs before it, and the call.
     pub fn call_parts(&self, call: &Call, site: &Site) -> (TokenStream, TokenStream) {
+        let mut before = self.data_for(&call.mentions(), self.access_of(call), site);
+        let (hoisted, call) = self.bound_call(call, site);
+        before.extend(hoisted);
+        (before, call)
+    }
+
+    fn access_of(&self, call: &Call) -> Access {
+        match self.chart[call.function].role {
+            Role::Action | Role::Task => Access::Lends,
+            Role::Guard | Role::Time | Role::View => Access::Reads,
+        }
+    }
+
+    /// As [`Self::call_parts`], where the data that it mentions is bound already.
+    pub(super) fn bound_call(&self, call: &Call, site: &Site) -> (TokenStream, TokenStream) {
         self.called.borrow_mut().insert(call.function);
-        let (function, span) = (&self.chart[call.function], at(&call.name));
+        let (function, span, access) = (
+            &self.chart[call.function],
+            at(&call.name),
+            self.access_of(call),
+        );
         // A block cannot read what another argument has already borrowed for writing.
-        let hoists_blocks = call.args.iter().any(|arg| arg.passing == Passing::Mutable);
-        let access = if matches!(function.role, Role::Action | Role::Task) {
-            Access::Lends
-        } else {
-            Access::Reads
+        let lends = call.args.iter().any(|arg| arg.passing == Passing::Mutable);
+        // Nor can an expression have the context while this call has it.
+        let is_context = |mention: &Mention| mention.variable == Variable::Context;
+        let needs_context = |arg: &Value| {
+            is_expression(arg) && (!arg.calls().is_empty() || arg.mentions().iter().any(is_context))
         };
-        let mut before = self.data_for(&call.mentions(), access, site);
+        let shares_context = access == Access::Lends && call.args.iter().any(needs_context);
+        let (mut before, mut early) = (TokenStream::new(), Vec::new());
         let args: Vec<TokenStream> = (call.args.iter().enumerate())
             .map(|(at, arg)| {
                 let ty = function.params.get(at).map(|param| &param.ty);
                 let value = self.value(arg, ty, access, site);
-                if !hoists_blocks || !matches!(arg.kind, ValueKind::Block(_)) {
-                    return value;
+                let local = || self.scope.local(&format!("argument_{at}"));
+                let is_block = matches!(arg.kind, ValueKind::Block(_));
+                let is_copied = arg.passing == Passing::ByValue
+                    && !matches!(arg.kind, ValueKind::Rust(_))
+                    && !ty.is_some_and(is_mutable_reference);
+                if lends && is_block && !is_expression(arg) {
+                    let (local, ty) = (
+                        local(),
+                        ty.filter(|ty| self.api.events.is_nameable(ty))
+                            .map(|ty| quote!(: #ty)),
+                    );
+                    before.extend(quote!(let #local #ty = #value;));
+                    quote!(#local)
+                } else if lends && is_block || shares_context && (is_block || is_copied) {
+                    early.push((local(), value));
+                    local().into_token_stream()
+                } else {
+                    value
                 }
-                let local = self.scope.local(&format!("argument_{at}"));
-                let ty = ty
-                    .filter(|ty| self.api.events.is_nameable(ty))
-                    .map(|ty| quote!(: #ty));
-                before.extend(quote!(let #local #ty = #value;));
-                quote!(#local)
             })
             .collect();
         let owner = self.api.context.trait_path(function.role == Role::View);
@@ -288,7 +316,14 @@ impl<'a> UserCode<'a> {
         );
         let awaits = function.is_async.then(|| quote!(.await));
         let called = quote_spanned!(span=> #owner::#name(#cx #(, #args)*) #awaits);
-        (before, self.output.written_at(call.name.span, called))
+        // Unlike a `let`, a `match` keeps the arguments' temporaries for the call.
+        let bind = |call, (local, value)| self.as_operand(quote!(match #value { #local => #call }));
+        (
+            before,
+            early
+                .into_iter()
+                .rfold(self.output.written_at(call.name.span, called), bind),
+        )
     }
 
     pub fn time(&self, time: &Time, site: &Site) -> TokenStream {
@@ -296,12 +331,26 @@ impl<'a> UserCode<'a> {
             Time::Ticks(ticks) => self.api.clock.amount((*ticks).into()),
             Time::Duration(time) => self.api.clock.amount(time.as_nanos()),
             Time::Call(call) => self.call(call, site),
+            Time::Bounded(inner, bounds) => {
+                let (private, ty, time) = (
+                    &self.scope.private,
+                    self.api.clock.time_type(),
+                    self.time(inner, site),
+                );
+                let [least, most] = [Some(bounds.least).filter(|&least| least > 0), bounds.most]
+                    .map(|bound| bound.map(|bound| self.api.clock.amount(bound)).into_iter());
+                quote!(#private::typed::<#ty>(#time) #(.max(#least))* #(.min(#most))*)
+            }
             Time::Value(value) => {
                 let ty = syn::parse2(self.api.clock.time_type()).ok();
                 self.evaluate(value, ty.as_ref(), Access::Reads, site)
             }
         }
     }
+}
+
+fn is_expression(value: &Value) -> bool {
+    matches!(&value.kind, ValueKind::Block(block) if !matches!(block.form, Form::Braces))
 }
 
 pub fn is_mutable_reference(ty: &syn::Type) -> bool {

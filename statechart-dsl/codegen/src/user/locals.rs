@@ -4,9 +4,13 @@ use crate::lints::{Mutability, allow};
 use crate::names::mentions;
 use crate::user::expressions::{UserCode, is_mutable_reference, mutability};
 use crate::user::site::{Access, Site};
-use proc_macro2::TokenStream;
+use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote, quote_spanned};
-use statechart_chart::{DatumId, HookId, Init, Mention, Mentions, StateId, Variable};
+use statechart_chart::{
+    DatumId, HookId, Init, Mention, Mentions, Name, StateId, TransitionId, Variable,
+};
+use statechart_source::Span;
+use std::collections::BTreeSet;
 
 impl UserCode<'_> {
     /// Statements that make a state's `let`s, and the struct of them and its parameters.
@@ -23,7 +27,9 @@ impl UserCode<'_> {
         let lets = data.iter().enumerate().filter_map(|(field, datum)| {
             let is_own =
                 |mention: &Mention| mention.variable == Variable::Datum(DatumId { state, field });
-            let mutability = mutability(uses.iter().copied().filter(is_own));
+            // An expression counts as changing the data that it names, whether it does or not.
+            let mutability =
+                mutability(uses.iter().copied().filter(is_own)).min(Mutability::Perhaps);
             let (name, ty, allow) = (datum.name.ident(), &datum.ty, mutability.allow());
             let value = match &datum.init {
                 Init::Param if mutability == Mutability::No => return None,
@@ -42,6 +48,24 @@ impl UserCode<'_> {
         let ty = self.names[state].data.as_ref().map(|names| &names.ty);
         let names = data.iter().map(|datum| datum.name.ident());
         (lets.collect(), quote!(#ty { #(#names),* }))
+    }
+
+    /// Where a binding of an `if let` waits between the guard and the transition.
+    pub fn bound_local(&self, transition: TransitionId, name: &Name) -> Ident {
+        self.scope
+            .local(&format!("{}_of_{}", name.text, transition.index()))
+    }
+
+    /// Each such binding that the transition uses, with that local.
+    pub fn bound_locals(&self, transition: TransitionId) -> BTreeSet<(Ident, Ident)> {
+        let names = self.chart[transition].locals().concat().into_iter();
+        names
+            .map(|name| (name.ident(), self.bound_local(transition, name)))
+            .collect()
+    }
+
+    pub fn written_at(&self, span: Span, rust: TokenStream) -> TokenStream {
+        self.output.written_at(span, rust)
     }
 
     pub fn make(&self, state: StateId, site: &Site) -> TokenStream {

@@ -4,4 +4,5 @@ mod blocks;
 pub mod expressions;
 mod locals;
 pub mod patterns;
+pub mod pieces;
 pub mod site;

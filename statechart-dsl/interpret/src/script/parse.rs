@@ -324,7 +324,7 @@ fn read_answer(
         Topic::Number => value("a whole number", "2", |value| {
             matches!(value, Shape::Scalar(Scalar::Integer(_)))
         }),
-        Topic::Result => value("the result that a choice matches", "Ok(_)", |_| true),
+        Topic::Result => value("a result to match", "Ok(_)", |_| true),
     }
 }
 

@@ -4,10 +4,11 @@ use super::answers::Answers;
 use super::{Answer, Asked, Report, SettingId, Vocabulary};
 use crate::payload::{self, Message, Payload};
 use crate::{Host, Notice, Reply, Route};
-use statechart_chart::pattern::{Shape, Type};
+use rustc_hash::FxHashMap;
+use statechart_chart::pattern::{Integer, Scalar, Shape, Type};
 use statechart_chart::{
-    Action, ActionKind, Assigned, Block, Call, Chart, Pattern, Signal, StateId, Time, Transition,
-    TransitionId, ValueKind, Variable,
+    Action, ActionKind, Block, Call, Calls, Chart, Let, Pattern, Role, Signal, Source, StateId,
+    Time, Transition, TransitionId, Value, ValueKind, Variable,
 };
 
 /// Knows how a call is to go, and answers in the script's place.
@@ -20,12 +21,18 @@ pub trait Oracle {
 
 /// How far a call has got.
 #[derive(Clone, Copy)]
-pub enum Progress {
+pub enum Progress<'a> {
     /// A search for transitions begins, for the signal or else for eventless ones.
     Offering(Option<Signal>),
     Firing(TransitionId),
     /// The transition's pattern is tried, on a payload or on a result.
     Trying(TransitionId),
+    /// The next operand of an assignment is about to be asked for.
+    Computing {
+        earlier: &'a [i128],
+        /// The machine's vars.
+        numbers: &'a [i128],
+    },
     Notice(Notice),
 }
 
@@ -38,6 +45,8 @@ pub(super) struct Scripted<'a> {
     pub asked: Vec<(SettingId, Option<Answer>)>,
     /// What the call of the latest choice gave.
     result: Option<Shape>,
+    /// What each `if let` has bound.
+    locals: FxHashMap<(Option<TransitionId>, String), Shape>,
     report: Report,
     /// How many more timers may fire, or `None` once one too many was due.
     pub firings_left: Option<usize>,
@@ -57,6 +66,7 @@ impl<'a> Scripted<'a> {
             oracle,
             asked: Vec::new(),
             result: None,
+            locals: FxHashMap::default(),
             report: Report::default(),
             firings_left: Some(usize::MAX),
         }
@@ -112,16 +122,47 @@ impl<'a> Scripted<'a> {
             (Signal::Done(_), Payload::Fields(result)) => format!("`{}`", result[0]),
             (_, Payload::Fields(_)) => format!("`{}`", message.spell_payload(self.chart).trim()),
         };
+        self.cannot_tell(&value, pattern);
+        false
+    }
+
+    fn cannot_tell(&mut self, value: &str, pattern: &Pattern) {
         self.report.warnings.insert(format!(
             "only Rust can tell whether {value} matches `{}`; taken as no match",
             pattern.text
         ));
-        false
+    }
+
+    /// The value, as far as the spelling of a payload, a result or the value itself tells it.
+    fn spelling(&self, value: &Value, cause: Option<&Message>) -> Shape {
+        match &value.kind {
+            ValueKind::Variable(Variable::Local, name) => {
+                let bound = self.locals.get(&(value.transition, name.text.clone()));
+                bound.cloned().unwrap_or(Shape::Any)
+            }
+            ValueKind::Variable(Variable::Binding, _) | ValueKind::Rust(_) => {
+                let result = value
+                    .transition
+                    .and_then(|arm| self.result(self.chart[arm].source));
+                let shape = payload::evaluated(
+                    self.chart,
+                    value,
+                    &Type::Unknown,
+                    result.as_ref().or(cause),
+                );
+                if matches!(shape, Shape::Constant(_)) {
+                    Shape::Any
+                } else {
+                    shape
+                }
+            }
+            ValueKind::Variable(..) | ValueKind::Field(..) | ValueKind::Block(_) => Shape::Any,
+        }
     }
 
     /// Warns if a var takes a binding from a payload that was spelt out, and yet shows no value for it.
-    fn doubt_binding(&mut self, action: &Action, cause: Option<&Message>) {
-        if let ActionKind::Assign(_, Assigned::Value(value)) = &action.kind
+    fn doubt_binding(&mut self, source: &Source, cause: Option<&Message>) {
+        if let Source::Value(value) = source
             && matches!(value.kind, ValueKind::Variable(Variable::Binding, _))
             && let Some(
                 message @ Message {
@@ -153,8 +194,43 @@ impl Host for Scripted<'_> {
         self.ask(Asked::Call(call)) == Some(Answer::Holds(true))
     }
 
-    fn inline_guard(&mut self, block: &Block) -> bool {
-        self.ask(Asked::Block(block)) == Some(Answer::Holds(true))
+    fn inline_guard(&mut self, block: &Block, shown: Option<bool>) -> bool {
+        shown.unwrap_or_else(|| self.ask(Asked::Block(block)) == Some(Answer::Holds(true)))
+    }
+
+    /// By the spelling of the value, or else by what was set for the whole `let`.
+    fn binds(&mut self, binder: &Let, cause: Option<&Message>) -> bool {
+        let spelt = match &binder.scrutinee {
+            Source::Value(value) => {
+                Some(self.spelling(value, cause)).filter(|shape| *shape != Shape::Any)
+            }
+            Source::Call(_) => None,
+        };
+        let value = spelt
+            .or_else(|| self.value(Asked::Scrutinee(binder)))
+            .unwrap_or(Shape::Any);
+        let mut bound = payload::bound(&binder.pattern, &value);
+        for name in &binder.bindings {
+            let value = bound.remove(&name.text).unwrap_or(Shape::Any);
+            self.locals
+                .insert((binder.transition, name.text.clone()), value);
+        }
+        let matches = Payload::Fields(vec![value.clone()]).matches(&binder.pattern);
+        let answer = matches
+            .map(Answer::Holds)
+            .or_else(|| self.ask(Asked::Let(binder)));
+        if answer.is_none() && value != Shape::Any {
+            self.cannot_tell(&format!("`{value}`"), &binder.pattern);
+        }
+        answer == Some(Answer::Holds(true))
+    }
+
+    fn shown(&self, value: &Value, cause: Option<&Message>) -> Option<i128> {
+        match self.spelling(value, cause) {
+            Shape::Scalar(Scalar::Integer(Integer::Negative(number))) => Some(number),
+            Shape::Scalar(Scalar::Integer(Integer::Natural(number))) => number.try_into().ok(),
+            other => other.number().map(i128::from),
+        }
     }
 
     fn matches(&mut self, of: TransitionId, pattern: &Pattern, message: &Message) -> bool {
@@ -162,9 +238,13 @@ impl Host for Scripted<'_> {
     }
 
     fn act(&mut self, action: &Action, route: Route) -> bool {
-        if let ActionKind::Call(call) | ActionKind::Assign(_, Assigned::Call(call)) = &action.kind {
-            self.initialise(call, route);
-        }
+        let calls = match (&action.kind, action.operands()) {
+            (ActionKind::Assign(..), [first, ..]) => first.source.calls(),
+            _ => action.calls(),
+        };
+        calls
+            .into_iter()
+            .for_each(|call| self.initialise(call, route));
         self.ask(Asked::Failure(action)) != Some(Answer::Fails(true))
     }
 
@@ -174,29 +254,30 @@ impl Host for Scripted<'_> {
 
     /// A binding has the value that the payload or the result shows. Anything else has the one that
     /// was set, or 0.
-    fn assigned(&mut self, action: &Action, cause: Option<&Message>) -> i64 {
-        let shown = match &action.kind {
-            ActionKind::Assign(_, Assigned::Value(value))
-                if matches!(
-                    value.kind,
-                    ValueKind::Variable(Variable::Binding, _) | ValueKind::Rust(_)
-                ) =>
-            {
-                let result = value
-                    .transition
-                    .and_then(|arm| self.result(self.chart[arm].source));
-                payload::evaluated(self.chart, value, &Type::Unknown, result.as_ref().or(cause))
-            }
-            _ => Shape::Any,
+    fn operand(
+        &mut self,
+        action: &Action,
+        earlier: &[i128],
+        numbers: &[i128],
+        cause: Option<&Message>,
+    ) -> i128 {
+        let source = &action.operands()[earlier.len()].source;
+        let shown = match source {
+            Source::Value(value) => self.shown(value, cause),
+            Source::Call(_) => None,
         };
+        for call in source.calls().into_iter().filter(|_| !earlier.is_empty()) {
+            self.initialise(call, Route::default());
+        }
         // It is asked for either way, so that answers in turn go by assignments.
-        let given = self.value(Asked::Value(action));
-        if let (Some(_), Some((_, needless))) = (shown.number(), self.asked.last_mut()) {
+        self.tell(Progress::Computing { earlier, numbers });
+        let given = self.value(Asked::Value(action, earlier.len()));
+        if let (Some(_), Some((_, needless))) = (shown, self.asked.last_mut()) {
             *needless = None;
         }
-        let number = shown.number().or_else(|| given?.number());
+        let number = shown.or_else(|| given?.number().map(i128::from));
         if number.is_none() {
-            self.doubt_binding(action, cause);
+            self.doubt_binding(source, cause);
         }
         number.unwrap_or(0)
     }
@@ -215,7 +296,9 @@ impl Host for Scripted<'_> {
     }
 
     fn initialise(&mut self, call: &Call, _: Route) {
-        self.report.actions.push(call.name.text.clone());
+        if !matches!(self.chart[call.function].role, Role::Guard | Role::Time) {
+            self.report.actions.push(call.name.text.clone());
+        }
     }
 
     fn time(&mut self, time: &Time) -> Option<u128> {

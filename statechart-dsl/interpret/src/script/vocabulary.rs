@@ -4,7 +4,7 @@ use super::Answer;
 use rustc_hash::FxHashMap;
 use statechart_chart::pattern::{Shape, Type};
 use statechart_chart::{
-    Action, ActionKind, Assigned, Block, Call, Chart, EventId, FunctionId, Guard, Pattern, Signal,
+    Action, ActionKind, Block, Call, Chart, EventId, FunctionId, Guard, Let, Pattern, Signal,
     StateId, Time, TransitionId, Value, ValueKind, VarKind, index_type,
 };
 use statechart_source::Span;
@@ -45,7 +45,7 @@ pub enum Topic {
     Flag,
     /// What any other var is given.
     Number,
-    /// What a choice matches.
+    /// What a choice or an `if let` matches.
     Result,
     Guard,
     Time,
@@ -58,7 +58,12 @@ pub enum Asked<'a> {
     Block(&'a Block),
     Pattern(TransitionId, Signal, &'a Pattern),
     Failure(&'a Action),
-    Value(&'a Action),
+    /// An assignment's operand.
+    Value(&'a Action, usize),
+    /// What an `if let` matches.
+    Scrutinee(&'a Let),
+    /// Whether it matches, where its value does not show that.
+    Let(&'a Let),
     /// With the choice's call.
     Result(&'a Action),
     Time(&'a Time),
@@ -79,30 +84,43 @@ enum Source<'a> {
     Block(&'a Block),
     Value(&'a Value),
     Pattern(Signal, &'a Pattern),
+    Let(&'a Let),
+}
+
+impl<'a> From<&'a statechart_chart::Source> for Source<'a> {
+    fn from(source: &'a statechart_chart::Source) -> Self {
+        match source {
+            statechart_chart::Source::Call(call) => Self::Call(call),
+            statechart_chart::Source::Value(value) => Self::Value(value),
+        }
+    }
 }
 
 impl<'a> Asked<'a> {
     fn source(self, chart: &Chart) -> Option<(Topic, Source<'a>)> {
         let of_action = |action: &'a Action| match &action.kind {
-            ActionKind::Call(call) | ActionKind::Assign(_, Assigned::Call(call)) => {
-                Some(Source::Call(call))
-            }
+            ActionKind::Call(call) => Some(Source::Call(call)),
             ActionKind::Block(block) => Some(Source::Block(block)),
-            ActionKind::Assign(_, Assigned::Value(value)) => Some(Source::Value(value)),
-            _ => None,
+            _ => action
+                .operands()
+                .first()
+                .map(|operand| Source::from(&operand.source)),
         };
         Some(match self {
             Self::Call(call) => (Topic::Guard, Source::Call(call)),
             Self::Block(block) => (Topic::Guard, Source::Block(block)),
             Self::Pattern(_, signal, pattern) => (Topic::Pattern, Source::Pattern(signal, pattern)),
             Self::Failure(action) if action.is_fallible => (Topic::Failure, of_action(action)?),
-            Self::Value(action) => match action.kind {
-                ActionKind::Assign(var, _) if chart[var].kind == VarKind::Bool => {
-                    (Topic::Flag, of_action(action)?)
-                }
-                ActionKind::Assign(..) => (Topic::Number, of_action(action)?),
-                _ => return None,
-            },
+            Self::Value(action, at) => {
+                let is_flag = matches!(action.kind, ActionKind::Assign(var, _) if chart[var].kind == VarKind::Bool);
+                (
+                    if is_flag { Topic::Flag } else { Topic::Number },
+                    Source::from(&action.operands().get(at)?.source),
+                )
+            }
+            Self::Scrutinee(binder) => (Topic::Result, Source::from(&binder.scrutinee)),
+            Self::Let(binder) => (Topic::Pattern, Source::Let(binder)),
+            Self::Time(Time::Bounded(inner, _)) => return Self::Time(inner).source(chart),
             Self::Result(action) => (Topic::Result, of_action(action)?),
             Self::Time(Time::Call(call)) => (Topic::Time, Source::Call(call)),
             Self::Time(Time::Value(value)) => (Topic::Time, Source::Value(value)),
@@ -112,10 +130,11 @@ impl<'a> Asked<'a> {
 
     /// The questions in a guard.
     pub fn in_guard(guard: &'a Guard) -> impl Iterator<Item = Self> {
-        guard.atoms().into_iter().filter_map(|atom| match atom {
-            Guard::Call(call) => Some(Self::Call(call)),
-            Guard::Block(block) => Some(Self::Block(block)),
-            _ => None,
+        guard.atoms().into_iter().flat_map(|atom| match atom {
+            Guard::Call(call) => vec![Self::Call(call)],
+            Guard::Block(block) => vec![Self::Block(block)],
+            Guard::Let(binder) => vec![Self::Scrutinee(binder), Self::Let(binder)],
+            _ => Vec::new(),
         })
     }
 }
@@ -125,6 +144,7 @@ impl Source<'_> {
         match self {
             Self::Call(call) => Subject::Function(call.function),
             Self::Block(block) => Subject::Inline(block.span),
+            Self::Let(binder) => Subject::Inline(binder.span),
             Self::Value(value) if matches!(value.kind, ValueKind::Rust(_)) => {
                 Subject::Constant(value.text.clone())
             }
@@ -138,6 +158,7 @@ impl Source<'_> {
         match self {
             Self::Call(call) => (call.name.text.clone(), format!("{}()", call.name.text)),
             Self::Block(block) => (block.text.clone(), block.position.clone()),
+            Self::Let(binder) => (binder.text.clone(), binder.position.clone()),
             Self::Value(value) => match &value.kind {
                 ValueKind::Rust(_) => alike(value.text.clone()),
                 ValueKind::Block(block) => (block.text.clone(), block.position.clone()),
@@ -299,6 +320,9 @@ fn asked_in(chart: &Chart, id: StateId) -> Vec<Asked<'_>> {
         );
     }
     let actions = lists.into_iter().flatten();
-    asked.extend(actions.flat_map(|action| [Asked::Failure(action), Asked::Value(action)]));
+    for action in actions {
+        asked.push(Asked::Failure(action));
+        asked.extend((0..action.operands().len()).map(|at| Asked::Value(action, at)));
+    }
     asked
 }

@@ -57,19 +57,20 @@ impl Lowerer<'_> {
                 }
                 ActionKind::Restart(timer) => ops.extend(change_timer(*timer, Change::Restart)),
                 ActionKind::Stop(timer) => ops.extend(change_timer(*timer, Change::Stop)),
+                &ActionKind::Assign(var, _) if self.chart[var].range().is_none() => {
+                    ops.push(Op::ResetStopwatch(var))
+                }
                 &ActionKind::Assign(var, Assigned::Sum(ref sum)) => ops.push(Op::Assign {
                     var,
                     sum: sum.clone(),
                     action: Some(action.clone()),
                 }),
-                &ActionKind::Assign(var, Assigned::Call(_) | Assigned::Value(_)) => {
-                    ops.push(Op::Receive {
-                        var,
-                        action: action.clone(),
-                        failed,
-                        rest,
-                    })
-                }
+                &ActionKind::Assign(var, Assigned::Formula(_)) => ops.push(Op::Receive {
+                    var,
+                    action: action.clone(),
+                    failed,
+                    rest,
+                }),
                 ActionKind::Call(_) | ActionKind::Block(_) if action.is_fallible => {
                     ops.push(Op::Try {
                         action: action.clone(),
@@ -91,6 +92,7 @@ impl Lowerer<'_> {
         match guard {
             Guard::Call(call) => Cond::Call(call.clone()),
             Guard::Block(block) => Cond::Block(block.clone()),
+            Guard::Let(binder) => Cond::Let(binder.clone()),
             Guard::Compare(comparison) => vars::compare(self.chart, comparison),
             Guard::Elapsed(stopwatch, relation, time) => {
                 vars::elapsed(self.chart, *stopwatch, *relation, *time)

@@ -13,6 +13,7 @@ mod enter;
 mod exit;
 mod history;
 mod hooks;
+mod locals;
 mod payload;
 mod picks;
 mod results;

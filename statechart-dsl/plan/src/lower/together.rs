@@ -5,6 +5,7 @@
 
 use super::candidates::{Candidate, conflict};
 use super::dispatch::Group;
+use super::locals::{around_attempt, unpack_rest};
 use super::payload::{bind_attempt, bind_rest, share_payload};
 use super::picks::{Lane, Order};
 use super::transition::{Phases, domain};
@@ -163,6 +164,8 @@ impl Lowerer<'_> {
             let arm = |(value, transition)| {
                 let attempt = lowerer.attempt(transition, vec![Op::Set(turn.lane.pick, 0)]);
                 let still_stands = Cond::Is(turn.lane.pick, vec![value]);
+                let attempt =
+                    around_attempt(lowerer.chart, transition, attempt, still_stands.clone());
                 let body = bind_attempt(lowerer.chart, transition, attempt, still_stands);
                 (vec![value], body)
             };
@@ -172,7 +175,9 @@ impl Lowerer<'_> {
 
     fn actions_of(&self, lane: &Lane, all: &AllTaken) -> Vec<(Vec<u32>, Ops)> {
         let arm = |(value, transition): (u32, TransitionId)| {
-            let bind = bind_rest(self.chart, transition).into_iter();
+            let bind = bind_rest(self.chart, transition)
+                .into_iter()
+                .chain(unpack_rest(self.chart, transition));
             let actions = all[&transition].phases.act.iter().cloned();
             (vec![value], bind.chain(actions).collect())
         };

@@ -1,6 +1,7 @@
 //! Takes one transition: what it exits, runs, drops and enters.
 
 use super::enter::Way;
+use super::locals::unpack_all;
 use super::{Job, Lowerer, when};
 use crate::{ArgumentSource, Cond, Layout, Op, Ops, Verdict};
 use statechart_chart::{
@@ -78,6 +79,7 @@ impl Lowerer<'_> {
             enter,
         } = self.phases(transition, known, &[]);
         let steps = [
+            Ops::from_iter(unpack_all(self.chart, transition)),
             self.attempt(transition, after_failure),
             exit,
             act,

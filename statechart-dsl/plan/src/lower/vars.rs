@@ -5,7 +5,6 @@
 use super::{Job, Lowerer};
 use crate::{Cond, Op, Ops};
 use statechart_chart::{Chart, Comparison, Relation, StateId, Sum, VarId};
-use std::cmp::Ordering;
 use std::ops::RangeInclusive;
 use std::rc::Rc;
 use std::time::Duration;
@@ -35,28 +34,17 @@ pub fn longest_time(chart: &Chart) -> u128 {
         .map_or(Duration::MAX.as_nanos(), |_| u32::MAX.into())
 }
 
-/// The answer, if it is the same for every order from `least` to `greatest`.
-fn settled(relation: Relation, least: Ordering, greatest: Ordering) -> Option<bool> {
-    let orders = [Ordering::Less, Ordering::Equal, Ordering::Greater];
-    let mut possible = orders
-        .into_iter()
-        .filter(|order| (least..=greatest).contains(order));
-    Some(relation.holds(least))
-        .filter(|&answer| possible.all(|order| relation.holds(order) == answer))
-}
-
 pub(super) fn compare(chart: &Chart, comparison: &Comparison) -> Cond {
     let [left, right] = [&comparison.left, &comparison.right].map(|sum| range_of(chart, sum));
-    settled(
-        comparison.relation,
-        left.start().cmp(right.end()),
-        left.end().cmp(right.start()),
-    )
-    .map_or_else(|| Cond::Compare(Rc::new(comparison.clone())), Cond::Always)
+    comparison
+        .relation
+        .settled(left.start().cmp(right.end()), left.end().cmp(right.start()))
+        .map_or_else(|| Cond::Compare(Rc::new(comparison.clone())), Cond::Always)
 }
 
 pub(super) fn elapsed(chart: &Chart, stopwatch: VarId, relation: Relation, time: u128) -> Cond {
-    settled(relation, 0.cmp(&time), longest_time(chart).cmp(&time))
+    relation
+        .settled(0.cmp(&time), longest_time(chart).cmp(&time))
         .map_or(Cond::Elapsed(stopwatch, relation, time), Cond::Always)
 }
 

@@ -1,5 +1,6 @@
 //! A chart while it is being built, with the tokens that it is read from and what is wrong with them.
 
+use super::constants::Constants;
 use super::diagnostics::Diagnostics;
 use super::expansions::Expansions;
 use rustc_hash::FxHashSet;
@@ -14,6 +15,7 @@ pub struct Draft<'a> {
     pub chart: Chart,
     pub diagnostics: Diagnostics<'a>,
     pub expansions: Expansions<'a>,
+    pub constants: Constants<'a>,
     /// Each `was`, with what it is written on.
     pub former_names: Vec<(Symbol, String, Span)>,
     /// In a fragment that is read by itself: its parameters, and the vars whose ranges they decide.
@@ -30,6 +32,7 @@ impl<'a> Draft<'a> {
             chart: blank_chart(id, name_at(&syntax.tokens, name)),
             diagnostics: Diagnostics::default(),
             expansions: Expansions::default(),
+            constants: Constants::default(),
             former_names: Vec::new(),
             unbound: FxHashSet::default(),
             is_clock_assumed: false,
@@ -206,6 +209,7 @@ fn blank_chart(id: MachineId, name: Name) -> Chart {
         functions: Vec::new(),
         hooks: Vec::new(),
         vars: Vec::new(),
+        constants: Vec::new(),
         tasks: Vec::new(),
         assertions: Vec::new(),
         expansions: Vec::new(),

@@ -51,6 +51,11 @@ impl<'a> Expansions<'a> {
         ExpansionId::new(self.frames.len() - 1)
     }
 
+    /// The text of each copy.
+    pub fn bodies(&self) -> impl Iterator<Item = Run> {
+        self.frames.iter().map(|frame| frame.body)
+    }
+
     /// The copy that `token` is written in, and if it is part of an argument, the state of its `include`.
     pub fn home(&self, token: usize) -> (Option<ExpansionId>, Option<StateId>) {
         let (mut copy, mut state) = (self.current, None);

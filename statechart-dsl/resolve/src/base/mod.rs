@@ -1,6 +1,7 @@
 //! What every other part stands on: the chart being built, its findings, and the copies of fragments.
 
 pub mod attributes;
+pub mod constants;
 pub mod diagnostics;
 pub mod draft;
 pub mod expansions;

@@ -1,14 +1,24 @@
 //! Reads the Rust that a chart passes on, just far enough to find the chart's own names in it.
 
 use super::draft::Draft;
+use quote::ToTokens;
 use statechart_syntax::{Run, TokenKind, Tokens};
 use syn::parse::Parse;
 
 /// `()` stands in for a type that cannot be read.
 pub fn ty(draft: &mut Draft<'_>, run: Run) -> syn::Type {
     let ty = draft.reported(draft.tokens.parse(run, "a Rust type", syn::Type::parse));
+    let ty = ty.map(|ty| with_constants(draft, run, ty));
     ty.filter(|_| !refuses_self(draft, run))
         .unwrap_or_else(|| syn::parse_quote!(()))
+}
+
+/// `parsed` is what `run` says. A constant in it, such as an array's length, becomes its value.
+pub fn with_constants<T: Parse + ToTokens>(draft: &mut Draft<'_>, run: Run, parsed: T) -> T {
+    match draft.refer_to_constants(run) {
+        true => syn::parse2(draft.with_numbers(parsed.to_token_stream())).unwrap_or(parsed),
+        false => parsed,
+    }
 }
 
 /// Whether the token is a word in lower case that begins no path or macro.

@@ -13,6 +13,8 @@ pub struct Scope {
     /// How much of the state's own data exists yet.
     pub own_data: usize,
     pub bindings: Vec<(Name, Inferred)>,
+    /// Those of an `if let` or a closure, which hide the payload's.
+    pub locals: Vec<(Name, Inferred)>,
     pub transition: Option<TransitionId>,
     pub hook: Option<HookId>,
     /// Those of the transition or assertion.
@@ -71,6 +73,7 @@ impl Scope {
             clause,
             own_data: usize::MAX,
             bindings: Vec::new(),
+            locals: Vec::new(),
             transition: None,
             hook: None,
             lints: Vec::new(),

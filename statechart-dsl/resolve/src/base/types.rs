@@ -1,6 +1,7 @@
 //! What the chart shows of a value's Rust type.
 
 use quote::{ToTokens, quote};
+use statechart_chart::Chart;
 
 #[derive(Clone)]
 pub enum Inferred {
@@ -13,6 +14,25 @@ pub enum Inferred {
 }
 
 impl Inferred {
+    pub fn known(self) -> Option<syn::Type> {
+        match self {
+            Self::Exact(ty) | Self::Likely(ty) => Some(ty),
+            Self::Unknown | Self::Error => None,
+        }
+    }
+
+    pub fn is_bool(&self) -> bool {
+        self.is(&syn::parse_quote!(bool))
+    }
+
+    pub fn is_time(&self, chart: &Chart) -> bool {
+        self.is(&chart.time_type())
+    }
+
+    fn is(&self, wanted: &syn::Type) -> bool {
+        matches!(self, Self::Exact(ty) | Self::Likely(ty) if spell(ty) == spell(wanted))
+    }
+
     pub fn borrowed(self, is_mutable: bool) -> Self {
         let borrow = |ty: syn::Type| -> syn::Type {
             let mutability = is_mutable.then(|| quote!(mut));

@@ -9,7 +9,9 @@ use crate::exprs::{blocks, calls, outside};
 use crate::symbols::functions::{Suffixes, TypedValue};
 use crate::symbols::{Env, events};
 use proc_macro2::Delimiter;
-use statechart_chart::{Action, ActionKind, ActionList, TransitionId};
+use statechart_chart::{
+    Action, ActionKind, ActionList, Assigned, Sum, TransitionId, VarKind, Variable,
+};
 use statechart_source::finding::Finding;
 use statechart_source::limits::FALLIBLE_ACTIONS;
 use statechart_syntax::expr::{Expr, ExprKind, Payload};
@@ -46,6 +48,13 @@ pub fn action(env: &mut Env<'_>, written: &tree::Action, scope: &Scope) -> Optio
     ) = match &written.kind {
         tree::ActionKind::Expr(expr) => expression(env, expr, scope)?,
         tree::ActionKind::Assign(written) => assignment(env, written, run, scope)?,
+        &tree::ActionKind::Restart { timer } if is_stopwatch(env, timer, scope) => {
+            let stopwatch = env.variables.var(&mut env.draft, timer, scope)?;
+            (
+                ActionKind::Assign(stopwatch, Assigned::Sum(Sum::default())),
+                Suffixes::default(),
+            )
+        }
         &tree::ActionKind::Restart { timer } => (
             timer_action(env, timer, ActionKind::Restart, run, scope)?,
             Suffixes::default(),
@@ -72,7 +81,7 @@ fn expression(env: &mut Env<'_>, expr: &Expr, scope: &Scope) -> Option<(ActionKi
     let kind = match &inner.kind {
         ExprKind::Call(call) => ActionKind::Call(calls::call(env, call, suffixes, None, scope)?),
         ExprKind::Raise { event, payload } => raise(env, expr, *event, payload, scope)?,
-        ExprKind::Block => {
+        _ => {
             let mut block = blocks::block(env, inner.run, scope)?;
             if suffixes.is_async {
                 let inner = &block.tokens;
@@ -84,9 +93,18 @@ fn expression(env: &mut Env<'_>, expr: &Expr, scope: &Scope) -> Option<(ActionKi
             suffixes.is_async = block.awaits;
             ActionKind::Block(block)
         }
-        _ => return blocks::require_braces(&mut env.draft, expr.run, ""),
     };
     Some((kind, suffixes))
+}
+
+/// A timer of the same name wins.
+fn is_stopwatch(env: &Env<'_>, name: usize, scope: &Scope) -> bool {
+    let variable = env
+        .variables
+        .get(&env.draft, name, scope)
+        .filter(|_| scope.clause != Clause::View);
+    matches!(variable, Some(Variable::Var(var)) if env.draft.chart[var].kind == VarKind::Stopwatch)
+        && !env.timers.has(&env.draft, name, scope)
 }
 
 fn timer_action(
@@ -141,7 +159,15 @@ fn raise(
     let fields = draft.chart[event].fields.clone();
     let given = match payload {
         Payload::Named(given) => named_values(env, given, &fields, scope),
-        Payload::Positional(given) => match (values(env, given, scope), fields.len()) {
+        Payload::Positional(given) => match (
+            values(
+                env,
+                given,
+                &Vec::from_iter(fields.iter().map(|field| field.ty.clone())),
+                scope,
+            ),
+            fields.len(),
+        ) {
             (given, expected) if given.len() == expected => Ok(given),
             (_, 0) => Err("has no payload".to_owned()),
             (given, expected) => Err(format!(
@@ -188,7 +214,15 @@ fn named_values(
             .iter()
             .position(|field| field == name)
             .ok_or(format!("has no field `{name}`"))?;
-        if values[index].replace(value(env, expr, scope)).is_some() {
+        if values[index]
+            .replace(value(
+                env,
+                expr,
+                fields.iter().nth(index).map(|field| &field.ty),
+                scope,
+            ))
+            .is_some()
+        {
             return Err(format!("is given `{name}` twice"));
         }
     }

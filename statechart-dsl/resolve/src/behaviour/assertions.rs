@@ -1,13 +1,14 @@
 //! Reads assertions.
 
-use super::triggers;
+use super::{conditions, triggers};
 use crate::base::attributes::{self, Owner};
 use crate::base::scope::{Clause, Scope};
-use crate::exprs::evaluate::{constant_time, is_constant_time};
+use crate::exprs::evaluate::{constant_time, is_constant_time, refuse_unknown};
 use crate::exprs::guards::guard;
+use crate::exprs::outside;
 use crate::exprs::time::Rounding;
 use crate::symbols::Env;
-use statechart_chart::{Assertion, AssertionKind, Signal, StateId, Stimulus};
+use statechart_chart::{Assertion, AssertionKind, Guard, Signal, StateId, Stimulus};
 use statechart_syntax::Run;
 use statechart_syntax::expr::Expr;
 use statechart_syntax::tree::{self, Claim, Item};
@@ -20,11 +21,17 @@ pub fn read(env: &mut Env<'_>, state: StateId, item: &Item, written: &tree::Asse
         ..Scope::new(state, Clause::Assertion)
     };
     let stimulus = match &written.claim {
-        Claim::On(written) => stimulus(env, written, &scope).map(Some),
+        Claim::On(written) => stimulus(env, written, false, &scope).map(Some),
+        Claim::Handled(written) => stimulus(env, written, true, &scope).map(Some),
         _ => Some(None),
     };
-    let (Some(stimulus), Some(condition)) = (stimulus, guard(env, &written.condition, &scope))
-    else {
+    let condition = written
+        .condition
+        .as_ref()
+        .map_or(Some(Guard::All(Vec::new())), |condition| {
+            guard(env, condition, &scope)
+        });
+    let (Some(stimulus), Some(condition)) = (stimulus, condition) else {
         return;
     };
     let kind = match (&written.claim, &written.longest) {
@@ -32,6 +39,7 @@ pub fn read(env: &mut Env<'_>, state: StateId, item: &Item, written: &tree::Asse
         (Claim::Reachable, None) => Some(AssertionKind::Reachable),
         (Claim::Recoverable, None) => Some(AssertionKind::Recoverable),
         (Claim::On(_), None) => Some(AssertionKind::On),
+        (Claim::Handled(_), None) => Some(AssertionKind::Handled),
         (Claim::Never, Some(time)) => bound(env, time, &scope).map(AssertionKind::NeverFor),
         (_, Some(time)) => {
             let message = format!(
@@ -47,7 +55,15 @@ pub fn read(env: &mut Env<'_>, state: StateId, item: &Item, written: &tree::Asse
     };
     let draft = &mut env.draft;
     let (text, span, expansion) = (
-        draft.spell(written.condition.run),
+        written.condition.as_ref().map_or_else(
+            || {
+                stimulus
+                    .iter()
+                    .map(|stimulus| stimulus.text.clone())
+                    .collect()
+            },
+            |condition| draft.spell(condition.run),
+        ),
         draft.span(item.run),
         draft.expansions.current,
     );
@@ -69,20 +85,22 @@ fn bound(env: &mut Env<'_>, time: &Expr, scope: &Scope) -> Option<u128> {
         return Some(constant_time(env, time, scope)?.round(&mut env.draft, Rounding::Down, scope));
     }
     // A standalone fragment cannot know its argument, so the assertion is left out.
-    if time
-        .name()
-        .is_some_and(|name| env.draft.unbound.contains(env.draft.word(name)))
-    {
+    if outside::needs_constant(env, time) {
         return None;
     }
-    env.draft.fail(
-        time.run,
+    refuse_unknown(
+        env,
+        time,
         "the checker cannot know a time that comes from Rust",
-        "write a literal time, such as `30s`",
     )
 }
 
-fn stimulus(env: &mut Env<'_>, written: &tree::Stimulus, scope: &Scope) -> Option<Stimulus> {
+fn stimulus(
+    env: &mut Env<'_>,
+    written: &tree::Stimulus,
+    may_be_raised: bool,
+    scope: &Scope,
+) -> Option<Stimulus> {
     let (mut scope, run) = (
         Scope {
             clause: Clause::Guard,
@@ -91,10 +109,9 @@ fn stimulus(env: &mut Env<'_>, written: &tree::Stimulus, scope: &Scope) -> Optio
         written.trigger.run,
     );
     let trigger = triggers::read(env, &written.trigger, &mut scope);
-    let guard = written
-        .guard
-        .as_ref()
-        .map_or(Some(None), |written| guard(env, written, &scope).map(Some));
+    let guard = written.guard.as_ref().map_or(Some(None), |written| {
+        conditions::read(env, written, &mut scope).map(Some)
+    });
     let (trigger, chart) = (trigger?, &env.draft.chart);
     let unsendable =
         trigger
@@ -102,12 +119,18 @@ fn stimulus(env: &mut Env<'_>, written: &tree::Stimulus, scope: &Scope) -> Optio
             .iter()
             .find_map(|alternative| match alternative.signal {
                 Signal::Event(event) => {
-                    chart[event].is_internal.then_some(&*chart[event].name.text)
+                    (chart[event].is_internal && !may_be_raised).then_some(&*chart[event].name.text)
                 }
                 Signal::Done(_) => Some("done"),
                 Signal::Error => Some("error"),
             });
-    if let Some(name) = unsendable {
+    if let Some(name) = unsendable.filter(|_| may_be_raised) {
+        return env.draft.fail(
+            run,
+            format!("`assert handled` is about events, and `{name}` is not one"),
+            "name an event, or write `assert never`",
+        );
+    } else if let Some(name) = unsendable {
         let message = format!("`{name}` is never sent: the machine raises it itself");
         return env.draft.fail(
             run,

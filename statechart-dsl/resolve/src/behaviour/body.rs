@@ -48,7 +48,10 @@ pub fn read<'a>(env: &mut Env<'a>, outline: &Outline<'a>, state: StateId) {
 fn is_machine_wide(item: &Item) -> bool {
     matches!(
         item.kind,
-        ItemKind::Events(_) | ItemKind::Signature(_) | ItemKind::Assertion(_)
+        ItemKind::Events(_)
+            | ItemKind::Signature(_)
+            | ItemKind::Constant(_)
+            | ItemKind::Assertion(_)
     )
 }
 

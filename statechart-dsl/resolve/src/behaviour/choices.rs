@@ -2,7 +2,6 @@
 
 use super::{actions, patterns};
 use crate::base::draft::Draft;
-use crate::base::rust::refuses_self;
 use crate::base::scope::{Clause, Scope};
 use crate::base::types::Inferred;
 use crate::exprs::suffixes::suffix_run;
@@ -12,7 +11,6 @@ use statechart_source::finding::Finding;
 use statechart_syntax::expr::{Expr, ExprKind};
 use statechart_syntax::{Run, tree};
 use std::rc::Rc;
-use syn::{GenericArgument, Pat, PathArguments, Type};
 
 /// What follows `match`.
 pub fn subject(env: &mut Env<'_>, state: StateId, expr: &Expr) {
@@ -65,10 +63,6 @@ pub fn arm(draft: &mut Draft<'_>, run: Run, scope: &mut Scope) -> Option<Pattern
     if draft.tokens.spell(run) == "else" {
         return draft.fail(run, "a `match` has no `else`", "write `_ => Target;`");
     }
-    let substituted = patterns::substituted(draft, run);
-    let pat = draft
-        .reported(draft.tokens.arm(run, substituted))
-        .filter(|_| !refuses_self(draft, run))?;
     let result = draft.chart[scope.state]
         .subject
         .as_ref()
@@ -81,43 +75,10 @@ pub fn arm(draft: &mut Draft<'_>, run: Run, scope: &mut Scope) -> Option<Pattern
             ),
             _ => None,
         });
-    let part = result.as_ref().map_or((&pat, Inferred::Error), |ty| {
-        let (part, ty) = unwrapped(&pat, ty);
-        (part, Inferred::Exact(ty.clone()))
-    });
-    scope.bindings = patterns::bindings(draft, vec![part], run, run, "result")?;
-    scope.is_incomplete = false;
-    let result = result?;
-    let declared = syn::Fields::Unnamed(syn::parse_quote!((#result)));
-    Some(Pattern::new(vec![pat], &declared, draft.spell(run)))
-}
-
-/// Looks inside `Ok`, `Err` and `Some`, whose contents the type spells out.
-fn unwrapped<'p>(pat: &'p Pat, ty: &'p Type) -> (&'p Pat, &'p Type) {
-    let inner = || {
-        let (Pat::TupleStruct(variant), Type::Path(named)) = (pat, ty) else {
-            return None;
-        };
-        let last = named.path.segments.last()?;
-        let index = match (
-            &*last.ident.to_string(),
-            &*variant.path.get_ident()?.to_string(),
-        ) {
-            ("Result", "Ok") | ("Option", "Some") => 0,
-            ("Result", "Err") => 1,
-            _ => return None,
-        };
-        let PathArguments::AngleBracketed(list) = &last.arguments else {
-            return None;
-        };
-        match list.args.get(index)? {
-            GenericArgument::Type(ty) if variant.elems.len() == 1 => {
-                Some(unwrapped(&variant.elems[0], ty))
-            }
-            _ => None,
-        }
-    };
-    inner().unwrap_or((pat, ty))
+    let ty = result.clone().map_or(Inferred::Error, Inferred::Exact);
+    let (pattern, bindings) = patterns::of_value(draft, run, ty)?;
+    (scope.bindings, scope.is_incomplete) = (bindings, false);
+    result.map(|_| pattern)
 }
 
 /// `is_whole` is false if a branch was left out, which may have been the `else`.

@@ -4,6 +4,7 @@ mod actions;
 mod assertions;
 pub mod body;
 mod choices;
+mod conditions;
 pub mod initial;
 mod patterns;
 mod targets;

@@ -1,15 +1,16 @@
 //! Takes the pattern of a trigger or an arm, and gives its parts and the names that it binds.
 
 use crate::base::draft::Draft;
+use crate::base::rust::refuses_self;
 use crate::base::types::Inferred;
 use crate::fragments::substitute;
 use proc_macro2::{TokenStream, TokenTree};
 use quote::ToTokens;
-use statechart_chart::{Name, naming, pattern};
+use statechart_chart::{Name, Pattern, naming, pattern};
 use statechart_source::limits;
 use statechart_syntax::{Run, trees};
 use syn::ext::IdentExt;
-use syn::{Fields, Pat};
+use syn::{Fields, GenericArgument, Pat, PathArguments, Type};
 
 pub type Bindings = Vec<(Name, Inferred)>;
 
@@ -44,6 +45,54 @@ fn with_constants(draft: &Draft<'_>, pattern: TokenStream) -> TokenStream {
         }]);
     }
     changed
+}
+
+/// The pattern of an arm or an `if let`, which matches one value of this type, and the names that it binds.
+pub fn of_value(draft: &mut Draft<'_>, run: Run, ty: Inferred) -> Option<(Pattern, Bindings)> {
+    let substituted = substituted(draft, run);
+    let pat = draft
+        .reported(draft.tokens.arm(run, substituted))
+        .filter(|_| !refuses_self(draft, run))?;
+    let known = ty.clone().known();
+    let part = known.as_ref().map_or((&pat, ty), |ty| {
+        let (part, ty) = unwrapped(&pat, ty);
+        (part, Inferred::Exact(ty.clone()))
+    });
+    let bindings = bindings(draft, vec![part], run, run, "result")?;
+    let ty = known.unwrap_or_else(|| syn::parse_quote!(_));
+    let declared = Fields::Unnamed(syn::parse_quote!((#ty)));
+    Some((
+        Pattern::new(vec![pat], &declared, draft.spell(run)),
+        bindings,
+    ))
+}
+
+/// Looks inside `Ok`, `Err` and `Some`, whose contents the type spells out.
+fn unwrapped<'p>(pat: &'p Pat, ty: &'p Type) -> (&'p Pat, &'p Type) {
+    let inner = || {
+        let (Pat::TupleStruct(variant), Type::Path(named)) = (pat, ty) else {
+            return None;
+        };
+        let last = named.path.segments.last()?;
+        let index = match (
+            &*last.ident.to_string(),
+            &*variant.path.get_ident()?.to_string(),
+        ) {
+            ("Result", "Ok") | ("Option", "Some") => 0,
+            ("Result", "Err") => 1,
+            _ => return None,
+        };
+        let PathArguments::AngleBracketed(list) = &last.arguments else {
+            return None;
+        };
+        match list.args.get(index)? {
+            GenericArgument::Type(ty) if variant.elems.len() == 1 => {
+                Some(unwrapped(&variant.elems[0], ty))
+            }
+            _ => None,
+        }
+    };
+    inner().unwrap_or((pat, ty))
 }
 
 /// The part of the pattern for each field, or how they differ.

@@ -95,7 +95,7 @@ pub fn targets(env: &mut Env<'_>, written: &tree::Targets, scope: &Scope) -> Opt
         if let Some(name) = env.states.outside(&mut env.draft, path) {
             first_outside.get_or_insert(name);
             for args in path.segments.iter().flat_map(|segment| &segment.args) {
-                values(env, &args.list, &scope);
+                values(env, &args.list, &[], &scope);
             }
         }
     }
@@ -136,7 +136,8 @@ pub fn targets(env: &mut Env<'_>, written: &tree::Targets, scope: &Scope) -> Opt
 }
 
 fn arguments(env: &mut Env<'_>, state: StateId, args: &Args, scope: &Scope) -> Option<Vec<Value>> {
-    let (values, chart) = (values(env, &args.list, scope), &env.draft.chart);
+    let expected = Vec::from_iter(env.draft.chart.params(state).map(|datum| datum.ty.clone()));
+    let (values, chart) = (values(env, &args.list, &expected, scope), &env.draft.chart);
     let params: Vec<_> = chart.params(state).map(|datum| &*datum.text).collect();
     if params.len() != values.len() {
         let name = &chart[state].name.text;

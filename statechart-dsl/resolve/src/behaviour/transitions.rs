@@ -1,11 +1,10 @@
 //! Reads a transition, a choice's branch or an arm.
 
 use super::actions::actions;
-use super::{choices, targets, triggers};
+use super::{choices, conditions, targets, triggers};
 use crate::base::attributes::{self, Owner};
 use crate::base::draft::Draft;
 use crate::base::scope::{Clause, Scope};
-use crate::exprs::guards::guard;
 use crate::symbols::Env;
 use statechart_chart::{Effect, Kind, StateId, Symbol, Transition, TransitionId, Trigger, Written};
 use statechart_syntax::Run;
@@ -53,10 +52,9 @@ pub fn read(
         });
     scope.is_eventless =
         matches!(trigger, Some(Trigger::Eventless)) && env.draft.chart[source].kind != Kind::Choice;
-    let guard = written
-        .guard
-        .as_ref()
-        .map_or(Some(None), |written| guard(env, written, &scope).map(Some));
+    let guard = written.guard.as_ref().map_or(Some(None), |written| {
+        conditions::read(env, written, &mut scope).map(Some)
+    });
     scope.clause = Clause::Action;
     let actions = actions(env, &written.actions, &scope);
     let effect = written

@@ -155,6 +155,9 @@ fn event(draft: &mut Draft<'_>, variant: &Variant) -> Option<(usize, Event)> {
     if let Some(fields) = variant.fields {
         (event.fields, event.has_more_fields) =
             draft.reported(tokens.parse(fields, "an event's fields", parse_fields))?;
+        for field in &mut event.fields {
+            field.ty = rust::with_constants(draft, fields, field.ty.clone());
+        }
         // Without the braces, which open no block here.
         if rust::refuses_self(draft, fields.inside()) {
             return None;

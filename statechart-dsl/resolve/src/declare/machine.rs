@@ -7,6 +7,8 @@ use crate::base::attributes::{self, Owner};
 use crate::base::diagnostics::twice;
 use crate::base::draft::Draft;
 use crate::base::rust;
+use crate::base::scope::{Clause, Scope};
+use crate::exprs::evaluate::{Evaluated, evaluate, is_constant};
 use crate::symbols::Env;
 use crate::symbols::events::without_lifetimes;
 use rustc_hash::FxHashMap;
@@ -28,6 +30,15 @@ pub fn head(env: &mut Env<'_>, machine: &tree::Machine) {
         draft.reported(tokens.parse(run, "generic parameters", syn::Generics::parse))
     });
     draft.chart.generics = generics.unwrap_or_default();
+    for at in machine.generics.into_iter().flat_map(Run::indices) {
+        if draft.is_constant(at) && matches!(tokens.text(at - 1), "<" | "," | "const") {
+            draft.error(
+                Run::single(at),
+                format!("`{}` is also the name of a constant", tokens.text(at)),
+                "rename one of them",
+            );
+        }
+    }
     let clause = machine.where_clause;
     match tokens.nth(clause, 0) {
         "" => {}
@@ -42,6 +53,16 @@ pub fn head(env: &mut Env<'_>, machine: &tree::Machine) {
         ),
     }
     variables::declare_params(env, StateId::ROOT, &machine.params);
+}
+
+/// Every time depends on it, a constant's too.
+pub fn clock<'a>(env: &mut Env<'a>, outline: &Outline<'a>) {
+    for member in outline.body(env.draft.top()) {
+        if let ItemKind::Setting(Setting::Clock(written)) = &member.item.kind {
+            env.draft.expansions.current = member.expansion;
+            return env.draft.chart.clock = Some(rate(&mut env.draft, written));
+        }
+    }
 }
 
 /// Those that stand directly in the machine or in a fragment.
@@ -72,8 +93,8 @@ pub fn items<'a>(env: &mut Env<'a>, outline: &Outline<'a>) {
         } else if let ItemKind::Events(written) = &item.kind {
             events::declare(env, &mut repeats, item, written);
         } else if let ItemKind::Setting(written) = &item.kind {
-            setting(draft, written);
             attributes::docs(draft, item);
+            setting(env, written);
         }
     });
     // After `events`, whose lifetimes a signature may name.
@@ -86,17 +107,18 @@ pub fn items<'a>(env: &mut Env<'a>, outline: &Outline<'a>) {
     });
 }
 
-fn setting(draft: &mut Draft<'_>, setting: &Setting) {
+fn setting(env: &mut Env<'_>, setting: &Setting) {
+    let draft = &mut env.draft;
     match setting {
-        Setting::Clock(rate) => draft.chart.clock = Some(clock(draft, rate)),
-        Setting::Queue(size) => draft.chart.queue = queue(draft, size),
+        Setting::Clock(_) => {}
+        Setting::Queue(size) => env.draft.chart.queue = queue(env, size),
         &Setting::Error(ty) => draft.chart.error = Some(rust::ty(draft, ty)),
         &Setting::Context { name, ty } => draft.chart.context = Some(context(draft, name, ty)),
     }
 }
 
 /// After an error, time still counts in ticks.
-fn clock(draft: &mut Draft<'_>, rate: &Expr) -> u32 {
+fn rate(draft: &mut Draft<'_>, rate: &Expr) -> u32 {
     if let ExprKind::Number(Number::Rate(hertz)) = rate.kind
         && let Ok(hertz @ 1..) = u32::try_from(hertz)
     {
@@ -111,13 +133,15 @@ fn clock(draft: &mut Draft<'_>, rate: &Expr) -> u32 {
     1
 }
 
-fn queue(draft: &mut Draft<'_>, size: &Expr) -> Option<usize> {
-    if let ExprKind::Number(Number::Integer(size)) = size.kind
+fn queue(env: &mut Env<'_>, size: &Expr) -> Option<usize> {
+    if is_constant(env, size)
+        && let Evaluated::Whole(size) =
+            evaluate(env, size, &Scope::new(StateId::ROOT, Clause::Initialiser))?
         && let Ok(size @ 1..=limits::QUEUE) = usize::try_from(size)
     {
         return Some(size);
     }
-    draft.fail(
+    env.draft.fail(
         size.run,
         format!("a queue's size is a number from 1 to {}", limits::QUEUE),
         "write `queue 32;`",
@@ -161,7 +185,9 @@ fn signature<'a>(env: &mut Env<'a>, repeats: &mut Repeats<'a>, item: &Item, writ
         SignatureKind::Hook | SignatureKind::View => None,
     };
     let list = Vec::from_iter(written.params.iter().map(|param| tokens.spell(param.run)));
-    let returns = written.returns.filter(|_| role == Some(Role::Action));
+    let returns = written.returns.filter(|&run| {
+        role.is_some_and(|role| role == Role::Action || tokens.spell(run) != "bool")
+    });
     let arrow = returns.map_or(String::new(), |run| format!(" -> {}", tokens.spell(run)));
     let text = format!(
         "{keyword} {}({}){arrow}",
@@ -180,9 +206,7 @@ fn signature<'a>(env: &mut Env<'a>, repeats: &mut Repeats<'a>, item: &Item, writ
             ty: without_lifetimes(&draft.chart, param.ty),
         })
         .collect();
-    if let Some(run) = written.returns.filter(|_| returns.is_none())
-        && (role != Some(Role::Guard) || tokens.spell(run) != "bool")
-    {
+    if let Some(run) = written.returns.filter(|_| role.is_none()) {
         draft.error(
             run,
             format!("a {keyword} cannot say what it returns"),

@@ -1,5 +1,6 @@
 //! The first passes. They declare everything that can be named, before any name is looked up.
 
+pub mod constants;
 pub mod events;
 pub mod labels;
 pub mod machine;

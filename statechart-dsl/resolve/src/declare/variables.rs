@@ -6,7 +6,7 @@ use super::params::{self, TypedName};
 use crate::base::attributes::{self, Owner};
 use crate::base::rust;
 use crate::exprs::evaluate::constant;
-use crate::exprs::time::time_type;
+use crate::exprs::outside;
 use crate::symbols::Env;
 use statechart_chart::{Datum, Init, Kind, StateId, Symbol, Var, VarKind};
 use statechart_syntax::Run;
@@ -98,19 +98,15 @@ pub fn declare_vars<'a>(env: &mut Env<'a>, outline: &Outline<'a>) {
     });
 }
 
-/// Whether a parameter of a standalone fragment decides the var's range or its first value.
-fn is_unbound(env: &Env<'_>, var: &tree::Var) -> bool {
-    let is_unbound = |expr: &Expr| {
-        expr.name()
-            .is_some_and(|name| env.draft.unbound.contains(env.draft.word(name)))
-    };
+/// Whether something outside a standalone fragment decides the var's range or its first value.
+fn is_unbound(env: &mut Env<'_>, var: &tree::Var) -> bool {
     let ends = match &var.ty {
         VarType::Range(range) => vec![&range.start, &range.end],
         VarType::Bool | VarType::Other => Vec::new(),
     };
     ends.into_iter()
         .chain(&var.initial)
-        .any(|expr| expr.contains(&is_unbound))
+        .any(|expr| outside::needs_constant(env, expr))
 }
 
 fn kind_and_initial(env: &mut Env<'_>, var: &tree::Var) -> Option<(VarKind, i64)> {
@@ -198,7 +194,7 @@ fn add_var(
             let name = quote::format_ident!("{}", integer_type(min, max).unwrap_or("i32"));
             syn::parse_quote!(#name)
         }
-        VarKind::Stopwatch => time_type(&draft.chart),
+        VarKind::Stopwatch => draft.chart.time_type(),
     };
     let (label, accessor) = match state {
         StateId::ROOT => (word.to_owned(), word.to_owned()),

@@ -7,7 +7,7 @@ use crate::base::scope::Scope;
 use crate::symbols::Env;
 use proc_macro2::{Delimiter, Group, TokenTree};
 use rustc_hash::FxHashSet;
-use statechart_chart::{Block, Name, Symbol, Variable};
+use statechart_chart::{Block, Form, Name, Symbol, Variable};
 use statechart_source::{FileId, Span};
 use statechart_syntax::{Run, TokenKind, Tokens, trees};
 
@@ -66,12 +66,14 @@ pub fn of_tokens(env: &mut Env<'_>, group: Group, run: Run, scope: &Scope) -> Bl
     let (uses, var_mentions) = uses(env, run, scope);
     let draft = &mut env.draft;
     draft.chart.references.extend(var_mentions);
+    draft.refer_to_constants(run);
     let has_exit = run
         .indices()
         .any(|at| matches!(tokens.text(at), "return" | "?"));
     let may_hide =
         scope.clause.may_change() && run.indices().any(|at| is_unknown_macro(tokens, at));
     Block {
+        form: Form::Braces,
         tokens: group,
         uses,
         awaits: first_await(tokens, run).is_some() || may_hide && draft.chart.is_async,
@@ -86,7 +88,7 @@ pub fn of_tokens(env: &mut Env<'_>, group: Group, run: Run, scope: &Scope) -> Bl
 type Use = (Variable, Name);
 
 /// The first mention of each of the chart's names in `run`. Also every mention of a var, so that renaming it misses none.
-pub fn uses(env: &Env<'_>, run: Run, scope: &Scope) -> (Vec<Use>, Vec<(Span, Symbol)>) {
+fn uses(env: &Env<'_>, run: Run, scope: &Scope) -> (Vec<Use>, Vec<(Span, Symbol)>) {
     let (draft, tokens) = (&env.draft, env.draft.tokens);
     let scope = scope.at(draft, run.start);
     let (mut uses, mut var_mentions, mut seen) = (Vec::new(), Vec::new(), FxHashSet::default());
@@ -154,13 +156,4 @@ fn is_unknown_macro(tokens: &Tokens, at: usize) -> bool {
         && matches!(tokens.text(at + 2), "(" | "[" | "{")
         && !matches!(name, "if" | "while" | "match")
         && !PLAIN_MACROS.contains(&name)
-}
-
-/// Reports Rust that may only stand in braces.
-pub fn require_braces<T>(draft: &mut Draft<'_>, run: Run, note: &str) -> Option<T> {
-    draft.fail(
-        run,
-        "this Rust needs a block",
-        format!("write `{{ {} }}`{note}", draft.tokens.spell(run)),
-    )
 }

@@ -1,18 +1,29 @@
 //! Takes the expression after `if` or in an assertion, and gives the guard.
 
-use super::evaluate::{Evaluated, begins_with_state, evaluate, var_of_state};
+use super::evaluate::{
+    Evaluated, begins_with_state, evaluate, is_constant, is_known, refuse_unknown, term,
+    var_of_state,
+};
+use super::formulas::{Builder, leaves};
+use super::inference::{type_of, values_of};
 use super::suffixes::suffixes;
 use super::time::{ExactTime, Rounding};
-use super::{blocks, calls, outside, values};
+use super::{blocks, calls, expressions, outside};
 use crate::base::draft::Draft;
+use crate::base::rust::is_chart_name;
 use crate::base::scope::{Clause, Scope};
 use crate::symbols::Env;
-use proc_macro2::Delimiter;
-use statechart_chart::{Block, Comparison, Guard, Relation, Sum, VarId, Variable};
+use proc_macro2::TokenStream;
+use statechart_chart::{
+    Chart, Comparison, Form, Formula, Guard, Operator, Relation, Sum, Term, VarId, VarKind,
+    Variable,
+};
 use statechart_source::finding::{Code, Finding};
+use statechart_syntax::Run;
 use statechart_syntax::expr::{self, Binary, BinaryOp, Expr, ExprKind, UnaryOp};
-use statechart_syntax::{Run, trees};
-use std::rc::Rc;
+
+/// A comparison of one var is followed exactly if this many halvings of its range settle it.
+const MOST_HALVINGS: usize = 100;
 
 pub fn guard(env: &mut Env<'_>, expr: &Expr, scope: &Scope) -> Option<Guard> {
     // Every part is read, so that each reports its errors.
@@ -37,8 +48,20 @@ pub fn guard(env: &mut Env<'_>, expr: &Expr, scope: &Scope) -> Option<Guard> {
             .tested(&mut env.draft, path, scope)
             .map(Guard::In),
         ExprKind::Binary(binary) => comparison(env, expr, binary, scope),
-        ExprKind::Field(..) => field(env, expr, scope),
-        _ => atom(env, expr, scope),
+        ExprKind::Field(..)
+            if begins_with_state(env, expr, scope) && !outside::reads_outside(env, expr, scope) =>
+        {
+            let var = var_of_state(env, expr, scope)?;
+            flag(&mut env.draft, var, expr.run)
+        }
+        _ if matches!(
+            expr.without_suffixes().kind,
+            ExprKind::Name(_) | ExprKind::Call(_) | ExprKind::Block
+        ) =>
+        {
+            atom(env, expr, scope)
+        }
+        _ => rust(env, expr, scope),
     }
 }
 
@@ -62,6 +85,13 @@ fn atom(env: &mut Env<'_>, expr: &Expr, scope: &Scope) -> Option<Guard> {
             return flag(&mut env.draft, var, expr.run);
         }
         let word = env.draft.word(name);
+        if env.draft.is_constant(name) {
+            return env.draft.fail(
+                expr.run,
+                format!("`{word}` is a constant, not a `bool`"),
+                format!("compare it: `{word} > 0`"),
+            );
+        }
         if scope.is_in_assertion && env.draft.chart.vars.iter().any(|var| var.name.text == word) {
             env.variables
                 .report_not_a_var(&mut env.draft, name, scope, "");
@@ -87,18 +117,15 @@ fn atom(env: &mut Env<'_>, expr: &Expr, scope: &Scope) -> Option<Guard> {
                 run: inner.run,
             }
         }
-        ExprKind::Call(call) => call,
-        ExprKind::Block => {
-            return blocks::block(env, inner.run, scope).map(|block| Guard::Block(block.into()));
-        }
-        ExprKind::Raise { .. } => {
+        ExprKind::Call(call) if env.draft.tokens.text(call.name) == "in" => {
             return env.draft.fail(
-                expr.run,
-                "a guard cannot raise an event",
-                "raise it after `do`",
+                call.run,
+                "expected a state's name in `in(…)`",
+                "write `in(State)`; for several, `in(A) || in(B)`",
             );
         }
-        _ => return blocks::require_braces(&mut env.draft, expr.run, ""),
+        ExprKind::Call(call) => call,
+        _ => return blocks::block(env, inner.run, scope).map(|block| Guard::Block(block.into())),
     };
     calls::call(env, call, suffixes, None, scope).map(|call| Guard::Call(call.into()))
 }
@@ -107,7 +134,7 @@ fn atom(env: &mut Env<'_>, expr: &Expr, scope: &Scope) -> Option<Guard> {
 fn warn_of_namesake(env: &mut Env<'_>, token: usize, scope: &Scope) {
     let (what, star) = match env.variables.get(&env.draft, token, scope) {
         Some(Variable::Datum(_)) => ("data", "*"),
-        Some(Variable::Binding) => ("binding", ""),
+        Some(Variable::Binding | Variable::Local) => ("binding", ""),
         _ => return,
     };
     let (word, written) = (env.draft.word(token), &env.draft.tokens[token]);
@@ -133,7 +160,7 @@ fn flag(draft: &mut Draft<'_>, var: VarId, run: Run) -> Option<Guard> {
                 right: Sum::number(0),
             }));
         }
-        Evaluated::Number(_) => "> 0",
+        Evaluated::Whole(_) | Evaluated::Number(_) => "> 0",
         Evaluated::Stopwatch(_) | Evaluated::Time(_) => ">= 2s",
     };
     let text = draft.spell(run);
@@ -144,49 +171,172 @@ fn flag(draft: &mut Draft<'_>, var: VarId, run: Run) -> Option<Guard> {
     )
 }
 
-/// `seg.rst`, which means what it would in braces; or in an assertion, `Dialling.warned`.
-fn field(env: &mut Env<'_>, expr: &Expr, scope: &Scope) -> Option<Guard> {
+/// An expression that only Rust can answer.
+fn rust(env: &mut Env<'_>, expr: &Expr, scope: &Scope) -> Option<Guard> {
     if outside::reads_outside(env, expr, scope) {
         return opaque(env, expr.run, scope);
-    }
-    if begins_with_state(env, expr, scope) {
-        let var = var_of_state(env, expr, scope)?;
-        return flag(&mut env.draft, var, expr.run);
-    }
-    if scope.clause == Clause::Assertion {
+    } else if scope.clause == Clause::Assertion {
         return refuse_in_assertion(&mut env.draft, expr.run);
+    } else if matches!(expr.without_suffixes().kind, ExprKind::Raise { .. }) {
+        return env.draft.fail(
+            expr.run,
+            "a guard cannot raise an event",
+            "raise it after `do`",
+        );
     }
-    let Some((owner, members)) = values::field_of(env.draft.tokens, expr) else {
-        return blocks::require_braces(&mut env.draft, expr.run, "");
+    let block = expressions::expression(env, expr, Some(&syn::parse_quote!(bool)), scope)?;
+    let is_stopwatch = |(variable, _): &(Variable, _)| matches!(*variable, Variable::Var(var) if env.draft.chart[var].kind == VarKind::Stopwatch);
+    if scope.is_eventless && block.uses.iter().any(is_stopwatch) {
+        return refuse_stopwatch(&mut env.draft, expr.run);
+    }
+    Some(Guard::Block(block.into()))
+}
+
+fn refuse_stopwatch(draft: &mut Draft<'_>, run: Run) -> Option<Guard> {
+    draft.fail(
+        run,
+        "a stopwatch fires nothing, so this would be noticed late or never",
+        "use a timer: `after 2s => Target;`",
+    )
+}
+
+/// A comparison of whole numbers that is more than one of sums. `None` if these may not be whole numbers.
+fn exact_comparison(
+    env: &mut Env<'_>,
+    expr: &Expr,
+    binary: &Binary,
+    relation: Relation,
+    scope: &Scope,
+) -> Option<Option<Guard>> {
+    let parts = [leaves(env, &binary.left), leaves(env, &binary.right)].concat();
+    let integer = |part: &&Expr| {
+        type_of(env, part, scope)
+            .known()
+            .filter(|ty| values_of(ty).is_some())
     };
-    let (variable, name) = values::field_owner(env, owner, expr.run, scope)?;
-    let (owner, span) = (name.ident(), env.draft.span(expr.run));
-    Some(Guard::Block(Rc::new(Block {
-        tokens: trees::group(
-            Delimiter::Brace,
-            name.token,
-            quote::quote!(#owner #(.#members)*),
-        ),
-        uses: vec![(variable, name)],
-        awaits: false,
-        may_leave: false,
-        position: blocks::position(&env.draft, span),
-        text: env.draft.spell(expr.run),
-        span,
-    })))
+    let is_var = |part: &&&Expr| is_known(env, part, scope) && !is_constant(env, part);
+    let has_stopwatch = parts.iter().filter_map(|part| env.variables.get(&env.draft, part.name()?, scope)).any(|variable| matches!(variable, Variable::Var(var) if env.draft.chart[var].kind == VarKind::Stopwatch));
+    let of_var = parts.iter().filter(is_var).find_map(|part| {
+        integer(part).or(begins_with_state(env, part, scope).then(|| syn::parse_quote!(i64)))
+    });
+    let are_integers = parts.iter().all(|part| {
+        integer(part).is_some() || matches!(part.kind, ExprKind::Number(expr::Number::Integer(_)))
+    });
+    let has_time = parts
+        .iter()
+        .any(|part| is_constant(env, part) && type_of(env, part, scope).is_time(&env.draft.chart));
+    let usual = of_var
+        .or(parts.iter().find_map(integer).filter(|_| are_integers))
+        .filter(|_| !has_stopwatch && !has_time)?;
+    let mut builder = Builder::new(usual, scope);
+    let (left, right) = (
+        builder.term(env, &binary.left),
+        builder.term(env, &binary.right),
+    );
+    let Some((left, right)) = left.zip(right) else {
+        return Some(None);
+    };
+    let formula = builder.finish(Term::binary(Operator::Compare(relation), left, right));
+    Some(by_ranges(&env.draft.chart, &formula).or_else(|| {
+        match scope.clause {
+            Clause::Assertion => env.draft.fail(
+                expr.run,
+                "the checker cannot follow this comparison",
+                "compare sums of vars and constants",
+            ),
+            _ => Some(Guard::Block(
+                expressions::block_of(env, Form::Comparison(formula), TokenStream::new(), expr.run)
+                    .into(),
+            )),
+        }
+    }))
+}
+
+/// A comparison such as `hp * 2 < 9`, as the ranges of its one var in which it holds.
+fn by_ranges(chart: &Chart, formula: &Formula) -> Option<Guard> {
+    let vars = formula.term.vars();
+    let var = *vars
+        .first()
+        .filter(|first| formula.operands.is_empty() && vars.iter().all(|var| var == *first))?;
+    let (all, mut holding) = (chart[var].range()?, Vec::<(i64, i64)>::new());
+    let (mut ahead, mut halvings) = (vec![(*all.start(), *all.end())], 0..MOST_HALVINGS);
+    while let Some((first, last)) = ahead.pop() {
+        match (
+            formula
+                .term
+                .interval(&|_| first.into()..=last.into(), &|_| 0..=0)
+                .into_inner(),
+            holding.last_mut(),
+        ) {
+            ((0, 0), _) => {}
+            ((1, 1), Some((_, end))) if *end + 1 == first => *end = last,
+            ((1, 1), _) => holding.push((first, last)),
+            _ => {
+                let middle = halvings.next().map(|_| (first + last).div_euclid(2))?;
+                ahead.extend([(middle + 1, last), (first, middle)]);
+            }
+        }
+    }
+    let compare = |relation, number| {
+        Guard::Compare(Comparison {
+            left: Sum::var(var),
+            relation,
+            right: Sum::number(number),
+        })
+    };
+    let within = |&(first, last): &(i64, i64)| match first == last {
+        true => compare(Relation::Equal, first),
+        false => Guard::All(vec![
+            compare(Relation::AtLeast, first),
+            compare(Relation::AtMost, last),
+        ]),
+    };
+    Some(Guard::Any(holding.iter().map(within).collect()))
+}
+
+/// `a & b` or `a | b`, where a side is plainly a guard.
+fn is_single_for_double(env: &Env<'_>, binary: &Binary, scope: &Scope) -> bool {
+    let is_guard = |side: &Expr| match side.kind {
+        ExprKind::Name(name) => {
+            is_chart_name(env.draft.tokens, name)
+                && env.variables.get(&env.draft, name, scope).is_none()
+        }
+        _ => matches!(side.kind, ExprKind::In(_)),
+    };
+    matches!(env.draft.tokens.text(binary.op_run.start), "&" | "|")
+        && (is_guard(&binary.left) || is_guard(&binary.right))
 }
 
 fn comparison(env: &mut Env<'_>, expr: &Expr, binary: &Binary, scope: &Scope) -> Option<Guard> {
-    let BinaryOp::Compare(Some(relation)) = binary.op else {
-        let message = format!(
-            "`{}` is not a comparison",
-            env.draft.tokens.spell(binary.op_run)
-        );
-        return env.draft.fail(
-            binary.op_run,
-            message,
-            "write `==`, `!=`, `<`, `<=`, `>` or `>=`",
-        );
+    let operator = env.draft.tokens.spell(binary.op_run);
+    let relation = match binary.op {
+        BinaryOp::Compare(_)
+            if matches!(binary.left.kind, ExprKind::Unary(UnaryOp::Not, _))
+                && !type_of(env, &binary.right, scope).is_bool()
+                && is_known(env, &binary.left, scope) =>
+        {
+            return env.draft.fail(
+                expr.run,
+                "this `!` applies to the left side alone",
+                "put the comparison in parentheses: `!(tries < 3)`",
+            );
+        }
+        BinaryOp::Compare(Some(relation)) => relation,
+        BinaryOp::Bitwise if is_single_for_double(env, binary, scope) => {
+            return env.draft.fail(
+                binary.op_run,
+                format!("`{operator}` does not join guards"),
+                format!("write `{operator}{operator}`"),
+            );
+        }
+        BinaryOp::Bitwise => return rust(env, expr, scope),
+        _ => {
+            return env.draft.fail(
+                binary.op_run,
+                format!("`{operator}` is not a comparison"),
+                "write `==`, `!=`, `<`, `<=`, `>` or `>=`",
+            );
+        }
     };
     let relation = match relation {
         expr::Relation::Equal => Relation::Equal,
@@ -196,13 +346,38 @@ fn comparison(env: &mut Env<'_>, expr: &Expr, binary: &Binary, scope: &Scope) ->
         expr::Relation::Greater => Relation::Greater,
         expr::Relation::AtLeast => Relation::AtLeast,
     };
-    if outside::reads_outside(env, expr, scope) {
+    if outside::reads_outside(env, expr, scope)
+        || scope.clause == Clause::Assertion && outside::needs_constant(env, expr)
+    {
         return opaque(env, expr.run, scope);
     }
-    let (left, right) = (
-        evaluate(env, &binary.left, scope)?,
-        evaluate(env, &binary.right, scope)?,
-    );
+    if !is_known(env, &binary.left, scope) || !is_known(env, &binary.right, scope) {
+        let parts = [leaves(env, &binary.left), leaves(env, &binary.right)].concat();
+        return match parts
+            .into_iter()
+            .find(|part| scope.clause == Clause::Assertion && !is_known(env, part, scope))
+        {
+            Some(part)
+                if part
+                    .name()
+                    .is_some_and(|name| is_chart_name(env.draft.tokens, name)) =>
+            {
+                env.variables
+                    .report_not_a_var(&mut env.draft, part.run.start, scope, "…");
+                None
+            }
+            Some(part) => {
+                refuse_unknown(env, part, "an assertion can only ask about states and vars")
+            }
+            None => exact_comparison(env, expr, binary, relation, scope)
+                .unwrap_or_else(|| rust(env, expr, scope)),
+        };
+    }
+    let mut side = |side: &Expr| match evaluate(env, side, scope)? {
+        whole @ Evaluated::Whole(_) => term(env, whole, side).map(Evaluated::Number),
+        other => Some(other),
+    };
+    let (left, right) = (side(&binary.left)?, side(&binary.right)?);
     let (draft, message) = (
         &mut env.draft,
         format!("{} cannot be compared with {}", left.noun(), right.noun()),
@@ -232,8 +407,13 @@ fn comparison(env: &mut Env<'_>, expr: &Expr, binary: &Binary, scope: &Scope) ->
         (Evaluated::Stopwatch(_), _) | (_, Evaluated::Stopwatch(_)) => draft.fail(
             expr.run,
             message,
-            "compare a stopwatch with a literal time, such as `2s`",
+            "compare a stopwatch with a time, such as `2s`",
         ),
+        (Evaluated::Time(left), Evaluated::Time(right)) => Some(Guard::Compare(Comparison {
+            left: Sum::number(left.billionths.cmp(&right.billionths) as i64),
+            relation,
+            right: Sum::number(0),
+        })),
         (Evaluated::Time(_), _) | (_, Evaluated::Time(_)) => draft.fail(
             expr.run,
             message,
@@ -260,11 +440,7 @@ fn elapsed(
         );
     }
     if scope.is_eventless {
-        return draft.fail(
-            run,
-            "a stopwatch fires nothing, so this would be noticed late or never",
-            "use a timer: `after 2s => Target;`",
-        );
+        return refuse_stopwatch(draft, run);
     }
     let rounding = match relation {
         Relation::Equal | Relation::Unequal

@@ -33,7 +33,22 @@ pub fn reads_outside(env: &mut Env<'_>, expr: &Expr, scope: &Scope) -> bool {
     reads_any
 }
 
-/// The same for one name.
+/// Whether `expr`, which the checker must know, names a parameter or a constant from outside.
+pub fn needs_constant(env: &mut Env<'_>, expr: &Expr) -> bool {
+    let Some(name) = expr.name() else {
+        let needs = expr
+            .children()
+            .into_iter()
+            .filter(|child| expr.dotted().is_none() && needs_constant(env, child));
+        return needs.count() > 0;
+    };
+    let draft = &mut env.draft;
+    let is_missing = !is_chart_name(draft.tokens, name) && !draft.is_constant(name);
+    (is_missing || draft.unbound.contains(draft.word(name)))
+        && draft.require("constant", draft.name(name))
+}
+
+/// Whether the name is a value from outside.
 pub fn is_outside(env: &mut Env<'_>, name: usize, scope: &Scope) -> bool {
     env.draft.is_standalone()
         && is_chart_name(env.draft.tokens, name)

@@ -1,20 +1,25 @@
-//! Takes a literal time, and gives it in the machine's own unit. The arithmetic is in whole numbers, so `0.1s` is exact.
+//! Takes a literal or constant time, and gives it in the machine's own unit. The arithmetic is in whole numbers, so `0.1s` is exact.
 
 use crate::base::diagnostics::count;
 use crate::base::draft::Draft;
 use crate::base::scope::Scope;
+use proc_macro2::TokenStream;
+use quote::{quote, quote_spanned};
 use statechart_chart::{Chart, Time};
 use statechart_source::finding::{Code, Finding};
 use statechart_syntax::units::{SECOND, UNITS, split_unit};
 use statechart_syntax::{Run, expr};
 use std::time::Duration;
 
+const OUT_OF_RANGE: &str = "this time is out of range";
+const FITS_A_DURATION: &str = "a time is a whole number of nanoseconds that fits a `Duration`";
+
 /// A time before it is rounded to ticks.
 #[derive(Clone, Copy)]
 pub struct ExactTime {
     /// Of a tick under a clock, and else of a second.
-    billionths: u128,
-    run: Run,
+    pub billionths: u128,
+    pub run: Run,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -25,17 +30,12 @@ pub enum Rounding {
 
 impl ExactTime {
     pub fn of_literal(draft: &mut Draft<'_>, literal: expr::Time, run: Run) -> Option<Self> {
-        const OUT_OF_RANGE: &str = "this time is out of range";
         let billionths = match (literal, draft.chart.clock) {
             (expr::Time::Nanos(Some(nanos)), clock) if nanos / SECOND <= u64::MAX.into() => {
                 Some(nanos * u128::from(clock.unwrap_or(1)))
             }
             (expr::Time::Nanos(_), _) => {
-                return draft.fail(
-                    run,
-                    OUT_OF_RANGE,
-                    "a time is a whole number of nanoseconds that fits a `Duration`",
-                );
+                return draft.fail(run, OUT_OF_RANGE, FITS_A_DURATION);
             }
             (expr::Time::Ticks(ticks), Some(_)) => {
                 ticks.and_then(|ticks| ticks.checked_mul(SECOND))
@@ -49,17 +49,32 @@ impl ExactTime {
                 );
             }
         };
-        let fits = |billionths: &u128| {
-            draft.chart.clock.is_none() || billionths.div_ceil(SECOND) <= u32::MAX.into()
-        };
-        match billionths.filter(fits) {
-            Some(billionths) => Some(Self { billionths, run }),
-            None => draft.fail(
-                run,
-                OUT_OF_RANGE,
+        Self::new(draft, billionths, run)
+    }
+
+    /// `None` is a time that has overflowed.
+    pub fn new(draft: &mut Draft<'_>, billionths: Option<u128>, run: Run) -> Option<Self> {
+        let (most, help) = match draft.chart.clock {
+            Some(_) => (
+                u128::from(u32::MAX) * SECOND,
                 "under a clock, a time is a whole number of ticks that fits a `u32`",
             ),
+            None => (Duration::MAX.as_nanos(), FITS_A_DURATION),
+        };
+        // With no machine in sight, whichever is longer may do.
+        let most = if draft.is_clock_assumed {
+            Duration::MAX.as_nanos()
+        } else {
+            most
+        };
+        match billionths.filter(|&billionths| billionths <= most) {
+            Some(billionths) => Some(Self { billionths, run }),
+            None => draft.fail(run, OUT_OF_RANGE, help),
         }
+    }
+
+    pub fn rounded_up(self, chart: &Chart) -> u128 {
+        self.billionths.div_ceil(chart.clock.map_or(1, |_| SECOND))
     }
 
     /// Whether the machine's time can have this very value.
@@ -112,11 +127,19 @@ impl ExactTime {
     }
 }
 
-/// The Rust type of the machine's times.
-pub fn time_type(chart: &Chart) -> syn::Type {
-    match chart.clock {
-        Some(_) => syn::parse_quote!(u32),
-        None => syn::parse_quote!(::core::time::Duration),
+/// A time as Rust, in the machine's time type.
+pub fn time_tokens(draft: &mut Draft<'_>, time: ExactTime, scope: &Scope) -> TokenStream {
+    let length = time.round(draft, Rounding::Up, scope);
+    let (ticks, seconds, nanos) = (
+        length as u32,
+        (length / SECOND) as u64,
+        (length % SECOND) as u32,
+    );
+    match draft.chart.clock {
+        Some(_) => quote!(#ticks),
+        None => {
+            quote_spanned!(draft.tokens.rust_span(time.run.start)=> ::core::time::Duration::new(#seconds, #nanos))
+        }
     }
 }
 
@@ -134,8 +157,10 @@ pub fn report_wrong_unit(draft: &mut Draft<'_>, run: Run) {
     let help = match (meant, &*unit) {
         (Some((name, ..)), _) => format!("write `{number}{name}`"),
         (_, "tick" | "ticks" | "frame" | "frames") => format!("write `{number} ticks`"),
-        _ => "the units are `ns`, `us`, `ms`, `s`, `min` and `h`, and `150 ticks` under a clock"
-            .to_owned(),
+        _ => {
+            "the units are `ns`, `us`, `ms`, `s`, `min`, `h` and `d`, and `150 ticks` under a clock"
+                .to_owned()
+        }
     };
     draft.error(
         run,

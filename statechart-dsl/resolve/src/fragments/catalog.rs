@@ -6,7 +6,7 @@ use petgraph::graph::{DiGraph, NodeIndex};
 use rustc_hash::FxHashMap;
 use statechart_source::finding::Finding;
 use statechart_source::limits;
-use statechart_syntax::tree::{Fragment, ItemKind};
+use statechart_syntax::tree::{Fragment, Item, ItemKind};
 use statechart_syntax::{Document, Run, TokenKind, Tokens};
 
 #[derive(Default)]
@@ -16,6 +16,8 @@ pub struct Catalog<'a> {
     /// For the name token of each `include` on a cycle, which of `cycle_errors` reports it.
     cyclic: FxHashMap<usize, usize>,
     cycle_errors: Vec<Finding>,
+    /// The constants at the top of the same files.
+    pub constants: Vec<&'a Item>,
     /// Whether a fragment may be missing because of an error that has been reported.
     pub is_incomplete: bool,
 }
@@ -29,6 +31,9 @@ impl<'a> Catalog<'a> {
         let (mut findings, mut includes) = (Vec::new(), Vec::new());
         for item in document.imported.iter().chain(&document.items) {
             catalog.is_incomplete |= matches!(item.kind, ItemKind::Junk);
+            catalog
+                .constants
+                .extend(matches!(item.kind, ItemKind::Constant(_)).then_some(item));
             let ItemKind::Fragment(fragment) = &item.kind else {
                 continue;
             };

@@ -29,7 +29,7 @@ pub struct Member<'a> {
 }
 
 pub struct Includer<'a> {
-    catalog: &'a Catalog<'a>,
+    pub catalog: &'a Catalog<'a>,
     /// The limit is on all machines that are read together.
     copied_tokens: &'a mut usize,
     /// Past a limit on size. There is then no chart, since what is left would still be slow to compile.
@@ -212,7 +212,7 @@ fn arguments<'e>(
     let is_allowed = |run: Run| {
         !run.is_empty()
             && (matches!(tokens[run.start].kind, TokenKind::Word | TokenKind::Number)
-                || tokens.text(run.start) == "-" && run.len() == 2)
+                || matches!(tokens.text(run.start), "-" | "("))
             && (run.len() == 1 || draft.spell(run).len() <= tokens.spell(run).len() + MAX_GROWTH)
     };
     match values

@@ -24,6 +24,16 @@ pub fn item(draft: &mut Draft<'_>, item: &mut Item) {
     substitution.item(&mut item.kind);
 }
 
+/// For a call that is found among the tokens of an expression.
+pub fn call(draft: &mut Draft<'_>, call: &mut Call) {
+    Substitution(draft).call(call);
+}
+
+/// The argument, if the token is a parameter.
+pub fn argument(draft: &mut Draft<'_>, token: usize) -> Option<Expr> {
+    Substitution(draft).argument(token)
+}
+
 /// A Rust value that is passed on as tokens.
 pub fn rust_value(draft: &mut Draft<'_>, run: Run) -> Option<TokenStream> {
     let value = draft.reported(draft.tokens.value(run))?;
@@ -31,9 +41,19 @@ pub fn rust_value(draft: &mut Draft<'_>, run: Run) -> Option<TokenStream> {
     (!refuses_self(draft, run)).then_some(value)
 }
 
-/// A pattern or a Rust value with its arguments in place, if it names any parameter. Such Rust has
+/// A pattern or a Rust value with its arguments and constants in place, if it names any. Such Rust has
 /// no tree, so this works on its tokens, and only once the resolver has found that they are Rust.
 pub fn rust(draft: &mut Draft<'_>, run: Run) -> Option<TokenStream> {
+    let has_constants = draft.refer_to_constants(run);
+    let unchanged = has_constants
+        .then(|| draft.tokens.stream(run).ok())
+        .flatten();
+    with_arguments(draft, run)
+        .or(unchanged)
+        .map(|rust| draft.with_numbers(rust))
+}
+
+fn with_arguments(draft: &mut Draft<'_>, run: Run) -> Option<TokenStream> {
     draft.expansions.current?;
     let (tokens, mut substitution, mut has_any) = (draft.tokens, Substitution(draft), false);
     for at in run.indices() {
@@ -97,16 +117,20 @@ impl Substitution<'_, '_> {
                     .flat_map(|variant| &mut variant.name);
                 names.for_each(|name| self.name(name, EVENT));
             }
+            ItemKind::Constant(constant) => self.exprs(&mut constant.value),
             ItemKind::Signature(signature) => self.name(&mut signature.name, FUNCTION),
             ItemKind::Assertion(assertion) => {
-                if let Claim::On(stimulus) = &mut assertion.claim {
+                if let Claim::On(stimulus) | Claim::Handled(stimulus) = &mut assertion.claim {
                     self.trigger(&mut stimulus.trigger);
                     stimulus
                         .guard
                         .iter_mut()
                         .for_each(|guard| self.guard(guard));
                 }
-                self.guard(&mut assertion.condition);
+                assertion
+                    .condition
+                    .iter_mut()
+                    .for_each(|condition| self.guard(condition));
                 self.exprs(&mut assertion.longest);
             }
             ItemKind::State(state) => state

@@ -5,11 +5,16 @@ use crate::base::draft::Draft;
 use proc_macro2::{Ident, TokenStream};
 use quote::ToTokens;
 use rustc_hash::FxHashMap;
-use statechart_chart::{Chart, Event, EventId, Name, Symbol};
+use statechart_chart::{Chart, Event, EventId, Name, StateId, Symbol};
 use statechart_source::Span;
-use statechart_source::finding::Finding;
+use statechart_source::finding::{Code, Finding};
+use statechart_source::suggest::are_one_slip_apart;
 use statechart_syntax::{Run, lifetimes};
+use std::collections::{BTreeMap, BTreeSet};
 use syn::Fields;
+
+/// In letters of a name, and in names that are alike. It keeps the search for slips quick.
+const LONGEST_COMPARED: usize = 48;
 
 #[derive(Default)]
 pub struct Events<'a> {
@@ -133,6 +138,73 @@ impl<'a> Events<'a> {
             );
         }
         self.resolve(draft, token).ok()
+    }
+
+    /// Where no list names the events, a slip makes a new one.
+    pub fn warn_of_slips(&self, draft: &mut Draft<'a>) {
+        let chart = &draft.chart;
+        if self.declared == chart.events.len() || draft.is_standalone() {
+            return;
+        }
+        let mut uses = vec![BTreeSet::new(); chart.events.len()];
+        for &(span, symbol) in &chart.references {
+            if let Symbol::Event(event) = symbol {
+                uses[event.index()].insert(span);
+            }
+        }
+        // Names that are one slip apart are alike once each has lost at most one letter.
+        let mut alike: BTreeMap<String, Vec<EventId>> = BTreeMap::new();
+        for event in chart
+            .event_ids()
+            .filter(|&event| !chart[event].name.text.ends_with(char::is_numeric))
+        {
+            let name = &chart[event].name.text;
+            let shorter = name
+                .char_indices()
+                .take(LONGEST_COMPARED)
+                .map(|(at, letter)| [&name[..at], &name[at + letter.len_utf8()..]].concat());
+            shorter
+                .chain([name.clone()])
+                .for_each(|key| alike.entry(key).or_default().push(event));
+        }
+        let is_lone = |event: EventId| !self.is_declared(event) && uses[event.index()].len() == 1;
+        let mut slips = BTreeMap::new();
+        for events in alike
+            .values()
+            .filter(|events| events.len() <= LONGEST_COMPARED)
+        {
+            for (&slip, &meant) in events
+                .iter()
+                .flat_map(|slip| events.iter().map(move |meant| (slip, meant)))
+            {
+                if is_lone(slip)
+                    && (meant < slip || !is_lone(meant))
+                    && are_one_slip_apart(&chart[slip].name.text, &chart[meant].name.text)
+                {
+                    slips.insert(slip, meant);
+                }
+            }
+        }
+        for (slip, meant) in slips {
+            let (slip, meant) = (&draft.chart[slip].name, &draft.chart[meant].name);
+            let message = format!(
+                "`{}` is used only here, and is one slip from `{}`",
+                slip.text, meant.text
+            );
+            let warning = Finding::new(Code::MisspeltEvent, slip.span, message)
+                .label(meant.span, "the other event")
+                .help("mend the spelling; or if they are two events, list the machine's events: `events { … }`");
+            let user = draft
+                .chart
+                .transitions
+                .iter()
+                .find(|transition| transition.span.holds(slip.span));
+            let (state, lints) =
+                user.map_or((StateId::ROOT, &[][..]), |user| (user.source, &user.lints));
+            if let Some(warning) = draft.chart.judge(warning, state, lints) {
+                draft.report(warning);
+            }
+        }
     }
 
     /// Reports that a pattern or a `raise` at `run` does not fit the fields of the event at `name`.

@@ -120,9 +120,37 @@ impl<'a> Functions<'a> {
 
     pub fn has_declared_result(&self, draft: &Draft<'a>, name: usize) -> bool {
         let is_declared = |&id: &FunctionId| {
-            self.inferences[id.index()].is_declared && draft.chart[id].returns.is_some()
+            self.inferences[id.index()].is_declared
+                && (draft.chart[id].returns.is_some() || draft.chart[id].role == Role::Guard)
         };
         self.named.get(draft.word(name)).is_some_and(is_declared)
+    }
+
+    fn get<'d>(&self, draft: &'d Draft<'a>, name: usize) -> Option<&'d Function> {
+        Some(&draft.chart[*self.named.get(draft.word(name))?])
+    }
+
+    pub fn role_of(&self, draft: &Draft<'a>, name: usize) -> Option<Role> {
+        Some(self.get(draft, name)?.role)
+    }
+
+    /// As far as its declaration or its uses so far show that.
+    pub fn result_of(&self, draft: &Draft<'a>, name: usize) -> Option<syn::Type> {
+        let function = self.get(draft, name)?;
+        function.returns.clone().or(match function.role {
+            Role::Guard => Some(syn::parse_quote!(bool)),
+            Role::Time => Some(draft.chart.time_type()),
+            Role::Action | Role::View | Role::Task => None,
+        })
+    }
+
+    /// Empty unless it is declared.
+    pub fn declared_params(&self, draft: &Draft<'a>, name: usize) -> Vec<syn::Type> {
+        let params = self
+            .get(draft, name)
+            .into_iter()
+            .flat_map(|function| &function.params);
+        params.map(|param| param.ty.clone()).collect()
     }
 
     /// `None` if this use disagrees with the others.
@@ -226,7 +254,7 @@ impl Inference {
         (function.is_async, function.is_fallible) =
             (usage.suffixes.is_async, usage.suffixes.is_fallible);
         function.returns = match usage.role {
-            Role::Time => None,
+            Role::Time => usage.returns.clone(),
             Role::Task => function.returns.take().or_else(|| usage.returns.clone()),
             Role::Action | Role::Guard | Role::View => function.returns.take(),
         };
@@ -262,10 +290,19 @@ impl Inference {
             })
         };
         if function.role != usage.role {
+            let help = match (usage.role, &function.returns) {
+                (Role::Guard, Some(_)) => {
+                    "a guard calls only what changes nothing; declare it as `guard name(…) -> Type;`"
+                }
+                _ => "one name is one method: rename one of them",
+            };
+            Some((describe(usage.role), describe(function.role), help))
+        } else if usage.role == Role::Guard && usage.returns.is_none() && function.returns.is_some()
+        {
             Some((
-                describe(usage.role),
-                describe(function.role),
-                "one name is one method: rename one of them",
+                "must give a `bool`".to_owned(),
+                gives(&function.returns),
+                "compare its result, or match it with `if let`",
             ))
         } else if takes != usage.arguments.len() {
             let arguments = |number| format!("takes {}", count(number, "argument"));

@@ -63,6 +63,11 @@ impl<'a> Timers<'a> {
             .find_map(|state| self.named.get(&(state, draft.word(name))).copied())
     }
 
+    pub fn has(&self, draft: &Draft<'a>, name: usize, scope: &Scope) -> bool {
+        self.find(draft, name, scope.at(draft, name).state)
+            .is_some()
+    }
+
     /// Whether the timer lies outside a standalone fragment.
     pub fn is_outside(&self, draft: &mut Draft<'a>, name: usize, scope: &Scope) -> bool {
         self.find(draft, name, scope.state).is_none() && draft.require("timer", draft.name(name))

@@ -75,6 +75,9 @@ impl<'a> Variables<'a> {
 
     pub fn get_word(&self, draft: &Draft<'a>, word: &'a str, scope: &Scope) -> Option<Variable> {
         let chart = &draft.chart;
+        if scope.locals.iter().any(|(name, _)| name.text == word) {
+            return Some(Variable::Local);
+        }
         if scope.bindings.iter().any(|(name, _)| name.text == word) {
             return Some(Variable::Binding);
         }
@@ -168,10 +171,20 @@ impl<'a> Variables<'a> {
             return;
         }
         let chart = &draft.chart;
+        let is_operand = !matches!(
+            (draft.tokens.text(token - 1), draft.tokens.text(token + 1)),
+            ("(" | "," | "&" | "mut" | ":", _) | (_, ".")
+        );
         if chart.vars.iter().any(|var| var.name.text == word) {
             return self.report_not_a_var(draft, token, &scope, "");
         }
-        let mut known = Vec::from_iter(scope.bindings.iter().map(|(name, _)| name));
+        let mut known = Vec::from_iter(
+            scope
+                .bindings
+                .iter()
+                .chain(&scope.locals)
+                .map(|(name, _)| name),
+        );
         let params = scope.hook.iter().flat_map(|&hook| &chart[hook].params);
         known.extend(params.map(|param| &param.name));
         let owners = || chart.lineage(scope.state).map(|state| &chart[state]);
@@ -196,7 +209,7 @@ impl<'a> Variables<'a> {
             .did_you_mean(word, known.iter().map(|name| &*name.text))
         {
             help
-        } else if matches!(scope.clause, Clause::Time | Clause::Initialiser) {
+        } else if matches!(scope.clause, Clause::Time | Clause::Initialiser) || is_operand {
             format!("to call a function, write `{word}()`")
         } else {
             "an argument is a payload's binding, a hook's parameter, a state's data, a literal or a block".to_owned()

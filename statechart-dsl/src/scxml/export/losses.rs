@@ -235,6 +235,11 @@ fn in_transition(transition: &Transition, found: &mut Vec<Finding>) {
         Trigger::After(Time::Value(value)) | Trigger::Every(Time::Value(value)) => {
             found.push(lost(value.span, "Rust values", AS_TEXT))
         }
+        Trigger::After(Time::Bounded(..)) | Trigger::Every(Time::Bounded(..)) => found.push(lost(
+            transition.span,
+            "bounds on a time",
+            "the delay is written without them",
+        )),
         _ => {}
     }
     let blocks = transition
@@ -254,6 +259,12 @@ fn in_guard(guard: &Guard, found: &mut Vec<Finding>) {
             && block.text != "{ false }"
         {
             found.push(lost(block.span, "Rust blocks", AS_TEXT));
+        } else if let Guard::Let(binder) = atom {
+            found.push(lost(
+                binder.span,
+                "`if let`",
+                "it is written as a call of `matches`, and binds nothing",
+            ));
         }
     }
 }

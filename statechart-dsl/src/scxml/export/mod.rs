@@ -387,10 +387,16 @@ impl Writer<'_> {
             Guard::Call(call) => self.call(call),
             Guard::Block(block) if block.text == "{ false }" => "false".to_owned(),
             Guard::Block(block) => block.text.clone(),
+            Guard::Let(binder) => format!(
+                "matches({}, {:?})",
+                binder.scrutinee.text(),
+                binder.pattern.text
+            ),
             Guard::Compare(comparison) => self.comparison(comparison),
             &Guard::Elapsed(stopwatch, relation, time) => self.elapsed(stopwatch, relation, time),
             Guard::In(state) => format!("In('{}')", self.ids[state.index()]),
             Guard::Not(inner) => format!("!{}", operand(inner)),
+            Guard::Any(parts) if parts.is_empty() => "false".to_owned(),
             Guard::All(parts) => parts.iter().map(operand).collect::<Vec<_>>().join(" && "),
             Guard::Any(parts) => parts.iter().map(operand).collect::<Vec<_>>().join(" || "),
         }

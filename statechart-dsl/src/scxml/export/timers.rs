@@ -95,7 +95,7 @@ impl Writer<'_> {
     }
 
     pub(super) fn start_timer(&mut self, transition: TransitionId, id_suffix: &str) {
-        let (attribute, delay, ticks) = match time(&self.chart[transition]) {
+        let (attribute, delay, ticks) = match time(&self.chart[transition]).map(Time::unbounded) {
             Some(Time::Duration(duration)) => ("delay", delay(duration.as_nanos()), String::new()),
             Some(&Time::Ticks(ticks)) => {
                 let nanos =
@@ -104,7 +104,7 @@ impl Writer<'_> {
             }
             Some(Time::Call(call)) => ("delayexpr", self.call(call), String::new()),
             Some(Time::Value(value)) => ("delayexpr", value.text.clone(), String::new()),
-            None => return,
+            Some(Time::Bounded(..)) | None => return,
         };
         let event = self.timer_event(transition);
         self.element(

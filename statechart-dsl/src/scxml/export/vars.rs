@@ -3,7 +3,8 @@
 use super::ids::RESERVED;
 use super::writer::Writer;
 use statechart_chart::{
-    Action, ActionKind, Assigned, Chart, Comparison, Relation, StateId, Sum, Transition, VarId,
+    Action, ActionKind, Assigned, Chart, Comparison, Formula, Operator, Relation, Source, StateId,
+    Sum, Term, Transition, VarId,
 };
 use std::collections::HashSet;
 
@@ -65,16 +66,40 @@ impl Writer<'_> {
     pub(super) fn assign(&mut self, var: VarId, assigned: &Assigned) {
         let value = match assigned {
             Assigned::Sum(sum) => self.sum(sum),
-            Assigned::Call(call) => self.call(call),
-            Assigned::Value(value) => value.text.clone(),
+            Assigned::Formula(formula) => self.term(formula, &formula.term),
         };
         let Some((min, max)) = self.chart[var].range().map(|it| it.into_inner()) else {
-            return;
+            return self.store(&self.data_ids[var.index()], "Date.now()");
         };
         self.store(
             &self.data_ids[var.index()],
             &format!("Math.max({min}, Math.min({max}, {value}))"),
         );
+    }
+
+    fn term(&self, formula: &Formula, term: &Term) -> String {
+        let (operator, [left, right]) = match term {
+            Term::Sum(sum) => return self.sum(sum),
+            Term::Operand(at) => {
+                return match &formula.operands[*at].source {
+                    Source::Call(call) => self.call(call),
+                    Source::Value(value) => value.text.clone(),
+                };
+            }
+            Term::Binary(operator, sides) => {
+                (*operator, [0, 1].map(|at| self.term(formula, &sides[at])))
+            }
+        };
+        match operator {
+            Operator::Min => format!("Math.min({left}, {right})"),
+            Operator::Max => format!("Math.max({left}, {right})"),
+            Operator::Add => format!("{left} + ({right})"),
+            Operator::Subtract => format!("{left} - ({right})"),
+            Operator::Multiply => format!("({left}) * ({right})"),
+            Operator::Divide => format!("Math.trunc(({left}) / {right})"),
+            Operator::Remainder => format!("({left}) % {right}"),
+            Operator::Compare(relation) => format!("({left}) {} ({right})", relation.operator()),
+        }
     }
 
     fn store(&mut self, location: &str, value: &str) {

@@ -20,6 +20,10 @@ impl Translator<'_> {
         self.each(fields.into_iter().zip(shapes))
     }
 
+    pub(in crate::model) fn part_matches(&mut self, part: PartId, shape: &Shape) -> Test {
+        self.each([(part, shape)].into_iter())
+    }
+
     fn each<'s>(&mut self, pairs: impl Iterator<Item = (PartId, &'s Shape)>) -> Test {
         // Patterns that differ only in their bindings get one test.
         let refutable = pairs.filter(|(_, shape)| !shape.matches_anything());

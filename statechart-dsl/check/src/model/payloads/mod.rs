@@ -9,13 +9,14 @@ mod matching;
 mod sample;
 mod scale;
 
+pub use classes::PartId;
 pub use sample::Wish;
 
 use super::Test;
-use classes::{Part, PartId};
+use classes::Part;
 use rustc_hash::FxHashMap;
 use statechart_chart::pattern::{Shape, Type};
-use statechart_chart::{ActionKind, Chart, EventId, Pattern, Signal, Value};
+use statechart_chart::{ActionKind, Chart, EventId, Guard, Let, Pattern, Signal, Source, Value};
 use std::collections::BTreeMap;
 
 #[derive(Default)]
@@ -68,6 +69,18 @@ impl Payloads {
             payloads.fields.insert(signal, fields);
         }
         payloads
+    }
+
+    /// A value for an `if let` to match, in the classes of every `if let` that could ask the same.
+    pub(super) fn add_scrutinee(&mut self, chart: &Chart, binder: &Let) -> PartId {
+        let is_alike = |other: &&Let| match (&binder.scrutinee, &other.scrutinee) {
+            (Source::Call(own), Source::Call(other)) => own.function == other.function,
+            (Source::Value(_), Source::Value(_)) => binder.pattern.types == other.pattern.types,
+            _ => false,
+        };
+        let all = chart.guard_atoms().into_iter().flat_map(Guard::lets);
+        let column = Vec::from_iter(all.filter(is_alike).map(|other| &other.pattern.shapes[0]));
+        classes::split(&mut self.parts, &binder.pattern.types[0], &column, false)
     }
 
     /// What is known of a raised payload. Empty if no pattern cares, or nothing is known.

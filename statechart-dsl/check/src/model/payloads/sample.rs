@@ -41,6 +41,16 @@ impl Payloads {
             .then_some(values)
     }
 
+    /// The value that an `if let` matches.
+    pub fn sample_part(&self, part: PartId, inputs: &[(usize, u32)]) -> Shape {
+        Sampler {
+            payloads: self,
+            inputs,
+            wished: BTreeMap::new(),
+        }
+        .value(part)
+    }
+
     /// Whether the step rests on a pattern of which the checker knows too little to name a payload.
     pub fn is_murky(&self, inputs: &[(usize, u32)]) -> bool {
         inputs.iter().any(|(input, value)| {

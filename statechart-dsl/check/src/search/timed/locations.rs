@@ -88,7 +88,7 @@ impl Locations {
 /// Of the clocks that are due together the lowest fires first, and `advance` leaves none due.
 fn guard(cause: Cause, live: &[Clock]) -> Vec<Bound> {
     let firing = match cause {
-        Cause::Due(clock) => clock,
+        Cause::Due(clock) | Cause::Opens(clock) => clock,
         Cause::Return => Clock::MAX,
         _ => return Vec::new(),
     };
@@ -108,16 +108,19 @@ fn sources(old: &[Clock], new: &[Clock], ops: &[ClockOp]) -> Vec<Source> {
     let source = |&(mut clock): &Clock| {
         for op in ops.iter().rev() {
             match *op {
-                ClockOp::Start(started, length) if started == clock => {
-                    return (0, length as Amount);
+                ClockOp::Start(started, least, most) if started == clock => {
+                    return (0, least as Amount, most as Amount);
                 }
                 ClockOp::Copy { to, from } if to == clock => clock = from,
                 ClockOp::Start(..) | ClockOp::Copy { .. } => {}
             }
         }
-        (old.partition_point(|&it| it <= clock), 0)
+        (old.partition_point(|&it| it <= clock), 0, 0)
     };
-    [(0, 0)].into_iter().chain(new.iter().map(source)).collect()
+    [(0, 0, 0)]
+        .into_iter()
+        .chain(new.iter().map(source))
+        .collect()
 }
 
 impl Edge {

@@ -9,8 +9,8 @@ pub type Amount = i128;
 /// The first clock less the second is at most the amount. Clock 0 is always zero.
 pub type Bound = (usize, usize, Amount);
 
-/// A new clock's value: that of an old clock, plus an amount.
-pub type Source = (usize, Amount);
+/// A new clock's value: that of an old clock, plus any amount from the first to the second.
+pub type Source = (usize, Amount, Amount);
 
 /// A frozen clock with more values than this is not taken one value at a time.
 const MOST_VALUES: Amount = 32;
@@ -105,10 +105,13 @@ impl Zone {
     /// The zone of new clocks, of which the first must be clock 0 again.
     pub fn assigned(&self, sources: &[Source]) -> Self {
         let mut bounds = Vec::with_capacity(sources.len() * sources.len());
-        for &(a, plus) in sources {
-            for &(b, minus) in sources {
+        for &(a, _, plus) in sources {
+            for &(b, minus, _) in sources {
                 bounds.push(self.bounds[a * self.size + b] + plus - minus);
             }
+        }
+        for clock in 0..sources.len() {
+            bounds[clock * sources.len() + clock] = 0;
         }
         Self {
             size: sources.len(),
@@ -118,8 +121,17 @@ impl Zone {
 
     /// The part of `within` that [`Self::assigned`] takes into this zone.
     pub fn before_assigning(&self, sources: &[Source], within: Self) -> Option<Self> {
-        within.meeting(self.all_bounds().map(|(a, b, most)| {
-            let ((a, plus), (b, minus)) = (sources[a], sources[b]);
+        // Once the zone keeps to what the free clocks can start with, it says nothing more about them.
+        let is_free = |clock: usize| sources[clock].1 < sources[clock].2;
+        let starts = (0..self.size)
+            .filter(|&clock| is_free(clock))
+            .flat_map(|clock| [(clock, 0, sources[clock].2), (0, clock, -sources[clock].1)]);
+        let possible = self.clone().meeting(starts)?;
+        let bounds = possible
+            .all_bounds()
+            .filter(|&(a, b, _)| !is_free(a) && !is_free(b));
+        within.meeting(bounds.map(|(a, b, most)| {
+            let ((a, plus, _), (b, minus, _)) = (sources[a], sources[b]);
             (a, b, most - plus + minus)
         }))
     }
@@ -202,7 +214,7 @@ impl Zone {
     /// One point of it, given by [`Self::least`] or [`Self::most`].
     pub fn corner(&self, value: fn(&Self, usize) -> Amount) -> Self {
         let values: Vec<Source> = (0..self.size)
-            .map(|clock| (0, value(self, clock)))
+            .map(|clock| (0, value(self, clock), value(self, clock)))
             .collect();
         self.assigned(&values)
     }
