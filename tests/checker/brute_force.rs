@@ -65,7 +65,7 @@ struct Oracle<'a> {
     asked: usize,
     said: BTreeMap<String, bool>,
     microsteps: usize,
-    steps: Vec<Step>,
+    steps: Vec<Observation>,
     /// Each with whether that was the call's first microstep.
     ignored: Vec<(EventId, bool)>,
     /// Entries less exits, in this microstep.
