@@ -34,7 +34,13 @@ struct Socket {
 
 impl Socket {
     fn send(&mut self, kind: Kind, address: Ipv4Addr, server: Option<Ipv4Addr>) {
-        self.sent.push(Message { kind, exchange: self.exchange, address, server, lease: None });
+        self.sent.push(Message {
+            kind,
+            exchange: self.exchange,
+            address,
+            server,
+            lease: None,
+        });
     }
 
     fn is_answer(&self, packet: &Message, kind: Kind) -> bool {
@@ -43,7 +49,10 @@ impl Socket {
 
     fn parse(&self, packet: &Message, kind: Kind) -> Option<Offer> {
         let server = packet.server.filter(|_| self.is_answer(packet, kind))?;
-        Some(Offer { address: packet.address, server })
+        Some(Offer {
+            address: packet.address,
+            server,
+        })
     }
 }
 
@@ -52,7 +61,10 @@ impl DhcpActions for Socket {
         self.parse(packet, Kind::Offer)
     }
     fn parse_ack(&self, packet: &Message) -> Option<Lease> {
-        Some(Lease { offer: self.parse(packet, Kind::Ack)?, length: packet.lease? })
+        Some(Lease {
+            offer: self.parse(packet, Kind::Ack)?,
+            length: packet.lease?,
+        })
     }
     fn is_refusal(&self, packet: &Message) -> bool {
         self.is_answer(packet, Kind::Nak)
@@ -78,7 +90,12 @@ impl DhcpActions for Socket {
 /// Plays a server that misses every other message.
 fn main() {
     let mut socket = Socket::default();
-    let mut client = Dhcp::start(Config { pause: Duration::from_secs(4) }, &mut socket);
+    let mut client = Dhcp::start(
+        Config {
+            pause: Duration::from_secs(4),
+        },
+        &mut socket,
+    );
     let (mut now, mut is_heard) = (Duration::ZERO, true);
     while now < Duration::from_secs(3600) {
         while let Some(message) = socket.sent.pop() {
@@ -86,7 +103,11 @@ fn main() {
             let fate = if is_heard { "answered" } else { "lost" };
             println!("{:4} s  {:?}, {fate}", now.as_secs(), message.kind);
             if is_heard {
-                let kind = if message.kind == Kind::Discover { Kind::Offer } else { Kind::Ack };
+                let kind = if message.kind == Kind::Discover {
+                    Kind::Offer
+                } else {
+                    Kind::Ack
+                };
                 client.send(DhcpEvent::Packet(&message.answer(kind)), &mut socket);
             }
         }

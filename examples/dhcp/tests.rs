@@ -26,7 +26,8 @@ impl Bench {
     }
 
     fn receive(&mut self, packet: Message) {
-        self.client.send(DhcpEvent::Packet(&packet), &mut self.socket);
+        self.client
+            .send(DhcpEvent::Packet(&packet), &mut self.socket);
     }
 
     fn answer(&mut self, kind: Kind) {
@@ -34,7 +35,8 @@ impl Bench {
     }
 
     fn wait(&mut self, seconds: u64) {
-        self.client.advance(Duration::from_secs(seconds), &mut self.socket);
+        self.client
+            .advance(Duration::from_secs(seconds), &mut self.socket);
     }
 
     /// The seconds between one request and the next, until the client gives up.
@@ -54,16 +56,25 @@ fn a_junk_packet_does_not_postpone_a_timeout() {
     let mut bench = Bench::requesting(Duration::from_secs(4));
     let ack = bench.last_sent().answer(Kind::Ack);
     bench.wait(3);
-    bench.receive(Message { exchange: 99, ..ack });
+    bench.receive(Message {
+        exchange: 99,
+        ..ack
+    });
     bench.receive(Message { lease: None, ..ack });
-    bench.receive(Message { kind: Kind::Offer, ..ack });
+    bench.receive(Message {
+        kind: Kind::Offer,
+        ..ack
+    });
     assert_eq!(bench.pauses(), [1, 8, 16, 32, 64]);
 }
 
 #[test]
 fn no_configuration_takes_a_pause_out_of_its_bounds() {
     assert_eq!(Bench::requesting(Duration::ZERO).pauses(), [1; 5]);
-    assert_eq!(Bench::requesting(Duration::from_secs(900)).pauses(), [Dhcp::LONGEST_PAUSE.as_secs(); 5]);
+    assert_eq!(
+        Bench::requesting(Duration::from_secs(900)).pauses(),
+        [Dhcp::LONGEST_PAUSE.as_secs(); 5]
+    );
 }
 
 #[test]
@@ -71,7 +82,10 @@ fn an_offer_of_the_broadcast_address_is_passed_over() {
     let mut bench = Bench::leased();
     bench.client.send(DhcpEvent::LinkChanged, &mut bench.socket);
     let offer = bench.last_sent().answer(Kind::Offer);
-    bench.receive(Message { address: Ipv4Addr::BROADCAST, ..offer });
+    bench.receive(Message {
+        address: Ipv4Addr::BROADCAST,
+        ..offer
+    });
     assert!(bench.client.is_in(DhcpStateId::Discovering));
 }
 
@@ -81,7 +95,10 @@ fn a_lease_is_renewed_at_half_its_length() {
     bench.wait(1800);
     assert!(bench.client.is_in(DhcpStateId::Renewing));
     bench.answer(Kind::Ack);
-    assert_eq!(bench.client.time_left(DhcpStateId::Leased), Some(Duration::from_secs(3600)));
+    assert_eq!(
+        bench.client.time_left(DhcpStateId::Leased),
+        Some(Duration::from_secs(3600))
+    );
 }
 
 #[test]

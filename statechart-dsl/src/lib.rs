@@ -44,8 +44,8 @@ pub mod __private {
         pub use statechart_chart::traced;
         pub use statechart_chart::{
             Action, ActionKind, ActionList, Assertion, AssertionKind, Assigned, Block, Bounds,
-            Call, Calls, Chart, Comparison, ConstantValue, DatumId, Effect, EventId, ExpansionId, Form,
-            Formula, Function, Guard, HookId, Init, Kind, Let, Operator, Passing, Pattern,
+            Call, Calls, Chart, Comparison, ConstantValue, DatumId, Effect, EventId, ExpansionId,
+            Form, Formula, Function, Guard, HookId, Init, Kind, Let, Operator, Passing, Pattern,
             Relation, Role, Signal, Source, StateId, Sum, Symbol, Term, Time, Transition,
             TransitionId, Trigger, Value, ValueKind, Var, VarId, VarKind, Variable, Written,
         };

@@ -38,7 +38,10 @@ impl BossActions for Pause {
 
 #[test]
 fn rust_sees_each_constant_in_the_machines_own_time_type() {
-    assert_eq!((Boss::HP, Boss::STUN, Boss::WINDUP), (200, Duration::from_secs(3), Duration::from_millis(750)));
+    assert_eq!(
+        (Boss::HP, Boss::STUN, Boss::WINDUP),
+        (200, Duration::from_secs(3), Duration::from_millis(750))
+    );
     assert_eq!(Minion::WINDUP, 8);
     assert_eq!(Minion::start(&mut ()).next_deadline(), Some(8));
 }

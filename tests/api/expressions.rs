@@ -63,7 +63,10 @@ fn an_if_let_is_evaluated_once_and_its_binding_moves() {
     gate.send(GateEvent::Code(0), &mut desk);
     assert_eq!((desk.0.take(), desk.1.take()), ("8".to_owned(), 1));
     gate.send(GateEvent::Code(12), &mut desk);
-    assert_eq!((&gate.open_data().unwrap().ticket, desk.1.get()), (&Ticket(24), 1));
+    assert_eq!(
+        (&gate.open_data().unwrap().ticket, desk.1.get()),
+        (&Ticket(24), 1)
+    );
 }
 
 #[test]
@@ -71,22 +74,35 @@ fn an_if_let_that_does_not_match_leaves_the_state_untouched() {
     let (mut gate, mut desk) = gate();
     gate.advance(Duration::from_secs(3), &mut desk);
     for code in [4, 11, 20] {
-        assert_eq!(gate.send(GateEvent::Code(code), &mut desk), Outcome::Ignored);
+        assert_eq!(
+            gate.send(GateEvent::Code(code), &mut desk),
+            Outcome::Ignored
+        );
     }
-    assert_eq!((gate.next_deadline(), desk.1.get()), (Some(Duration::from_secs(7)), 2));
+    assert_eq!(
+        (gate.next_deadline(), desk.1.get()),
+        (Some(Duration::from_secs(7)), 2)
+    );
 }
 
 #[test]
 fn data_vars_and_bindings_mean_their_values() {
     let (mut gate, mut desk) = gate();
-    for event in [GateEvent::Paid(Ok(5)), GateEvent::Code(12), GateEvent::Nudge] {
+    for event in [
+        GateEvent::Paid(Ok(5)),
+        GateEvent::Code(12),
+        GateEvent::Nudge,
+    ] {
         gate.send(event, &mut desk);
     }
     for paid in [Ok(5), Err(()), Ok(7)] {
         gate.send(GateEvent::Paid(paid), &mut desk);
     }
     assert_eq!(desk.0.take(), "8 16");
-    gate.send(GateEvent::Span(Duration::from_secs(2), Duration::from_secs(5)), &mut desk);
+    gate.send(
+        GateEvent::Span(Duration::from_secs(2), Duration::from_secs(5)),
+        &mut desk,
+    );
     assert_eq!(gate.next_deadline(), Some(Duration::from_secs(7)));
 }
 

@@ -4,8 +4,8 @@
 
 use statechart_dsl::__private::chart::traced::traced_time;
 use statechart_dsl::__private::chart::{
-    Action, ActionKind, Assigned, Let, Block, Call, Chart, EventId, Guard, Shape, Signal, StateId, Time,
-    TransitionId, VarId,
+    Action, ActionKind, Assigned, Block, Call, Chart, EventId, Guard, Let, Shape, Signal, StateId,
+    Time, TransitionId, VarId,
 };
 use statechart_dsl::__private::interpret::{
     Host, Machine, Message, Notice, Outcome, Payload, Route,
@@ -132,14 +132,21 @@ impl Host for Oracle<'_> {
         !(action.is_fallible && self.answer())
     }
 
-    fn operand(&mut self, action: &Action, _: &[i128], numbers: &[i128], _: Option<&Message>) -> i128 {
+    fn operand(
+        &mut self,
+        action: &Action,
+        _: &[i128],
+        numbers: &[i128],
+        _: Option<&Message>,
+    ) -> i128 {
         let ActionKind::Assign(var, Assigned::Formula(formula)) = &action.kind else {
             unreachable!("only a formula has operands");
         };
         // One value for each result. A random chart's formula has one operand.
         let values = self.chart.unwrap()[*var].interval().chain(0..=255);
         let values = values.filter(|value| formula.operands[0].bounds.contains(value));
-        let results = values.map(|value| (formula.value(&|var| numbers[var.index()], &[value]), value));
+        let results =
+            values.map(|value| (formula.value(&|var| numbers[var.index()], &[value]), value));
         let mut values = Vec::from_iter(BTreeMap::from_iter(results).into_values());
         if values.len() > 5 {
             self.has_sampled = true;
@@ -164,7 +171,9 @@ impl Host for Oracle<'_> {
     /// A call such as `span_2_4` has each length from 2 ticks to 4. Any other is left unknown.
     fn time(&mut self, time: &Time) -> Option<u128> {
         let (least, most) = traced_time(time)?.strip_prefix("span_")?.split_once('_')?;
-        let ticks: u128 = self.pick(Vec::from_iter(least.parse().unwrap()..=most.parse().unwrap()));
+        let ticks: u128 = self.pick(Vec::from_iter(
+            least.parse().unwrap()..=most.parse().unwrap(),
+        ));
         Some(ticks * self.chart.unwrap().clock.map_or(100_000_000, |_| 1))
     }
 
@@ -284,7 +293,10 @@ impl Explored {
                 });
             }
             for timer in machine.timers() {
-                if timer.slot.index() < plan.layout.live_slots && timer.left.is_none() && timer.bounds.least == 0 {
+                if timer.slot.index() < plan.layout.live_slots
+                    && timer.left.is_none()
+                    && timer.bounds.least == 0
+                {
                     call(&|machine, host| {
                         let _ = machine.fire(chart, plan, host, timer.slot);
                         true
@@ -331,7 +343,8 @@ impl Explored {
             self.moving.extend(from.filter(|_| oracle.has_moved));
             for (event, is_first) in oracle.ignored {
                 self.ignored.insert(event);
-                self.ignoring.extend(from.filter(|_| is_first).map(|from| (from, event)));
+                self.ignoring
+                    .extend(from.filter(|_| is_first).map(|from| (from, event)));
             }
             for step in oracle.steps {
                 match step {

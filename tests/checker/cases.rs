@@ -196,7 +196,11 @@ impl Case {
                 let is_lost = |notice: &Notice| matches!(*notice, Notice::Ignored(event) if is_named(Signal::Event(event)));
                 last.notices.iter().any(is_lost)
                     || matches!(last.outcome(), "overflow" | "livelock" | "error" | "full")
-                    || session.machine.deferred().iter().any(|message| is_named(message.signal))
+                    || session
+                        .machine
+                        .deferred()
+                        .iter()
+                        .any(|message| is_named(message.signal))
             }
             (Code::DeadEnd, _) => is_there(),
             (Code::Livelock, _) => matches!(last.outcome(), "livelock" | "error" | "full"),

@@ -11,7 +11,11 @@ fn holds(body: &str) -> bool {
 
 #[test]
 fn an_event_that_is_ignored_while_the_condition_holds_fails_with_a_run() {
-    let chart = |guard| format!("assert handled Paid if in(B); state A {{ on Go => B; }} state B {{ on Paid {guard} => A; }}");
+    let chart = |guard| {
+        format!(
+            "assert handled Paid if in(B); state A {{ on Go => B; }} state B {{ on Paid {guard} => A; }}"
+        )
+    };
     assert!(holds(&chart("")));
     let finding = only(Code::Assertion, &chart("if is_valid"));
     assert_eq!(finding.witness, ["send Go", "send Paid"]);
@@ -20,19 +24,31 @@ fn an_event_that_is_ignored_while_the_condition_holds_fails_with_a_run() {
 
 #[test]
 fn only_payloads_that_match_the_pattern_count() {
-    let chart = |pattern| format!("events {{ Hit(u8) }} assert handled Hit({pattern}); state A {{ on Hit(1..) => A; }}");
+    let chart = |pattern| {
+        format!(
+            "events {{ Hit(u8) }} assert handled Hit({pattern}); state A {{ on Hit(1..) => A; }}"
+        )
+    };
     assert!(holds(&chart("5..")) && !holds(&chart("_")));
 }
 
 #[test]
 fn a_raised_event_counts_where_it_is_offered() {
-    let chart = |target| format!("events {{ Go }} internal events {{ Died }} assert handled Died; state A {{ on Go => {target} do raise Died; on Died => A; }} state B {{ on Go => A; }}");
+    let chart = |target| {
+        format!(
+            "events {{ Go }} internal events {{ Died }} assert handled Died; state A {{ on Go => {target} do raise Died; on Died => A; }} state B {{ on Go => A; }}"
+        )
+    };
     assert!(holds(&chart("A")) && !holds(&chart("B")));
 }
 
 #[test]
 fn a_deferred_event_must_be_taken_when_it_comes_back() {
-    let chart = |ready| format!("events {{ Job, Go }} assert handled Job if in(Busy); state Busy {{ defer Job; on Go => Ready; }} state Ready {{ {ready} on Go => Busy; }}");
+    let chart = |ready| {
+        format!(
+            "events {{ Job, Go }} assert handled Job if in(Busy); state Busy {{ defer Job; on Go => Ready; }} state Ready {{ {ready} on Go => Busy; }}"
+        )
+    };
     assert!(holds(&chart("on Job;")) && !holds(&chart("")));
     let stuck = "assert handled Job; state Busy { defer Job; on Go => Busy; }";
     assert!(only(Code::Assertion, stuck).message.contains("for ever"));
@@ -40,11 +56,17 @@ fn a_deferred_event_must_be_taken_when_it_comes_back() {
 
 #[test]
 fn an_event_that_a_full_queue_drops_is_lost() {
-    let chart = |queue| format!("queue {queue}; events {{ Go }} internal events {{ Note }} assert handled Note; state A {{ on Go => A do raise Note, raise Note; on Note; }}");
+    let chart = |queue| {
+        format!(
+            "queue {queue}; events {{ Go }} internal events {{ Note }} assert handled Note; state A {{ on Go => A do raise Note, raise Note; on Note; }}"
+        )
+    };
     assert!(holds(&chart(2)) && !holds(&chart(1)));
 }
 
 #[test]
 fn a_machine_that_has_ended_is_exempt() {
-    assert!(holds("assert handled Quit; state A { on Quit => End; } final End;"));
+    assert!(holds(
+        "assert handled Quit; state A { on Quit => End; } final End;"
+    ));
 }

@@ -58,8 +58,8 @@ fn a_call_that_the_model_cuts_short_proves_nothing() {
         )
     };
     for (action, times) in [
-        ("level = read()", 7),
-        ("level = read()", 40),
+        ("level = read().min(9)", 7),
+        ("level = read().min(9)", 40),
         ("raise Echo", 65),
         ("raise Echo", 150),
     ] {

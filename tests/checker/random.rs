@@ -107,7 +107,11 @@ impl Case {
                 AssertionKind::Recoverable => some_cannot_reach(met),
                 AssertionKind::Reachable => met.is_empty(),
                 // The search does not follow an event through a queue, so such a failure rests on its run.
-                AssertionKind::Handled if !holds && plan.raised_capacity + plan.deferred_capacity > 0 => true,
+                AssertionKind::Handled
+                    if !holds && plan.raised_capacity + plan.deferred_capacity > 0 =>
+                {
+                    true
+                }
                 _ => self.is_broken(explored, assertion),
             };
             assert_eq!(holds, !fails, "{:?} in {text}", assertion.kind);
@@ -127,7 +131,9 @@ impl Case {
                 let is_named = |event| stimulus.trigger.hears(Signal::Event(event));
                 match &stimulus.guard {
                     None => explored.ignored.iter().copied().any(is_named),
-                    Some(guard) => explored.ignoring.iter().any(|&(from, event)| is_named(event) && self.holds(guard, &explored.machines[from])),
+                    Some(guard) => explored.ignoring.iter().any(|&(from, event)| {
+                        is_named(event) && self.holds(guard, &explored.machines[from])
+                    }),
                 }
             }
             (_, Some(stimulus)) => explored.sends.iter().any(|&(from, signal, to)| {
@@ -139,7 +145,13 @@ impl Case {
             }),
             (AssertionKind::Never, _) => !met.is_empty(),
             (AssertionKind::NeverFor(most), _) => explored.can_stay(&met, most / self.tick()),
-            (AssertionKind::On | AssertionKind::Handled | AssertionKind::Reachable | AssertionKind::Recoverable, _) => false,
+            (
+                AssertionKind::On
+                | AssertionKind::Handled
+                | AssertionKind::Reachable
+                | AssertionKind::Recoverable,
+                _,
+            ) => false,
         }
     }
 
@@ -180,7 +192,9 @@ fn the_checker_agrees_with_brute_force_and_its_witnesses_replay() {
         // Time is tried whole only under a clock, and one from Rust only between calls.
         let times = || chart.transitions.iter().filter_map(|it| it.trigger.time());
         let in_ticks = times().all(|time| match time {
-            Time::Bounded(_, bounds) => chart.clock.is_some() && bounds.least > 0 && bounds.most.is_some(),
+            Time::Bounded(_, bounds) => {
+                chart.clock.is_some() && bounds.least > 0 && bounds.most.is_some()
+            }
             _ => matches!(time, Time::Ticks(_)),
         });
         let knows_time = match has_stopwatch(chart) {

@@ -130,11 +130,11 @@ fn a_run_sets_the_values_that_come_from_rust() {
         )
     };
     assert_eq!(
-        run_of(&chart("level = measure(n)")),
+        run_of(&chart("level = measure(n).min(4_000_000_000)")),
         ["set measure 3000000001", "send Read"]
     );
     assert_eq!(
-        run_of(&chart("level = n")),
+        run_of(&chart("level = n.min(4_000_000_000)")),
         ["set n 3000000001", "send Read"]
     );
 }

@@ -348,9 +348,12 @@ fn method(chart: &Chart, function: &Function) -> String {
     };
     match function.role {
         Role::Guard if name == "finds" => {
-            "fn finds(&self) -> Option<Token> { self.guard(\"finds\").then(Token::new) }\n".to_owned()
+            "fn finds(&self) -> Option<Token> { self.guard(\"finds\").then(Token::new) }\n"
+                .to_owned()
         }
-        Role::Guard if name == "half" => "fn half(&self, number: u8) -> u8 { number / 2 }\n".to_owned(),
+        Role::Guard if name == "half" => {
+            "fn half(&self, number: u8) -> u8 { number / 2 }\n".to_owned()
+        }
         Role::Guard => format!("fn {name}(&self{params}) -> bool {{ self.guard({name:?}) }}\n"),
         Role::Time => format!(
             "fn {name}(&self) -> {time} {{ Amount::of(self.time({name:?}, {})) }}\n",

@@ -168,7 +168,7 @@ fn a_shallow_history_reaches_a_grandchild_through_a_deep_one() {
 #[test]
 fn scripts_are_ecmascript_whatever_the_charts_names() {
     let text = "machine M { var new: 0..=3; state A { var this: bool;
-        after default() if r#typeof && !this do delete, class(), new = r#try(), new += 1, function; } }";
+        after default() if r#typeof && !this do delete, class(), new = r#try().min(3), new += 1, function; } }";
     let (charts, findings) = chart::from_text(text);
     assert_eq!(findings, []);
     let xml = scxml::export(&charts[0]).0;

@@ -97,13 +97,15 @@ fn renumbered(mut lines: Vec<Value>) -> Vec<Value> {
 #[test]
 fn the_recorder_writes_what_the_stored_trace_has() {
     let _turn = turn();
-    let today = recorded(|| _ = kiosk::a_day());
-    // The chart has been given a bound on `credit` since, so its fingerprint is another.
-    let [today, stored] = [today, lines(include_str!("format-1/kiosk.trace"))].map(|mut lines| {
-        lines.iter_mut().for_each(|line| _ = line["chart"].take());
-        renumbered(lines)
-    });
-    assert_eq!(today, stored);
+    let mut today = recorded(|| _ = kiosk::a_day());
+    for line in &mut today {
+        // The stored trace has only the first half of each fingerprint.
+        line["chart"] = line["chart"].as_str().unwrap().split('-').next().into();
+    }
+    assert_eq!(
+        renumbered(today),
+        renumbered(lines(include_str!("format-1/kiosk.trace")))
+    );
 }
 
 #[test]

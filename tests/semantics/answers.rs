@@ -43,7 +43,7 @@ fn times_failures_values_and_results_come_in_turn_too() {
     let script = "set wait 1s then 2s then never; advance 1min";
     assert_eq!(actions(body, script), "tick tick");
 
-    let body = "error E; var n: 0..=9; state A { on Go do n = f()?, n = f()?; if n == 7 => B; } state B { enter do seven; }";
+    let body = "error E; var n: 0..=9; state A { on Go do n = f()?.min(9), n = f()?.min(9); if n == 7 => B; } state B { enter do seven; }";
     let script = "set f ok then fail; set f 7 then 1; Go";
     assert_eq!(actions(body, script), "f f seven");
 
@@ -74,7 +74,7 @@ fn starting_over_keeps_the_settings() {
 #[test]
 fn a_faulty_answer_among_several_is_refused() {
     assert_eq!(actions(TICKING, "set g true then 3s"), "`g` is a guard");
-    let body = "error E; var n: 0..=9; state A { on Go do n = f()?; }";
+    let body = "error E; var n: 0..=9; state A { on Go do n = f()?.min(9); }";
     assert_eq!(
         actions(body, "set f 1 then fail"),
         "these answers for `f` are of different kinds"

@@ -121,8 +121,14 @@ fn compare(seed: u64, text: &str) -> usize {
         if rng.u8(..3) == 0 && !session.vocabulary.spelt(Topic::Result, "finds").is_empty() {
             let finds = !reference.guards.remove("finds");
             reference.guards.extend(finds.then(|| "finds".to_owned()));
-            script += if finds { "set finds Some(_)\n" } else { "set finds None\n" };
-            session.run_line(&chart, &plan, script.lines().last().unwrap()).unwrap();
+            script += if finds {
+                "set finds Some(_)\n"
+            } else {
+                "set finds None\n"
+            };
+            session
+                .run_line(&chart, &plan, script.lines().last().unwrap())
+                .unwrap();
         }
         let fallible = chart
             .functions

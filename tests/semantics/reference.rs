@@ -608,7 +608,8 @@ impl<'a> Reference<'a> {
     fn run(&mut self, actions: &[Rc<Action>]) -> bool {
         for action in actions {
             let calls = action.calls();
-            self.actions.extend(calls.iter().map(|call| call.name.text.clone()));
+            self.actions
+                .extend(calls.iter().map(|call| call.name.text.clone()));
             if let Some(call) = calls.last()
                 && self.failing.contains(&call.name.text)
             {

@@ -229,7 +229,10 @@ impl Writer {
             line += &format!(" do raise E{}", self.rng.u8(..3));
         } else if self.has_vars() && self.percent(30) {
             let restart = format!(" do restart w{at}");
-            line += self.rng.choice([" do n += 1", " do n -= 1", " do n = 0", &restart]).unwrap();
+            line += self
+                .rng
+                .choice([" do n += 1", " do n -= 1", " do n = 0", &restart])
+                .unwrap();
         } else if !has_target {
             line += " do work";
         }

@@ -260,7 +260,10 @@ fn constants_give_the_code_that_literals_give() {
         file
     };
     let constants = "const HP: u8 = 200; const HALF: u8 = HP / 2; const STUN = 750ms;";
-    assert_eq!(chart(constants, ["HP", "HALF", "4 * STUN"]), chart("", ["200", "100", "3s"]));
+    assert_eq!(
+        chart(constants, ["HP", "HALF", "4 * STUN"]),
+        chart("", ["200", "100", "3s"])
+    );
 }
 
 /// Takes out the constants, and the docs and `DOT`, which quote the chart as it is written.
@@ -272,7 +275,9 @@ impl VisitMut for Unquoted {
     }
 
     fn visit_item_impl_mut(&mut self, block: &mut syn::ItemImpl) {
-        block.items.retain(|item| !matches!(item, syn::ImplItem::Const(_)));
+        block
+            .items
+            .retain(|item| !matches!(item, syn::ImplItem::Const(_)));
         syn::visit_mut::visit_item_impl_mut(self, block);
     }
 }

@@ -107,6 +107,19 @@ _=>B;}}";
 }
 
 #[test]
+fn constants_and_expressions_are_spaced_as_in_rust() {
+    let messy = "machine M{const N:u8=2*(A+1);assert never in(S)for more than(N+1)*1s;
+on E(v)if v.any(|x|*x>N)&&let Some(k)=f(v as u8)do hp=(hp-k).max(0);}";
+    let tidy = "machine M {
+    const N: u8 = 2 * (A + 1);
+    assert never in(S) for more than (N + 1) * 1s;
+    on E(v) if v.any(|x| *x > N) && let Some(k) = f(v as u8) do hp = (hp - k).max(0);
+}
+";
+    assert_eq!(format(messy).unwrap(), tidy);
+}
+
+#[test]
 fn a_messy_file_is_laid_out() {
     let messy = r#"
 

@@ -98,7 +98,9 @@ pub fn complete(
             (Wanted::Timers, ItemKind::Stopwatch { name }) if tokens.text(before) == "restart" => {
                 offer(tokens.word(*name), Kind::VARIABLE)
             }
-            (Wanted::Vars | Wanted::Constants, ItemKind::Constant(constant)) => offer(tokens.word(constant.name), Kind::CONSTANT),
+            (Wanted::Vars | Wanted::Constants, ItemKind::Constant(constant)) => {
+                offer(tokens.word(constant.name), Kind::CONSTANT)
+            }
             (Wanted::Timers, ItemKind::Transition(transition)) => transition
                 .timer
                 .iter()
@@ -108,8 +110,12 @@ pub fn complete(
     }
     for item in document.items.iter().chain(&document.imported) {
         match (&wanted, &item.kind) {
-            (Wanted::Fragments, ItemKind::Fragment(fragment)) => offer(tokens.word(fragment.name), Kind::MODULE),
-            (Wanted::Vars | Wanted::Constants, ItemKind::Constant(constant)) => offer(tokens.word(constant.name), Kind::CONSTANT),
+            (Wanted::Fragments, ItemKind::Fragment(fragment)) => {
+                offer(tokens.word(fragment.name), Kind::MODULE)
+            }
+            (Wanted::Vars | Wanted::Constants, ItemKind::Constant(constant)) => {
+                offer(tokens.word(constant.name), Kind::CONSTANT)
+            }
             _ => {}
         }
     }

@@ -77,7 +77,11 @@ fn page(thing: &Thing) -> Option<String> {
                 ConstantValue::Time(time) => format!(" = {}", format_time(chart, time)),
                 ConstantValue::Number(number, ty) => format!(": {ty} = {number}"),
             };
-            (format!("const {}{value}", constant.name.text), &constant.docs, Vec::new())
+            (
+                format!("const {}{value}", constant.name.text),
+                &constant.docs,
+                Vec::new(),
+            )
         }
         (chart, Symbol::Timer(id)) => {
             let moves = |action: &Action| matches!(action.kind, ActionKind::Restart(own) | ActionKind::Stop(own) if own == id);

@@ -96,14 +96,12 @@ impl<'a> Controls<'a> {
                 states: setting.states.iter().map(|state| state.index()).collect(),
             })
         });
-        let values = vocabulary
-            .setting_ids()
-            .filter_map(|id| {
-                Some(Value {
-                    choices: choices(chart, &vocabulary, id)?,
-                    name: vocabulary[id].text.clone(),
-                })
-            });
+        let values = vocabulary.setting_ids().filter_map(|id| {
+            Some(Value {
+                choices: choices(chart, &vocabulary, id)?,
+                name: vocabulary[id].text.clone(),
+            })
+        });
         let (mut settings, mut values) = (Vec::from_iter(switches), Vec::from_iter(values));
         settings.sort_by_key(|switch| switch.name.clone());
         values.sort_by_key(|value| value.name.clone());
@@ -138,13 +136,27 @@ fn choices<'a>(chart: &'a Chart, vocabulary: &Vocabulary, id: SettingId) -> Opti
             let is_own = |asked| vocabulary.id(chart, asked) == Some(id);
             let mut patterns = BTreeSet::new();
             for &state in &setting.states {
-                let is_matched = chart[state].subject.as_deref().map(Asked::Result).is_some_and(is_own);
+                let is_matched = chart[state]
+                    .subject
+                    .as_deref()
+                    .map(Asked::Result)
+                    .is_some_and(is_own);
                 for transition in chart[state].transitions.iter().map(|&id| &chart[id]) {
                     patterns.extend(is_matched.then_some(&*transition.written.trigger));
                     for asked in transition.guard.iter().flat_map(Asked::in_guard) {
-                        if let Asked::Scrutinee(binder) = asked && is_own(asked) {
+                        if let Asked::Scrutinee(binder) = asked
+                            && is_own(asked)
+                        {
                             // `_` shows no match, so it stands for any other value.
-                            patterns.extend([binder.pattern.text.trim_start_matches('(').strip_suffix(')').unwrap_or_default(), "_"]);
+                            patterns.extend([
+                                binder
+                                    .pattern
+                                    .text
+                                    .trim_start_matches('(')
+                                    .strip_suffix(')')
+                                    .unwrap_or_default(),
+                                "_",
+                            ]);
                         }
                     }
                 }

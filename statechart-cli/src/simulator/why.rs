@@ -128,7 +128,11 @@ impl Standing<'_> {
             Guard::Not(inner) => self.settles(inner).map(|it| !it),
             Guard::All(parts) => joined(parts, false),
             Guard::Any(parts) => joined(parts, true),
-            Guard::Call(_) | Guard::Block(_) | Guard::Let(_) | Guard::Compare(_) | Guard::Elapsed(..) => None,
+            Guard::Call(_)
+            | Guard::Block(_)
+            | Guard::Let(_)
+            | Guard::Compare(_)
+            | Guard::Elapsed(..) => None,
         }
     }
 

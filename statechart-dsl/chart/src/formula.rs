@@ -157,6 +157,20 @@ impl Formula {
             .start()
     }
 
+    /// The operand, if the formula only puts one or more constant bounds on it.
+    pub fn clamped_operand(&self) -> Option<&Operand> {
+        let inner = std::iter::successors(Some(&self.term), |term| match term {
+            Term::Binary(Operator::Min | Operator::Max, sides) => {
+                sides[1].constant().map(|_| &sides[0])
+            }
+            _ => None,
+        });
+        match inner.skip(1).last()? {
+            Term::Operand(at) => Some(&self.operands[*at]),
+            _ => None,
+        }
+    }
+
     /// `None` if it is not a sum between constant limits.
     pub fn linear(&self, chart: &Chart) -> Option<Linear> {
         self.linear_term(chart, &self.term)

@@ -1,6 +1,6 @@
 //! What a trace calls a chart and its parts. Traces are stored, so none of this may change.
 
-use crate::{Action, ActionKind, ActionList, Chart, ConstantValue, Kind, Source, Time};
+use crate::{Action, ActionKind, ActionList, Assigned, Chart, ConstantValue, Kind, Source, Time};
 use rustc_hash::FxHashMap;
 use std::fmt::Write;
 
@@ -92,6 +92,29 @@ fn moments(chart: &Chart) -> String {
     text
 }
 
+/// Release 0.1 clamped a value to its var's range unasked, so writing those bounds makes no other version.
+fn without_needless_bounds(chart: &Chart, action: &Action) -> String {
+    if let ActionKind::Assign(var, Assigned::Formula(formula)) = &action.kind
+        && let Some(operand) = formula.clamped_operand()
+        && let (least, most) = chart[*var].interval().into_inner()
+        && formula.bounds(chart)
+            == (least.max(*operand.bounds.start())..=most.min(*operand.bounds.end()))
+    {
+        let awaits = if action.is_async && matches!(operand.source, Source::Call(_)) {
+            ".await"
+        } else {
+            ""
+        };
+        let fails = if action.is_fallible { "?" } else { "" };
+        return format!(
+            "{} = {}{awaits}{fails}",
+            chart[*var].name.text,
+            operand.source.text()
+        );
+    }
+    action.text.clone()
+}
+
 fn outline(chart: &Chart) -> String {
     let mut text = format!("{} {}", chart.clock.unwrap_or(0), chart.queue.unwrap_or(0));
     let mut add = |part: &str| _ = write!(text, "\n{part}");
@@ -119,13 +142,13 @@ fn outline(chart: &Chart) -> String {
         state.vars.iter().for_each(|&var| add(&chart[var].text));
         state.defers.iter().for_each(|it| add(&chart[it.0].label));
         let actions = state.action_lists().flatten().chain(&state.subject);
-        actions.for_each(|action| add(&action.text));
+        actions.for_each(|action| add(&without_needless_bounds(chart, action)));
         for &transition in &state.transitions {
             add(&chart[transition].written.line());
             chart[transition]
                 .actions
                 .iter()
-                .for_each(|it| add(&it.text));
+                .for_each(|action| add(&without_needless_bounds(chart, action)));
         }
     }
     text

@@ -7,7 +7,9 @@ use super::{Host, Machine, Message, Notice, Outcome, Payload, Route, payload};
 use statechart_chart::{
     ActionKind, Assigned, Block, Call, Calls, Chart, Form, Signal, Source, StateId, Trigger,
 };
-use statechart_plan::{Arm, Cond, Lifespan, Op, Plan, ProcId, RegisterId, Role, Observation, Verdict};
+use statechart_plan::{
+    Arm, Cond, Lifespan, Observation, Op, Plan, ProcId, RegisterId, Role, Verdict,
+};
 use std::collections::VecDeque;
 
 /// One call on a machine.

@@ -2360,13 +2360,24 @@ impl ::pest::Parser<Rule> for Grammar {
                                             state
                                                 .sequence(|state| {
                                                     state
-                                                        .match_string("0 ")
-                                                        .and_then(|state| {
+                                                        .lookahead(
+                                                            false,
+                                                            |state| { state.match_string("raise as ") },
+                                                        )
+                                                        .and_then(|state| { self::r#raise(state) })
+                                                })
+                                                .or_else(|state| {
+                                                    state
+                                                        .sequence(|state| {
                                                             state
-                                                                .optional(|state| {
+                                                                .match_string("0 ")
+                                                                .and_then(|state| {
                                                                     state
-                                                                        .match_string("ticks ")
-                                                                        .or_else(|state| { state.match_string("tick ") })
+                                                                        .optional(|state| {
+                                                                            state
+                                                                                .match_string("ticks ")
+                                                                                .or_else(|state| { state.match_string("tick ") })
+                                                                        })
                                                                 })
                                                         })
                                                 })

@@ -82,6 +82,8 @@ impl Tokens {
         let mut spaces = Vec::with_capacity(run.len());
         let mut open_angles = 0;
         let (mut wants_space, mut after_value) = (false, false);
+        // A block's spelling is stored in saves and traces, so a closure in one stays as it was spelt.
+        let (mut block_end, mut is_in_parameters) = (run.start, false);
         let mut at = run.start;
         while at < run.end {
             let closes_angle = open_angles > 0 && self.text(at) == ">";
@@ -105,7 +107,19 @@ impl Tokens {
                 ("?", _) if !after_value && at > run.start => (true, false, false),
                 (")" | "]" | "?", _) => (false, true, true),
                 ("(" | "[", _) => (!after_value, false, false),
-                ("{", _) => (true, self[at].last > at + 1, false),
+                ("{", _) => {
+                    block_end = block_end.max(self[at].last);
+                    (true, self[at].last > at + 1, false)
+                }
+                ("|", "")
+                    if at >= block_end
+                        && (is_in_parameters
+                            || at > run.start
+                                && matches!(self.text(at - 1), "(" | "," | "move")) =>
+                {
+                    is_in_parameters = !is_in_parameters;
+                    (is_in_parameters, !is_in_parameters, false)
+                }
                 ("}", _) => {
                     wants_space = at > run.start && self.text(at - 1) != "{";
                     (true, true, true)
@@ -157,7 +171,7 @@ impl Tokens {
     fn is_keyword(&self, at: usize) -> bool {
         let word = self.text(at);
         word.starts_with(char::is_lowercase) && KEYWORDS.binary_search(&word).is_ok()
-            || at > 0 && self.text(at - 1) == "'"
+            || at > 0 && matches!((self.text(at - 1), word), ("'", _) | ("more", "than"))
     }
 
     fn takes_generics(&self, at: usize) -> bool {

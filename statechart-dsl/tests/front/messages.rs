@@ -49,7 +49,11 @@ fn vars() {
 
 #[test]
 fn expressions() {
-    insta::assert_snapshot!(show(include_str!("cases/expressions.txt"), "chart.sc", false));
+    insta::assert_snapshot!(show(
+        include_str!("cases/expressions.txt"),
+        "chart.sc",
+        false
+    ));
 }
 
 #[test]

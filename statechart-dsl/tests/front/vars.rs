@@ -186,7 +186,7 @@ fn what_is_exported_with_warnings_can_be_imported_again() {
                 first if level == 6 => Fault;
                 timer idle every 1s if up < 9s => Rolling do restart idle;
                 state A;
-                choice Rolling match roll() { 1 => A; n => Judging do level = n; }
+                choice Rolling match roll() { 1 => A; n => Judging do level = n.min(6); }
                 choice Judging { if level > 3 => A do stop idle; else => A; }
             }
             final Fault;

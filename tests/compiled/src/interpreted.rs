@@ -3,8 +3,8 @@
 use crate::subject::{Call, Look};
 use crate::world::{World, routed};
 use statechart_dsl::__private::chart::{
-    self, Action, ActionKind, Block, Calls, Chart, EventId, HookId, Let, Shape, Source, Value, StateId, Time,
-    TransitionId, VarKind,
+    self, Action, ActionKind, Block, Calls, Chart, EventId, HookId, Let, Shape, Source, StateId,
+    Time, TransitionId, Value, VarKind,
 };
 use statechart_dsl::__private::interpret::{
     Failure, Host, Machine, Message, Notice, Payload, Reply, Route, StartIn,
@@ -191,7 +191,11 @@ impl Host for Stage<'_> {
     }
 
     fn shown(&self, _: &Value, cause: Option<&Message>) -> Option<i128> {
-        cause?.spell_payload(self.chart).trim_matches(['(', ')']).parse().ok()
+        cause?
+            .spell_payload(self.chart)
+            .trim_matches(['(', ')'])
+            .parse()
+            .ok()
     }
 
     fn act(&mut self, action: &Action, route: Route) -> bool {
@@ -199,15 +203,24 @@ impl Host for Stage<'_> {
             return self.world.attempt(first_string(&action.text)).is_ok();
         }
         let calls = action.calls();
-        let attempts = calls.iter().map(|call| self.world.attempt(&self.name(call, route)).is_ok());
+        let attempts = calls
+            .iter()
+            .map(|call| self.world.attempt(&self.name(call, route)).is_ok());
         Vec::from_iter(attempts).pop().unwrap_or(true)
     }
 
-    fn operand(&mut self, action: &Action, earlier: &[i128], _: &[i128], cause: Option<&Message>) -> i128 {
+    fn operand(
+        &mut self,
+        action: &Action,
+        earlier: &[i128],
+        _: &[i128],
+        cause: Option<&Message>,
+    ) -> i128 {
         match (&action.kind, &action.operands()[earlier.len()].source) {
-            (ActionKind::Assign(var, _), Source::Call(call)) => {
-                self.world.number(&call.name.text, self.chart[*var].kind == VarKind::Bool).into()
-            }
+            (ActionKind::Assign(var, _), Source::Call(call)) => self
+                .world
+                .number(&call.name.text, self.chart[*var].kind == VarKind::Bool)
+                .into(),
             (_, Source::Value(value)) => self.shown(value, cause).unwrap(),
             _ => unreachable!("only an assignment has operands"),
         }

@@ -237,7 +237,11 @@ impl Writer {
                         ("Post { parcel, urgent: true }", Moment::WithParcel),
                     ])
                     .unwrap();
-                let range = if self.features.expressions { "ONE..=TWO" } else { "1..=2" };
+                let range = if self.features.expressions {
+                    "ONE..=TWO"
+                } else {
+                    "1..=2"
+                };
                 return (format!("on {}", pattern.replace("1..=2", range)), moment);
             }
             (62..68, _) if self.features.internal_events && self.features.payloads => {

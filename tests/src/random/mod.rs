@@ -193,7 +193,10 @@ impl Writer {
             (features.expressions, "guard finds() -> Option<Token>;"),
             (features.expressions, "guard half(number: u8) -> u8;"),
             (features.expressions, "guard suits(number: u8);"),
-            (features.fields || features.expressions, "action weigh(weight: u8);"),
+            (
+                features.fields || features.expressions,
+                "action weigh(weight: u8);",
+            ),
             (features.fields, "action reweigh(weight: &mut u8);"),
             (features.hooks, "hook update(dt: u8);"),
             (features.hooks, "view draw(canvas: &mut u32);"),

@@ -17,7 +17,7 @@ pub fn regions(rng: &mut Rng, count: usize) -> String {
         let [a, b, c, d] = [(); 4].map(|()| rng.usize(..count));
         let more = match rng.u8(..6) {
             0 => format!("every {}00ms do tick_{n};", rng.u8(2..9)),
-            1 => format!("var level{n}: 0..=9; exit do level{n} = read_{n}();"),
+            1 => format!("var level{n}: 0..=9; exit do level{n} = read_{n}().min(9);"),
             _ => String::new(),
         };
         let _ = write!(

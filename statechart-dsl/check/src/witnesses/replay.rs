@@ -9,7 +9,7 @@ use statechart_chart::{Chart, EventId, TransitionId};
 use statechart_interpret::{
     Answer, Asked, Command, Machine, Notice, Outcome, Recorder, Report, Session,
 };
-use statechart_plan::{Plan, Observation};
+use statechart_plan::{Observation, Plan};
 
 /// Timers outside a cone cost a search nothing, but the interpreter has to fire each.
 const MOST_FIRINGS: usize = 100_000;

@@ -9,7 +9,7 @@ use crate::user::site::{Access, Site};
 use proc_macro2::{Ident, TokenStream};
 use quote::quote;
 use statechart_chart::{Action, ActionKind, Assigned, Name, Signal, VarId, VarKind};
-use statechart_plan::{Op, Observation};
+use statechart_plan::{Observation, Op};
 use std::borrow::Cow;
 
 impl Bodies<'_> {

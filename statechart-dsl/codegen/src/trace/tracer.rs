@@ -13,7 +13,7 @@ use statechart_chart::traced::{
     fingerprint, traced_action, traced_source, traced_time, transition_names,
 };
 use statechart_chart::{Action, Chart, Operand, Time, Trigger, VarId, VarKind};
-use statechart_plan::{Arm, Plan, Observation};
+use statechart_plan::{Arm, Observation, Plan};
 
 /// What the trace calls the chart and its transitions.
 struct TraceNames {

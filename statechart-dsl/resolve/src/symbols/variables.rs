@@ -209,10 +209,14 @@ impl<'a> Variables<'a> {
             .did_you_mean(word, known.iter().map(|name| &*name.text))
         {
             help
-        } else if matches!(scope.clause, Clause::Time | Clause::Initialiser) || is_operand {
+        } else if is_operand {
+            format!(
+                "declare it, as in `var {word}: 0..=3;` or `let {word}: Type;`; or to call a function, write `{word}()`"
+            )
+        } else if matches!(scope.clause, Clause::Time | Clause::Initialiser) {
             format!("to call a function, write `{word}()`")
         } else {
-            "an argument is a payload's binding, a hook's parameter, a state's data, a literal or a block".to_owned()
+            "an argument is a payload's binding, a hook's parameter, a state's data, or any Rust expression of those".to_owned()
         };
         draft.error(
             Run::single(token),
