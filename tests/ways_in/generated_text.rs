@@ -4,7 +4,7 @@ use statechart_dsl::__private::passes::{self, Goal};
 use statechart_tests::large::{self, Coupling};
 use statechart_tests::random::{self, Features};
 use std::collections::BTreeSet;
-use syn::visit_mut::VisitMut;
+use syn::fold::Fold;
 
 fn code(chart: &str) -> String {
     let syntax = passes::read("m.sc".as_ref(), chart.as_bytes());
@@ -255,9 +255,7 @@ fn constants_give_the_code_that_literals_give() {
             state A {{ on Hit({half}..) if hp > {half} => B do hp -= {half}, note({most}); }}
             state B {{ after {time} => A do hp = {most}; }} }}"
         );
-        let mut file = syn::parse_file(&code(&text)).unwrap();
-        Unquoted.visit_file_mut(&mut file);
-        file
+        Unquoted.fold_file(syn::parse_file(&code(&text)).unwrap())
     };
     let constants = "const HP: u8 = 200; const HALF: u8 = HP / 2; const STUN = 750ms;";
     assert_eq!(
@@ -269,15 +267,15 @@ fn constants_give_the_code_that_literals_give() {
 /// Takes out the constants, and the docs and `DOT`, which quote the chart as it is written.
 struct Unquoted;
 
-impl VisitMut for Unquoted {
-    fn visit_attribute_mut(&mut self, attribute: &mut syn::Attribute) {
-        *attribute = syn::parse_quote!(#[doc = ""]);
+impl Fold for Unquoted {
+    fn fold_attribute(&mut self, _: syn::Attribute) -> syn::Attribute {
+        syn::parse_quote!(#[doc = ""])
     }
 
-    fn visit_item_impl_mut(&mut self, block: &mut syn::ItemImpl) {
+    fn fold_item_impl(&mut self, mut block: syn::ItemImpl) -> syn::ItemImpl {
         block
             .items
             .retain(|item| !matches!(item, syn::ImplItem::Const(_)));
-        syn::visit_mut::visit_item_impl_mut(self, block);
+        syn::fold::fold_item_impl(self, block)
     }
 }

@@ -183,6 +183,8 @@ pub struct Constant {
     pub name: Name,
     pub docs: Vec<String>,
     pub value: ConstantValue,
+    /// `const STUN = 4 * WINDUP`
+    pub text: String,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -63,6 +63,9 @@ pub fn state_lines(chart: &Chart, id: StateId) -> Vec<Line> {
         let rows = wrap(parts, LINE_WIDTH);
         lines.push(Line { rows, transition });
     };
+    for constant in chart.constants.iter().filter(|_| id == StateId::ROOT) {
+        add(&[shown(&constant.text)], None);
+    }
     for &var in &state.vars {
         add(&[shown(&chart[var].text)], None);
     }

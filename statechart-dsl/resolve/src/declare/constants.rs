@@ -152,10 +152,21 @@ fn define<'a>(env: &mut Env<'a>, first: &Declaration<'_>, others: &[Declaration<
         draft.name(token),
         attributes::docs(draft, first.item),
     );
+    let written = first
+        .written
+        .value
+        .as_ref()
+        .map(|value| draft.tokens.spell(value.run));
+    let text = format!("const {word} = {}", written.unwrap_or_default());
     draft
         .chart
         .constants
-        .extend(value.map(|(value, _)| Constant { name, docs, value }));
+        .extend(value.map(|(value, _)| Constant {
+            name,
+            docs,
+            value,
+            text,
+        }));
     draft
         .constants
         .insert(word, value.map(|(_, billionths)| Known { id, billionths }));

@@ -6,8 +6,8 @@ use crate::diagram::sketch::Arrow;
 use crate::translation::conditions::{self, Condition};
 use crate::translation::functions::Purpose;
 use crate::translation::names::{plain_call, raw, summary};
+use pest::iterators::Pair;
 use statechart_source::Span;
-use std::collections::HashSet;
 
 /// The `f` of a call that has no arguments but plain names.
 fn callee(code: &str) -> Option<&str> {
@@ -43,22 +43,39 @@ impl Writer<'_> {
             .add(purpose, &wanted, code, (what, span), self.findings)
     }
 
-    fn is_in_scope(&self, declared: &HashSet<(usize, &str)>, name: &str, state: usize) -> bool {
-        self.sketch
-            .lineage(state)
-            .any(|it| declared.contains(&(it, name)))
+    /// The declaration of a var or a stopwatch that the state can see.
+    fn var(&self, name: &str, state: usize) -> Option<Pair<'_, Rule>> {
+        let mut around = self.sketch.lineage(state);
+        around.find_map(|outer| self.vars.get(&(outer, name)).cloned())
+    }
+
+    fn can_time(&self, step: &Pair<Rule>, name: &str, state: usize) -> bool {
+        let is_stopwatch = self
+            .var(name, state)
+            .is_some_and(|var| var.as_rule() == Rule::stopwatch);
+        is_stopwatch && part(step, Rule::verb) == Some("restart")
+            || self
+                .sketch
+                .lineage(state)
+                .any(|outer| self.timers.contains(&(outer, name)))
+    }
+
+    /// What keeps a value from Rust in the var's range.
+    fn clamp(&self, name: &str, state: usize) -> Option<String> {
+        let var = self.var(name, state)?;
+        let bound = |rule| part(&var, rule)?.replace('_', "").parse::<i64>().ok();
+        let end = bound(Rule::end)? - i64::from(!var.as_str().contains("..="));
+        Some(format!(".clamp({}, {end})", bound(Rule::start)?))
     }
 
     /// Whether the parts name vars that the state can see, and nothing else.
-    fn are_vars<'i>(
-        &self,
-        parts: impl Iterator<Item = pest::iterators::Pair<'i, Rule>>,
-        state: usize,
-    ) -> bool {
+    fn are_vars<'i>(&self, parts: impl Iterator<Item = Pair<'i, Rule>>, state: usize) -> bool {
         let mut names = parts.filter(|it| it.as_rule() == Rule::name).peekable();
         names.peek().is_some()
-            && names
-                .all(|it| self.is_in_scope(&self.vars, it.as_str().trim_start_matches("r#"), state))
+            && names.all(|it| {
+                self.var(it.as_str().trim_start_matches("r#"), state)
+                    .is_some()
+            })
     }
 
     fn tests_vars(&self, code: &str, state: usize) -> bool {
@@ -130,7 +147,7 @@ impl Writer<'_> {
     fn assigns_a_var(&self, code: &str, arrow: &Arrow) -> bool {
         let step = label::parse(Rule::step, code).and_then(|mut it| it.next());
         step.and_then(|it| part(&it, Rule::name))
-            .is_some_and(|var| self.is_in_scope(&self.vars, var, arrow.from))
+            .is_some_and(|var| self.var(var, arrow.from).is_some())
     }
 
     fn action(&mut self, code: &str, arrow: &Arrow) -> String {
@@ -145,7 +162,7 @@ impl Writer<'_> {
                 }
                 format!("raise {}", self.events.named(name, arrow.span))
             }
-            Rule::timing if self.is_in_scope(&self.timers, name, arrow.from) => code.to_owned(),
+            Rule::timing if self.can_time(&step, name, arrow.from) => code.to_owned(),
             Rule::assignment if self.assigns_a_var(code, arrow) => {
                 if part(&step, Rule::total).is_some()
                     && self.are_vars(step.clone().into_inner().flatten(), arrow.from)
@@ -159,10 +176,16 @@ impl Writer<'_> {
                     Some(value) => {
                         // Its result is inferred from the var, so it has no signature.
                         let declared = self.functions.declarations.len();
+                        let value = [".clamp(", ".min(", ".max("]
+                            .iter()
+                            .fold(value, |value, bound| {
+                                value.split(bound).next().unwrap_or(value)
+                            });
                         let source = if value.contains('(') { value } else { code };
                         let function = self.function(Purpose::Value, source, arrow.span);
                         self.functions.declarations.truncate(declared);
-                        format!("{} = {function}()", raw(name))
+                        let bounds = self.clamp(name, arrow.from).unwrap_or_default();
+                        format!("{} = {function}(){bounds}", raw(name))
                     }
                     None => self.function(Purpose::Action, code, arrow.span),
                 }

@@ -12,8 +12,9 @@ use crate::translation::functions::{self, Functions};
 use crate::translation::names::{label_attribute, raw};
 use crate::translation::{Findings, Translation};
 use events::Events;
+use pest::iterators::Pair;
 use states::States;
-use std::collections::{BTreeSet, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 struct Writer<'a> {
     sketch: &'a Sketch,
@@ -23,7 +24,8 @@ struct Writer<'a> {
     events: Events<'a>,
     functions: Functions,
     /// Each var or stopwatch, and each timer that has a name, with its state.
-    vars: HashSet<(usize, &'a str)>,
+    /// Each with its declaration.
+    vars: HashMap<(usize, &'a str), Pair<'a, Rule>>,
     timers: HashSet<(usize, &'a str)>,
     hooks: BTreeSet<String>,
     /// If no arrow is taken on `do`, a state's `do` is its activity.
@@ -39,7 +41,7 @@ pub fn machine(sketch: &Sketch, name: &str, findings: &mut Findings) -> Translat
         states: States::new(sketch, name),
         events: Events::new(sketch),
         functions: Functions::new(),
-        vars: HashSet::new(),
+        vars: HashMap::new(),
         timers: sketch
             .arrows
             .iter()
@@ -58,12 +60,11 @@ pub fn machine(sketch: &Sketch, name: &str, findings: &mut Findings) -> Translat
             .declarations
             .iter()
             .filter_map(|it| label::parse(Rule::declaration, &it.0)?.next());
-        for var in declarations
-            .filter(|it| it.as_rule() != Rule::defer)
-            .filter_map(|it| label::part(&it, Rule::name))
-        {
-            writer.vars.insert((state, var));
-            writer.functions.names.claim(var);
+        for declaration in declarations.filter(|declaration| declaration.as_rule() != Rule::defer) {
+            if let Some(var) = label::part(&declaration, Rule::name) {
+                writer.functions.names.claim(var);
+                writer.vars.insert((state, var), declaration);
+            }
         }
     }
     // The body comes first, since it tells which events and functions there are.
