@@ -272,6 +272,18 @@ impl Fold for Unquoted {
         syn::parse_quote!(#[doc = ""])
     }
 
+    fn fold_block(&mut self, mut block: syn::Block) -> syn::Block {
+        block
+            .stmts
+            .retain(|statement| !matches!(statement, syn::Stmt::Item(syn::Item::Const(_))));
+        syn::fold::fold_block(self, block)
+    }
+
+    fn fold_lit_str(&mut self, text: syn::LitStr) -> syn::LitStr {
+        let is_dot = text.value().starts_with("digraph");
+        if is_dot { syn::parse_quote!("") } else { text }
+    }
+
     fn fold_item_impl(&mut self, mut block: syn::ItemImpl) -> syn::ItemImpl {
         block
             .items
