@@ -165,6 +165,16 @@ impl UserCode<'_> {
             Term::Operand(at) => return operands[*at].clone(),
             Term::Binary(operator, sides) => (*operator, sides),
         };
+        if let (Operator::Min, [Term::Binary(Operator::Max, inner), most]) = (operator, &**sides)
+            && inner[1]
+                .constant()
+                .zip(most.constant())
+                .is_some_and(|(least, most)| least <= most)
+        {
+            let parts =
+                [&inner[0], &inner[1], most].map(|part| self.term(formula, part, operands, site));
+            return quote!(::core::cmp::Ord::clamp(#(#parts),*));
+        }
         let [left, right] = [0, 1].map(|at| self.term(formula, &sides[at], operands, site));
         let (bounds, private) = (formula.bounds_of(self.chart, term), &self.scope.private);
         let may_overflow = bounds.start() == UNBOUNDED.start() || bounds.end() == UNBOUNDED.end();
