@@ -264,7 +264,7 @@ fn constants_give_the_code_that_literals_give() {
     );
 }
 
-/// Takes out the constants, and the docs and `DOT`, which quote the chart as it is written.
+/// Takes out the constants with their mentions, and the docs and `DOT`, which quote the chart as it is written.
 struct Unquoted;
 
 impl Fold for Unquoted {
@@ -285,9 +285,10 @@ impl Fold for Unquoted {
     }
 
     fn fold_item_impl(&mut self, mut block: syn::ItemImpl) -> syn::ItemImpl {
-        block
-            .items
-            .retain(|item| !matches!(item, syn::ImplItem::Const(_)));
+        block.items.retain(|item| match item {
+            syn::ImplItem::Fn(method) => method.sig.ident != "mention",
+            other => !matches!(other, syn::ImplItem::Const(_)),
+        });
         syn::fold::fold_item_impl(self, block)
     }
 }

@@ -267,7 +267,8 @@ mod tests {
     #[test]
     fn an_interval_holds_every_result_and_is_exact_for_single_values() {
         let intervals = || (-4..=4).flat_map(|least| (least..=4).map(move |most| least..=most));
-        let operators: [(Operator, fn(i128, i128) -> i128); 8] = [
+        type Operation = fn(i128, i128) -> i128;
+        let operators: [(Operator, Operation); 8] = [
             (Operator::Add, |a, b| a + b),
             (Operator::Subtract, |a, b| a - b),
             (Operator::Multiply, |a, b| a * b),
