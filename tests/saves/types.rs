@@ -88,3 +88,31 @@ fn a_renamed_field_of_a_deferred_event_never_takes_the_value_of_another() {
     assert_eq!(loads_as!({ z: u8, y: u8 }), [false; 2]);
     assert_eq!(loads_as!({ right: u8, down: u8 }), [false; 2]);
 }
+
+#[test]
+fn a_var_does_not_change_between_a_bool_and_a_range() {
+    statechart! {
+        #[derive(serde::Serialize)]
+        #[allow(statechart::all)]
+        machine Before { state A { var flag: bool = true; var count: 0..=3 = 1; } }
+    }
+    let before = Before::start(&mut ());
+    macro_rules! loads_as {
+        ($($vars:tt)*) => {{
+            statechart! {
+                #[derive(serde::Deserialize)]
+                #[statechart(was = "Before")]
+                #[allow(statechart::all)]
+                machine After { state A { $($vars)* } }
+            }
+            [through_json::<After>(&before).is_ok(), through_postcard::<After>(&before).is_ok()]
+        }};
+    }
+    assert_eq!(loads_as!(var flag: bool; var count: -1..=300;), [true; 2]);
+    assert_eq!(loads_as!(var flag: 0..=1; var count: 0..=3;), [false; 2]);
+    assert_eq!(loads_as!(var flag: bool; var count: bool;), [false; 2]);
+    assert_eq!(
+        loads_as!(var flag: bool; #[statechart(was = "count")] var any: bool;),
+        [false; 2]
+    );
+}
