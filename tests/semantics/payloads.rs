@@ -142,3 +142,35 @@ fn raise_passes_on_what_a_pattern_bound() {
         assert_eq!(outcome(raising, line), wanted, "{raising} after {line}");
     }
 }
+
+#[test]
+fn a_guard_is_tried_on_each_alternative_that_matches() {
+    let hits = |handler: &str, settings: &[&str]| {
+        let (chart, plan) = planned(&format!(
+            "machine M {{ events {{ T(u8, u8), P((u8, u8)), Got(u8) }} guard g(a: u8); var n: 0..=255;
+                state A {{ {handler} do n = a, raise Got(a); on Got(1) if n == 1 do hit; }} }}"
+        ));
+        let (mut session, _) = Session::start(&chart, &plan);
+        let send = if handler.contains("T(") {
+            "T(7, 1)"
+        } else {
+            "P((7, 1))"
+        };
+        let lines = settings.iter().chain([&send]);
+        let reports = lines.filter_map(|line| session.run_line(&chart, &plan, line).unwrap());
+        reports.last().unwrap().actions == ["hit"]
+    };
+    for trigger in ["on T(a, _) | T(_, a)", "on P((a, _) | (_, a))"] {
+        assert!(hits(
+            &format!("{trigger} if g(a)"),
+            &["set g false then true"]
+        ));
+        assert!(!hits(&format!("{trigger} if g(a)"), &["set g true"]));
+        assert!(hits(&format!("{trigger} if let 1 = a"), &[]));
+    }
+    assert!(hits("on T(a, _) | T(_, a) if a == 1", &[]));
+    assert!(!hits(
+        "on T(a, 0) | T(_, a) if g(a)",
+        &["set g false then true"]
+    ));
+}

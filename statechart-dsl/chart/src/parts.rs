@@ -367,6 +367,7 @@ impl Transition {
         let mentions = atoms.flat_map(|atom| match atom {
             Guard::Call(call) => call.mentions(),
             Guard::Block(block) => block.mentions(),
+            Guard::Let(binder) => binder.scrutinee.mentions(),
             _ => Vec::new(),
         });
         if of_payload(mentions.collect()).is_empty() {

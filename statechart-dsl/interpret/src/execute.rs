@@ -5,7 +5,8 @@ use super::script::action_name;
 use super::settle::Release;
 use super::{Host, Machine, Message, Notice, Outcome, Payload, Route, payload};
 use statechart_chart::{
-    ActionKind, Assigned, Block, Call, Calls, Chart, Form, Signal, Source, StateId, Trigger,
+    ActionKind, Assigned, Block, Call, Calls, Chart, Form, Pattern, Signal, Source, StateId,
+    TransitionId, Trigger,
 };
 use statechart_plan::{
     Arm, Cond, Lifespan, Observation, Op, Plan, ProcId, RegisterId, Role, Verdict,
@@ -33,6 +34,7 @@ pub(super) struct Run<'a> {
     /// The states that a `start in` names.
     pub asked: &'a [StateId],
     route: Route,
+    cases: payload::Cases,
 }
 
 impl<'a> Run<'a> {
@@ -58,6 +60,7 @@ impl<'a> Run<'a> {
             release: Release::default(),
             asked: &[],
             route: Route::default(),
+            cases: payload::Cases::default(),
         };
         run.begin_instant();
         for (value, register) in run.machine.values.iter_mut().zip(&plan.layout.registers) {
@@ -166,9 +169,9 @@ impl<'a> Run<'a> {
             Op::Raise(signal, values) => {
                 self.make_calls(values.calls());
                 let numbers = &self.machine.numbers;
-                let payload = signal
-                    .event()
-                    .map(|event| payload::raised(self.chart, event, values, message, numbers));
+                let payload = signal.event().map(|event| {
+                    payload::raised(self.chart, event, values, message, &self.cases, numbers)
+                });
                 self.raise(Message {
                     signal: *signal,
                     payload: payload.unwrap_or(Payload::LeftOut),
@@ -274,20 +277,58 @@ impl<'a> Run<'a> {
                 let own = alternatives
                     .iter()
                     .filter(|alternative| alternative.signal == message.signal);
-                let mut patterns = own.map(|alternative| {
-                    alternative
-                        .pattern
-                        .as_ref()
-                        .filter(|pattern| !pattern.is_irrefutable)
-                });
+                let mut patterns = own.map(|alternative| alternative.pattern.as_deref());
+                if patterns.clone().any(|pattern| pattern.is_some())
+                    && !self.chart[transition].guarded_cases().is_empty()
+                {
+                    return (patterns.flatten())
+                        .any(|pattern| self.passes_a_case(arm, transition, pattern, message));
+                }
                 if !patterns.any(|pattern| {
-                    pattern.is_none_or(|pattern| self.host.matches(transition, pattern, message))
+                    pattern.is_none_or(|pattern| self.matches(transition, pattern, message))
                 }) {
                     return false;
                 }
             }
         }
+        self.passes(arm, message)
+    }
+
+    fn matches(&mut self, of: TransitionId, pattern: &Pattern, message: &Message) -> bool {
+        pattern.is_irrefutable || self.host.matches(of, pattern, message)
+    }
+
+    fn passes(&mut self, arm: &Arm, message: Option<&Message>) -> bool {
         self.holds(&arm.permit, None) && self.holds(&arm.guard, message)
+    }
+
+    /// Tries the guard on each case of the pattern that matches, as Rust does.
+    fn passes_a_case(
+        &mut self,
+        arm: &Arm,
+        of: TransitionId,
+        pattern: &Pattern,
+        message: &Message,
+    ) -> bool {
+        if !self.matches(of, pattern, message) {
+            return false;
+        }
+        let fits = |case: &Pattern| {
+            case.is_irrefutable
+                .then_some(true)
+                .or_else(|| message.payload.matches(case))
+        };
+        let (mut cases, others): (Vec<_>, Vec<_>) =
+            (pattern.cases().into_iter()).partition(|case| fits(case) == Some(true));
+        if cases.is_empty() {
+            // The host has said that one matches, though the payload does not show which.
+            cases.extend(others.into_iter().find(|case| fits(case).is_none()));
+        }
+        cases.into_iter().any(|case| {
+            self.host.binding(of, &case);
+            self.cases.insert(of, case);
+            self.passes(arm, Some(message))
+        })
     }
 
     /// The answer of a comparison, if all its numbers are known.

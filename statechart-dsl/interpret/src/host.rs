@@ -41,6 +41,9 @@ pub trait Host {
         message.payload.matches(pattern) == Some(true)
     }
 
+    /// Told before a guard is tried on one of several ways in which the transition's pattern can bind its names.
+    fn binding(&mut self, _of: TransitionId, _case: &Pattern) {}
+
     /// Gives whether it succeeded, which matters only if it is fallible.
     fn act(&mut self, action: &Action, route: Route) -> bool;
 

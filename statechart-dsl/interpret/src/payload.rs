@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 use statechart_chart::pattern::{Constructor, Scalar, Shape, Type, spell_fields};
 use statechart_chart::{
-    Chart, EventId, Pattern, Signal, Transition, Value, ValueKind, VarKind, Variable,
+    Chart, EventId, Pattern, Signal, Transition, TransitionId, Value, ValueKind, VarKind, Variable,
 };
 use std::cmp::Ordering;
 
@@ -48,12 +48,16 @@ impl Payload {
     }
 }
 
+/// For each transition with [guarded cases](Transition::guarded_cases), the one that its guard was last tried on.
+pub(super) type Cases = FxHashMap<TransitionId, Pattern>;
+
 /// A raised event's payload. `cause` is what the raising transition was taken for.
 pub(super) fn raised(
     chart: &Chart,
     event: EventId,
     values: &[Value],
     cause: Option<&Message>,
+    cases: &Cases,
     numbers: &[i128],
 ) -> Payload {
     let field = |(value, ty): (&Value, Type)| match value.kind {
@@ -62,7 +66,7 @@ pub(super) fn raised(
             VarKind::Stopwatch if chart.clock.is_none() => Shape::Any,
             VarKind::Integer { .. } | VarKind::Stopwatch => Shape::integer(numbers[var.index()]),
         },
-        _ => evaluated(chart, value, &ty, cause),
+        _ => evaluated(chart, value, &ty, cause, cases),
     };
     let fields = values.iter().zip(Type::of_fields(&chart[event].fields));
     match values {
@@ -72,9 +76,15 @@ pub(super) fn raised(
 }
 
 /// The value, as far as `cause` tells it.
-pub(super) fn evaluated(chart: &Chart, value: &Value, ty: &Type, cause: Option<&Message>) -> Shape {
-    let transition = value.transition.map(|transition| &chart[transition]);
-    let bindings = transition.and_then(|transition| Bindings::of(transition, cause?));
+pub(super) fn evaluated(
+    chart: &Chart,
+    value: &Value,
+    ty: &Type,
+    cause: Option<&Message>,
+    cases: &Cases,
+) -> Shape {
+    let bindings = (value.transition.zip(cause))
+        .and_then(|(id, cause)| Bindings::of(&chart[id], cause, cases.get(&id)));
     bindings.unwrap_or_default().fill(&value.shape(ty))
 }
 
@@ -90,12 +100,16 @@ pub(super) fn bound(pattern: &Pattern, value: &Shape) -> FxHashMap<String, Shape
 struct Bindings(FxHashMap<String, Shape>);
 
 impl Bindings {
-    fn of(transition: &Transition, message: &Message) -> Option<Self> {
+    fn of(transition: &Transition, message: &Message, case: Option<&Pattern>) -> Option<Self> {
         let alternatives = transition.trigger.alternatives().iter();
         let own = alternatives.filter(|alternative| alternative.signal == message.signal);
         let patterns = own.filter_map(|alternative| alternative.pattern.as_deref());
         // The first that matches binds the names, so they are unknown if an earlier one may.
-        for pattern in patterns.chain(transition.arm.as_deref()) {
+        for pattern in case
+            .into_iter()
+            .chain(patterns)
+            .chain(transition.arm.as_deref())
+        {
             let mut bindings = Self::default();
             if bindings.payload(pattern, &message.payload)? {
                 return Some(bindings);

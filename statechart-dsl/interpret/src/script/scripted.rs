@@ -47,6 +47,7 @@ pub(super) struct Scripted<'a> {
     result: Option<Shape>,
     /// What each `if let` has bound.
     locals: FxHashMap<(Option<TransitionId>, String), Shape>,
+    cases: payload::Cases,
     report: Report,
     /// How many more timers may fire, or `None` once one too many was due.
     pub firings_left: Option<usize>,
@@ -67,6 +68,7 @@ impl<'a> Scripted<'a> {
             asked: Vec::new(),
             result: None,
             locals: FxHashMap::default(),
+            cases: payload::Cases::default(),
             report: Report::default(),
             firings_left: Some(usize::MAX),
         }
@@ -149,6 +151,7 @@ impl<'a> Scripted<'a> {
                     value,
                     &Type::Unknown,
                     result.as_ref().or(cause),
+                    &self.cases,
                 );
                 if matches!(shape, Shape::Constant(_)) {
                     Shape::Any
@@ -235,6 +238,10 @@ impl Host for Scripted<'_> {
 
     fn matches(&mut self, of: TransitionId, pattern: &Pattern, message: &Message) -> bool {
         self.judge(of, pattern, message)
+    }
+
+    fn binding(&mut self, of: TransitionId, case: &Pattern) {
+        self.cases.insert(of, case.clone());
     }
 
     fn act(&mut self, action: &Action, route: Route) -> bool {
