@@ -8,7 +8,7 @@ use statechart_dsl::__private::chart::{
     Time, TransitionId, VarId,
 };
 use statechart_dsl::__private::interpret::{
-    Host, Machine, Message, Notice, Outcome, Payload, Route,
+    Failure, Host, Machine, Message, Notice, Outcome, Payload, Route,
 };
 use statechart_dsl::__private::plan::{Observation, Plan};
 use std::collections::{BTreeMap, BTreeSet, HashMap};
@@ -242,7 +242,8 @@ impl Explored {
             }
         }
         all.try_all(chart, None, false, |host| {
-            Some(Machine::start(chart, plan, host).0)
+            let (machine, reply) = Machine::start(chart, plan, host);
+            (!matches!(reply, Err(Failure::Action(_)))).then_some(machine)
         });
         let mut at = 0;
         while let Some(machine) = all.machines.get(at).cloned() {
@@ -365,7 +366,7 @@ impl Explored {
                     self.ticks
                         .extend(call.filter(|_| is_tick && !oracle.has_hurried));
                 }
-                Ok(None) => self.defers_more = true,
+                Ok(None) => self.defers_more |= from.is_some(),
                 Err(panic) if !panic.is::<()>() => resume_unwind(panic),
                 Err(_) if oracle.microsteps > MOST_MICROSTEPS => self.runs_away = true,
                 Err(_) => self.is_partial = true,

@@ -178,7 +178,7 @@ impl Case {
             _ if finding
                 .help
                 .as_ref()
-                .is_some_and(|help| help.contains("too long to print")) =>
+                .is_some_and(|help| help.contains("before a run could be shown")) =>
             {
                 return false;
             }

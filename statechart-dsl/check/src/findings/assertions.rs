@@ -359,7 +359,10 @@ impl Checker<'_> {
                     Some("`statechart explain FILE STATE` lists the ways into a state".to_owned())
             }
             (None, _) => {
-                finding.help = Some("the run that shows it is too long to print".to_owned())
+                finding.help = Some(format!(
+                    "the budget ran out before a run could be shown; {}",
+                    more_budget(self.chart)
+                ))
             }
         }
         match witness.and_then(|witness| self.unseen_time(assertion, witness)) {

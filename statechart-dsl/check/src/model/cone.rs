@@ -131,6 +131,8 @@ pub struct Influence<'a> {
     by_domain: FxHashMap<StateId, Vec<TransitionId>>,
     takers: BTreeSet<(Option<Signal>, StateId, TransitionId)>,
     raisers: BTreeMap<Signal, Vec<Need>>,
+    /// What runs an action that can fail.
+    fallible: BTreeSet<Need>,
     /// What restarts or stops each timer.
     handlers: FxHashMap<TransitionId, Vec<Need>>,
     /// For each var: what makes it, what assigns it, and the vars that it is given sums of.
@@ -170,6 +172,7 @@ impl<'a> Influence<'a> {
             by_domain: FxHashMap::default(),
             takers: BTreeSet::new(),
             raisers: BTreeMap::new(),
+            fallible: BTreeSet::new(),
             handlers: FxHashMap::default(),
             sources: chart
                 .vars
@@ -221,6 +224,7 @@ impl<'a> Influence<'a> {
 
     fn note_actions(&mut self, actions: &[Rc<Action>], runner: Need) {
         for action in actions {
+            self.fallible.extend(action.is_fallible.then_some(runner));
             let mut raised = action.is_fallible.then_some(Signal::Error);
             match action.kind {
                 ActionKind::Raise(event, _) => raised = Some(Signal::Event(event)),
@@ -365,7 +369,12 @@ impl<'a> Influence<'a> {
         let starts = about.iter().map(|&it| self.node(it)).collect();
         while next < self.graph.node_count() {
             let from = NodeIndex::new(next);
-            for need in self.needs(self.graph[from]) {
+            let mut needs = self.needs(self.graph[from]);
+            // Whether a state takes its error decides whether `start` gives a machine.
+            if self.fallible.contains(&self.graph[from]) {
+                needs.push(Need::Takers(StateId::ROOT, Some(Signal::Error)));
+            }
+            for need in needs {
                 let to = self.node(need);
                 self.graph.add_edge(from, to, ());
             }

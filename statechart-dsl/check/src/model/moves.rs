@@ -5,7 +5,7 @@
 
 use super::handled::Origin;
 use super::translate::{Raised, Translator, verdict_value};
-use super::variables::{JUST_FIRED, LOOPED, LOST, SETTLED, UNSETTLED};
+use super::variables::{JUST_FIRED, LOOPED, LOST, SETTLED, START_FAILED, STARTING, UNSETTLED};
 use super::{Cause, Code, Instr, Mark, Model, Move, Queue, Runs, Test, Timers};
 use super::{branch, ranges, set_from, when};
 use statechart_chart::Signal;
@@ -18,15 +18,17 @@ pub fn finish(mut translator: Translator) -> Model {
     let vars = &translator.variables;
     let at_rest = Test::All(vec![Test::is(vars.advancing, 0), is_settled.clone()]);
     let has_ended = vars.test(&translator.plan.layout.ended(translator.chart));
-    let mut moves = translator.calls(&at_rest, &has_ended, &prompts);
+    let is_ready = Test::All(vec![at_rest.clone(), vars.has_machine()]);
+    let mut moves = translator.calls(&is_ready, &has_ended, &prompts);
     if translator.options.follows_time() {
-        moves.extend(translator.advancing(&is_settled, &at_rest, &has_ended));
+        moves.extend(translator.advancing(&is_settled, &is_ready, &has_ended));
     } else {
-        moves.extend(translator.lapses(&at_rest));
+        moves.extend(translator.lapses(&is_ready));
     }
     moves.extend(stages);
     moves.extend(translator.giving_up(&is_settled, &at_rest));
     for by in &mut moves {
+        by.code.extend(translator.end_start(&is_settled));
         by.code.extend(translator.report_hidings());
         by.code.extend(translator.settle_duties());
         by.code
@@ -86,7 +88,12 @@ impl Translator<'_> {
         add(
             Cause::Start,
             Test::is(vars.phase, 0),
-            Vec::from_iter(self.call(entries.start)),
+            (vars
+                .start
+                .map(|start| Instr::Set(start, STARTING))
+                .into_iter())
+            .chain(self.call(entries.start))
+            .collect(),
         );
         // First, so that of two runs as short the one that sends nothing is found.
         if self.looks_again() {
@@ -127,6 +134,21 @@ impl Translator<'_> {
             }
         }
         moves
+    }
+
+    /// For an error that no state takes.
+    pub(super) fn fail_start(&self) -> Option<Instr> {
+        let start = self.variables.start?;
+        Some(when(
+            Test::is(start, STARTING),
+            vec![Instr::Set(start, START_FAILED)],
+        ))
+    }
+
+    fn end_start(&self, is_settled: &Test) -> Option<Instr> {
+        let start = self.variables.start?;
+        let returns = Test::All(vec![Test::is(start, STARTING), is_settled.clone()]);
+        Some(when(returns, vec![Instr::Set(start, 0)]))
     }
 
     pub(super) fn firing(&self, slot: SlotId) -> Code {

@@ -284,8 +284,8 @@ impl<'a> Translator<'a> {
             }
             // Proofs are about runs from `start`, which never steers.
             Op::Steer { .. } => {}
-            Op::ReportError
-            | Op::Bind { .. }
+            Op::ReportError => code.extend(self.fail_start()),
+            Op::Bind { .. }
             | Op::Carry(..)
             | Op::Unpack(..)
             | Op::Repack(..)
@@ -413,11 +413,13 @@ impl<'a> Translator<'a> {
         let mut succeeded = into
             .and_then(|var| self.receive(var, action))
             .unwrap_or_default();
+        // A failure that can do nothing but spoil a start adds no run.
+        let is_idle = matches!(failed, [Op::ReportError]);
         let failed = self.code(failed);
         succeeded.extend(self.code(rest));
         if !action.is_fallible {
             code.extend(succeeded);
-        } else if !failed.is_empty() || !succeeded.is_empty() {
+        } else if !(is_idle || failed.is_empty()) || !succeeded.is_empty() {
             let fails = self.coin(InputKind::Failure(Identity::of(&**action)), near);
             code.push(either(fails, failed, succeeded));
         }

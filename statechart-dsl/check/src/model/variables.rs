@@ -19,6 +19,11 @@ pub const UNSETTLED: u32 = 2;
 /// The queue outgrew the model, which so cannot go on.
 pub const LOST: u32 = 3;
 
+/// The values of [`Variables::start`]. Zero is a machine that `start` has given.
+pub const STARTING: u32 = 1;
+/// An error that no state took has come in `start`, which so gives no machine.
+pub const START_FAILED: u32 = 2;
+
 /// The values of [`Variables::looping`]. Zero is a call that has been round no loop.
 pub const LOOPED: u32 = 1;
 /// The same, just after a timer has fired. The next stage always gets its turn.
@@ -55,6 +60,8 @@ pub struct Variables {
     /// Whether this call has been round a loop, where a model follows calls that are given up.
     pub(super) looping: Option<Var>,
     rests_in_choices: bool,
+    /// Where an error that no state takes can be told from one that is taken.
+    pub(super) start: Option<Var>,
     pub(super) phase: Var,
     pub(super) verdict: Var,
     pub(super) is_released: Var,
@@ -159,6 +166,13 @@ impl Variables {
             (vars.looping, vars.rests_in_choices) =
                 (Some(vars.add(JUST_FIRED as usize + 1)), in_choices);
             vars.of_call.extend(vars.looping);
+        }
+        let is_followed =
+            |id| (options.cone.as_ref()).is_none_or(|cone| cone.transitions.contains(&id));
+        let mut error_takers =
+            (chart.transition_ids()).filter(|&id| chart[id].trigger.hears(Signal::Error));
+        if chart.actions().any(|action| action.is_fallible) && error_takers.all(is_followed) {
+            vars.start = Some(vars.add(START_FAILED as usize + 1));
         }
         vars.phase = vars.add(LOST as usize + 1);
         vars.stored = vars.sizes.len();
@@ -320,6 +334,13 @@ impl Variables {
     /// Holds where a queue has outgrown the model.
     pub fn is_lost(&self) -> Test {
         Test::is(self.phase, LOST)
+    }
+
+    /// Holds unless `start` has failed.
+    pub fn has_machine(&self) -> Test {
+        self.start.map_or(Test::Always(true), |start| {
+            Test::is(start, START_FAILED).negated()
+        })
     }
 
     /// Holds where no error or eventless transition is waiting to be looked at.

@@ -5,7 +5,7 @@ use crate::model::{Cause, Mark, Test};
 
 /// The states from which no call can return.
 pub fn doomed(search: &mut Search, side: Side) -> Set {
-    let (reached, at_rest) = (search.space.reached(), search.at_rest());
+    let (reached, at_rest) = (search.space.reached(), search.returned());
     let ending = match side {
         Side::Surely => search.perhaps_leading_to(at_rest),
         Side::Possibly { .. } if search.model.is_loose => {
@@ -90,7 +90,7 @@ fn always_drains(search: &mut Search) -> bool {
 
 /// Whether a call can take more than the limit of microsteps among these states, or may.
 pub fn can_go_on(search: &mut Search, among: &Test) -> bool {
-    let (at_rest, among) = (search.at_rest(), search.reached_where(among));
+    let (at_rest, among) = (search.returned(), search.reached_where(among));
     let (limit, space) = (search.plan.settling.limit.microsteps, &mut search.space);
     let mut going = space.minus(among, at_rest);
     for _ in 0..limit {
@@ -105,7 +105,7 @@ pub fn can_go_on(search: &mut Search, among: &Test) -> bool {
 
 /// The states from which a call can return, but not within the limit of microsteps.
 pub fn overlong(search: &mut Search, _: Side) -> Set {
-    let (at_rest, space) = (search.at_rest(), &mut search.space);
+    let (at_rest, space) = (search.returned(), &mut search.space);
     let is_timer = |cause| matches!(cause, Cause::Due(_));
     let is_stage = |cause: Cause| cause.goes_on_with_a_call() && !is_timer(cause);
     let free = Steps {

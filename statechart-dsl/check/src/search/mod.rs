@@ -142,9 +142,16 @@ impl<'a> Search<'a> {
         self.space.filter(reached, test)
     }
 
-    /// The states between calls.
-    pub fn at_rest(&mut self) -> Set {
+    /// The states in which a call has returned, a `start` that failed included.
+    pub fn returned(&mut self) -> Set {
         self.reached_where(&self.model.clone().at_rest)
+    }
+
+    /// The states of a machine between calls.
+    pub fn at_rest(&mut self) -> Set {
+        let returned = self.returned();
+        self.space
+            .filter(returned, &self.model.variables.has_machine())
     }
 
     /// The states between calls, before the machine's end.
