@@ -105,6 +105,12 @@ impl Arms<'_> {
         }
     }
 
+    /// Whether a guard that told the pattern's cases apart always holds here, so that they may overlap.
+    pub fn has_lost_guard(&self, arm: &Arm) -> bool {
+        is_unguarded(arm)
+            && (arm.transition).is_some_and(|id| !self.chart[id].guarded_cases().is_empty())
+    }
+
     /// Follows the arms as rustc does, and gives those that can be reached and what they leave.
     fn coverage<'a>(&self, arms: &'a [Arm], consumes: bool, site: &Site) -> (Vec<&'a Arm>, Rest) {
         let count = match site.family {
@@ -131,6 +137,7 @@ impl Arms<'_> {
                     .iter()
                     .flatten()
                     .any(|(signal, _)| perhaps.contains(signal));
+            is_doubtful |= self.has_lost_guard(arm);
             open.push(arm);
             match matched {
                 _ if !is_unguarded(arm) => {}

@@ -344,6 +344,7 @@ impl Queries<'_> {
             .collect();
         let is_plain = heads.is_empty();
         let mut body = if !is_plain
+            && !open.iter().any(|arm| self.arms.has_lost_guard(arm))
             && (heads.len() == 1
                 || heads
                     .iter()
