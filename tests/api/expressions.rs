@@ -114,3 +114,82 @@ fn restart_sets_a_stopwatch_to_zero() {
     gate.advance(Duration::from_secs(1), &mut desk);
     assert_eq!(gate.shut_shut(), Some(Duration::from_secs(1)));
 }
+
+#[test]
+fn a_pattern_inside_an_expression_hides_the_charts_names() {
+    statechart! {
+        #[allow(statechart::all)]
+        machine Shade(k: u8) {
+            events { E(Option<u8>) }
+            action note(number: u8);
+            action twice(number: u8) -> u8;
+            var n: 0..=9 = 4;
+            state A {
+                on E(v) if matches!(v, Some(k) if k != n) || k == 0 do
+                    note(match v { Some(k @ 1..=5) if k > 1 => twice(k) + n, Some(n) => { n + k } None => k }),
+                    note(if let Some(k) = v.map(|x| x + k) { k } else { k }),
+                    note(match v { Some(_) => { let k = k + 1; k * 2 } None => 0 });
+            }
+        }
+    }
+    impl ShadeActions for Vec<u8> {
+        fn note(&mut self, number: u8) {
+            self.push(number);
+        }
+        fn twice(&mut self, number: u8) -> u8 {
+            2 * number
+        }
+    }
+    let mut notes = Vec::new();
+    let mut shade = Shade::start(100, &mut notes);
+    for number in [3, 4, 7] {
+        shade.send(ShadeEvent::E(Some(number)), &mut notes);
+    }
+    assert_eq!(notes, [10, 103, 202, 107, 107, 202]);
+}
+
+#[test]
+fn an_if_let_is_tried_on_each_alternative_beside_other_regions() {
+    statechart! {
+        #[allow(statechart::all)]
+        machine Pair {
+            events { T(u8, u8) }
+            action note(number: u8);
+            parallel P {
+                state R { on T(a, _) | T(_, a) if let Some(less) = a.checked_sub(5) do note(a), note(less); }
+                state S { on T(..) do note(0); }
+            }
+        }
+    }
+    impl PairActions for Vec<u8> {
+        fn note(&mut self, number: u8) {
+            self.push(number);
+        }
+    }
+    let mut notes = Vec::new();
+    Pair::start(&mut notes).send(PairEvent::T(1, 7), &mut notes);
+    assert_eq!(notes, [7, 2, 0]);
+}
+
+#[test]
+#[deny(unreachable_patterns)]
+fn alternatives_may_overlap_under_a_guard_that_always_holds() {
+    statechart! {
+        #[allow(statechart::all)]
+        machine Sure {
+            events { I(Option<(u8, u8)>), T(u8, u8) }
+            var n: 0..=255;
+            parallel P {
+                state R {
+                    on I(Some((a, _) | (_, a))) if a > 1 || in(R);
+                    on T(a, _) | T(_, a) if a > 1 || in(R) do n = a;
+                }
+                state Q;
+            }
+        }
+    }
+    let mut sure = Sure::start(&mut ());
+    assert!(sure.can(&SureEvent::I(Some((0, 0))), &()) && !sure.can(&SureEvent::I(None), &()));
+    sure.send(SureEvent::T(3, 2), &mut ());
+    assert_eq!(sure.n(), 3);
+}

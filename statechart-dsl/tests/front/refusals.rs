@@ -132,3 +132,16 @@ fn a_timers_was_that_could_not_be_heeded_is_refused() {
     was = "after ": this timer cannot have been "after "
     "#);
 }
+
+#[test]
+fn a_stopwatch_or_a_var_is_not_taken_for_a_missing_timer() {
+    for (body, help) in [
+        ("stopwatch w; state A { on E do stop w; }", "is a stopwatch"),
+        ("var n: 0..=3; state A { on E do restart n; }", "is a var"),
+    ] {
+        let text = format!("machine M {{ {body} }}");
+        let syntax = passes::read("m.sc".as_ref(), text.as_bytes());
+        let findings = passes::run(syntax, &Goal::Check, None).findings;
+        assert!(findings[0].help.as_ref().unwrap().contains(help));
+    }
+}

@@ -3,6 +3,7 @@
 //! It goes by tokens, since the chart's names may stand in any Rust. The tree only says which type each call must give.
 
 use super::evaluate::{Evaluated, as_limited, evaluate, is_constant};
+use super::shadows::{Shadow, shadows};
 use super::time::time_tokens;
 use super::{blocks, calls, inference, outside};
 use crate::base::constants::stands_alone;
@@ -46,6 +47,7 @@ pub fn expression(
         env,
         whole: expr.run,
         scope: scope.clone(),
+        shadows: shadows(tokens, run),
         results: FxHashMap::default(),
         constants: FxHashMap::default(),
         is_sound: true,
@@ -148,6 +150,7 @@ struct Reader<'e, 'a> {
     scope: Scope,
     /// Whether it begins with a literal or a name of Rust's. What the chart does not know in it is then Rust's too.
     is_rusts: bool,
+    shadows: Vec<Shadow>,
     /// By the first token of a call, the type that it must give.
     results: FxHashMap<usize, syn::Type>,
     /// By their first tokens, the operations on constants.
@@ -218,7 +221,10 @@ impl Reader<'_, '_> {
     fn pieces(&mut self, run: Run, may_bind: bool) -> Option<Vec<Piece>> {
         let (mut pieces, mut plain_from, mut at) = (Vec::new(), run.start, run.start);
         while at < run.end {
+            let outer = self.scope.locals.len();
+            self.bind_shadows_over(at);
             let (new, taken) = self.piece(Run::new(at, run.end), run, may_bind);
+            self.scope.locals.truncate(outer);
             if let Some(new) = new {
                 pieces.extend((plain_from < at).then(|| self.plain(Run::new(plain_from, at))));
                 pieces.extend(new);
@@ -230,6 +236,19 @@ impl Reader<'_, '_> {
             pieces.extend((plain_from < at).then(|| self.plain(Run::new(plain_from, at))));
             pieces
         })
+    }
+
+    fn bind_shadows_over(&mut self, at: usize) {
+        let draft = &self.env.draft;
+        for Shadow { pattern, reach } in &self.shadows {
+            if reach.indices().contains(&at) {
+                let names = pattern.indices().filter(|&name| {
+                    is_free_name(draft.tokens, name, *pattern)
+                        && !KEYWORDS.contains(&draft.tokens.text(name))
+                });
+                (self.scope.locals).extend(names.map(|name| (draft.name(name), Inferred::Unknown)));
+            }
+        }
     }
 
     /// Reads the beginning of `rest`, and also gives how much that is.
@@ -422,6 +441,9 @@ impl Reader<'_, '_> {
     }
 
     fn variable(&mut self, at: usize, may_bind: bool) -> Option<Piece> {
+        if (self.shadows.iter()).any(|shadow| shadow.pattern.indices().contains(&at)) {
+            return None;
+        }
         let (word, env) = (self.env.draft.tokens.text(at), &mut *self.env);
         let Some(variable) = env.variables.get(&env.draft, at, &self.scope) else {
             let is_rusts = !is_chart_name(env.draft.tokens, at)

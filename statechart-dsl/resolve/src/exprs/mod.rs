@@ -9,6 +9,7 @@ pub mod formulas;
 pub mod guards;
 pub mod inference;
 pub mod outside;
+mod shadows;
 pub mod suffixes;
 pub mod time;
 pub mod values;

@@ -106,6 +106,15 @@ impl<'a> Timers<'a> {
                 "only that state and those in it can reach it; move it to a state that holds both";
             return finding.label(tokens[timer.name].span, label).help(help);
         }
+        let mut vars = draft.chart.vars.iter();
+        if let Some(var) =
+            vars.find(|var| var.name.text == word && draft.chart.holds(var.state, from))
+        {
+            return finding.help(match var.range() {
+                Some(_) => format!("`{word}` is a var; assign it with `{word} = …`"),
+                None => format!("`{word}` is a stopwatch, which cannot be stopped; `restart {word}` sets it to zero"),
+            });
+        }
         let known = self
             .list
             .iter()
