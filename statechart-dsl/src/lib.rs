@@ -62,7 +62,9 @@ pub mod __private {
         };
     }
     pub mod check {
-        pub use statechart_check::{Answer, Engine, Reachability, run, run_on, spell};
+        pub use statechart_check::{
+            Answer, Engine, Progress, Reachability, run, run_on, run_reporting, spell,
+        };
         #[cfg(feature = "tools")]
         pub use statechart_check::{
             Explanation, Guide, Passage, Script, Way, cover, explain, explain_at_a_glance,
@@ -83,7 +85,7 @@ pub mod __private {
         pub use crate::passes::build_script::Build;
         pub use crate::passes::expand::expand;
         pub use crate::passes::{
-            Compilation, Goal, Machine, read, run, rust_file, with_deep_stack,
+            Compilation, Goal, Machine, read, run, run_reporting, rust_file, with_deep_stack,
         };
     }
 }

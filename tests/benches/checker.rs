@@ -1,17 +1,20 @@
 //! Times the checker alone on large charts: `cargo bench -p statechart-tests --bench checker`.
 //!
 //! With `--profile dev` it is as unoptimised as in the macro. After `--`, name some of the groups
-//! `large`, `vars`, `timed`, `fischer`, `examples` and `dense` to run only those.
+//! `large`, `vars`, `timed`, `devices`, `classics`, `examples` and `dense` to run only those.
 
 use statechart_dsl::__private::chart::Chart;
-use statechart_dsl::__private::check;
+use statechart_dsl::__private::check::{self, Engine};
 use statechart_dsl::__private::finding::Code;
 use statechart_dsl::__private::passes::{self, Goal};
 use statechart_dsl::__private::plan::Plan;
 use statechart_tests::large::{self, Coupling};
 use statechart_tests::random::{self, Features};
-use statechart_tests::{planned, timed};
+use statechart_tests::{classics, devices, planned, timed};
+use std::cell::Cell;
+use std::io::{self, Write};
 use std::path::Path;
+use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
 fn best_of_three(chart: &Chart, plan: &Plan) -> Duration {
@@ -39,16 +42,86 @@ fn time(name: &str, text: &str) -> Duration {
     best
 }
 
+/// Makes the benchmark check the one chart on its standard input.
+const ALONE: &str = "--alone";
+
+/// Of one check, in a process of its own.
+#[derive(Clone, Copy, Default)]
+struct Cost {
+    microseconds: u64,
+    /// The process's peak. Zero where the system does not say.
+    kibibytes: u64,
+    /// The most that one search kept.
+    zones: u64,
+    findings: u64,
+}
+
+impl Cost {
+    fn of(text: &str) -> Self {
+        let mut child = Command::new(std::env::current_exe().unwrap())
+            .arg(ALONE)
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .spawn()
+            .unwrap();
+        child
+            .stdin
+            .take()
+            .unwrap()
+            .write_all(text.as_bytes())
+            .unwrap();
+        let output = child.wait_with_output().unwrap().stdout;
+        let [microseconds, kibibytes, zones, findings] = serde_json::from_slice(&output).unwrap();
+        Self {
+            microseconds,
+            kibibytes,
+            zones,
+            findings,
+        }
+    }
+
+    fn measure_input() {
+        let (chart, plan) = planned(&io::read_to_string(io::stdin()).unwrap());
+        let (start, zones) = (Instant::now(), Cell::new(0));
+        let findings = check::run_reporting(&chart, &plan, Engine::Fitting, &|progress| {
+            zones.set(progress.zones.max(zones.get()));
+        });
+        let (time, findings) = (start.elapsed().as_micros(), findings.len());
+        let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
+        let peak = status
+            .lines()
+            .find_map(|line| line.strip_prefix("VmHWM:")?.split_whitespace().next());
+        println!(
+            "[{time}, {}, {}, {findings}]",
+            peak.unwrap_or("0"),
+            zones.get()
+        );
+    }
+
+    fn report(self, name: &str) {
+        println!(
+            "{name:<48} {:>9.1} ms {:>5} MiB {:>7} zones",
+            self.microseconds as f64 / 1e3,
+            self.kibibytes / 1024,
+            self.zones
+        );
+    }
+}
+
 fn main() {
+    if std::env::args().any(|argument| argument == ALONE) {
+        return Cost::measure_input();
+    }
     let wanted: Vec<String> = std::env::args()
         .skip(1)
         .filter(|it| !it.starts_with('-'))
         .collect();
-    let groups: [(&str, fn()); 6] = [
+    let groups: [(&str, fn()); 7] = [
         ("large", large_charts),
         ("vars", vars),
         ("timed", timers),
-        ("fischer", fischer),
+        ("devices", ordinary_devices),
+        ("classics", classic_models),
         ("examples", examples),
         ("dense", dense),
     ];
@@ -86,25 +159,47 @@ fn timers() {
         "20 regions with timers of unrelated lengths",
         &timed::independent(20),
     );
+    for states in [200, 5_000] {
+        let cost = Cost::of(&large::timed(states));
+        assert_eq!(cost.findings, 0);
+        cost.report(&format!("{states} plain states, each with two timers"));
+    }
 }
 
-fn fischer() {
-    const BUDGET: &str = "#[statechart(budget = 200_000_000)]";
-    for (processes, unit) in [(3, "ms"), (6, "us"), (6, "ms"), (6, "h")] {
-        let lock = timed::fischer(processes, 3, unit);
-        time(
-            &format!("Fischer's lock for {processes}, in {unit}"),
-            &format!("{BUDGET} {lock}"),
-        );
+fn ordinary_devices() {
+    const CHARTS: u64 = 20;
+    for parts in [3, devices::PARTS] {
+        let mut costs =
+            Vec::from_iter((0..CHARTS).map(|seed| Cost::of(&devices::device(seed, parts))));
+        costs.sort_by_key(|cost| cost.microseconds);
+        let open = costs.iter().filter(|cost| cost.findings > 0).count();
+        println!("{CHARTS} devices with a link and {parts} more regions, {open} not proved clean");
+        costs[costs.len() / 2].report("  the median");
+        costs[costs.len() - 1].report("  the slowest");
     }
-    let (chart, plan) = planned(&format!("{BUDGET} {}", timed::fischer(6, 2, "ms")));
-    let start = Instant::now();
-    let findings = check::run(&chart, &plan);
-    let failed = findings.iter().filter(|it| it.code == Code::Assertion);
-    report(
-        &format!("too short a wait: {} of 15 assertions fail", failed.count()),
-        start.elapsed(),
-    );
+}
+
+fn classic_models() {
+    const ONLY_THE_ASSERTION: &str = "#[statechart(budget = 100_000_000_000)]
+        #[allow(statechart::all)] #[deny(statechart::assertion, statechart::not_proven)]";
+    let locks = [6, 9, 12].map(|n| {
+        (
+            format!("Fischer, {n} processes"),
+            [10, 9].map(|wait| classics::fischer(n, wait)),
+        )
+    });
+    let wires = [6, 8, 12].map(|n| {
+        (
+            format!("CSMA/CD, {n} stations"),
+            [26, 27].map(|time| classics::csma(n, time)),
+        )
+    });
+    for (name, twins) in locks.into_iter().chain(wires) {
+        let [sound, broken] = twins.map(|text| Cost::of(&format!("{ONLY_THE_ASSERTION} {text}")));
+        assert_eq!((sound.findings, broken.findings), (0, 1), "{name}");
+        sound.report(&name);
+        broken.report("  its broken twin");
+    }
 }
 
 /// Every machine in the project's examples, whether in a file of its own or in a macro.

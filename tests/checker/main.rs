@@ -13,6 +13,7 @@ mod random;
 mod responses;
 mod runs;
 mod scale;
+mod sketches;
 mod starts;
 mod timed;
 mod vars;

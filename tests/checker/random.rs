@@ -17,7 +17,7 @@ fn has_stopwatch(chart: &Chart) -> bool {
 
 impl Case {
     /// Whatever the search met must be live; if it is `exact`, nothing else may be.
-    fn compare_reachability(
+    pub fn compare_reachability(
         &self,
         explored: &Explored,
         reachability: &Reachability,
@@ -50,7 +50,7 @@ impl Case {
         }
     }
 
-    fn compare_verdicts(&self, explored: &Explored, findings: &[Finding]) {
+    pub fn compare_verdicts(&self, explored: &Explored, findings: &[Finding]) {
         let Self { chart, plan, text } = self;
         let has = |code| findings.iter().any(|it| it.code == code);
         let machines = || explored.machines.iter().enumerate();
@@ -160,7 +160,7 @@ impl Case {
     }
 
     /// Each run that was found is real, however much was given up. So none may contradict a proof.
-    fn compare_proofs(&self, explored: &Explored, findings: &[Finding]) {
+    pub fn compare_proofs(&self, explored: &Explored, findings: &[Finding]) {
         for assertion in &self.chart.assertions {
             let contradicts = match (verdict(findings, assertion), assertion.kind) {
                 (Some(false), AssertionKind::Reachable) => {

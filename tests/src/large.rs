@@ -142,3 +142,21 @@ pub fn tangles(boxes: usize, states: usize, arrows: usize) -> String {
     }
     text + "}\n"
 }
+
+/// A ring of states without regions, each with a timeout and a timer that repeats under it.
+pub fn timed(states: usize) -> String {
+    let state = |n: usize| {
+        let timeout = format!("after {}min => S{};", 1 + n % 7, (n + 1) % states);
+        let mut timers = [timeout, "every 250ms do tick;".to_owned()];
+        timers.rotate_left(n % 2);
+        format!(
+            "state S{n} {{ {} on Skip => S{}; }}\n",
+            timers.concat(),
+            (7 * n + 3) % states
+        )
+    };
+    format!(
+        "machine Timed {{\n{}}}\n",
+        String::from_iter((0..states).map(state))
+    )
+}

@@ -1,6 +1,9 @@
 //! What the tests that span crates have in common.
 
+pub mod classics;
+pub mod copies;
 pub mod corpus;
+pub mod devices;
 pub mod large;
 pub mod mutation;
 pub mod patterns;

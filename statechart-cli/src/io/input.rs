@@ -23,7 +23,13 @@ pub struct Input {
 /// Shows nothing, and fails only if the file cannot be read.
 pub fn compile(file: &Path, goal: &Goal, machine: Option<&str>) -> Result<Compilation, Failure> {
     let bytes = source::read(file).map_err(Failure::file("read", file))?;
-    Ok(passes::run(passes::read(file, &bytes), goal, machine))
+    let syntax = passes::read(file, &bytes);
+    Ok(match goal {
+        Goal::Check => {
+            super::progress::shown(|report| passes::run_reporting(syntax, goal, machine, report))
+        }
+        Goal::Plan | Goal::Code(_) => passes::run(syntax, goal, machine),
+    })
 }
 
 /// The paths, each folder replaced by the files under it that have one of the `extensions`, and its

@@ -4,6 +4,7 @@ pub mod failure;
 pub mod folders;
 pub mod input;
 pub mod output;
+mod progress;
 pub mod save;
 pub mod script;
 pub mod traces;

@@ -16,8 +16,8 @@ mod search;
 mod tools;
 mod witnesses;
 
-pub use findings::{run, run_on, spell};
-pub use prover::{Answer, Reachability};
+pub use findings::{run, run_on, run_reporting, spell};
+pub use prover::{Answer, Progress, Reachability};
 pub use search::Engine;
 #[cfg(feature = "tools")]
 pub use tools::*;

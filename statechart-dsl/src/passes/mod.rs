@@ -8,6 +8,7 @@ use crate::format::{Format, extension};
 use crate::picture;
 use proc_macro2::TokenStream;
 use statechart_chart::Chart;
+use statechart_check::{Engine, Progress};
 use statechart_codegen::Target;
 use statechart_plan::Plan;
 use statechart_resolve::{resolve, resolve_fragments};
@@ -84,7 +85,17 @@ fn unread(path: &Path, what: &str, help: &'static str) -> Syntax {
 }
 
 /// Takes every machine to `goal`, or `only` the one of that name.
-pub fn run(mut syntax: Syntax, goal: &Goal, only: Option<&str>) -> Compilation {
+pub fn run(syntax: Syntax, goal: &Goal, only: Option<&str>) -> Compilation {
+    run_reporting(syntax, goal, only, &|_, _| {})
+}
+
+/// The same, calling `report` now and then while the checker is at a long search.
+pub fn run_reporting(
+    mut syntax: Syntax,
+    goal: &Goal,
+    only: Option<&str>,
+    report: &dyn Fn(&Chart, Progress),
+) -> Compilation {
     // From here on names are resolved, and whatever was faulty is left out.
     let (mut charts, mut findings) = resolve(&syntax);
     let is_of_fragments =
@@ -118,7 +129,7 @@ pub fn run(mut syntax: Syntax, goal: &Goal, only: Option<&str>) -> Compilation {
         .all(|finding| finding.code != statechart_source::finding::Code::Invalid);
     let mut machines = Vec::new();
     for chart in charts {
-        let (machine, later) = finish(chart, goal, is_whole);
+        let (machine, later) = finish(chart, goal, is_whole, report);
         let later = later.into_iter().filter(|_| is_whole);
         findings.extend(later.map(|finding| {
             machine
@@ -136,13 +147,19 @@ pub fn run(mut syntax: Syntax, goal: &Goal, only: Option<&str>) -> Compilation {
     }
 }
 
-fn finish(chart: Chart, goal: &Goal, is_whole: bool) -> (Machine, Vec<Finding>) {
+fn finish(
+    chart: Chart,
+    goal: &Goal,
+    is_whole: bool,
+    report: &dyn Fn(&Chart, Progress),
+) -> (Machine, Vec<Finding>) {
     // From here on the semantics are decided.
     let (plan, mut findings) = statechart_plan::build(&chart);
     if chart.outside.as_ref().is_some_and(|it| it.is_partial) {
         findings.clear();
     } else if is_whole && findings.is_empty() && !matches!(goal, Goal::Plan) {
-        findings = statechart_check::run(&chart, &plan);
+        let report = |progress| report(&chart, progress);
+        findings = statechart_check::run_reporting(&chart, &plan, Engine::Fitting, &report);
     }
     let code = match goal {
         Goal::Code(target) => {

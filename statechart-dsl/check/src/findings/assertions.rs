@@ -1,6 +1,7 @@
 //! `assert never`, with a time or without, `assert reachable`, `assert recoverable`, `assert on` and `assert handled`.
 
-use super::{Checker, is_allowed, labels, listed, more_budget};
+use super::budget::more_budget;
+use super::{Checker, is_allowed, labels, listed};
 use crate::model::{Mark, Need, Test, bounds, events_of};
 use crate::prover::{Answer, Counterexample, Evidence, Found, Query, Sought};
 use crate::search::{Search, Set, Side, Steps};
@@ -113,6 +114,7 @@ impl Checker<'_> {
     fn meets(&mut self, condition: &Guard) -> Breach {
         let met = |search: &mut Search, _| meeting(search, condition);
         let mut query = Query::new(Sought::States(&met), Need::of_guard(self.chart, condition));
+        query.suits_a_sketch = true;
         let finish = |search: &mut Search, witness| ends_meeting(search, witness, condition);
         match self.breach(&mut query, &finish) {
             open @ Breach::Open(Doubt::Budget) => {
@@ -131,6 +133,7 @@ impl Checker<'_> {
         let query = |sought| {
             let mut query = Query::new(sought, about.clone());
             (query.needs_time, query.watch) = (true, Some(at));
+            query.suits_a_sketch = true;
             query
         };
         let finish = |search: &mut Search, witness| ends_meeting(search, witness, condition);
@@ -231,7 +234,7 @@ impl Checker<'_> {
     ) -> Breach {
         let cut_off = |search: &mut Search, side, doubts: &[Mark]| {
             let met = goal(search);
-            search.cut_off_from(met, side, doubts)
+            search.cut_off_from(met, None, side, doubts)
         };
         let strictly =
             |search: &mut Search, side| cut_off(search, side, &[Mark::Doubtful, Mark::Unsure]);
@@ -408,13 +411,13 @@ impl Checker<'_> {
             .min_by_key(|&timer| !is_running(timer))
     }
 
-    fn open(&self, assertion: &Assertion, doubt: Doubt) -> Finding {
+    fn open(&mut self, assertion: &Assertion, doubt: Doubt) -> Finding {
         let text = &assertion.text;
         let (message, help) = match doubt {
-            Doubt::Budget => (
-                format!("the search ran out of budget, and left this assertion about `{text}` open"),
-                more_budget(self.chart),
-            ),
+            Doubt::Budget => {
+                let what = format!("this assertion about `{text}` open");
+                return self.out_of_budget(assertion.span, &what);
+            }
             Doubt::Rust => (
                 format!("this assertion about `{text}` is left open, since it depends on a payload or a value that only Rust knows"),
                 "the checker cannot see your types or constants; if the patterns cover every value, write `_` in place of the last".to_owned(),

@@ -1,6 +1,7 @@
 //! Asks a chart's space the questions behind each lint and assertion, and words the answers.
 
 mod assertions;
+mod budget;
 mod endless;
 mod hidden;
 mod ranges;
@@ -9,7 +10,7 @@ mod stacks;
 mod stuck;
 mod unused;
 
-use super::prover::{Answer, Evidence, Prover, Query, Reachability};
+use super::prover::{Answer, Evidence, Progress, Prover, Query, Reachability};
 use super::search::{self, Engine};
 use super::witnesses::Witness;
 use statechart_chart::{AssertionKind, Chart, Level, Lint, Signal, StateId, TransitionId};
@@ -42,6 +43,16 @@ pub fn run(chart: &Chart, plan: &Plan) -> Vec<Finding> {
 }
 
 pub fn run_on(chart: &Chart, plan: &Plan, engine: Engine) -> Vec<Finding> {
+    run_reporting(chart, plan, engine, &|_| {})
+}
+
+/// Calls `report` now and then during a long search.
+pub fn run_reporting(
+    chart: &Chart,
+    plan: &Plan,
+    engine: Engine,
+    report: &dyn Fn(Progress),
+) -> Vec<Finding> {
     let mut findings = unused::events(chart);
     let has_assertions = chart
         .assertions
@@ -50,10 +61,8 @@ pub fn run_on(chart: &Chart, plan: &Plan, engine: Engine) -> Vec<Finding> {
     let has_doubtful_choice = chart
         .transition_ids()
         .any(|id| stacks::is_last_way_out(chart, id));
-    if !has_assertions
-        && !has_doubtful_choice
-        && !SEARCHED_LINTS.iter().any(|&code| is_wanted(chart, code))
-    {
+    let has_lints = SEARCHED_LINTS.iter().any(|&code| is_wanted(chart, code));
+    if !has_assertions && !has_doubtful_choice && !has_lints {
         return findings;
     }
     let mut checker = Checker {
@@ -70,6 +79,7 @@ pub fn run_on(chart: &Chart, plan: &Plan, engine: Engine) -> Vec<Finding> {
         open_states: Vec::new(),
         witnesses: 0,
     };
+    checker.prover.report = report;
     if has_doubtful_choice && checker.refuses_choices() {
         return checker.findings;
     }
@@ -79,21 +89,13 @@ pub fn run_on(chart: &Chart, plan: &Plan, engine: Engine) -> Vec<Finding> {
     }
     // The budget goes first to what matters most, and last to what costs most.
     checker.assertions(|kind| kind != AssertionKind::Recoverable);
-    checker.reachability = Reachability::of(&mut checker.prover);
-    checker.assertions(|kind| kind == AssertionKind::Recoverable);
-    checker.restarts();
-    checker.conflicts();
-    checker.hidden_transitions();
-    checker.stack_misuse();
-    checker.busy_loops();
-    // What lies past a step that never ends is out of reach for that one cause.
-    if !has_livelock {
-        checker.unreachable_states();
-        checker.dead_transitions();
-        checker.dead_ends();
+    if has_lints {
+        checker.reachability = Reachability::of(&mut checker.prover);
     }
-    checker.out_of_range();
-    checker.overlong_steps();
+    checker.assertions(|kind| kind == AssertionKind::Recoverable);
+    if has_lints {
+        checker.lints(has_livelock);
+    }
     checker.not_proven();
     findings.extend(checker.findings);
     findings.sort_by_key(|finding| finding.span);
@@ -131,6 +133,22 @@ struct Checker<'a> {
 }
 
 impl Checker<'_> {
+    fn lints(&mut self, has_livelock: bool) {
+        self.restarts();
+        self.conflicts();
+        self.hidden_transitions();
+        self.stack_misuse();
+        self.busy_loops();
+        // What lies past a step that never ends is out of reach for that one cause.
+        if !has_livelock {
+            self.unreachable_states();
+            self.dead_transitions();
+            self.dead_ends();
+        }
+        self.out_of_range();
+        self.overlong_steps();
+    }
+
     fn leave_open(&mut self, question: &str) {
         if !self.open.iter().any(|known| known == question) {
             self.open.push(question.to_owned());
@@ -180,22 +198,12 @@ impl Checker<'_> {
         if self.open.is_empty() {
             return;
         }
-        let message = format!(
-            "the search ran out of budget, and left open {}",
-            self.open.join("; ")
-        );
-        let mut finding = Finding::new(Code::NotProven, self.chart.name.span, message)
-            .help(more_budget(self.chart));
+        let what = format!("open {}", self.open.join("; "));
+        let mut finding = self.out_of_budget(self.chart.name.span, &what);
         finding.states = labels(self.chart, &self.open_states);
         self.findings
             .extend(self.chart.judge(finding, StateId::ROOT, &[]));
     }
-}
-
-fn more_budget(chart: &Chart) -> String {
-    let budget = search::budget(chart);
-    let more = budget.saturating_mul(10).max(1_000_000);
-    format!("the budget is {budget}; raise it with `#[statechart(budget = {more})]` on the machine")
 }
 
 fn labels(chart: &Chart, states: &[StateId]) -> Vec<String> {

@@ -1,7 +1,7 @@
 //! `dead_end`: a configuration, short of the machine's end, that nothing leaves.
 
 use super::{Checker, MOST_SEARCHED, is_allowed, is_wanted, labels, listed};
-use crate::model::{Cause, Mark, Need};
+use crate::model::{Mark, Need};
 use crate::prover::{Found, Query, Sought};
 use crate::search::{Search, Set, Side, Steps};
 use statechart_chart::{Kind, StateId};
@@ -76,28 +76,12 @@ impl Checker<'_> {
 
 fn stuck(search: &mut Search, side: Side) -> Set {
     let moves = Steps::with(&[Mark::Moved]);
-    let Side::Possibly { timers_are_free } = side else {
-        let moving = search.space.before(&moves);
-        return search.cut_off_from(moving, side, &[Mark::Doubtful]);
+    let moving = match side {
+        Side::Surely => search.space.before(&moves),
+        Side::Possibly { timers_are_free } => {
+            let by = &search.is_trusted(timers_are_free);
+            search.space.before(&Steps { by, ..moves })
+        }
     };
-    let is_trusted = search.is_trusted(timers_are_free);
-    let mut moving = search.space.before(&Steps {
-        by: &is_trusted,
-        ..moves
-    });
-    if !timers_are_free {
-        // Whatever their lengths, a timer that leads on has its turn unless another starts it again.
-        let (space, by) = (&mut search.space, &|it| {
-            matches!(it, Cause::Fire(_) | Cause::Lapse(_))
-        });
-        let timed_out = space.before(&Steps { by, ..moves });
-        let hindered = space.before(&Steps {
-            by,
-            with: &[Mark::Interferes],
-            without: &[Mark::Moved],
-        });
-        let sure = space.minus(timed_out, hindered);
-        moving = space.or(moving, sure);
-    }
-    search.cut_off_from(moving, side, &[Mark::Doubtful])
+    search.cut_off_from(moving, Some(Mark::Moved), side, &[Mark::Doubtful])
 }

@@ -6,9 +6,10 @@
 
 use super::translate::Translator;
 use super::variables::always_leaves;
-use super::{Cause, Code, Instr, Mark, Move, Test, Var, either, ranges, when};
+use super::{Cause, Code, Instr, Mark, Move, Test, Timing, Var, either, ranges, when};
 use statechart_chart::{Bounds, Chart, Guard, Time, TransitionId, Trigger, VarId};
 use statechart_plan::{Cond, Plan, SlotId, are_twins};
+use std::collections::BTreeSet;
 
 /// Of those due together, the lowest fires first: the [`ALARM`], then the stopwatches, then the
 /// plan's slots in order. Last come the stopwatches again, for when they are frozen.
@@ -25,7 +26,12 @@ const OPEN: u32 = 2;
 const RUNG: u32 = 3;
 /// It counts down the least that its time can be, and is then open.
 const EARLY: u32 = 4;
-pub(super) const CLOCK_VALUES: usize = 5;
+/// It counts down to the first firing of an [inert](super::Cone::inert) timer.
+const ONCE: u32 = 5;
+pub(super) const CLOCK_VALUES: usize = 6;
+
+/// As the most that a clock starts with: no limit. Only a sketch has it.
+pub const ENDLESS: u128 = 1 << 120;
 
 #[derive(Clone, Copy)]
 pub enum ClockOp {
@@ -107,7 +113,7 @@ impl Clocks {
 
     pub fn counting(&self, values: &[u32]) -> Vec<Clock> {
         let is_counting = |&clock: &Clock| {
-            self.vars[clock].is_some_and(|var| matches!(values[var], COUNTING | EARLY))
+            self.vars[clock].is_some_and(|var| matches!(values[var], COUNTING | EARLY | ONCE))
         };
         (0..self.vars.len()).filter(is_counting).collect()
     }
@@ -115,6 +121,11 @@ impl Clocks {
     pub fn has_rung(&self) -> Test {
         self.var(ALARM)
             .map_or(Test::Always(false), |var| Test::is(var, RUNG))
+    }
+
+    /// For a live clock.
+    pub fn stopwatch(&self, clock: Clock) -> Option<VarId> {
+        self.stopwatches.get(clock.checked_sub(1)?).copied()
     }
 
     /// For a live clock.
@@ -137,16 +148,18 @@ impl Translator<'_> {
                 Instr::Clock(ClockOp::Start(clock, least, most)),
             ]
         };
-        match bounds(self.chart, timer) {
+        let is_inert = (self.options.cone.iter()).any(|cone| cone.inert.contains(&timer));
+        match self.blurred(Timing::Timer(timer), bounds(self.chart, timer)) {
             _ if !self.follows(timer) => vec![Instr::Set(var, IDLE)],
             Bounds {
                 least,
                 most: Some(most),
-            } => start(COUNTING, least, most),
+            } => start(if is_inert { ONCE } else { COUNTING }, least, most),
             Bounds {
                 least: 0,
                 most: None,
             } => vec![Instr::Set(var, OPEN)],
+            Bounds { least, .. } if self.sketch().is_some() => start(COUNTING, least, ENDLESS),
             Bounds { least, most: None } => start(EARLY, least, least),
         }
     }
@@ -265,7 +278,7 @@ impl Translator<'_> {
         let pending = self.stopwatches().map(|it| self.is_pending(it));
         let mut is_worth_waiting = Test::Any(
             live.clone()
-                .map(|(_, var)| Test::Var(var, ranges([COUNTING, OPEN, EARLY])))
+                .map(|(_, var)| Test::Var(var, ranges([COUNTING, OPEN, EARLY, ONCE])))
                 .chain(pending)
                 .collect(),
         );
@@ -298,6 +311,10 @@ impl Translator<'_> {
             .keys()
             .map(|&timer| bounds(self.chart, timer));
         let has_early_times = all_bounds.any(|bounds| bounds.least > 0 && bounds.most.is_none());
+        let inert = self.options.cone.iter().flat_map(|cone| &cone.inert);
+        let inert_clocks: BTreeSet<Clock> = inert
+            .map(|timer| self.clocks.of_slot(self.plan.layout.timers[timer].live))
+            .collect();
         for (clock, var) in live {
             let code = match self.clocks.slot(clock) {
                 Some(slot) => self.microstep([self.zero_timers(slot), self.firing(slot)].concat()),
@@ -312,6 +329,14 @@ impl Translator<'_> {
                 .slot(clock)
                 .map(|slot| self.waits_for_twin(slot).negated());
             let is_ready = Test::All([can_fire(var)].into_iter().chain(has_turn).collect());
+            if inert_clocks.contains(&clock) {
+                let once = code.iter().cloned().chain([Instr::Set(var, IDLE)]);
+                add(
+                    Cause::Due(clock),
+                    [&between_timers, &Test::is(var, ONCE)],
+                    once.collect(),
+                );
+            }
             add(Cause::Due(clock), [&between_timers, &is_ready], code);
             if has_early_times {
                 add(

@@ -4,12 +4,15 @@
 //! far as the question can see.
 
 use super::clocks::earlier_twins;
+use super::copies::copies;
+use super::sketch::{Detail, Details, Sketch};
 use super::{Mark, assignments, bounds, compared_in, deciding};
 use petgraph::graph::{DiGraph, NodeIndex};
-use petgraph::visit::{Dfs, Walker};
-use rustc_hash::FxHashMap;
+use petgraph::visit::{Dfs, EdgeFiltered, EdgeRef, Walker};
+use rustc_hash::{FxHashMap, FxHashSet};
 use statechart_chart::{
-    Action, ActionKind, Bounds, Chart, Guard, Kind, Signal, StateId, TransitionId, Trigger, VarId,
+    Action, ActionKind, Bounds, Chart, Effect, Guard, Kind, Signal, StateId, TransitionId, Trigger,
+    VarId,
 };
 use statechart_plan::Plan;
 use std::collections::{BTreeMap, BTreeSet};
@@ -79,7 +82,8 @@ impl Need {
             | Mark::Prompts(_)
             | Mark::Unhandled(_)
             | Mark::Moved
-            | Mark::Interferes
+            | Mark::Winds(_)
+            | Mark::Zeroes(_)
             | Mark::Counts
             | Mark::Overflow
             | Mark::Keeps
@@ -110,6 +114,11 @@ pub struct Cone {
     pub transitions: BTreeSet<TransitionId>,
     pub signals: BTreeSet<Signal>,
     pub timers: Vec<TransitionId>,
+    /// Each `every` that changes nothing that is followed, and whose guard reads nothing that is. One
+    /// firing shows all that it can do, so a model that follows time stops it after the first.
+    pub inert: BTreeSet<TransitionId>,
+    /// `None` if all of it is followed exactly.
+    pub sketch: Option<Sketch>,
     /// For each var and stopwatch, whether it is followed.
     pub vars: Vec<bool>,
     /// Whether its timers' lengths rule out some order of firing.
@@ -133,6 +142,8 @@ pub struct Influence<'a> {
     raisers: BTreeMap<Signal, Vec<Need>>,
     /// What runs an action that can fail.
     fallible: BTreeSet<Need>,
+    /// The raisers that no sketch leaves out, since a model would run their actions in the wrong state.
+    fixed_raisers: FxHashSet<(Signal, Need)>,
     /// What restarts or stops each timer.
     handlers: FxHashMap<TransitionId, Vec<Need>>,
     /// For each var: what makes it, what assigns it, and the vars that it is given sums of.
@@ -163,6 +174,30 @@ pub fn are_timed(
         })
 }
 
+fn asks_eventless(chart: &Chart, id: TransitionId) -> bool {
+    let mut atoms = chart[id].guard.iter().flat_map(Guard::atoms);
+    matches!(chart[id].trigger, Trigger::Eventless) && atoms.any(Guard::asks_rust)
+}
+
+/// `vars` are those that are followed.
+fn is_inert(chart: &Chart, vars: &[bool], timer: TransitionId) -> bool {
+    let transition = &chart[timer];
+    let is_unseen = |action: &Rc<Action>| match action.kind {
+        ActionKind::Call(_) | ActionKind::Block(_) => !action.is_fallible,
+        ActionKind::Assign(var, _) => !action.is_fallible && !vars[var.index()],
+        ActionKind::Raise(..) | ActionKind::Restart(_) | ActionKind::Stop(_) => false,
+    };
+    matches!(transition.trigger, Trigger::Every(_))
+        && matches!(transition.effect, Effect::Stay)
+        && super::length(chart, timer).is_some_and(|length| length > 0)
+        && transition
+            .guard
+            .iter()
+            .flat_map(Guard::atoms)
+            .all(Guard::asks_rust)
+        && transition.actions.iter().all(is_unseen)
+}
+
 impl<'a> Influence<'a> {
     pub fn new(chart: &'a Chart, plan: &'a Plan, may_overflow: bool) -> Self {
         let mut this = Self {
@@ -173,6 +208,7 @@ impl<'a> Influence<'a> {
             takers: BTreeSet::new(),
             raisers: BTreeMap::new(),
             fallible: BTreeSet::new(),
+            fixed_raisers: FxHashSet::default(),
             handlers: FxHashMap::default(),
             sources: chart
                 .vars
@@ -190,18 +226,24 @@ impl<'a> Influence<'a> {
             let occasions = this.occasions(id).into_iter();
             this.takers
                 .extend(occasions.map(|it| (it, chart[id].source, id)));
-            this.note_actions(&chart[id].actions, Need::Transition(id));
+            this.note_actions(&chart[id].actions, Need::Transition(id), false);
         }
+        // Without a history or a stack, what a transition enters does not depend on where the machine was.
+        let remembers = !plan.layout.records.is_empty()
+            || chart.states.iter().any(|state| state.kind == Kind::Stack);
         for id in chart.state_ids() {
             let state = &chart[id];
-            let lists = [&state.enter, &state.exit, &state.suspend, &state.resume]
+            for list in &state.enter {
+                this.note_actions(list, Need::active(chart, id), remembers);
+            }
+            let lists = [&state.exit, &state.suspend, &state.resume]
                 .into_iter()
                 .flatten();
             for list in lists.chain(state.during.iter().map(|it| &it.1)) {
-                this.note_actions(list, Need::active(chart, id));
+                this.note_actions(list, Need::active(chart, id), true);
             }
             if let Some(initial) = &state.initial {
-                this.note_actions(&initial.actions, Need::Inside(chart.extent(id)));
+                this.note_actions(&initial.actions, Need::Inside(chart.extent(id)), true);
             }
         }
         for assignment in assignments(chart) {
@@ -222,7 +264,7 @@ impl<'a> Influence<'a> {
         this
     }
 
-    fn note_actions(&mut self, actions: &[Rc<Action>], runner: Need) {
+    fn note_actions(&mut self, actions: &[Rc<Action>], runner: Need, is_fixed: bool) {
         for action in actions {
             self.fallible.extend(action.is_fallible.then_some(runner));
             let mut raised = action.is_fallible.then_some(Signal::Error);
@@ -236,6 +278,8 @@ impl<'a> Influence<'a> {
             }
             if let Some(signal) = raised {
                 self.raisers.entry(signal).or_default().push(runner);
+                self.fixed_raisers
+                    .extend(is_fixed.then_some((signal, runner)));
             }
         }
     }
@@ -364,8 +408,87 @@ impl<'a> Influence<'a> {
             .or_insert_with(|| self.graph.add_node(need))
     }
 
-    pub fn cone(&mut self, about: &[Need]) -> Cone {
-        let (chart, mut next) = (self.chart, self.graph.node_count());
+    /// `has_livelocks` if it is for runs in which a call may be given up.
+    pub fn cone(&mut self, about: &[Need], has_livelocks: bool) -> Cone {
+        let needs = self.closure(about, None);
+        let mut cone = self.cone_of(&needs);
+        let chart = self.chart;
+        // Any firing has those looked at again.
+        let is_restless = |&id: &TransitionId| {
+            chart[chart[id].source].kind != Kind::Choice && asks_eventless(chart, id)
+                || chart.is_tried_once(id)
+        };
+        if !has_livelocks && !cone.transitions.iter().any(is_restless) {
+            let timers = cone.timers.iter().copied();
+            cone.inert = timers
+                .filter(|&timer| is_inert(chart, &cone.vars, timer))
+                .collect();
+        }
+        cone
+    }
+
+    pub fn sketch(&mut self, about: &[Need], details: &Details) -> Cone {
+        let added = details.iter().filter_map(|detail| match *detail {
+            Detail::Transition(id) => Some(Need::Transition(id)),
+            _ => None,
+        });
+        let starts = Vec::from_iter(about.iter().copied().chain(added));
+        let needs = self.closure(&starts, Some(details));
+        let mut cone = self.cone_of(&needs);
+        let outside = |signal: &Signal| {
+            let raisers = self.raisers.get(signal).into_iter().flatten();
+            raisers.filter(|raiser| !needs.contains(raiser))
+        };
+        let is_stray =
+            |signal: &Signal| self.may_stray(*signal, details) && outside(signal).count() > 0;
+        let strays: BTreeSet<Signal> = cone.signals.iter().copied().filter(is_stray).collect();
+        let is_relayed = |signal: &Signal| {
+            outside(signal)
+                .all(|raiser| matches!(*raiser, Need::Transition(id) if self.relays(id, &cone)))
+        };
+        cone.sketch = Some(Sketch {
+            relayed: strays.iter().copied().filter(is_relayed).collect(),
+            strays,
+            copies: copies(self.chart, self.plan, &cone, details, about),
+            details: details.clone(),
+        });
+        cone
+    }
+
+    /// Whether the transition is taken only for an event that is sent, and that the cone does not take,
+    /// and no other transition then raises anything, nor this one anything more.
+    fn relays(&self, id: TransitionId, cone: &Cone) -> bool {
+        let chart = self.chart;
+        let region = |id: TransitionId| self.plan.layout.place(chart[id].source).region;
+        let raises = |id: TransitionId| {
+            let actions = chart[id].actions.iter();
+            actions
+                .filter(|action| matches!(action.kind, ActionKind::Raise(..)))
+                .count()
+        };
+        let is_only_sent = |signal: Signal| {
+            let mut takers = self.takers(StateId::ROOT, Some(signal));
+            matches!(signal, Signal::Event(_))
+                && !self.raisers.contains_key(&signal)
+                && !self.deferred.contains(&signal)
+                && !cone.signals.contains(&signal)
+                && takers.all(|other| raises(other) == 0 || region(other) == region(id))
+        };
+        raises(id) == 1
+            && matches!(&chart[id].trigger, Trigger::On(all) if all.iter().all(|one| is_only_sent(one.signal)))
+    }
+
+    /// Whether a sketch may leave out what raises it.
+    fn may_stray(&self, signal: Signal, details: &Details) -> bool {
+        matches!(signal, Signal::Event(_))
+            && !self.may_overflow
+            && !self.deferred.contains(&signal)
+            && !details.contains(&Detail::Raisers(signal))
+    }
+
+    /// All that is needed, or with `details`, all that a sketch needs.
+    fn closure(&mut self, about: &[Need], details: Option<&Details>) -> FxHashSet<Need> {
+        let mut next = self.graph.node_count();
         let starts = about.iter().map(|&it| self.node(it)).collect();
         while next < self.graph.node_count() {
             let from = NodeIndex::new(next);
@@ -382,10 +505,22 @@ impl<'a> Influence<'a> {
         }
         let mut search = Dfs::empty(&self.graph);
         search.stack = starts;
+        let graph = &self.graph;
+        let kept = EdgeFiltered::from_fn(graph, |edge| match (graph[edge.source()], details) {
+            (Need::Signal(signal), Some(details)) if self.may_stray(signal, details) => {
+                self.fixed_raisers.contains(&(signal, graph[edge.target()]))
+            }
+            _ => true,
+        });
+        search.iter(&kept).map(|node| graph[node]).collect()
+    }
+
+    fn cone_of(&self, needs: &FxHashSet<Need>) -> Cone {
+        let chart = self.chart;
         let (mut transitions, mut signals) = (BTreeSet::new(), BTreeSet::new());
         let mut vars = vec![false; chart.vars.len()];
-        for node in search.iter(&self.graph) {
-            match self.graph[node] {
+        for &need in needs {
+            match need {
                 Need::Transition(id) => _ = transitions.insert(id),
                 Need::Signal(signal) => _ = signals.insert(signal),
                 Need::Var(var) => vars[var.index()] = true,
@@ -409,10 +544,7 @@ impl<'a> Influence<'a> {
         };
         let hears_raised = queued().any(|signal| signals.contains(signal));
         let misses_raised = queued().any(|signal| !signals.contains(signal));
-        let asks_eventless = transitions.iter().map(|&it| &chart[it]).any(|it| {
-            let mut atoms = it.guard.iter().flat_map(Guard::atoms);
-            matches!(it.trigger, Trigger::Eventless) && atoms.any(Guard::asks_rust)
-        });
+        let asks_eventless = transitions.iter().any(|&id| asks_eventless(chart, id));
         let keeps = !self.deferred.is_disjoint(&signals);
         Cone {
             is_timed,
@@ -425,6 +557,8 @@ impl<'a> Influence<'a> {
             transitions,
             signals,
             timers,
+            inert: BTreeSet::new(),
+            sketch: None,
             vars,
         }
     }

@@ -6,6 +6,7 @@
 
 mod clocks;
 mod cone;
+mod copies;
 mod guards;
 mod handled;
 mod kept;
@@ -14,16 +15,20 @@ mod numbers;
 mod payloads;
 mod probes;
 mod receipts;
+mod sketch;
 mod stopwatches;
+mod symmetry;
 mod translate;
 mod variables;
 
-pub use clocks::{ALARM, Clock, ClockOp, Clocks, Watch, bounds, length};
+pub use clocks::{ALARM, Clock, ClockOp, Clocks, ENDLESS, Watch, bounds, length};
 pub use cone::{Cone, Influence, Need, are_timed};
 pub use guards::GuardInput;
 pub use handled::events_of;
 pub use numbers::{Assignment, Total, assignments, compared_in, deciding, write};
 pub use payloads::{PartId, Payloads, Wish};
+pub use sketch::{Detail, Details, Timing};
+pub use symmetry::{Order, Symmetry};
 pub use variables::Variables;
 
 use rustc_hash::FxHashMap;
@@ -37,6 +42,7 @@ use std::rc::Rc;
 pub struct Model {
     pub variables: Variables,
     pub clocks: Clocks,
+    pub symmetry: Symmetry,
     /// [`SIGNAL`] comes first.
     pub inputs: Vec<Input>,
     /// What the values of [`SIGNAL`] index.
@@ -234,6 +240,8 @@ pub enum Cause {
     Opens(Clock),
     /// A timer outside the cone fires.
     Nudge,
+    /// Something outside a sketch has raised the signal.
+    Stray(Signal),
     Return,
 
     /// The plan's stages.
@@ -292,9 +300,10 @@ pub enum Mark {
     Clamps(VarId, Span),
     /// The active or suspended states changed.
     Moved,
-    /// A timer's transition may start other timers again, if only by way of what it raises.
-    /// A stopwatch may change what their guards say.
-    Interferes,
+    /// A timer is started, stopped or thawed, in a model that does not follow time.
+    Winds(SlotId),
+    /// The same, for a stopwatch that is set to zero.
+    Zeroes(VarId),
     /// A stage took a transition, which counts towards the limit of microsteps.
     Counts,
     Overflow,

@@ -14,12 +14,12 @@ use statechart_plan::{Family, ProcId, SlotId, Stage, Verdict};
 pub fn finish(mut translator: Translator) -> Model {
     translator.add_fullness();
     let (is_settled, stages) = translator.stages();
-    let prompts = translator.prompts();
+    let (prompts, relays) = (translator.prompts(), translator.relays());
     let vars = &translator.variables;
     let at_rest = Test::All(vec![Test::is(vars.advancing, 0), is_settled.clone()]);
     let has_ended = vars.test(&translator.plan.layout.ended(translator.chart));
     let is_ready = Test::All(vec![at_rest.clone(), vars.has_machine()]);
-    let mut moves = translator.calls(&is_ready, &has_ended, &prompts);
+    let mut moves = translator.calls(&is_ready, &has_ended, &prompts, &relays);
     if translator.options.follows_time() {
         moves.extend(translator.advancing(&is_settled, &is_ready, &has_ended));
     } else {
@@ -27,8 +27,14 @@ pub fn finish(mut translator: Translator) -> Model {
     }
     moves.extend(stages);
     moves.extend(translator.giving_up(&is_settled, &at_rest));
+    // Otherwise each stopwatch would double a sketch's states, by being wound or not yet.
+    let stopwatches = translator
+        .stopwatches()
+        .filter(|_| translator.sketch().is_some());
+    let winding = Code::from_iter(stopwatches.filter_map(|stopwatch| translator.wind(stopwatch)));
     for by in &mut moves {
         by.code.extend(translator.end_start(&is_settled));
+        by.code.extend(winding.iter().cloned());
         by.code.extend(translator.report_hidings());
         by.code.extend(translator.settle_duties());
         by.code
@@ -42,6 +48,7 @@ pub fn finish(mut translator: Translator) -> Model {
     let mut raised = Vec::from_iter(translator.raised.iter().map(|raised| raised.signal));
     raised.dedup();
     Model {
+        symmetry: translator.symmetry(),
         runs: translator.options.runs,
         coverage: translator.options.coverage(),
         questions: translator.questions,
@@ -65,7 +72,26 @@ pub fn finish(mut translator: Translator) -> Model {
 }
 
 impl Translator<'_> {
-    fn calls(&self, at_rest: &Test, has_ended: &Test, prompts: &[Instr]) -> Vec<Move> {
+    /// For each way to raise a signal that a sketch has relayed to it, the procedure that does.
+    fn relays(&mut self) -> Vec<(Signal, usize)> {
+        let mut raised = self.raised.clone();
+        raised.retain(|raised| {
+            self.sketch()
+                .is_some_and(|sketch| sketch.relayed.contains(&raised.signal))
+        });
+        raised
+            .into_iter()
+            .map(|raised| (raised.signal, self.raiser(raised)))
+            .collect()
+    }
+
+    fn calls(
+        &self,
+        at_rest: &Test,
+        has_ended: &Test,
+        prompts: &[Instr],
+        relays: &[(Signal, usize)],
+    ) -> Vec<Move> {
         let (chart, entries, vars) = (self.chart, &self.plan.entries, &self.variables);
         let mut moves = Vec::new();
         let mut add = |cause, enabled: Test, body: Code| {
@@ -110,6 +136,13 @@ impl Translator<'_> {
             ]
             .concat();
             add(Cause::Send, at_rest.clone(), body);
+        }
+        for &(signal, raiser) in relays {
+            add(
+                Cause::Stray(signal),
+                at_rest.clone(),
+                vec![Instr::Call(raiser)],
+            );
         }
         let is_running = Test::All(vec![at_rest.clone(), has_ended.clone().negated()]);
         let slots = self.plan.layout.slot_ids().take(entries.fire.len());
@@ -276,6 +309,13 @@ impl Translator<'_> {
                 }
                 Stage::Raised(handlers) => {
                     let is_busy = Test::Var(vars.queue_length, ranges(1..=vars.queue.len() as u32));
+                    let sketch = self.sketch().into_iter();
+                    for &signal in
+                        sketch.flat_map(|sketch| sketch.strays.difference(&sketch.relayed))
+                    {
+                        let code = [self.choose(signal), self.offer_raised(handlers)].concat();
+                        add(Cause::Stray(signal), &Test::Always(true), code);
+                    }
                     if !self.raised.is_empty() {
                         add(
                             Cause::Raised,

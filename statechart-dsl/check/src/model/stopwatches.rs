@@ -3,11 +3,11 @@
 //! That is a timer which fires no transition. A model that follows time counts it down on a clock,
 //! and any other lets it lapse at any moment.
 
-use super::clocks::{COUNTING, Clock, ClockOp, IDLE};
+use super::clocks::{COUNTING, Clock, ClockOp, ENDLESS, IDLE};
 use super::numbers::Number;
 use super::translate::Translator;
-use super::{Cause, Code, Instr, Mark, Move, Test, Timers, branch, either, when};
-use statechart_chart::VarId;
+use super::{Cause, Code, Instr, Mark, Move, Test, Timers, Timing, branch, either, when};
+use statechart_chart::{Bounds, VarId};
 
 impl Translator<'_> {
     /// Those that the model follows.
@@ -27,6 +27,9 @@ impl Translator<'_> {
 
     pub(super) fn reset_stopwatch(&self, stopwatch: VarId) -> Code {
         let mut code = Vec::from_iter(self.variables.numbers.get(stopwatch).map(|it| it.set(0)));
+        if !code.is_empty() && !self.options.follows_time() {
+            code.push(Instr::Mark(Mark::Zeroes(stopwatch)));
+        }
         for clock in self.clocks.of_stopwatch(stopwatch).into_iter().flatten() {
             code.extend(self.clocks.var(clock).map(|var| Instr::Set(var, IDLE)));
         }
@@ -44,7 +47,7 @@ impl Translator<'_> {
             Move {
                 cause,
                 enabled: Test::All(tests),
-                code: vec![number.next_band(), Instr::Mark(Mark::Interferes)],
+                code: vec![number.next_band()],
             }
         };
         self.stopwatches().map(lapse).collect()
@@ -63,11 +66,11 @@ impl Translator<'_> {
             when(Test::is(old, COUNTING), code)
         };
         let starts = (0..number.last_band).map(|band| {
-            let start = Instr::Clock(ClockOp::Start(
-                live.0,
-                number.length_of(band),
-                number.length_of(band),
-            ));
+            let least = number.length_of(band);
+            let most = Some(least);
+            let Bounds { least, most } =
+                self.blurred(Timing::Stopwatch(stopwatch), Bounds { least, most });
+            let start = Instr::Clock(ClockOp::Start(live.0, least, most.unwrap_or(ENDLESS)));
             branch(
                 number.is_below(band + 1),
                 vec![Instr::Set(live.1, COUNTING), start],

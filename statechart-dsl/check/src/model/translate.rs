@@ -13,7 +13,7 @@ use super::{branch, either, ranges, set_from, when};
 use rustc_hash::FxHashMap;
 use statechart_chart::pattern::Shape;
 use statechart_chart::{
-    Action, ActionKind, Chart, Effect, Init, Pattern, Signal, StateId, TransitionId, Trigger, VarId,
+    Action, Chart, Init, Pattern, Signal, StateId, TransitionId, Trigger, VarId,
 };
 use statechart_plan::{
     Arm, Cond, Contest, Label, Observation, Op, Plan, ProcId, RegisterId, Role, Verdict,
@@ -293,6 +293,11 @@ impl<'a> Translator<'a> {
             | Op::MoveOut(_)
             | Op::Drop(_)
             | Op::BeginVisit(_) => {}
+            Op::StartTimer(slot, _) | Op::ClearTimer(slot) | Op::CopyTimer { to: slot, .. }
+                if !self.options.follows_time() =>
+            {
+                code.push(Instr::Mark(Mark::Winds(*slot)));
+            }
             Op::StartTimer(slot, timer) => code.extend(self.start_timer(*slot, *timer)),
             Op::ClearTimer(slot) => code.extend(self.clear_timer(*slot)),
             Op::CopyTimer { to, from } => code.extend(self.copy_timer(*to, *from)),
@@ -463,10 +468,6 @@ impl<'a> Translator<'a> {
         if let Mark::Attempt(transition) | Mark::Take(transition) = mark {
             code.extend(self.note_taken(transition));
             code.extend(self.note_loop(|repeater| repeater == transition));
-            code.extend(
-                self.interferes(transition)
-                    .then_some(Instr::Mark(Mark::Interferes)),
-            );
         }
     }
 
@@ -479,24 +480,7 @@ impl<'a> Translator<'a> {
             .then_some(Instr::Set(looping, LOOPED))
     }
 
-    fn interferes(&self, id: TransitionId) -> bool {
-        let transition = &self.chart[id];
-        let does_more = |action: &Action| match action.kind {
-            ActionKind::Raise(..)
-            | ActionKind::Restart(_)
-            | ActionKind::Stop(_)
-            | ActionKind::Assign(..) => true,
-            ActionKind::Call(_) | ActionKind::Block(_) => false,
-        };
-        transition.trigger.time().is_some()
-            && (!matches!(transition.effect, Effect::Stay)
-                || transition
-                    .actions
-                    .iter()
-                    .any(|action| action.is_fallible || does_more(action)))
-    }
-
-    fn raiser(&mut self, raised: Raised) -> usize {
+    pub(super) fn raiser(&mut self, raised: Raised) -> usize {
         if let Some(&proc) = self.raisers.get(&raised) {
             return proc;
         }

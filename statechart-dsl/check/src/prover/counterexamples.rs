@@ -51,7 +51,7 @@ impl Prover<'_> {
             return first;
         }
         let second = if !self.is_timed(evidence.search) && !self.is_orderless {
-            self.find_exactly(query)
+            self.find_exactly(query, None)
         } else if evidence.search != self.rough && !query.needs_time {
             self.show(query, self.rough)
         } else {

@@ -3,29 +3,32 @@
 //! The rough model has the whole chart, lets any running timer fire, and counts deferred events.
 //! What it rules out is ruled out. What it finds is real too, unless the part of the chart that
 //! bears on the question has timers that race or events whose order counts: only then is that
-//! part searched again, with time and order followed.
+//! part searched again, with time and order followed: exactly if that is quick, else in sketches
+//! that leave out what they can, and last of all exactly for as long as the budget lasts.
 
 mod arrows;
 mod counterexamples;
 mod models;
 mod query;
 mod reachability;
+mod sketches;
 
 pub use counterexamples::Counterexample;
 pub use query::{Query, Sought};
 pub use reachability::{Answer, Reachability};
 
 use super::model::{Cone, Mark, Need, Runs};
-use super::search::{Doubt, Goal, RuledOut, Search, Set, Side};
+use super::search::{Doubt, Engine, RuledOut, Search, Set, Side};
 use super::witnesses::{End, Unshown, Witness};
 use models::Kind;
-pub use models::Prover;
-use std::collections::BTreeSet;
+pub use models::{Progress, Prover};
 use std::rc::Rc;
 
 /// The work, for each of its transitions, that a cone gets before another model is tried.
 const ALLOWANCE: u64 = 3_000;
+/// A large cone gets no more than this in all, or else the next for each transition.
 const LARGEST_ALLOWANCE: u64 = 100_000;
+const LEAST_ALLOWANCE: u64 = 600;
 
 /// In microsteps: the longest run that is tried on the interpreter to settle a question.
 const LONGEST_PROOF: usize = 3_000;
@@ -69,7 +72,8 @@ fn misleads(cone: &Cone, query: &Query) -> bool {
 }
 
 fn allowance(cone: &Cone) -> u64 {
-    LARGEST_ALLOWANCE.min(ALLOWANCE * cone.transitions.len() as u64)
+    let transitions = cone.transitions.len() as u64;
+    LARGEST_ALLOWANCE.clamp(LEAST_ALLOWANCE * transitions, ALLOWANCE * transitions)
 }
 
 impl<'a> Prover<'a> {
@@ -102,11 +106,7 @@ impl<'a> Prover<'a> {
                 .filter(|_| !wide.raises_kept && !query.needs_time);
             let found = known
                 .map_or(Found::Open, |at| self.show(query, at))
-                .or_else(|| {
-                    self.find_in(query, Kind::Timed(Doubt::Skip), &wide, &|it| {
-                        it.space.meter().used < allowance(&wide)
-                    })
-                });
+                .or_else(|| self.glance(query, &wide));
             if !matches!(found, Found::Open) {
                 return found;
             }
@@ -115,10 +115,11 @@ impl<'a> Prover<'a> {
         if !misleads(&narrow, query) {
             return rough;
         }
-        self.find_exactly(query).or_else(|| match rough {
-            Found::Yes(evidence) if self.is_forced(query, evidence) => rough,
-            _ => Found::Open,
-        })
+        let rough = match rough {
+            Found::Yes(evidence) => Some(evidence),
+            Found::No(_) | Found::Open => None,
+        };
+        self.find_exactly(query, rough)
     }
 
     /// A `Yes` may rest on a run that time or order excludes.
@@ -166,7 +167,8 @@ impl<'a> Prover<'a> {
             .or_else(|| self.look_anywhere(query, sliced, side))
     }
 
-    fn find_exactly(&mut self, query: &mut Query) -> Found {
+    /// `rough` is where the rough model has it, if its run is worth trying.
+    fn find_exactly(&mut self, query: &mut Query, rough: Option<Evidence>) -> Found {
         let (wide, narrow) = (self.wide_cone(&query.about), self.cone(&query.about));
         let cone =
             if wide.timers == narrow.timers && wide.vars == narrow.vars && query.watch.is_none() {
@@ -175,43 +177,63 @@ impl<'a> Prover<'a> {
                 narrow
             };
         let exact = Kind::Timed(Doubt::Skip);
-        self.find_in(query, exact, &cone, &|it| {
-            it.space.meter().used < allowance(&cone)
-        })
-        .or_else(|| {
-            if cone.raises_kept {
-                Found::Open
-            } else {
-                self.find_unhurried(query)
-            }
-        })
-        // The orders of kept events are too many to try before asking whether they matter.
-        .or_else(|| {
-            self.find_in(query, exact, &cone, &|it| {
-                !cone.keeps && !it.space.has_gaps()
+        self.glance(query, &cone)
+            .or_else(|| {
+                let plain = rough.filter(|&evidence| self.is_taken_as_planned(query, evidence));
+                plain.map_or(Found::Open, Found::Yes)
             })
-        })
-        .or_else(|| {
-            let at = self.search_for(exact, Some(&cone), query.watch);
-            if cone.keeps || self.ask_in(at, |it| it.space.has_gaps()) == Some(true) {
-                self.rule_out(query, &cone)
-            } else {
-                Found::Open
-            }
-        })
-        .or_else(|| self.find_in(query, exact, &cone, &|_| true))
-        .or_else(|| {
-            let whole = self.cone(&Need::whole(&query.about));
-            self.find_in(
-                query,
-                exact,
-                if cone.can_be_nudged || cone.can_be_cut_short {
-                    &whole
+            .or_else(|| match query.suits_a_sketch {
+                true => self.find_in_sketches(query),
+                false => Found::Open,
+            })
+            .or_else(|| {
+                let forced = rough.filter(|&evidence| self.is_forced(query, evidence));
+                forced.map_or(Found::Open, Found::Yes)
+            })
+            .or_else(|| {
+                if cone.raises_kept {
+                    Found::Open
                 } else {
-                    &cone
-                },
-                &|_| true,
-            )
+                    self.find_unhurried(query)
+                }
+            })
+            // The orders of kept events are too many to try before asking whether they matter.
+            .or_else(|| {
+                self.find_in(query, exact, &cone, &|it| {
+                    !cone.keeps && !it.space.has_gaps()
+                })
+            })
+            .or_else(|| {
+                let at = self.search_for(exact, Some(&cone), query.watch);
+                if cone.keeps || self.ask_in(at, |it| it.space.has_gaps()) == Some(true) {
+                    self.rule_out(query, &cone)
+                } else {
+                    Found::Open
+                }
+            })
+            .or_else(|| self.find_in(query, exact, &cone, &|_| true))
+            .or_else(|| {
+                let whole = self.cone(&Need::whole(&query.about));
+                self.find_in(
+                    query,
+                    exact,
+                    if cone.can_be_nudged || cone.can_be_cut_short {
+                        &whole
+                    } else {
+                        &cone
+                    },
+                    &|_| true,
+                )
+            })
+    }
+
+    /// Searches the cone exactly, for as long as that is cheap.
+    fn glance(&mut self, query: &mut Query, cone: &Rc<Cone>) -> Found {
+        if self.engine == Engine::Sketches && query.suits_a_sketch {
+            return self.find_in_sketches(query);
+        }
+        self.find_in(query, Kind::Timed(Doubt::Skip), cone, &|search| {
+            search.space.meter().used < allowance(cone)
         })
     }
 
@@ -234,7 +256,7 @@ impl<'a> Prover<'a> {
     ) -> Found {
         let at = self.search_for(kind, Some(cone), query.watch);
         // Looking for traps costs more than growing does.
-        let strides = if query.is_for_traps() { 4 } else { 1 };
+        let strides = if query.is_for_traps() { 7 } else { 1 };
         loop {
             let found = self.look(
                 query,
@@ -295,6 +317,16 @@ impl<'a> Prover<'a> {
         } else {
             Found::Yes(evidence)
         }
+    }
+
+    /// Quicker than [`Self::is_forced`], which plans again where the interpreter goes another way.
+    fn is_taken_as_planned(&mut self, query: &Query, evidence: Evidence) -> bool {
+        let search = self.search(evidence.search);
+        search.is_some_and(|search| {
+            query.with_goal(evidence.states, |goal| {
+                search.is_taken_as_planned(goal, LONGEST_PROOF)
+            })
+        })
     }
 
     fn is_forced(&mut self, query: &Query, evidence: Evidence) -> bool {
@@ -370,11 +402,6 @@ impl<'a> Prover<'a> {
         longest: usize,
     ) -> Result<Witness, Unshown> {
         let search = self.search(evidence.search).ok_or(Unshown::Refuted)?;
-        match query.sought {
-            Sought::Step(mark) => search.witness(Goal::Marks(&BTreeSet::from([mark])), longest),
-            Sought::States(_) | Sought::Traps(_) => {
-                search.witness(Goal::Set(evidence.states), longest)
-            }
-        }
+        query.with_goal(evidence.states, |goal| search.witness(goal, longest))
     }
 }

@@ -1,9 +1,9 @@
 //! Makes each cone and each search of a chart once, and shares the budget among them.
 
 use crate::model::{
-    Cone, Influence, Mark, Need, Options, Queue, Runs, Timers, Watch, are_timed, deciding,
+    Cone, Details, Influence, Mark, Need, Options, Queue, Runs, Timers, Watch, are_timed, deciding,
 };
-use crate::search::{self, Doubt, Engine, Search};
+use crate::search::{self, Burden, Doubt, Engine, Search};
 use rustc_hash::{FxHashMap, FxHashSet};
 use statechart_chart::{AssertionKind, Chart};
 use statechart_plan::Plan;
@@ -31,13 +31,24 @@ struct Entry<'a> {
     growths: usize,
 }
 
+/// How far the searches that follow time have got.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Progress {
+    /// Out of the budget.
+    pub work: u64,
+    pub budget: u64,
+    /// Those that the search under way keeps.
+    pub zones: usize,
+}
+
 /// With the cone's address, and the index of the assertion that is watched.
 type Key = (Runs, Kind, Option<*const Cone>, Option<usize>);
 
 pub struct Prover<'a> {
     pub chart: &'a Chart,
     pub plan: &'a Plan,
-    engine: Engine,
+    pub report: &'a dyn Fn(Progress),
+    pub(super) engine: Engine,
     is_detailed: bool,
     /// Neither time nor the order of kept events matters anywhere.
     pub(super) is_orderless: bool,
@@ -57,7 +68,8 @@ pub struct Prover<'a> {
     pub(super) long_calls: [Option<bool>; 2],
     trusts_cones: bool,
     influence: Option<Influence<'a>>,
-    cones: FxHashMap<Vec<Need>, Rc<Cone>>,
+    /// By what they are about, and whether calls may be given up.
+    cones: FxHashMap<(Vec<Need>, bool), Rc<Cone>>,
     distinct_cones: FxHashSet<Rc<Cone>>,
 }
 
@@ -75,6 +87,7 @@ impl<'a> Prover<'a> {
         let mut prover = Self {
             chart,
             plan,
+            report: &|_| {},
             engine,
             is_detailed,
             is_orderless: !chart.defers() && !are_timed(chart, plan, timers, &deciding),
@@ -123,6 +136,24 @@ impl<'a> Prover<'a> {
     /// On all searches but the first.
     pub fn spend_at_most(&mut self, budget: u64) {
         self.spare = self.spare.min(budget);
+    }
+
+    pub(super) fn spare(&self) -> u64 {
+        self.spare
+    }
+
+    /// What the largest search that came to no end owes its size to.
+    pub fn burdens(&mut self) -> Vec<Burden> {
+        let searches = self
+            .entries
+            .iter_mut()
+            .filter_map(|entry| entry.search.as_mut());
+        let unfinished = searches.filter_map(|search| {
+            let meter = *search.space.meter();
+            (meter.is_spent() || !search.space.is_complete()).then_some((meter.used, search))
+        });
+        let largest = unfinished.max_by_key(|&(used, _)| used);
+        largest.map_or_else(Vec::new, |(_, search)| search.burdens())
     }
 
     pub fn rough(&mut self) -> Option<&mut Search<'a>> {
@@ -195,8 +226,17 @@ impl<'a> Prover<'a> {
     }
 
     pub(super) fn grow(&mut self, at: usize, go_on: &dyn Fn(&mut Search) -> bool) -> bool {
+        let (report, budget, spare) = (self.report, search::budget(self.chart), self.spare);
+        let report = |more: u64, zones| {
+            let work = budget - spare.saturating_sub(more);
+            report(Progress {
+                work,
+                budget,
+                zones,
+            });
+        };
         let has_grown =
-            self.spare > 0 && self.with(at, |it| go_on(it) && it.space.grow()) == Some(true);
+            spare > 0 && self.with(at, |it| go_on(it) && it.space.grow(&report)) == Some(true);
         self.entries[at].growths += usize::from(has_grown);
         has_grown
     }
@@ -208,24 +248,47 @@ impl<'a> Prover<'a> {
 
     pub fn cone(&mut self, about: &[Need]) -> Rc<Cone> {
         let whole = Need::whole(about);
-        let trusts_cones = self.trusts_cones && !matches!(self.runs, Runs::WithLivelocks { .. });
-        let about = if trusts_cones { about } else { &whole };
-        if let Some(cone) = self.cones.get(about) {
+        let about = if self.trusts_cones() { about } else { &whole };
+        let has_livelocks = matches!(self.runs, Runs::WithLivelocks { .. });
+        let key = (about.to_vec(), has_livelocks);
+        if let Some(cone) = self.cones.get(&key) {
             return cone.clone();
         }
         // With nothing left to search it with, a smaller cone is not worth working out.
         if self.spare == 0 && about != whole {
             return self.cone(&whole);
         }
+        let cone = self.influence().cone(about, has_livelocks);
+        let cone = self.shared(cone);
+        self.cones.insert(key, cone.clone());
+        cone
+    }
+
+    /// `None` if no part of the chart may be left out, or nothing is left to search it with.
+    pub(super) fn sketch(&mut self, about: &[Need], details: &Details) -> Option<Rc<Cone>> {
+        let cost = search::model_cost(self.chart);
+        (self.trusts_cones() && self.spare > cost).then(|| {
+            self.spare -= cost / 4;
+            let sketch = self.influence().sketch(about, details);
+            self.shared(sketch)
+        })
+    }
+
+    fn trusts_cones(&self) -> bool {
+        self.trusts_cones && !matches!(self.runs, Runs::WithLivelocks { .. })
+    }
+
+    fn influence(&mut self) -> &mut Influence<'a> {
         let may_overflow = self.influence.is_none() && self.may_overflow();
-        let influence = self
-            .influence
-            .get_or_insert_with(|| Influence::new(self.chart, self.plan, may_overflow));
-        let cone = Rc::new(influence.cone(about));
+        self.influence
+            .get_or_insert_with(|| Influence::new(self.chart, self.plan, may_overflow))
+    }
+
+    /// The one that is like it, whose searches are then used again.
+    fn shared(&mut self, cone: Cone) -> Rc<Cone> {
         self.spare = self.spare.saturating_sub(2 * cone.transitions.len() as u64);
-        let cone = self.distinct_cones.get(&cone).cloned().unwrap_or(cone);
+        let cone = (self.distinct_cones.get(&cone).cloned()).unwrap_or_else(|| Rc::new(cone));
         self.distinct_cones.insert(cone.clone());
-        self.cones.insert(about.to_vec(), cone.clone());
         cone
     }
 

@@ -1,9 +1,10 @@
 //! A question about a chart, in a form that any model of it can be asked.
 
 use crate::model::{Mark, Need};
-use crate::search::{Search, Set, Side};
+use crate::search::{Goal, Search, Set, Side};
 use rustc_hash::FxHashMap;
 use statechart_plan::Cond;
+use std::collections::BTreeSet;
 
 /// Picks out some of a search's states.
 pub type Picker<'q> = &'q dyn Fn(&mut Search, Side) -> Set;
@@ -28,6 +29,9 @@ pub struct Query<'q> {
     pub needs_time: bool,
     /// The index of the assertion whose time the alarm keeps, or whose events are tracked.
     pub watch: Option<usize>,
+    /// Whether a sketch can settle it. It must take no more than some run to be there, and the
+    /// transitions that the interpreter takes must show that it is.
+    pub suits_a_sketch: bool,
     /// By search, by how often that had grown, and by side.
     pub(super) picked: FxHashMap<(usize, usize, Side), Set>,
 }
@@ -40,7 +44,19 @@ impl<'q> Query<'q> {
             within: Cond::TRUE,
             needs_time: false,
             watch: None,
+            suits_a_sketch: matches!(
+                sought,
+                Sought::Step(Mark::Enter(_) | Mark::Take(_) | Mark::Clamps(..))
+            ),
             picked: FxHashMap::default(),
+        }
+    }
+
+    /// Calls `work` with where a run to what was found must end.
+    pub(super) fn with_goal<T>(&self, states: Set, work: impl FnOnce(Goal) -> T) -> T {
+        match self.sought {
+            Sought::Step(mark) => work(Goal::Marks(&BTreeSet::from([mark]))),
+            Sought::States(_) | Sought::Traps(_) => work(Goal::Set(states)),
         }
     }
 

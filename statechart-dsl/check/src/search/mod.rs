@@ -8,10 +8,11 @@ mod space;
 mod symbolic;
 mod timed;
 mod traps;
+mod waiting;
 
 pub use approximation::{RuledOut, Side};
 pub use ending::{can_go_on, doomed, overlong};
-pub use space::{Engine, Goal, Hop, Meter, Microstep, Set, Space, Steps};
+pub use space::{Burden, Engine, Goal, Hop, Meter, Microstep, Set, Space, Steps};
 pub use timed::Doubt;
 
 use super::model::{Model, Options, Test};
@@ -24,6 +25,10 @@ use std::rc::Rc;
 const DEFAULT_BUDGET: u64 = 20_000_000;
 /// So that no chart is left open for its size alone.
 const BUDGET_PER_ITEM: u64 = 1_000;
+
+/// A var that has fewer bands than this is no burden.
+const FEW_BANDS: i64 = 8;
+const MOST_BURDENS: usize = 4;
 
 /// For a picture, which should come quickly and loses only some grey if the search is cut short.
 pub const GLANCE_BUDGET: u64 = 2_000_000;
@@ -165,6 +170,25 @@ impl<'a> Search<'a> {
         self.model
             .variables
             .test(&self.plan.layout.active(self.chart, state))
+    }
+
+    /// What it owes most of its size to, the costliest first.
+    pub fn burdens(&self) -> Vec<Burden> {
+        let mut wide = Vec::from_iter(self.model.variables.numbers.iter());
+        wide.retain(|(_, number)| number.last_band >= FEW_BANDS);
+        wide.sort_by_key(|(_, number)| -number.last_band);
+        let mut vars = wide.iter().map(|&(var, _)| Burden::Var(var));
+        let mut clocks = self.space.burdens(self.chart, self.plan).into_iter();
+        let mut all = Vec::from_iter(clocks.by_ref().take(2));
+        all.extend(vars.by_ref().take(2));
+        all.extend(clocks.chain(vars));
+        let mut burdens = Vec::new();
+        for burden in all {
+            if burdens.len() < MOST_BURDENS && !burdens.contains(&burden) {
+                burdens.push(burden);
+            }
+        }
+        burdens
     }
 
     /// The active leaves, in document order.

@@ -7,7 +7,7 @@
 use super::{graph, symbolic};
 use crate::model::{Cause, ClockOp, Mark, Model, Options, Queue, Test, Values};
 use rustc_hash::FxHashMap;
-use statechart_chart::{Chart, Kind};
+use statechart_chart::{Chart, Kind, TransitionId, VarId};
 use statechart_plan::Plan;
 use std::collections::BTreeSet;
 use std::rc::Rc;
@@ -133,6 +133,14 @@ impl Meter {
     }
 }
 
+/// Something that makes a space large.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Burden {
+    Timer(TransitionId),
+    /// Or a stopwatch.
+    Var(VarId),
+}
+
 /// Once the meter is spent, answers mean nothing.
 pub trait Space {
     fn model(&self) -> &Rc<Model>;
@@ -144,9 +152,18 @@ pub trait Space {
     fn has_gaps(&self) -> bool {
         false
     }
-    /// Explores further if it can, which makes all sets void.
-    fn grow(&mut self) -> bool {
+    /// Explores further if it can, which makes all sets void. Now and then it reports the work that
+    /// this has taken, and how many zones it keeps.
+    fn grow(&mut self, _report: &dyn Fn(u64, usize)) -> bool {
         false
+    }
+    /// If the latest run to the state with most zones goes round and round while only the clocks change, the end of its last round.
+    fn circling(&mut self) -> Option<Set> {
+        None
+    }
+    /// The timers and stopwatches that it owes most of its size to, the costliest first.
+    fn burdens(&self, _chart: &Chart, _plan: &Plan) -> Vec<Burden> {
+        Vec::new()
     }
     /// While widened, [`Self::reached`] holds all that can be reached, and perhaps far more.
     /// Gives whether it can be.
@@ -205,6 +222,8 @@ pub enum Engine {
     /// A graph, unless that turns out far larger than the chart.
     Graph,
     Symbolic,
+    /// As fitting, with sketches before even the smallest exact search of time.
+    Sketches,
 }
 
 /// For a model that does not follow time.
@@ -237,7 +256,7 @@ pub fn explore(
         used: 0,
         limit: budget / 2,
     };
-    if engine == Engine::Graph || (engine == Engine::Fitting && suits_a_graph(chart, plan)) {
+    if engine == Engine::Graph || (engine != Engine::Symbolic && suits_a_graph(chart, plan)) {
         let most_states = 32 * chart.states.len() + 256;
         let model = model(QUEUE_SLOTS[2]);
         if model

@@ -5,17 +5,27 @@ use crate::model::{Cause, Mark};
 
 impl Search<'_> {
     /// The states, short of the machine's end, from which the goal cannot be reached. A way there
-    /// is not relied on if it has one of the `doubts`.
-    pub fn cut_off_from(&mut self, goal: Set, side: Side, doubts: &[Mark]) -> Set {
+    /// is not relied on if it has one of the `doubts`. A step with the mark `arrival` is as good
+    /// as the goal.
+    pub fn cut_off_from(
+        &mut self,
+        goal: Set,
+        arrival: Option<Mark>,
+        side: Side,
+        doubts: &[Mark],
+    ) -> Set {
         let unfinished = self.unfinished();
         if self.space.minus(unfinished, goal) == Set::EMPTY {
             return Set::EMPTY;
         }
         let leading = match side {
             Side::Surely => self.perhaps_leading_to(goal),
-            Side::Possibly { timers_are_free } => {
-                self.surely_leading_to(goal, timers_are_free, doubts)
-            }
+            Side::Possibly {
+                timers_are_free: true,
+            } => self.surely_leading_to(goal, true, doubts),
+            Side::Possibly {
+                timers_are_free: false,
+            } => self.leading_in_time(goal, arrival, doubts),
         };
         self.space.minus(unfinished, leading)
     }
@@ -39,7 +49,12 @@ impl Search<'_> {
     }
 
     /// A step within a call that cannot be trusted still helps if every way on from it does.
-    fn surely_leading_to(&mut self, goal: Set, timers_are_free: bool, doubts: &[Mark]) -> Set {
+    pub(super) fn surely_leading_to(
+        &mut self,
+        goal: Set,
+        timers_are_free: bool,
+        doubts: &[Mark],
+    ) -> Set {
         let by = self.is_trusted(timers_are_free);
         let trusted = Steps {
             by: &by,

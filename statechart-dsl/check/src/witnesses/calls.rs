@@ -82,10 +82,11 @@ impl Search<'_> {
             }
             steps.push(step);
         }
+        let cause = self.model.moves[steps.first()?.by].cause;
         let call = PlannedCall {
-            cause: self.model.moves[steps.first()?.by].cause,
+            cause,
             from: hops[0].from.clone(),
-            wait: hops[0].wait,
+            wait: hops[0].wait.or((cause == Cause::Linger).then_some(0)),
             steps,
             proves: None,
         };

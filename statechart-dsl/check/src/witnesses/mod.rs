@@ -4,12 +4,14 @@
 //! model's answers, and only a run that goes as planned becomes a script.
 
 mod calls;
+mod flaws;
 mod oracle;
 mod planned;
 mod prompted;
 mod pursuit;
 mod replay;
 
+pub use flaws::{Flaw, Parting};
 pub use replay::Replay;
 
 use super::model::Values;
@@ -53,8 +55,13 @@ impl Search<'_> {
             let longest =
                 longest.saturating_mul(if search.model.clocks.live == 0 { 1 } else { 50 });
             let calls = search.calls_to(&search.model.unstarted(), goal, longest)?;
-            (!calls.is_empty()).then(|| match search.model.cone {
+            (!calls.is_empty()).then(|| match search.model.cone.clone() {
                 None => search.pursued(calls, goal),
+                Some(cone) if cone.sketch.is_some() => {
+                    let end = calls[calls.len() - 1].end().clone();
+                    let replay = search.tried(calls, goal).or(Err(Unshown::Refuted))?;
+                    Ok(search.ending_at(replay, &end))
+                }
                 Some(_) => search.confirmed(calls, goal),
             })
         });

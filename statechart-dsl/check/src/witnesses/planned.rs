@@ -10,6 +10,7 @@ use crate::search::{Goal, Search};
 use statechart_chart::TransitionId;
 use statechart_interpret::Command;
 use statechart_syntax::units::SECOND;
+use std::collections::BTreeSet;
 
 /// How many runs through zones are tried for one that the interpreter takes.
 const MOST_TRIES: usize = 12;
@@ -71,7 +72,7 @@ impl Search<'_> {
     }
 
     /// Where time is not followed, a timer gets its whole time. `None` if nothing would happen.
-    fn advance(&self, replay: &mut Replay, call: &PlannedCall) -> Option<Command> {
+    pub(super) fn advance(&self, replay: &mut Replay, call: &PlannedCall) -> Option<Command> {
         let fired: Vec<TransitionId> = (0..call.steps.len())
             .filter_map(|at| self.fired(call, at))
             .collect();
@@ -106,7 +107,7 @@ impl Search<'_> {
     }
 
     /// A run that ends as the alarm rings stops one tick short, where the condition still holds.
-    fn stop_before_alarm(&self, calls: &mut [PlannedCall]) {
+    pub(super) fn stop_before_alarm(&self, calls: &mut [PlannedCall]) {
         let is_alarm = |by: usize| self.model.moves[by].cause == Cause::Due(ALARM);
         if let Some(last) = calls.last_mut()
             && last.steps.last().is_some_and(|step| is_alarm(step.by))
@@ -120,8 +121,19 @@ impl Search<'_> {
     fn went_as_planned(&self, replay: &Replay, calls: &[PlannedCall]) -> bool {
         let cone = self.model.cone.as_ref();
         let is_followed = |mark: &Mark| matches!(mark, Mark::Attempt(id) | Mark::Take(id) if cone.is_none_or(|cone| cone.transitions.contains(id)));
-        let taken: Vec<Mark> = replay.seen.iter().copied().filter(is_followed).collect();
-        let planned = takes(calls.iter().flat_map(PlannedCall::marks));
+        // The interpreter fires those again and again.
+        let is_inert = |mark: &Mark| matches!(mark, Mark::Take(id) if cone.is_some_and(|cone| cone.inert.contains(id)));
+        let (repeated, taken): (Vec<Mark>, Vec<Mark>) = replay
+            .seen
+            .iter()
+            .copied()
+            .filter(is_followed)
+            .partition(is_inert);
+        let (once, planned): (Vec<Mark>, Vec<Mark>) =
+            takes(calls.iter().flat_map(PlannedCall::marks))
+                .into_iter()
+                .partition(is_inert);
+        let repeated = BTreeSet::from_iter(repeated);
         let last = &calls[calls.len() - 1];
         let is_given_up =
             |step: &crate::search::Microstep| self.model.moves[step.by].cause == Cause::GiveUp;
@@ -130,6 +142,8 @@ impl Search<'_> {
         let has_values = numbers.all(|(var, number)| {
             number.band_of(replay.machine().number(var)) == number.band_in(last.end())
         });
-        taken.starts_with(&planned) && (!is_whole || taken.len() == planned.len() && has_values)
+        once.iter().all(|mark| repeated.contains(mark))
+            && taken.starts_with(&planned)
+            && (!is_whole || taken.len() == planned.len() && has_values)
     }
 }

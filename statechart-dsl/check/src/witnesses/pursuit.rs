@@ -31,6 +31,16 @@ impl Search<'_> {
         Ok(self.ending_at(replay, &position))
     }
 
+    /// Whether the interpreter takes the nearest run to the goal just as it is.
+    pub fn is_taken_as_planned(&mut self, goal: Goal, longest: usize) -> bool {
+        let is_met = self.ask_aside(|search| {
+            let calls = search.calls_to(&search.model.unstarted(), goal, longest);
+            let calls = calls.filter(|calls| search.model.cone.is_none() && !calls.is_empty())?;
+            search.follow(&mut search.start(), &calls, goal, true)
+        });
+        is_met == Some(true)
+    }
+
     /// Goes on from `replay` until the interpreter really meets the goal.
     #[cfg(feature = "tools")]
     pub fn pursue(&mut self, replay: &Replay, goal: Goal) -> Option<Replay> {

@@ -23,7 +23,7 @@ pub enum Doubt {
 /// A state of the model with some of the times that its clocks can have.
 pub struct Node {
     pub location: usize,
-    pub zone: Zone,
+    pub zone: Rc<Zone>,
     /// The step that found it.
     pub parent: Option<(usize, Rc<Edge>)>,
     pub arcs_in: Vec<Arc>,
@@ -50,7 +50,11 @@ pub struct Zones {
     pub nodes: Vec<Node>,
     pub marks: FxHashSet<Mark>,
     pub has_gaps: bool,
+    /// How many zones no other includes.
+    pub kept: usize,
     doubt: Doubt,
+    /// Many nodes have the same.
+    distinct: FxHashSet<Rc<Zone>>,
     /// For each location, the nodes whose zones no other includes.
     largest: Vec<Vec<usize>>,
     /// Nodes to go on from within a call or by waiting, which comes first, and by another call.
@@ -69,7 +73,9 @@ impl Zones {
             nodes: Vec::new(),
             marks: FxHashSet::default(),
             has_gaps: false,
+            kept: 0,
             doubt,
+            distinct: FxHashSet::default(),
             largest: Vec::new(),
             under_way: VecDeque::new(),
             resting: VecDeque::new(),
@@ -99,8 +105,9 @@ impl Zones {
             if self.nodes[from].is_replaced {
                 continue;
             }
-            let is_a_call =
-                |edge: &Edge| edge.cause.begins_a_call() || matches!(edge.cause, Cause::Due(_));
+            let is_a_call = |edge: &Edge| {
+                edge.cause.begins_a_call() || matches!(edge.cause, Cause::Due(_) | Cause::Stray(_))
+            };
             let mut has_more = false;
             self.nodes[from].is_explored = begins_calls;
             for edge in edges.iter() {
@@ -179,6 +186,7 @@ impl Zones {
         let (known, nodes) = (&mut self.largest[location], &mut self.nodes);
         self.meter.used += STORING_COST + zone.cost() + known.len() as u64 / 2;
         let mut arcs_in = Vec::new();
+        self.kept -= known.len();
         known.retain(|&other| {
             let other = &mut nodes[other];
             let is_included = zone.includes(&other.zone);
@@ -189,7 +197,13 @@ impl Zones {
             !is_included
         });
         known.push(nodes.len());
+        self.kept += known.len();
         self.under_way.push_back(nodes.len());
+        let zone = self.distinct.get(&zone).cloned().unwrap_or_else(|| {
+            let zone = Rc::new(zone);
+            self.distinct.insert(zone.clone());
+            zone
+        });
         nodes.push(Node {
             location,
             zone,

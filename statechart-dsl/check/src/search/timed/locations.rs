@@ -1,16 +1,17 @@
 //! The states of a timed model, and what each step from one asks of the clocks and does to them.
 
 use super::zone::{Amount, Bound, Source, Zone};
-use crate::model::{Cause, Clock, ClockOp, Mark, Model, Values};
+use crate::model::{Cause, Clock, ClockOp, Mark, Model, Order, Symmetry, Values};
 use crate::search::{Meter, concrete};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::cell::Cell;
+use std::hash::Hash;
 use std::rc::Rc;
 
 pub struct Location {
     pub values: Values,
     /// Those that count, the live ones first. In a zone they are numbered from 1.
-    clocks: Vec<Clock>,
+    pub clocks: Vec<Clock>,
     /// Worked out when first needed.
     edges: Option<Rc<[Rc<Edge>]>>,
 }
@@ -20,8 +21,8 @@ pub struct Edge {
     pub cause: Cause,
     pub marks: Vec<Mark>,
     pub to: usize,
-    pub guard: Vec<Bound>,
-    pub sources: Vec<Source>,
+    pub guard: Rc<[Bound]>,
+    pub sources: Rc<[Source]>,
     /// If time then passes, how many of the clocks count it.
     pub waits: Option<usize>,
     /// Whether the search has yet found a zone that allows it.
@@ -32,6 +33,25 @@ pub struct Edge {
 pub struct Locations {
     pub all: Vec<Location>,
     numbers: FxHashMap<Values, usize>,
+    /// Many edges have the same.
+    guards: FxHashSet<Rc<[Bound]>>,
+    sources: FxHashSet<Rc<[Source]>>,
+}
+
+fn shared<T: Eq + Hash>(known: &mut FxHashSet<Rc<[T]>>, items: Vec<T>) -> Rc<[T]> {
+    known.get(&items[..]).cloned().unwrap_or_else(|| {
+        let items = Rc::<[T]>::from(items);
+        known.insert(items.clone());
+        items
+    })
+}
+
+impl Location {
+    /// What its clocks were called before the copies of a region were put in this order.
+    pub fn clocks_before(&self, symmetry: &Symmetry, order: &Order) -> Vec<Clock> {
+        let before = |&clock: &Clock| symmetry.clock_before(clock, &self.values, order);
+        self.clocks.iter().map(before).collect()
+    }
 }
 
 impl Locations {
@@ -62,19 +82,37 @@ impl Locations {
             return None;
         }
         let (mut edges, mut met) = (Vec::new(), FxHashSet::default());
-        for step in steps {
+        let symmetry = &model.symmetry;
+        for mut step in steps {
+            if step.marks.is_empty()
+                && step.clock_ops.is_empty()
+                && step.to == self.all[from].values
+            {
+                continue;
+            }
+            let order = symmetry.order(&step.to);
+            if !symmetry.is_empty() {
+                meter.used += step.to.len() as u64 / 4;
+                step.to = symmetry.ordered(&step.to, &order);
+                step.marks.retain(|&mark| !symmetry.tells_apart(mark));
+                step.marks.shrink_to_fit();
+            }
             let (cause, to) = (model.moves[step.by].cause, self.number(model, step.to));
             let (old, new) = (&self.all[from].clocks, &self.all[to].clocks);
-            let is_idle = to == from && step.marks.is_empty() && step.clock_ops.is_empty();
-            let sources = sources(old, new, &step.clock_ops);
-            if !is_idle && met.insert((step.by, to, step.marks.clone(), sources.clone())) {
+            let sources = sources(
+                old,
+                &self.all[to].clocks_before(symmetry, &order),
+                &step.clock_ops,
+            );
+            let sources = shared(&mut self.sources, sources);
+            if met.insert((step.by, to, step.marks.clone(), Rc::as_ptr(&sources))) {
                 let live = |clocks: &[Clock]| clocks.partition_point(|&it| it < model.clocks.live);
                 edges.push(Rc::new(Edge {
                     by: step.by,
                     cause,
                     marks: step.marks,
                     to,
-                    guard: guard(cause, &old[..live(old)]),
+                    guard: shared(&mut self.guards, guard(cause, &old[..live(old)], symmetry)),
                     sources,
                     waits: (cause == Cause::Wait).then(|| live(new)),
                     is_taken: Cell::new(false),
@@ -86,13 +124,15 @@ impl Locations {
 }
 
 /// Of the clocks that are due together the lowest fires first, and `advance` leaves none due.
-fn guard(cause: Cause, live: &[Clock]) -> Vec<Bound> {
+fn guard(cause: Cause, live: &[Clock], symmetry: &Symmetry) -> Vec<Bound> {
     let firing = match cause {
         Cause::Due(clock) | Cause::Opens(clock) => clock,
         Cause::Return => Clock::MAX,
         _ => return Vec::new(),
     };
-    let earlier = (1..).zip(live).take_while(|it| *it.1 <= firing);
+    let earlier = (1..)
+        .zip(live)
+        .filter(|&(_, &clock)| clock == firing || symmetry.precedes(clock, firing));
     let bounds = earlier.map(|(at, &clock)| {
         if clock == firing {
             (at, 0, 0)
@@ -104,7 +144,7 @@ fn guard(cause: Cause, live: &[Clock]) -> Vec<Bound> {
 }
 
 /// Follows each new clock back through the step, to a length or to an old clock.
-fn sources(old: &[Clock], new: &[Clock], ops: &[ClockOp]) -> Vec<Source> {
+pub fn sources(old: &[Clock], new: &[Clock], ops: &[ClockOp]) -> Vec<Source> {
     let source = |&(mut clock): &Clock| {
         for op in ops.iter().rev() {
             match *op {
@@ -115,7 +155,8 @@ fn sources(old: &[Clock], new: &[Clock], ops: &[ClockOp]) -> Vec<Source> {
                 ClockOp::Start(..) | ClockOp::Copy { .. } => {}
             }
         }
-        (old.partition_point(|&it| it <= clock), 0, 0)
+        let at = old.iter().position(|&it| it == clock);
+        (at.map_or(0, |at| at + 1), 0, 0)
     };
     [(0, 0, 0)]
         .into_iter()

@@ -3,6 +3,7 @@
 //! It is explored only as far as questions need, and its cost depends on how timers interleave,
 //! not on the unit of their lengths.
 
+mod costs;
 mod explore;
 mod locations;
 mod runs;
@@ -10,15 +11,22 @@ mod zone;
 
 pub use explore::Doubt;
 
-use super::{Goal, Hop, Meter, Microstep, Set, Space, Steps, concrete};
+use super::{Burden, Goal, Hop, Meter, Microstep, Set, Space, Steps, concrete};
 use crate::model::{Mark, Model, Test, Values};
 use explore::{Arc, Node, Zones};
+use statechart_chart::Chart;
+use statechart_plan::Plan;
 use std::collections::{BTreeMap, VecDeque};
 use std::rc::Rc;
 use zone::Zone;
 
-/// How much work the first look at a space does. Each later one does twice as much.
+/// How much work the first look at a space does. Each later one does half as much again.
 const FIRST_LOOK: u64 = 1_500;
+/// How much work is done between two reports of progress.
+const SLICE: u64 = 500_000;
+
+/// A run that comes to one state so often is circling.
+const ROUNDS: usize = 3;
 
 /// Some of a node's zone.
 #[derive(Clone)]
@@ -42,7 +50,7 @@ pub struct Timed {
 impl Part {
     fn zones<'a>(&'a self, node: &'a Node) -> &'a [Zone] {
         match self {
-            Self::Whole => std::slice::from_ref(&node.zone),
+            Self::Whole => std::slice::from_ref(&*node.zone),
             Self::Zones(zones) => zones,
         }
     }
@@ -100,7 +108,7 @@ fn sources(
             .and_then(|live| {
                 let is_sure = steps.without.contains(&Mark::Doubtful);
                 zone.separated(live).or_else(|| {
-                    found.extend(zone.before_assigning(&edge.sources, from.zone.clone()));
+                    found.extend(zone.before_assigning(&edge.sources, Zone::clone(&from.zone)));
                     is_sure.then(|| zone.ends(live))
                 })
             });
@@ -176,17 +184,44 @@ impl Space for Timed {
     }
 
     /// A quarter of the meter is left for questions.
-    fn grow(&mut self) -> bool {
+    fn grow(&mut self, report: &dyn Fn(u64, usize)) -> bool {
         let Meter { used, limit } = self.zones.meter;
         let until = used.saturating_add(self.stride).min(limit / 4 * 3);
         if self.zones.is_finished() || used >= until {
             return false;
         }
-        self.zones.explore(until);
-        self.stride = self.stride.saturating_mul(2);
+        while self.zones.meter.used < until && !self.zones.is_finished() {
+            self.zones.explore(until.min(self.zones.meter.used + SLICE));
+            report(self.zones.meter.used - used, self.zones.kept);
+        }
+        self.stride = self.stride.saturating_add(self.stride / 2);
         self.sets.truncate(1);
         self.reached = None;
         true
+    }
+
+    fn circling(&mut self) -> Option<Set> {
+        let nodes = &self.zones.nodes;
+        let at_rest = |&node: &usize| self.zones.model.at_rest.holds(self.values(node));
+        let mut counts = vec![(0, 0); self.zones.locations.all.len()];
+        for (at, node) in nodes.iter().enumerate() {
+            counts[node.location] = (counts[node.location].0 + 1, at);
+        }
+        counts.retain(|&(count, last)| count >= ROUNDS && at_rest(&last));
+        let (_, last) = counts.into_iter().max()?;
+        let run = std::iter::successors(Some(last), |&node| Some(nodes[node].parent.as_ref()?.0));
+        let mut visits =
+            Vec::from_iter(run.filter(at_rest).map(|node| (nodes[node].location, node)));
+        visits.sort();
+        let rounds = visits
+            .chunk_by(|a, b| a.0 == b.0)
+            .filter(|visits| visits.len() >= ROUNDS);
+        let end = rounds.map(|visits| visits[visits.len() - 1].1).max()?;
+        Some(self.add(Parts::from([(end, Part::Whole)])))
+    }
+
+    fn burdens(&self, chart: &Chart, plan: &Plan) -> Vec<Burden> {
+        self.costliest_clocks(chart, plan)
     }
 
     fn reached(&mut self) -> Set {
@@ -325,7 +360,7 @@ impl Space for Timed {
                     Some(Part::Whole)
                 }
                 (Part::Zones(mut zones), rest) => {
-                    let rest = rest.get_or_insert_with(|| vec![nodes[node].zone.clone()]);
+                    let rest = rest.get_or_insert_with(|| vec![Zone::clone(&nodes[node].zone)]);
                     zones.retain(|zone| subtract(rest, zone, &mut meter));
                     if rest.is_empty() {
                         Some(Part::Whole)

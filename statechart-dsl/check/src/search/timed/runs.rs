@@ -1,23 +1,15 @@
 //! Turns a way through zones into one run, with the time that passes at each step.
 
 use super::Timed;
-use super::locations::Edge;
+use super::explore::Zones;
+use super::locations::{Edge, sources};
 use super::zone::Zone;
-use crate::model::Mark;
-use crate::search::{Goal, Hop, Set, Steps};
+use crate::model::{Cause, Mark, Order};
+use crate::search::{Goal, Hop, Set, Steps, concrete};
 use rustc_hash::FxHashMap;
+use std::rc::Rc;
 
 impl Timed {
-    fn hop(&self, from: usize, edge: &Edge, wait: Option<u128>) -> Hop {
-        Hop {
-            from: self.values(from).clone(),
-            to: Some(self.zones.locations.all[edge.to].values.clone()),
-            marks: edge.marks.clone(),
-            by: Some(edge.by),
-            wait,
-        }
-    }
-
     /// A run to the goal's `nth` nearest node, that waits as little as it can.
     pub(super) fn run_to(&mut self, goal: Goal, nth: usize) -> Option<Vec<Hop>> {
         let nodes = &self.zones.nodes;
@@ -35,7 +27,7 @@ impl Timed {
                     .collect();
                 arcs.sort_by_key(|arc| arc.from);
                 let arc = arcs.get(nth)?;
-                hops.push(self.hop(arc.from, &arc.edge, None));
+                hops.push((arc.from, arc.edge.clone(), None));
                 (arc.from, arc.edge.enabled(&nodes[arc.from].zone)?)
             }
         };
@@ -49,11 +41,72 @@ impl Timed {
             });
             let waited = || (earlier.assigned(&edge.sources).most(1) - point.most(1)) as u128;
             let wait = edge.waits.is_some_and(|live| live > 0).then(waited);
-            hops.push(self.hop(*parent, edge, wait));
+            hops.push((*parent, edge.clone(), wait));
             (node, point) = (*parent, earlier);
         }
         self.zones.meter.used += nodes.len() as u64 + 20 * hops.len() as u64;
         hops.reverse();
+        if !self.zones.model.symmetry.is_empty() {
+            return self.unordered(&hops);
+        }
+        let hops = hops.into_iter().map(|(from, edge, wait)| Hop {
+            from: self.values(from).clone(),
+            to: Some(self.zones.locations.all[edge.to].values.clone()),
+            marks: edge.marks.clone(),
+            by: Some(edge.by),
+            wait,
+        });
+        Some(hops.collect())
+    }
+
+    /// The same run, with each copy of a region keeping to its own part.
+    fn unordered(&mut self, way: &[(usize, Rc<Edge>, Option<u128>)]) -> Option<Vec<Hop>> {
+        let Zones {
+            model,
+            meter,
+            locations,
+            nodes,
+            ..
+        } = &mut self.zones;
+        let symmetry = &model.symmetry;
+        let (mut from, mut order) = (model.unstarted(), symmetry.unchanged());
+        let mut hops = Vec::new();
+        for (node, edge, wait) in way {
+            let (old, new) = (
+                &locations.all[nodes[*node].location],
+                &locations.all[edge.to],
+            );
+            let own = |clock| symmetry.clock_before(clock, &old.values, &order);
+            let cause = match edge.cause {
+                Cause::Due(clock) => Cause::Due(own(clock)),
+                other => other,
+            };
+            let old_clocks = old.clocks_before(symmetry, &order);
+            let steps = concrete::all_steps(model, &from, meter).into_iter();
+            let mut alike = steps.filter(|step| {
+                let marks = step
+                    .marks
+                    .iter()
+                    .filter(|&&mark| !symmetry.tells_apart(mark));
+                model.moves[step.by].cause == cause && marks.eq(&edge.marks)
+            });
+            let (step, next) = alike.find_map(|step| {
+                let further = symmetry.order(&symmetry.ordered(&step.to, &order));
+                let next = Order::from_iter(further.iter().map(|&place| order[place]));
+                let new_clocks = new.clocks_before(symmetry, &next);
+                let fits = symmetry.ordered(&step.to, &next) == new.values
+                    && sources(&old_clocks, &new_clocks, &step.clock_ops) == *edge.sources;
+                fits.then_some((step, next))
+            })?;
+            order = next;
+            hops.push(Hop {
+                from: std::mem::replace(&mut from, step.to.clone()),
+                to: Some(step.to),
+                marks: step.marks,
+                by: Some(step.by),
+                wait: *wait,
+            });
+        }
         Some(hops)
     }
 

@@ -1,10 +1,22 @@
 //! Zones: the times that some clocks may have left, as a bound on each difference of two.
 //!
-//! Clocks count down, and hold whole ticks or nanoseconds. So every bound is finite and includes its
-//! end, there are finitely many zones, and none needs widening for a search to stop.
+//! Clocks count down, and hold whole ticks or nanoseconds. So every bound includes its end, there
+//! are finitely many zones, and none needs widening for a search to stop.
+
+use crate::model::ENDLESS;
 
 /// Wide enough for any sum of a few `Duration`s in nanoseconds.
 pub type Amount = i128;
+
+/// No bound at all. A sum that comes to half of it has it among its terms.
+const UNBOUNDED: Amount = ENDLESS as Amount;
+const HALF: Amount = UNBOUNDED / 2;
+/// Longer than any time, and far from [`UNBOUNDED`].
+const AGE: Amount = 1 << 100;
+
+fn sum(a: Amount, b: Amount) -> Amount {
+    if a + b < HALF { a + b } else { UNBOUNDED }
+}
 
 /// The first clock less the second is at most the amount. Clock 0 is always zero.
 pub type Bound = (usize, usize, Amount);
@@ -66,17 +78,17 @@ impl Zone {
     pub fn meeting(mut self, bounds: impl IntoIterator<Item = Bound>) -> Option<Self> {
         let size = self.size;
         for (a, b, most) in bounds {
-            if most >= self.bounds[a * size + b] {
+            if most >= HALF || most >= self.bounds[a * size + b] {
                 continue;
             } else if most + self.bounds[b * size + a] < 0 {
                 return None;
             }
             for from in 0..size {
                 let to_b = self.bounds[from * size + a] + most;
-                if to_b < self.bounds[from * size + b] {
+                if to_b < HALF && to_b < self.bounds[from * size + b] {
                     for to in 0..size {
                         let through = to_b + self.bounds[b * size + to];
-                        if through < self.bounds[from * size + to] {
+                        if through < HALF && through < self.bounds[from * size + to] {
                             self.bounds[from * size + to] = through;
                         }
                     }
@@ -107,7 +119,7 @@ impl Zone {
         let mut bounds = Vec::with_capacity(sources.len() * sources.len());
         for &(a, _, plus) in sources {
             for &(b, minus, _) in sources {
-                bounds.push(self.bounds[a * self.size + b] + plus - minus);
+                bounds.push(sum(self.bounds[a * self.size + b], plus - minus));
             }
         }
         for clock in 0..sources.len() {
@@ -147,7 +159,7 @@ impl Zone {
         for clock in 1..=live {
             let lead = (1..=live).map(|other| self.bound(other, clock)).min();
             for still in self.still(live) {
-                later.bounds[still * self.size + clock] = self.most(still) + lead.unwrap_or(0);
+                later.bounds[still * self.size + clock] = sum(self.most(still), lead.unwrap_or(0));
             }
         }
         later
@@ -169,7 +181,8 @@ impl Zone {
         let is_free = |a, b| {
             still.clone().all(|c| {
                 still.clone().all(|d| {
-                    self.bound(a, b) + self.bound(d, c) <= self.bound(a, c) + self.bound(d, b)
+                    sum(self.bound(a, b), self.bound(d, c))
+                        <= sum(self.bound(a, c), self.bound(d, b))
                 })
             })
         };
@@ -213,8 +226,12 @@ impl Zone {
 
     /// One point of it, given by [`Self::least`] or [`Self::most`].
     pub fn corner(&self, value: fn(&Self, usize) -> Amount) -> Self {
+        let bounded = (1..self.size).fold(self.clone(), |zone, clock| {
+            let most = (clock, 0, zone.least(clock) + AGE);
+            zone.meeting([most]).expect("a clock can have its least")
+        });
         let values: Vec<Source> = (0..self.size)
-            .map(|clock| (0, value(self, clock), value(self, clock)))
+            .map(|clock| (0, value(&bounded, clock), value(&bounded, clock)))
             .collect();
         self.assigned(&values)
     }

@@ -1,0 +1,154 @@
+//! Where waiting surely leads, in a space that does not know how long any timer is.
+//!
+//! A timer that runs has its turn in the end, unless another stops it or starts it again. So it leads
+//! to a goal if it does so from every state that the others can bring the machine to meanwhile, and
+//! none that is due at the same instant can lead away again.
+
+use super::{Search, Set, Side, Steps, doomed};
+use crate::model::{Cause, Mark, bounds};
+use statechart_plan::{Cond, SlotId};
+
+/// The most times that one timer is waited for on the way to a goal. Zones do better on a long way.
+const MOST_ROUNDS: usize = 8;
+
+/// What is the same for each timer that is waited for.
+struct Way<'m> {
+    arrival: Option<Mark>,
+    doubts: &'m [Mark],
+    /// The states from which no call can return.
+    endless: Set,
+}
+
+fn is_by_time(cause: Cause) -> bool {
+    matches!(cause, Cause::Fire(_) | Cause::Lapse(_))
+}
+
+impl Search<'_> {
+    /// The states from which calls and waiting lead to the goal, whatever the timers' lengths.
+    pub(super) fn leading_in_time(
+        &mut self,
+        goal: Set,
+        arrival: Option<Mark>,
+        doubts: &[Mark],
+    ) -> Set {
+        let unfinished = self.unfinished();
+        let mut leading = self.surely_leading_to(goal, false, doubts);
+        if self.space.minus(unfinished, leading) == Set::EMPTY {
+            return leading;
+        }
+        let side = Side::Possibly {
+            timers_are_free: false,
+        };
+        let way = Way {
+            arrival,
+            doubts,
+            endless: doomed(self, side),
+        };
+        let causes = self.model.moves.iter().map(|by| by.cause);
+        let timers = Vec::from_iter(causes.filter(|&cause| is_by_time(cause)));
+        // Other questions need this space too.
+        let meter = *self.space.meter();
+        let until = meter.used + meter.limit.saturating_sub(meter.used) / 3;
+        let mut in_vain = 0;
+        for &timer in timers.iter().cycle().take(MOST_ROUNDS * timers.len()) {
+            if in_vain == timers.len() || self.space.meter().used > until {
+                break;
+            }
+            let waiting = self.waiting_for(timer, leading, &way);
+            if self.space.minus(waiting, leading) == Set::EMPTY {
+                in_vain += 1;
+                continue;
+            }
+            let more = self.space.or(leading, waiting);
+            (leading, in_vain) = (self.surely_leading_to(more, false, doubts), 0);
+            if self.space.minus(unfinished, leading) == Set::EMPTY {
+                break;
+            }
+        }
+        leading
+    }
+
+    /// The states from which waiting until the timer has fired ends among those that are `leading`.
+    fn waiting_for(&mut self, timer: Cause, leading: Set, way: &Way) -> Set {
+        let (slot, reset) = match timer {
+            Cause::Fire(slot) => (Some(slot), Mark::Winds(slot)),
+            Cause::Lapse(stopwatch) => (None, Mark::Zeroes(stopwatch)),
+            _ => unreachable!("nothing else is waited for"),
+        };
+        let (hasty, others_hasty) = (self.hasty(None), self.hasty(slot));
+        // What is thawed may have no time left. Anything else that starts in the slot is not yet due.
+        let mut sharers = self.plan.layout.timers.values();
+        let may_thaw = sharers.any(|own| Some(own.live) == slot && own.frozen.is_some());
+        let meanwhile =
+            |cause| cause != timer && (is_by_time(cause) || cause.goes_on_with_a_call());
+        let at_once = |cause| meanwhile(cause) || may_thaw && cause == timer;
+        let is_own = |cause| cause == timer;
+        let (at_rest, space) = (self.at_rest(), &mut self.space);
+        let (reached, arrival) = (space.reached(), way.arrival.as_slice());
+
+        let lost = space.minus(at_rest, leading);
+        let lost = [hasty, way.endless]
+            .into_iter()
+            .fold(lost, |all, more| space.or(all, more));
+        let astray = space.leading_to(
+            lost,
+            &Steps {
+                by: &at_once,
+                with: &[],
+                without: arrival,
+            },
+        );
+        let safe = space.minus(reached, astray);
+        let firings = Steps {
+            by: &is_own,
+            with: &[],
+            without: way.doubts,
+        };
+        let mut helped = space.stepping_to(safe, &firings);
+        if way.arrival.is_some() {
+            let arriving = space.before(&Steps {
+                with: arrival,
+                ..firings
+            });
+            helped = space.or(helped, arriving);
+        }
+        if space.minus(helped, leading) == Set::EMPTY {
+            return Set::EMPTY;
+        }
+
+        let spoiling = space.stepping_to(
+            astray,
+            &Steps {
+                by: &meanwhile,
+                with: &[reset],
+                without: arrival,
+            },
+        );
+        let spoilt = space.minus(at_rest, helped);
+        let spoilt = [spoiling, others_hasty, way.endless]
+            .into_iter()
+            .fold(spoilt, |all, more| space.or(all, more));
+        let ends = [arrival, &[reset]].concat();
+        let hindered = space.leading_to(
+            spoilt,
+            &Steps {
+                by: &meanwhile,
+                with: &[],
+                without: &ends,
+            },
+        );
+        space.minus(helped, hindered)
+    }
+
+    /// The states between calls where a timer of no length may keep time from passing.
+    fn hasty(&mut self, except: Option<SlotId>) -> Set {
+        let (chart, layout) = (self.chart, &self.plan.layout);
+        let zeros = layout.timers.iter().filter(|&(&id, timer)| {
+            Some(timer.live) != except && bounds(chart, id).most == Some(0)
+        });
+        let running = Cond::any(zeros.map(|(&id, _)| layout.active(chart, chart[id].source)));
+        let at_rest = self.at_rest();
+        self.space
+            .filter(at_rest, &self.model.variables.test(&running))
+    }
+}

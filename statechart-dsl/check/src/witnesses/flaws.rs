@@ -1,0 +1,143 @@
+//! Tries a run of a sketch on the interpreter, call by call, and says where the two part.
+
+use super::Replay;
+use super::calls::PlannedCall;
+use super::replay::{marks_in, takes};
+use crate::model::{ALARM, Cause, Mark};
+use crate::search::{Goal, Search};
+use statechart_chart::{Signal, TransitionId, VarId};
+use statechart_interpret::Command;
+use std::cmp::Ordering;
+
+/// Why a run of a sketch is not one of the chart.
+pub enum Flaw {
+    /// It has a signal that nothing raised.
+    Stray(Signal),
+    Parting(Parting),
+    /// It could not be tried.
+    Untried,
+}
+
+#[derive(Default)]
+pub struct Parting {
+    /// What the run takes next, and what the interpreter does.
+    pub planned: Option<TransitionId>,
+    pub taken: Option<TransitionId>,
+    /// What the interpreter took earlier in that call, outside the sketch.
+    pub outside: Vec<TransitionId>,
+    /// How each stopwatch of the run stood to the interpreter's, as the call began.
+    pub stopwatches: Vec<(VarId, Ordering)>,
+}
+
+fn transition_of(mark: Mark) -> Option<TransitionId> {
+    match mark {
+        Mark::Attempt(id) | Mark::Take(id) => Some(id),
+        _ => None,
+    }
+}
+
+impl Search<'_> {
+    /// `None` if the nearest run to the goal is real.
+    pub fn flaw(&mut self, goal: Goal) -> Option<Flaw> {
+        let tried = self.ask_aside(|search| {
+            let calls = search.calls_to(&search.model.unstarted(), goal, usize::MAX)?;
+            Some(search.tried(calls, goal).err())
+        });
+        tried.unwrap_or(Some(Flaw::Untried))
+    }
+
+    pub(super) fn tried(&self, mut calls: Vec<PlannedCall>, goal: Goal) -> Result<Replay, Flaw> {
+        let steps = calls.iter().flat_map(|call| &call.steps);
+        for step in steps.rev() {
+            if let Cause::Stray(signal) = self.model.moves[step.by].cause {
+                return Err(Flaw::Stray(signal));
+            }
+        }
+        self.stop_before_alarm(&mut calls);
+        let calls = Vec::from_iter(calls.into_iter().flat_map(|call| self.punctual(call)));
+        let mut replay = self.start();
+        for (at, call) in calls.iter().enumerate() {
+            let may_go_on = at + 1 == calls.len() && matches!(goal, Goal::Marks(_));
+            self.try_call(&mut replay, call, may_go_on)?;
+        }
+        Ok(replay)
+    }
+
+    /// Where the alarm keeps time, it also matters that nothing happens before the end of a wait.
+    fn punctual(&self, mut call: PlannedCall) -> impl Iterator<Item = PlannedCall> {
+        let is_watched = (self.model.moves.iter()).any(|by| by.cause == Cause::Due(ALARM));
+        let fires = (0..call.steps.len()).any(|at| self.fired(&call, at).is_some());
+        let wait = call.wait.filter(|&wait| is_watched && fires && wait > 1);
+        let quiet = wait.map(|wait| PlannedCall {
+            from: call.from.clone(),
+            steps: vec![call.steps[0].clone()],
+            wait: Some(wait - 1),
+            ..call
+        });
+        call.wait = wait.map(|_| 1).or(call.wait);
+        quiet.into_iter().chain([call])
+    }
+
+    fn try_call(
+        &self,
+        replay: &mut Replay,
+        call: &PlannedCall,
+        may_go_on: bool,
+    ) -> Result<(), Flaw> {
+        let (chart, model) = (self.chart, &self.model);
+        let cone = model.cone.as_ref().ok_or(Flaw::Untried)?;
+        let is_followed = |id: &TransitionId| cone.transitions.contains(id);
+        let standings = |replay: &Replay, values: &[u32], of_stopwatches: bool| {
+            let numbers = model.variables.numbers.iter();
+            let own = numbers.filter(|(var, _)| chart[*var].range().is_none() == of_stopwatches);
+            Vec::from_iter(own.map(|(var, number)| {
+                let real = number.band_of(replay.machine().number(var));
+                (var, number.band_in(values).cmp(&real))
+            }))
+        };
+        let mut parting = Parting {
+            stopwatches: standings(replay, &call.from, true),
+            ..Parting::default()
+        };
+        let command = (self.command(call, replay.machine())).or_else(|| self.advance(replay, call));
+        // This spares the interpreter a long wait, in which timers outside the sketch may fire often.
+        if let Some(Command::Advance(time)) = command {
+            let overdue = replay.machine().timers().filter(|running| {
+                running.slot.index() < self.plan.layout.live_slots
+                    && running.left.is_some_and(|left| left < time)
+                    && is_followed(&running.timer)
+                    && chart[running.timer].guard.is_none()
+            });
+            if let Some(first) = overdue.min_by_key(|running| running.left) {
+                parting.taken = Some(first.timer);
+                return Err(Flaw::Parting(parting));
+            }
+        }
+        let taken = match command {
+            Some(command) => takes(marks_in(
+                &self.perform(replay, call, command).ok_or(Flaw::Untried)?,
+            )),
+            None => Vec::new(),
+        };
+        let mut planned = takes(call.marks()).into_iter().peekable();
+        for (mark, id) in taken
+            .into_iter()
+            .filter_map(|mark| Some((mark, transition_of(mark)?)))
+        {
+            if !is_followed(&id) {
+                parting.outside.push(id);
+            } else if planned.next_if_eq(&mark).is_none() {
+                parting.taken = (!may_go_on || planned.peek().is_some()).then_some(id);
+                break;
+            }
+        }
+        parting.planned = planned.next().and_then(transition_of);
+        let has_other_values = model.at_rest.holds(call.end())
+            && !may_go_on
+            && (standings(replay, call.end(), false).iter()).any(|(_, standing)| standing.is_ne());
+        match parting.planned.or(parting.taken).is_some() || has_other_values {
+            true => Err(Flaw::Parting(parting)),
+            false => Ok(()),
+        }
+    }
+}

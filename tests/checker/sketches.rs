@@ -1,0 +1,210 @@
+//! What leaves timing, regions or the identity of copies out of a search: it is sound, and it pays.
+
+use crate::brute_force::Explored;
+use crate::cases::{Case, seeds, verdict};
+use crate::findings::{NONE, only, summary};
+use statechart_dsl::__private::check::{self, Answer, Engine, Reachability};
+use statechart_dsl::__private::finding::Code;
+use statechart_tests::{classics, copies, devices, large, planned, timed};
+
+const ASSERTIONS_ONLY: &str =
+    "#[allow(statechart::all)] #[deny(statechart::assertion, statechart::not_proven)]";
+
+/// Gives whether the search of every tick came to its end.
+fn agrees_with_brute_force(case: &Case) -> bool {
+    let (chart, plan) = (&case.chart, &case.plan);
+    let explored = Explored::new(chart, plan);
+    let is_exact = !explored.is_partial && !explored.defers_more;
+    let reachability = Reachability::new(chart, plan, Engine::Sketches);
+    case.compare_reachability(&explored, &reachability, is_exact && !explored.runs_away);
+    let findings = check::run_on(chart, plan, Engine::Sketches);
+    findings
+        .iter()
+        .for_each(|finding| _ = case.replays(finding));
+    case.compare_proofs(&explored, &findings);
+    if is_exact {
+        case.compare_verdicts(&explored, &findings);
+    }
+    is_exact
+}
+
+#[test]
+fn sketches_agree_with_a_search_of_every_tick() {
+    let cases = seeds(40).map(|seed| Case::of(seed, timed::random(seed + 4_000_000, true)));
+    let exact = cases.filter(agrees_with_brute_force).count();
+    assert!(exact > seeds(40).count() / 2);
+}
+
+#[test]
+fn copies_agree_with_a_search_of_every_tick() {
+    let cases = seeds(16).map(|seed| Case::of(seed, copies::random(seed)));
+    let exact = cases.filter(agrees_with_brute_force).count();
+    println!("{exact} charts were compared exactly");
+    assert!(exact > seeds(16).count() / 2);
+}
+
+/// Zones reach charts that are too large for brute force.
+#[test]
+fn sketches_agree_with_exact_zones() {
+    let mut compared = 0;
+    for seed in seeds(12) {
+        let case = match seed % 2 {
+            0 => Case::of(seed, copies::random(seed + 5_000_000)),
+            _ => Case::of(seed, timed::random(seed + 5_000_000, false)),
+        };
+        let Case { chart, plan, text } = &case;
+        let [exact, sketched] = [Engine::Fitting, Engine::Sketches].map(|engine| {
+            let findings = check::run_on(chart, plan, engine);
+            let verdicts = chart
+                .assertions
+                .iter()
+                .map(|assertion| verdict(&findings, assertion));
+            let taken = Reachability::new(chart, plan, engine)
+                .transitions
+                .into_iter();
+            let taken =
+                taken.map(|answer| (answer != Answer::Open).then_some(answer == Answer::Yes));
+            Vec::from_iter(verdicts.chain(taken))
+        });
+        for (at, pair) in exact.into_iter().zip(sketched).enumerate() {
+            if let (Some(exact), Some(sketched)) = pair {
+                assert_eq!(exact, sketched, "question {at} in {text}");
+                compared += 1;
+            }
+        }
+    }
+    assert!(compared > 10 * seeds(12).count());
+}
+
+#[test]
+fn ordinary_devices_are_settled_with_a_fraction_of_the_budget() {
+    for seed in seeds(8) {
+        let text = devices::device(seed, 1 + seed as usize % 4);
+        assert_eq!(
+            summary(&format!("#[statechart(budget = 4_000_000)] {text}")),
+            NONE,
+            "{text}"
+        );
+    }
+}
+
+#[test]
+fn a_region_that_always_moves_rules_out_a_dead_end_whatever_runs_beside_it() {
+    let chart =
+        "#[statechart(budget = 200_000)] machine M { assert recoverable in(Lit); parallel P {
+        state Led { state Dark { after 100ms => Lit; } state Lit { after 100ms => Dark; } }
+        state Link { state Off { on Up => On; } state On { after 90s => Off; } }
+        state Sensor {
+            var misses: 0..=3;
+            state Good { every 10s if misses < 3 do misses += 1; if misses == 3 => Bad; }
+            state Bad { on Sample => Good do misses = 0; }
+        }
+    } }";
+    assert_eq!(summary(chart), NONE);
+}
+
+#[test]
+fn waiting_does_not_help_if_a_timer_that_is_due_together_leads_away_again() {
+    let chart = |period| {
+        format!(
+            "assert recoverable in(B);
+            parallel P {{
+                state L {{ state A {{ after 2s => B; }} state B {{ on Back => A; }} }}
+                state R {{ every {period} do raise Back; }}
+            }}"
+        )
+    };
+    assert_eq!(
+        summary(&format!("internal events {{ Back }} {}", chart("3s"))),
+        NONE
+    );
+    only(
+        Code::Assertion,
+        &format!("internal events {{ Back }} {}", chart("2s")),
+    );
+}
+
+#[test]
+fn a_flat_chart_with_timers_takes_work_in_proportion_to_its_size() {
+    for states in [200, 1_000] {
+        let text = format!(
+            "#[statechart(budget = {})] {}",
+            2_000 * states,
+            large::timed(states)
+        );
+        let (chart, plan) = planned(&text);
+        assert_eq!(check::run(&chart, &plan), []);
+    }
+}
+
+#[test]
+fn the_classics_are_proved_and_their_broken_twins_refuted_with_a_run() {
+    let twins = [
+        [10, 9].map(|wait| classics::fischer(6, wait)),
+        [26, 27].map(|detection| classics::csma(6, detection)),
+    ];
+    for [sound, broken] in twins {
+        let (chart, plan) = planned(&format!("{ASSERTIONS_ONLY} {sound}"));
+        assert_eq!(check::run(&chart, &plan), []);
+        let case = Case::of(
+            0,
+            format!("#[statechart(budget = 20_000_000)] {ASSERTIONS_ONLY} {broken}"),
+        );
+        let [finding] = &check::run(&case.chart, &case.plan)[..] else {
+            panic!("not one finding in {broken}")
+        };
+        assert!(
+            finding.code == Code::Assertion && case.replays(finding),
+            "{finding:?}"
+        );
+    }
+}
+
+#[test]
+fn one_hasty_process_among_copies_breaks_the_lock() {
+    let text = classics::fischer(5, 10).replace("x > 10ms && id == 4", "x > 9ms && id == 4");
+    let case = Case::of(
+        0,
+        format!("#[statechart(budget = 40_000_000)] {ASSERTIONS_ONLY} {text}"),
+    );
+    let [finding] = &check::run(&case.chart, &case.plan)[..] else {
+        panic!("not one finding")
+    };
+    assert!(case.replays(finding) && finding.witness.contains(&"send Enter4".to_owned()));
+}
+
+#[test]
+fn what_is_left_open_names_the_timers_and_vars_that_cost_most() {
+    let (chart, plan) = planned(
+        "#[statechart(budget = 300_000)] machine M {
+            var ticks: 0..=60000;
+            assert never in(Busy) && ticks == 60000;
+            state Idle { on Go => Busy do ticks = 0; }
+            state Busy { after 1min => Idle; every 1ms do ticks = (ticks + 1).min(60000); }
+        }",
+    );
+    let findings = check::run(&chart, &plan);
+    let open = findings
+        .iter()
+        .find(|finding| finding.code == Code::NotProven);
+    let help = open.and_then(|finding| finding.help.as_ref()).unwrap();
+    for name in ["`every 1ms` in `Busy`", "`after 1min` in `Busy`", "`ticks`"] {
+        assert!(help.contains(name), "{help}");
+    }
+}
+
+#[test]
+fn a_long_search_reports_how_far_it_has_got() {
+    let (chart, plan) = planned(&format!("{ASSERTIONS_ONLY} {}", classics::fischer(4, 10)));
+    let reports = std::cell::RefCell::new(Vec::new());
+    check::run_reporting(&chart, &plan, Engine::Fitting, &|progress| {
+        reports.borrow_mut().push(progress)
+    });
+    let reports = reports.into_inner();
+    assert!(reports.len() > 2 && reports.is_sorted_by_key(|progress| progress.work));
+    assert!(
+        reports
+            .iter()
+            .all(|progress| progress.zones > 0 && progress.work <= progress.budget)
+    );
+}
