@@ -14,11 +14,13 @@
 
 #![no_std]
 
+mod children;
 mod debug;
 mod deferred;
 pub mod driver;
 mod error;
 mod ids;
+mod late;
 pub mod machine;
 mod mention;
 mod numbers;
@@ -96,13 +98,14 @@ pub mod __private {
     pub use crate::ids::{StateId, find_by_name, prefix_of};
     pub use crate::machine::call::{Call, Calls, Reply, apply, of_outcome, of_result};
     pub use crate::machine::inspect::{Probe, view};
+    pub use crate::late::Late;
     pub use crate::mention::{Mention, any};
     pub use crate::numbers::{Exact, clamped, exact, wide};
     pub use crate::outcome::{followed_by, is_halt, unless_halted};
     pub use crate::packed::Packed;
     pub use crate::run::{Run, Signal};
     pub use crate::scoping::{eval, type_of};
-    pub use crate::start::{Starts, started_in};
+    pub use crate::start::{Starts, started_in, unless_failed};
     pub use crate::step::{taken, taken_on};
     pub use crate::tables::{has_bit, innermost, is_within};
     pub use crate::timers::{due, nearest, ticks_if, time_of};
@@ -117,6 +120,10 @@ pub mod __private {
         pub use crate::snapshot::*;
     }
 
+    pub mod children {
+        pub use crate::children::*;
+    }
+
     pub mod trace {
         pub use crate::trace::recorder::*;
     }
@@ -127,7 +134,7 @@ pub mod __private {
     }
 
     pub use crate::{
-        __statechart_calls as calls, __statechart_debug_by_name as debug_by_name,
+        __statechart_calls as calls, __statechart_child as child, __statechart_debug_by_name as debug_by_name,
         __statechart_ids as ids, __statechart_locals as locals, __statechart_machine as machine,
         __statechart_mention as mention, __statechart_observe_if_able as observe_if_able,
         __statechart_peek as peek, __statechart_require_serde as require_serde,

@@ -1,6 +1,7 @@
 //! What lasts for one call on a machine. It lives on the caller's stack, not in the machine.
 
 use crate::deferred::Release;
+use crate::outcome::is_halt;
 use crate::queue::Queue;
 use crate::{Error, Outcome};
 
@@ -25,6 +26,8 @@ pub struct Run<
     errors: Queue<Fault, ERRORS>,
     failure: Option<Error<Unkept, Fault>>,
     pub has_overflowed: bool,
+    /// How a child's call was stopped, if one was.
+    pub runaway: Option<Outcome>,
     pub from: Option<Id>,
     pub to: Option<Id>,
     /// For each choice, the `from` of the transition into it.
@@ -57,6 +60,7 @@ impl<
             errors: Queue::new(),
             failure: None,
             has_overflowed: false,
+ runaway: None,
             from: None,
             to: None,
             origins: [const { None }; CHOICES],
@@ -99,6 +103,26 @@ impl<
         }
     }
 
+    /// Notes a child's runaway for the parent's caller.
+    ///
+    /// # Errors
+    /// The child's.
+    #[inline]
+    pub fn hear(&mut self, reply: Result<Outcome, Fault>) -> Result<(), Fault> {
+        self.runaway = self.runaway.or(Some(reply?).filter(|&outcome| is_halt(outcome)));
+        Ok(())
+    }
+
+    /// Notes a child's error too. Gives `Handled` if the child took a transition.
+    #[inline]
+    pub fn absorb(&mut self, reply: Result<Outcome, Fault>) -> Outcome {
+        let has_moved = !matches!(reply, Ok(Outcome::Ignored | Outcome::Poisoned));
+        if let Err(fault) = self.hear(reply) {
+            self.report(fault);
+        }
+        if has_moved { Outcome::Handled } else { Outcome::Ignored }
+    }
+
     pub fn hand_back(&mut self, event: Unkept) {
         self.failure.get_or_insert(Error::Full(event));
     }
@@ -114,9 +138,6 @@ impl<
 
     /// What `start` returns.
     pub fn started<Machine>(&mut self, machine: Machine) -> Result<Machine, Fault> {
-        match self.reply(Outcome::Handled) {
-            Err(Error::Action(fault)) => Err(fault),
-            _ => Ok(machine),
-        }
+        crate::start::unless_failed((machine, self.reply(Outcome::Handled)))
     }
 }

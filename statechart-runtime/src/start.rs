@@ -112,3 +112,15 @@ pub fn started_in<Machine, E>(
         Ok(machine)
     }
 }
+
+/// What `start` returns.
+///
+/// # Errors
+/// An action failed, and no state took the error.
+#[inline]
+pub fn unless_failed<Machine, Event, E>((machine, reply): (Machine, Result<Outcome, crate::Error<Event, E>>)) -> Result<Machine, E> {
+    match reply {
+        Err(crate::Error::Action(fault)) => Err(fault),
+        _ => Ok(machine),
+    }
+}

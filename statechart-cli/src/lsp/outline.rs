@@ -24,7 +24,7 @@ fn symbols(syntax: &Syntax, items: &[Item]) -> Vec<DocumentSymbol> {
                 tokens.text(state.keyword),
             ),
             ItemKind::History { name, .. } => (*name, SymbolKind::ENUM_MEMBER, "history"),
-            ItemKind::Data { name, .. } => (*name, SymbolKind::FIELD, "let"),
+            ItemKind::Data { name, .. } => (*name, SymbolKind::FIELD, tokens.text(item.run.start)),
             ItemKind::Constant(constant) => (constant.name, SymbolKind::CONSTANT, "const"),
             ItemKind::Var(var) => (var.name, SymbolKind::VARIABLE, "var"),
             ItemKind::Stopwatch { name } => (*name, SymbolKind::VARIABLE, "stopwatch"),

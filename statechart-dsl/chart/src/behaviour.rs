@@ -272,6 +272,7 @@ pub enum Form {
     Expression(Vec<Piece>),
     /// A comparison of whole numbers, which is exact whatever their types.
     Comparison(Formula),
+    Child(Box<super::ChildCall>),
 }
 
 /// A part of an expression.

@@ -43,6 +43,7 @@ impl Calls for Block {
         match &self.form {
             Form::Braces => Vec::new(),
             Form::Expression(pieces) => pieces.calls(),
+            Form::Child(call) => call.calls(),
             Form::Comparison(formula) => formula.calls(),
         }
     }

@@ -9,6 +9,7 @@
 
 mod behaviour;
 mod calls;
+mod children;
 mod former;
 mod formula;
 mod ids;
@@ -25,6 +26,7 @@ mod vars;
 
 pub use behaviour::*;
 pub use calls::Calls;
+pub use children::*;
 pub use former::*;
 pub use formula::*;
 pub use ids::*;

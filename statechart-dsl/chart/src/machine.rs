@@ -20,6 +20,8 @@ pub struct Chart {
     pub is_async: bool,
     /// Ticks a second.
     pub clock: Option<u32>,
+    /// Whether `advance` is told of time that has already passed.
+    pub is_wall: bool,
     pub context: Option<Param>,
     pub error: Option<syn::Type>,
     pub queue: Option<usize>,

@@ -29,6 +29,7 @@ impl Mentions for Block {
                 .map(|(variable, name)| whole(*variable, name, None))
                 .collect(),
             Form::Expression(pieces) => pieces.mentions(),
+            Form::Child(call) => call.mentions(),
             Form::Comparison(formula) => formula.mentions(),
         }
     }

@@ -91,6 +91,7 @@ pub struct Datum {
     pub attributes: Vec<syn::Attribute>,
     pub ty: syn::Type,
     pub init: Init,
+    pub children: Option<super::Children>,
     /// `name: Type`, with any initialiser.
     pub text: String,
 }

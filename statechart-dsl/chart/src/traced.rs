@@ -118,6 +118,9 @@ fn without_needless_bounds(chart: &Chart, action: &Action) -> String {
 fn outline(chart: &Chart) -> String {
     let mut text = format!("{} {}", chart.clock.unwrap_or(0), chart.queue.unwrap_or(0));
     let mut add = |part: &str| _ = write!(text, "\n{part}");
+    if chart.is_wall {
+ add("wall");
+ }
     for constant in &chart.constants {
         add(&constant.name.text);
         add(&match constant.value {

@@ -76,7 +76,7 @@ pub fn assemble(request: &Request) -> TokenStream {
     let steps = &Steps { chart, scope };
     let bodies = &Bodies { chart, plan, scope, output, api, storage, user, patterns, tracer, conditions, arms, arguments, callees, steps };
     let shortcuts = &Shortcuts { chart, plan, scope, output, api, storage, tracer, callees, steps };
-    let drivers = &Drivers { chart, plan, scope, api, storage, tracer, conditions, callees, shortcuts };
+    let drivers = &Drivers { chart, plan, scope, api, storage, user, tracer, conditions, callees, shortcuts };
     let payload_mutability = payload_mutability(chart);
     let procedures = &Procedures { chart, plan, names, scope, output, api, storage, user, callees, steps, bodies, drivers, payload_mutability };
 
@@ -90,9 +90,9 @@ pub fn assemble(request: &Request) -> TokenStream {
 
     let constructors = &Constructors { chart, plan, names, scope, output, api, storage, user, tracer, core_value, callees, bodies };
     let calls = &RunMethods { chart, plan, scope, api, storage, user, tracer, callees, bodies };
-    let queries = &Queries { chart, plan, names, scope, api, storage, conditions, arms };
+    let queries = &Queries { chart, plan, names, scope, api, storage, conditions, arms, drivers };
     let standard_traits = &StandardTraits { chart, plan, names, scope, attributes, storage, machine_types };
-    let common_traits = &CommonTraits { chart, plan, names, scope, output, api, storage, user, conditions };
+    let common_traits = &CommonTraits { chart, plan, names, scope, output, api, storage, user, conditions, drivers };
     let mentions = &MentionImpl { chart, plan, names, scope, api, packing, storage, user, callees };
 
     let (data_structs, data_impls) = data_types.data_types();

@@ -1,6 +1,6 @@
 //! Executes a plan's instructions.
 
-use super::machine::Countdown;
+use super::machine::{Countdown, Holds};
 use super::script::action_name;
 use super::settle::Release;
 use super::{Host, Machine, Message, Notice, Outcome, Payload, Route, payload};
@@ -9,7 +9,7 @@ use statechart_chart::{
     TransitionId, Trigger,
 };
 use statechart_plan::{
-    Arm, Cond, Lifespan, Observation, Op, Plan, ProcId, RegisterId, Role, Verdict,
+    Arm, Cond, Held, Lifespan, Observation, Op, Plan, ProcId, RegisterId, Role, Verdict,
 };
 use std::collections::VecDeque;
 
@@ -33,6 +33,7 @@ pub(super) struct Run<'a> {
     pub release: Release,
     /// The states that a `start in` names.
     pub asked: &'a [StateId],
+    pub held: Holds,
     route: Route,
     cases: payload::Cases,
 }
@@ -59,6 +60,7 @@ impl<'a> Run<'a> {
             unkept: None,
             release: Release::default(),
             asked: &[],
+ held: Holds::default(),
             route: Route::default(),
             cases: payload::Cases::default(),
         };
@@ -195,7 +197,9 @@ impl<'a> Run<'a> {
             | Op::Repack(..)
             | Op::MoveOut(_)
             | Op::Drop(_)
-            | Op::BeginVisit(_) => {}
+            | Op::Hold(Held::Children(_)) | Op::StopChildren(_) | Op::BeginVisit(_) => {}
+ Op::Hold(Held::Started(slot) | Held::Resumed(slot)) => _ = self.held.slots.insert(*slot),
+ Op::Hold(Held::Stopwatch(stopwatch)) => _ = self.held.stopwatches.insert(*stopwatch),
             Op::Steer { ways, open, .. } => {
                 let is_asked =
                     |child: &StateId| self.asked.iter().any(|&it| self.chart.holds(*child, it));

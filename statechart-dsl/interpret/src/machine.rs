@@ -6,6 +6,7 @@ use statechart_chart::{
     Bounds, Chart, Guard, HookId, Kind, StateId, Sum, Time, TransitionId, VarId, VarKind,
 };
 use statechart_plan::{Cond, Plan, ProcId, RegisterId, SlotId, Verdict, longest_time};
+use std::collections::BTreeSet;
 
 /// All that a machine remembers between calls. Times are in ticks under a clock, else nanoseconds.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -37,9 +38,22 @@ impl Countdown {
         }
     }
 
+    /// For an `every` that has just been loaded again, and must let this much time go by.
+    fn skip_periods(&mut self, time: u128) {
+        let known = self.known().map(|period| period - time.checked_rem(period).unwrap_or(0));
+        self.left = Bounds { least: known.unwrap_or(self.left.least.saturating_sub(time)), most: known.or(self.left.most) };
+    }
+
     fn known(self) -> Option<u128> {
         self.left.most.filter(|&most| most == self.left.least)
     }
+}
+
+/// Under the wall clock, what counts from the end of the present call.
+#[derive(Default)]
+pub(super) struct Holds {
+    pub slots: BTreeSet<SlotId>,
+    pub stopwatches: BTreeSet<VarId>,
 }
 
 /// A timer that has started, and has neither fired nor been stopped. It may be frozen.
@@ -199,14 +213,13 @@ impl Machine {
         while run.halt.is_none() {
             let Some((left, slot)) = run
                 .machine
-                .next_timer(plan)
-                .filter(|&(left, _)| left <= time)
+                .next_counting(plan, &run.held).filter(|&(left, _)| left <= time)
             else {
-                run.machine.elapse(chart, plan, time);
+                run.machine.elapse(chart, plan, time, &run.held);
                 break;
             };
             if left > 0 {
-                run.machine.elapse(chart, plan, left);
+                run.machine.elapse(chart, plan, left, &run.held);
                 time -= left;
                 run.begin_instant();
             }
@@ -214,6 +227,9 @@ impl Machine {
                 break;
             }
             run.fire(slot);
+            if chart.is_wall && run.halt.is_none() && run.held.slots.insert(slot) {
+                run.machine.timers[slot.index()].skip_periods(time);
+            }
         }
         run.reply(None)
     }
@@ -254,9 +270,13 @@ impl Machine {
 
     /// The time left on the nearest running timer, and its slot.
     pub fn next_timer(&self, plan: &Plan) -> Option<(u128, SlotId)> {
+        self.next_counting(plan, &Holds::default())
+    }
+
+    fn next_counting(&self, plan: &Plan, held: &Holds) -> Option<(u128, SlotId)> {
         let live = self.timers[..plan.layout.live_slots]
             .iter()
-            .zip(plan.layout.slot_ids());
+            .zip(plan.layout.slot_ids()).filter(|(_, slot)| !held.slots.contains(slot));
         live.filter_map(|(countdown, slot)| Some((countdown.left.most?, slot)))
             .min()
     }
@@ -281,10 +301,10 @@ impl Machine {
         sum.value(|var| self.numbers[var.index()] as i64)
     }
 
-    fn elapse(&mut self, chart: &Chart, plan: &Plan, time: u128) {
+    fn elapse(&mut self, chart: &Chart, plan: &Plan, time: u128, held: &Holds) {
         for stopwatch in chart
             .var_ids()
-            .filter(|&var| chart[var].kind == VarKind::Stopwatch)
+            .filter(|&var| chart[var].kind == VarKind::Stopwatch && !held.stopwatches.contains(&var))
         {
             if self.satisfies(&plan.layout.counts(chart, stopwatch)) {
                 let counted = &mut self.numbers[stopwatch.index()];
@@ -293,7 +313,9 @@ impl Machine {
                     .min(longest_time(chart)) as i128;
             }
         }
-        for Countdown { left, .. } in &mut self.timers[..plan.layout.live_slots] {
+        let live = plan.layout.slot_ids().take(plan.layout.live_slots);
+ for slot in live.filter(|slot| !held.slots.contains(slot)) {
+ let left = &mut self.timers[slot.index()].left;
             (left.least, left.most) = (
                 left.least.saturating_sub(time),
                 left.most.map(|most| most - time),

@@ -30,7 +30,7 @@ macro_rules! straight {
             | Op::CopyTimer { .. }
             | Op::Assign { .. }
             | Op::ResetStopwatch(_)
-            | Op::BeginVisit(_)
+            | Op::Hold(_) | Op::StopChildren(_) | Op::BeginVisit(_)
     };
 }
 

@@ -49,6 +49,8 @@ pub struct Plan {
     pub settling: Settling,
     /// The event would be taken if any of these arms applies. Their bodies are empty.
     pub can: Vec<Arm>,
+    /// Only in a parent. An eventless transition can be taken only if this holds.
+    pub may_move: Cond,
     /// The states whose `done` is raised, which are those that something listens for.
     pub done_signals: Vec<StateId>,
     /// Every signal that is raised somewhere, in order.
@@ -67,6 +69,8 @@ pub struct Entries {
     /// Runs with every variable at zero and the root's data made.
     pub start: ProcId,
     pub event: ProcId,
+    /// Exits every state of a machine that has not ended. Nothing follows it.
+    pub stop: ProcId,
     pub done: Option<ProcId>,
     pub error: Option<ProcId>,
     pub eventless: Option<ProcId>,

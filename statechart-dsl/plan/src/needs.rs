@@ -59,7 +59,9 @@ impl Needs {
                         needs.pass(values);
                     }
                 }
+                Op::StopChildren(_) => needs.call_child(chart),
                 Op::Make(state) => {
+                    if chart.children_of(*state).any(|(_, children)| !children.is_collection) { needs.call_child(chart); }
                     for datum in &chart[*state].data {
                         match &datum.init {
                             Init::Call(call) => {
@@ -86,7 +88,7 @@ impl Needs {
                 | Op::CopyTimer { .. }
                 | Op::Assign { .. }
                 | Op::ResetStopwatch(_)
-                | Op::BeginVisit(_)
+                | Op::Hold(_) | Op::BeginVisit(_)
                 | Op::Steer { .. } => {}
             }
         }
@@ -102,6 +104,11 @@ impl Needs {
             to: self.to || other.to,
             awaits: self.awaits || other.awaits,
         }
+    }
+
+    fn call_child(&mut self, chart: &Chart) {
+        (self.context, self.run) = (true, true);
+        self.awaits |= chart.is_async;
     }
 
     fn touch(&mut self, layout: &Layout, register: RegisterId) {
@@ -128,6 +135,7 @@ impl Needs {
 
     fn act(&mut self, action: &Action) {
         self.awaits |= action.is_async;
+        self.run |= action.child_call().is_some();
         self.evaluate(action);
     }
 

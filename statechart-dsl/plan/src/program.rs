@@ -149,6 +149,10 @@ pub enum Op {
         subject: Rc<Action>,
         arms: Vec<Arm>,
     },
+    /// Under the wall clock, it gets no more time in this call.
+    Hold(Held),
+    /// Runs the exits of each of a state's child machines that is still running, the last declared first.
+    StopChildren(StateId),
     /// Tells the driver that the task's state has been entered anew.
     BeginVisit(TaskId),
     /// Only in [`Anywhere`](super::Anywhere): runs the list for the child of `state` that is on the way to the
@@ -158,6 +162,19 @@ pub enum Op {
         ways: Vec<(Vec<StateId>, Ops)>,
         open: Ops,
     },
+}
+
+/// What has begun to count during a call.
+#[derive(Clone, Copy)]
+pub enum Held {
+    /// Follows the slot's [`Op::StartTimer`]. An `every` that only goes on is not held.
+    Started(SlotId),
+    /// Follows the [`Op::CopyTimer`] into the slot.
+    Resumed(SlotId),
+    /// It was reset, or else resumed.
+    Stopwatch(statechart_chart::VarId),
+    /// Those of a state that is resumed.
+    Children(StateId),
 }
 
 /// The part of a transition whose bindings an [`Op::Bind`] makes.

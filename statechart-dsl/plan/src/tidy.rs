@@ -82,7 +82,7 @@ fn holds_users_rust(op: &Op) -> bool {
         | Op::CopyTimer { .. }
         | Op::Assign { .. }
         | Op::ResetStopwatch(_)
-        | Op::BeginVisit(_)
+        | Op::Hold(_) | Op::StopChildren(_) | Op::BeginVisit(_)
         | Op::Steer { .. } => false,
     }
 }
@@ -142,7 +142,7 @@ fn drop_uncalled(plan: &mut Plan) {
 
 fn entries(plan: &mut Plan) -> impl Iterator<Item = &mut ProcId> {
     let entries = &mut plan.entries;
-    [&mut entries.start, &mut entries.event]
+    [&mut entries.start, &mut entries.event, &mut entries.stop]
         .into_iter()
         .chain(&mut entries.done)
         .chain(&mut entries.error)

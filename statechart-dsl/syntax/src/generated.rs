@@ -42,6 +42,8 @@ pub enum Rule {
     r#moment,
     r#during,
     r#data,
+    r#child,
+    r#child_kind,
     r#var,
     r#stopwatch,
     r#defer,
@@ -88,6 +90,9 @@ pub enum Rule {
     r#action,
     r#restart,
     r#stop,
+    r#send,
+    r#sending,
+    r#sent,
     r#work,
     r#raise,
     r#assignment,
@@ -166,6 +171,8 @@ impl Rule {
             Rule::r#moment,
             Rule::r#during,
             Rule::r#data,
+            Rule::r#child,
+            Rule::r#child_kind,
             Rule::r#var,
             Rule::r#stopwatch,
             Rule::r#defer,
@@ -212,6 +219,9 @@ impl Rule {
             Rule::r#action,
             Rule::r#restart,
             Rule::r#stop,
+            Rule::r#send,
+            Rule::r#sending,
+            Rule::r#sent,
             Rule::r#work,
             Rule::r#raise,
             Rule::r#assignment,
@@ -415,6 +425,7 @@ impl ::pest::Parser<Rule> for Grammar {
                                                     .or_else(|state| { self::r#initial(state) })
                                                     .or_else(|state| { self::r#history(state) })
                                                     .or_else(|state| { self::r#data(state) })
+                                                    .or_else(|state| { self::r#child(state) })
                                                     .or_else(|state| { self::r#var(state) })
                                                     .or_else(|state| { self::r#stopwatch(state) })
                                                     .or_else(|state| { self::r#during(state) })
@@ -1372,6 +1383,49 @@ impl ::pest::Parser<Rule> for Grammar {
                                             .and_then(|state| { super::hidden::skip(state) })
                                             .and_then(|state| { self::r#end(state) })
                                     })
+                            },
+                        )
+                }
+                #[inline]
+                #[allow(non_snake_case, unused_variables)]
+                pub fn r#child(
+                    state: ::std::boxed::Box<::pest::ParserState<'_, Rule>>,
+                ) -> ::pest::ParseResult<
+                    ::std::boxed::Box<::pest::ParserState<'_, Rule>>,
+                > {
+                    state
+                        .rule(
+                            Rule::r#child,
+                            |state| {
+                                state
+                                    .sequence(|state| {
+                                        self::r#child_kind(state)
+                                            .and_then(|state| { super::hidden::skip(state) })
+                                            .and_then(|state| { self::r#name(state) })
+                                            .and_then(|state| { super::hidden::skip(state) })
+                                            .and_then(|state| { self::r#colon(state) })
+                                            .and_then(|state| { super::hidden::skip(state) })
+                                            .and_then(|state| { self::r#rust(state) })
+                                            .and_then(|state| { super::hidden::skip(state) })
+                                            .and_then(|state| { self::r#end(state) })
+                                    })
+                            },
+                        )
+                }
+                #[inline]
+                #[allow(non_snake_case, unused_variables)]
+                pub fn r#child_kind(
+                    state: ::std::boxed::Box<::pest::ParserState<'_, Rule>>,
+                ) -> ::pest::ParseResult<
+                    ::std::boxed::Box<::pest::ParserState<'_, Rule>>,
+                > {
+                    state
+                        .rule(
+                            Rule::r#child_kind,
+                            |state| {
+                                state
+                                    .match_string("child ")
+                                    .or_else(|state| { state.match_string("children ") })
                             },
                         )
                 }
@@ -2852,6 +2906,7 @@ impl ::pest::Parser<Rule> for Grammar {
                     let state = state.check_stack_limit()?;
                     self::r#restart(state)
                         .or_else(|state| { self::r#stop(state) })
+                        .or_else(|state| { self::r#send(state) })
                         .or_else(|state| { self::r#assignment(state) })
                         .or_else(|state| { self::r#work(state) })
                 }
@@ -2904,6 +2959,121 @@ impl ::pest::Parser<Rule> for Grammar {
                                             .and_then(|state| { super::hidden::skip(state) })
                                             .and_then(|state| { self::r#name(state) })
                                     })
+                            },
+                        )
+                }
+                #[inline]
+                #[allow(non_snake_case, unused_variables)]
+                pub fn r#send(
+                    state: ::std::boxed::Box<::pest::ParserState<'_, Rule>>,
+                ) -> ::pest::ParseResult<
+                    ::std::boxed::Box<::pest::ParserState<'_, Rule>>,
+                > {
+                    state
+                        .rule(
+                            Rule::r#send,
+                            |state| {
+                                state
+                                    .sequence(|state| {
+                                        state
+                                            .lookahead(true, |state| { self::r#sending(state) })
+                                            .and_then(|state| { super::hidden::skip(state) })
+                                            .and_then(|state| { state.match_string("send ") })
+                                            .and_then(|state| { super::hidden::skip(state) })
+                                            .and_then(|state| { self::r#sent(state) })
+                                            .and_then(|state| { super::hidden::skip(state) })
+                                            .and_then(|state| { state.match_string("to ") })
+                                            .and_then(|state| { super::hidden::skip(state) })
+                                            .and_then(|state| { self::r#sent(state) })
+                                    })
+                            },
+                        )
+                }
+                #[inline]
+                #[allow(non_snake_case, unused_variables)]
+                pub fn r#sending(
+                    state: ::std::boxed::Box<::pest::ParserState<'_, Rule>>,
+                ) -> ::pest::ParseResult<
+                    ::std::boxed::Box<::pest::ParserState<'_, Rule>>,
+                > {
+                    state
+                        .rule(
+                            Rule::r#sending,
+                            |state| {
+                                state
+                                    .atomic(
+                                        ::pest::Atomicity::Atomic,
+                                        |state| {
+                                            state
+                                                .sequence(|state| {
+                                                    state
+                                                        .match_string("send ")
+                                                        .and_then(|state| { self::r#sent(state) })
+                                                        .and_then(|state| { state.match_string("to ") })
+                                                        .and_then(|state| { self::r#name(state) })
+                                                })
+                                        },
+                                    )
+                            },
+                        )
+                }
+                #[inline]
+                #[allow(non_snake_case, unused_variables)]
+                pub fn r#sent(
+                    state: ::std::boxed::Box<::pest::ParserState<'_, Rule>>,
+                ) -> ::pest::ParseResult<
+                    ::std::boxed::Box<::pest::ParserState<'_, Rule>>,
+                > {
+                    state
+                        .rule(
+                            Rule::r#sent,
+                            |state| {
+                                state
+                                    .atomic(
+                                        ::pest::Atomicity::Atomic,
+                                        |state| {
+                                            state
+                                                .sequence(|state| {
+                                                    state
+                                                        .sequence(|state| {
+                                                            state
+                                                                .lookahead(
+                                                                    false,
+                                                                    |state| {
+                                                                        state
+                                                                            .match_string("to ")
+                                                                            .or_else(|state| { state.match_string("; ") })
+                                                                            .or_else(|state| { state.match_string(", ") })
+                                                                            .or_else(|state| { state.match_string("=> ") })
+                                                                            .or_else(|state| { self::r#item_start(state) })
+                                                                    },
+                                                                )
+                                                                .and_then(|state| { self::r#tree(state) })
+                                                        })
+                                                        .and_then(|state| {
+                                                            state
+                                                                .repeat(|state| {
+                                                                    state
+                                                                        .sequence(|state| {
+                                                                            state
+                                                                                .lookahead(
+                                                                                    false,
+                                                                                    |state| {
+                                                                                        state
+                                                                                            .match_string("to ")
+                                                                                            .or_else(|state| { state.match_string("; ") })
+                                                                                            .or_else(|state| { state.match_string(", ") })
+                                                                                            .or_else(|state| { state.match_string("=> ") })
+                                                                                            .or_else(|state| { self::r#item_start(state) })
+                                                                                    },
+                                                                                )
+                                                                                .and_then(|state| { self::r#tree(state) })
+                                                                        })
+                                                                })
+                                                        })
+                                                })
+                                        },
+                                    )
                             },
                         )
                 }
@@ -3506,6 +3676,7 @@ impl ::pest::Parser<Rule> for Grammar {
                                                         .sequence(|state| {
                                                             state
                                                                 .match_string("var ")
+                                                                .or_else(|state| { self::r#child_kind(state) })
                                                                 .and_then(|state| { self::r#name(state) })
                                                                 .and_then(|state| { state.match_string(": ") })
                                                         })
@@ -3984,6 +4155,8 @@ impl ::pest::Parser<Rule> for Grammar {
                     Rule::r#moment => rules::r#moment(state),
                     Rule::r#during => rules::r#during(state),
                     Rule::r#data => rules::r#data(state),
+                    Rule::r#child => rules::r#child(state),
+                    Rule::r#child_kind => rules::r#child_kind(state),
                     Rule::r#var => rules::r#var(state),
                     Rule::r#stopwatch => rules::r#stopwatch(state),
                     Rule::r#defer => rules::r#defer(state),
@@ -4030,6 +4203,9 @@ impl ::pest::Parser<Rule> for Grammar {
                     Rule::r#action => rules::r#action(state),
                     Rule::r#restart => rules::r#restart(state),
                     Rule::r#stop => rules::r#stop(state),
+                    Rule::r#send => rules::r#send(state),
+                    Rule::r#sending => rules::r#sending(state),
+                    Rule::r#sent => rules::r#sent(state),
                     Rule::r#work => rules::r#work(state),
                     Rule::r#raise => rules::r#raise(state),
                     Rule::r#assignment => rules::r#assignment(state),

@@ -57,6 +57,8 @@ const ITEM_WORDS: &[&str] = &[
     "stopwatch",
     "task",
     "const",
+    "child",
+    "children",
 ];
 
 /// The error for a match of `rule` at `run`, if that rule is a mistake. `whole` is the document.
@@ -240,7 +242,8 @@ fn usage(keyword: &str) -> &'static str {
         "internal" => "write `internal events { Pressed, Trip(Cause) }`",
         "events" => "write `events { Start, Hit(u32) }`",
         "action" | "guard" | "hook" | "view" => "a signature is written `action name(count: u32);`",
-        "clock" => "write `clock 60hz;`",
+        "clock" => "write `clock 60hz;` or `clock wall;`",
+        "child" | "children" => "write `child fuse: Fuse(length);` or `children minions: Vec<Minion> = spawn();`",
         "queue" => "write `queue 32;`",
         "const" => "write `const STUN = 3s;` or `const TRIES: u8 = 5;`",
         "error" => "write `error Type;`",

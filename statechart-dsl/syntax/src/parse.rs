@@ -174,7 +174,11 @@ impl Builder<'_> {
                 returns: node.run_of(Rule::rust),
             }),
             Rule::setting => ItemKind::Setting(match keyword {
-                "clock" => Setting::Clock(self.expr(rust())),
+                "clock" => {
+ let is_wall = tokens.nth(rust(), 0) == "wall";
+ let rate = Some(rust().skip(is_wall.into())).filter(|rate| !rate.is_empty());
+ Setting::Clock { is_wall, rate: rate.map(|rate| self.expr(rate)) }
+ }
                 "queue" => Setting::Queue(self.expr(rust())),
                 _ => Setting::Error(rust()),
             }),
@@ -210,14 +214,7 @@ impl Builder<'_> {
                 hook: node.name(),
                 actions: self.actions(node),
             },
-            Rule::data => {
-                let (ty, init) = self.initialised(rust(), tokens.find(rust(), "=", false));
-                ItemKind::Data {
-                    name: node.name(),
-                    ty,
-                    init,
-                }
-            }
+            Rule::data | Rule::child => self.data(node),
             Rule::var => ItemKind::Var(self.var(node.name(), rust())),
             Rule::stopwatch => ItemKind::Stopwatch { name: node.name() },
             Rule::defer => ItemKind::Defer {
@@ -241,6 +238,22 @@ impl Builder<'_> {
             })),
             rule => unreachable!("{rule:?} is not an item"),
         }
+    }
+
+    fn data(&self, node: &Node) -> ItemKind {
+        let (tokens, rust) = (self.tokens, node.the(Rule::rust).run);
+        let (mut ty, init) = self.initialised(rust, tokens.find(rust, "=", false));
+        let kind = match tokens.text(node.run.start) {
+            "child" => {
+                let parens = tokens.trees(ty).skip(1).last().filter(|&at| tokens.text(at) == "(");
+                let call = parens.map(|at| parse_expr::call(tokens, Run::new(at - 1, ty.end)));
+                ty.end = parens.unwrap_or(ty.end);
+                DataKind::Child(call.and_then(|call| call.args).map_or(Vec::new(), |args| args.list))
+            }
+            "children" => DataKind::Children,
+            _ => DataKind::Let,
+        };
+        ItemKind::Data { name: node.name(), ty, init, kind }
     }
 
     fn expr(&self, run: Run) -> Expr {
@@ -511,6 +524,10 @@ impl Builder<'_> {
                 value: self.expr(node.the(Rule::assigned).run),
             }),
             Rule::restart => ActionKind::Restart { timer: node.name() },
+            Rule::send => {
+                let mut parts = node.all(Rule::sent).map(|part| self.expr(part.run));
+                ActionKind::Send { event: parts.next()?, recipient: parts.next()? }
+            }
             Rule::stop => ActionKind::Stop { timer: node.name() },
             _ => return None,
         };

@@ -51,6 +51,7 @@ pub enum ItemKind {
         name: usize,
         ty: Run,
         init: Option<Expr>,
+        kind: DataKind,
     },
     Var(Var),
     Stopwatch {
@@ -70,6 +71,14 @@ pub enum ItemKind {
     Transition(Box<Transition>),
     /// What could not be read. It has been reported.
     Junk,
+}
+
+#[derive(Clone, Debug)]
+pub enum DataKind {
+    Let,
+    /// With the arguments of its start.
+    Child(Vec<Expr>),
+    Children,
 }
 
 #[derive(Clone, Debug)]
@@ -151,7 +160,7 @@ pub enum SignatureKind {
 
 #[derive(Clone, Debug)]
 pub enum Setting {
-    Clock(Expr),
+    Clock { is_wall: bool, rate: Option<Expr> },
     Queue(Expr),
     Error(Run),
     Context { name: usize, ty: Run },
@@ -334,6 +343,8 @@ pub enum ActionKind {
     /// A call, a block or a `raise`, with any `.await` and `?`.
     Expr(Expr),
     Assign(Assignment),
+    /// `send event to recipient`, where the recipient has any `.await` and `?`.
+    Send { event: Expr, recipient: Expr },
     Restart {
         timer: usize,
     },

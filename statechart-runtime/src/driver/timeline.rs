@@ -66,7 +66,7 @@ impl Timeline {
     }
 
     /// The next stretch, or `None` when it is the turn of one event. Each deadline ends a stretch,
-    /// so that no visit to a state goes unseen.
+    /// so that no visit to a state goes unseen. A machine on the wall clock gets all its time at once.
     pub fn next_stretch<M: Machine>(
         &mut self,
         machine: &M,
@@ -148,7 +148,7 @@ impl Timeline {
         let passed = M::Time::__between(self.reached, end, M::CLOCK);
         let due = machine.next_deadline().filter(|&left| left <= passed);
         Some(Stretch {
-            length: due.or((passed > M::Time::default()).then_some(passed))?,
+            length: due.map(|left| if M::__IS_WALL { passed } else { left }).or((passed > M::Time::default()).then_some(passed))?,
             ends_at_deadline: due.is_some(),
         })
     }

@@ -1,4 +1,4 @@
-//! The three calls that all machines have as one, and their three kinds of reply as one.
+//! The calls that all machines have as one, and their three kinds of reply as one.
 
 use super::Machine;
 use crate::{Error, Outcome};
@@ -8,6 +8,7 @@ pub enum Call<Event, Time> {
     Send(Event),
     Advance(Time),
     Poll,
+    Stop,
 }
 
 pub type Reply<Event, E> = Result<Outcome, Error<Event, E>>;

@@ -6,12 +6,14 @@
 macro_rules! __statechart_machine {
     (
         impl[$($parameters:tt)*] $name:literal for $machine:ty where [$($bounds:tt)*];
-        $time:ty, $clock:expr, $state_id:ty, $event_id:ty; $hearers:tt
+        $time:ty, $clock:expr, $state_id:ty, $event_id:ty; $hearers:tt $($as_child:tt)*
     ) => {
         impl $($parameters)* $crate::machine::Machine for $machine $($bounds)* {
             type Time = $time;
 
             const CLOCK: ::core::option::Option<::core::primitive::u32> = $clock;
+
+            $($as_child)*
 
             #[inline]
             fn next_deadline(&self) -> ::core::option::Option<$time> {
@@ -172,6 +174,7 @@ macro_rules! __statechart_calls {
             $crate::__private::Call::Send(__event) => <$machine>::send($this, __event, $cx) $($awaits)*,
             $crate::__private::Call::Advance(__dt) => <$machine>::advance($this, __dt, $cx) $($awaits)*,
             $crate::__private::Call::Poll => <$machine>::poll($this, $cx) $($awaits)*,
+            $crate::__private::Call::Stop => <$machine>::__stop($this, $cx) $($awaits)*,
         })
     };
 }

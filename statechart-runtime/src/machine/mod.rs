@@ -48,6 +48,35 @@ pub trait Machine {
 
     /// Whether a panic or a dropped future has left the machine unable to run.
     fn is_poisoned(&self) -> bool;
+
+    #[doc(hidden)]
+    const __IS_WALL: bool = false;
+
+    #[doc(hidden)]
+    const __HAS_TASKS: bool = false;
+
+    /// Whether `poll` can have anything to do.
+    #[doc(hidden)]
+    const __POLLS: bool = false;
+
+    /// A parent's `advance` begins, under the wall clock. With `None`, the child sits out the rest of it.
+    #[doc(hidden)]
+    fn __begin(&mut self, _: Option<Self::Time>) {}
+
+    /// The deadline of the timers that count in the parent's present call.
+    #[doc(hidden)]
+    #[inline]
+    fn __next_due(&self) -> Option<Self::Time> {
+        self.next_deadline()
+    }
+
+    /// Moves time on, no further than `__next_due`, and fires nothing.
+    #[doc(hidden)]
+    fn __pass(&mut self, _: Self::Time) {}
+
+    /// The next `advance` is a part of the parent's.
+    #[doc(hidden)]
+    fn __continue(&mut self) {}
 }
 
 /// The calls of a machine that is not `async`. They fail as its own methods do.
@@ -75,6 +104,12 @@ pub trait Run<Event, Cx: ?Sized, E>: Machine {
     #[inline]
     fn poll(&mut self, cx: &mut Cx) -> Result<Outcome, Error<Event, E>> {
         self.__call(Call::Poll, cx)
+    }
+
+    /// Stops the machine where it is: its children are stopped, and its states' `exit` actions run.
+    /// Events that those raise are dropped. A machine that has ended has nothing left to exit.
+    fn exit_all(mut self, cx: &mut Cx) -> Result<Outcome, Error<Event, E>> where Self: Sized {
+        self.__call(Call::Stop, cx)
     }
 }
 
@@ -108,5 +143,11 @@ pub trait RunAsync<Event, Cx: ?Sized, E>: Machine {
     /// Takes the eventless transitions whose guards have become true.
     fn poll(&mut self, cx: &mut Cx) -> impl Future<Output = Result<Outcome, Error<Event, E>>> {
         self.__call(Call::Poll, cx)
+    }
+
+    /// Stops the machine where it is: its children are stopped, and its states' `exit` actions run.
+    /// Events that those raise are dropped. A machine that has ended has nothing left to exit.
+    fn exit_all(mut self, cx: &mut Cx) -> impl Future<Output = Result<Outcome, Error<Event, E>>> where Self: Sized {
+        async move { self.__call(Call::Stop, cx).await }
     }
 }

@@ -1,11 +1,16 @@
 //! A machine's two kinds of time, and how they lie on a clock that counts in `Duration`s.
 
+use core::ops::{Add, Sub};
 use core::time::Duration;
 
 const NANOS: u64 = 1_000_000_000;
 
 /// What a machine counts time in: a `Duration`, or a `u32` of ticks.
-pub trait Time: Copy + Ord + Default {
+pub trait Time: Copy + Ord + Default + Add<Output = Self> + Sub<Output = Self> {
+    /// What is left after whole periods. Zero if the period is.
+    #[doc(hidden)]
+    fn __remainder(self, period: Self) -> Self;
+
     /// What passes from one reading of a clock to a later one, or as much of it as fits.
     #[doc(hidden)]
     fn __between(earlier: Duration, later: Duration, clock: Option<u32>) -> Self;
@@ -16,6 +21,11 @@ pub trait Time: Copy + Ord + Default {
 }
 
 impl Time for Duration {
+    fn __remainder(self, period: Self) -> Self {
+        let (nanos, second) = (self.as_nanos().checked_rem(period.as_nanos()).unwrap_or(0), u128::from(NANOS));
+        Self::new((nanos / second) as u64, (nanos % second) as u32)
+    }
+
     fn __between(earlier: Duration, later: Duration, _: Option<u32>) -> Self {
         later.saturating_sub(earlier)
     }
@@ -32,6 +42,10 @@ fn ticks(reading: Duration, rate: u64) -> u64 {
 }
 
 impl Time for u32 {
+    fn __remainder(self, period: Self) -> Self {
+        self.checked_rem(period).unwrap_or(0)
+    }
+
     fn __between(earlier: Duration, later: Duration, clock: Option<u32>) -> Self {
         let rate = clock.map_or(1, u64::from);
         let passed = ticks(later, rate).saturating_sub(ticks(earlier, rate));

@@ -85,6 +85,8 @@ pub struct Recorder {
     /// How many calls came before this one, recorded or not.
     step: u64,
     time: u64,
+    /// Time that a parent has passed on, and that the next `advance` shows.
+    passed: u64,
     /// `None` unless a call is being recorded.
     call: Option<Call>,
     part: u32,
@@ -104,6 +106,7 @@ impl Recorder {
             id: 0,
             step: 0,
             time: 0,
+            passed: 0,
             call: None,
             part: 0,
             count: 0,
@@ -112,12 +115,18 @@ impl Recorder {
     }
 
     #[inline]
-    pub fn begin(&mut self, call: Call) {
+    pub fn pass(&mut self, time: u64) {
+ self.passed = self.passed.saturating_add(time);
+ }
+
+ #[inline]
+ pub fn begin(&mut self, mut call: Call) {
         if self.call.is_some() {
             self.interrupted();
         }
-        if let Call::Advance(time) = call {
-            self.time = self.time.saturating_add(time);
+        if let Call::Advance(time) = &mut call {
+            *time = time.saturating_add(core::mem::take(&mut self.passed));
+            self.time = self.time.saturating_add(*time);
         }
         if sink::is_on() {
             self.identify();
@@ -339,6 +348,15 @@ pub fn end<R: Reply>(machine: &mut impl Traced, reply: R) -> R {
     }
     machine.recorder().step += 1;
     reply
+}
+
+/// Before any call but `advance`, records the time that a parent has passed on.
+#[inline]
+pub fn catch_up(machine: &mut impl Traced) {
+    if machine.recorder().passed > 0 {
+        machine.recorder().begin(Call::Advance(0));
+        end(machine, Outcome::Ignored);
+    }
 }
 
 fn write_end(machine: &mut dyn Traced, outcome: &dyn Display) {

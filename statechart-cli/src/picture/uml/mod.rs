@@ -118,7 +118,9 @@ impl<'a> Outline<'a> {
     /// What a picture does not show, for comments.
     fn settings(&self) -> impl Iterator<Item = String> {
         let chart = self.chart;
-        let clock = chart.clock.map(|rate| format!("clock {rate}hz"));
+        let kind = if chart.is_wall { " wall" } else { "" };
+        let rate = chart.clock.map_or(String::new(), |rate| format!(" {rate}hz"));
+        let clock = (chart.is_wall || chart.clock.is_some()).then(|| format!("clock{kind}{rate}"));
         let queue = chart.queue.map(|size| format!("queue {size}"));
         let settings = [Some(format!("machine {}", chart.name.text)), clock, queue];
         settings

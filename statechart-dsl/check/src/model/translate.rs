@@ -292,7 +292,7 @@ impl<'a> Translator<'a> {
             | Op::EvaluateArguments(_)
             | Op::MoveOut(_)
             | Op::Drop(_)
-            | Op::BeginVisit(_) => {}
+            | Op::Hold(_) | Op::StopChildren(_) | Op::BeginVisit(_) => {}
             Op::StartTimer(slot, _) | Op::ClearTimer(slot) | Op::CopyTimer { to: slot, .. }
                 if !self.options.follows_time() =>
             {

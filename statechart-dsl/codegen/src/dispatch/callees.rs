@@ -20,6 +20,8 @@ const OWN_METHODS: &[&str] = &[
     "elapse",
     "fire_due",
     "observe",
+    "begin_late",
+    "poll_children",
 ];
 
 /// The names of the methods that procedures become. One that nothing calls has none.

@@ -5,6 +5,7 @@ pub mod arms;
 mod bit_tests;
 pub mod bodies;
 pub mod callees;
+mod children;
 pub mod conditions;
 pub mod procedures;
 pub mod settling;

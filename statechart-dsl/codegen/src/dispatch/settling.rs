@@ -10,6 +10,7 @@ use crate::storage::Storage;
 use crate::trace::tracer::Tracer;
 use crate::tree::code::{Code, Head, Rest};
 use crate::tree::test::Test;
+use crate::user::expressions::UserCode;
 use crate::user::site::Site;
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
@@ -23,6 +24,7 @@ pub struct Drivers<'a> {
     pub scope: &'a Scope,
     pub api: &'a Api<'a>,
     pub storage: &'a Storage<'a>,
+    pub user: &'a UserCode<'a>,
     pub tracer: &'a Tracer<'a>,
     pub conditions: &'a Conditions<'a>,
     pub callees: &'a Callees<'a>,

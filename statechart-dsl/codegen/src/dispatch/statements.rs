@@ -9,7 +9,7 @@ use crate::user::site::{Access, Site};
 use proc_macro2::{Ident, TokenStream};
 use quote::quote;
 use statechart_chart::{Action, ActionKind, Assigned, Name, Signal, VarId, VarKind};
-use statechart_plan::{Observation, Op};
+use statechart_plan::{Held, Observation, Op};
 use std::borrow::Cow;
 
 impl Bodies<'_> {
@@ -141,6 +141,26 @@ impl Bodies<'_> {
                 .unwrap_or_default(),
             Op::ClearTimer(slot) => self.storage.timers.clear_timer(*slot, core),
             Op::CopyTimer { to, from } => self.storage.timers.copy_timer(*to, *from, core),
+            Op::Hold(Held::Started(slot) | Held::Resumed(slot)) => {
+                let held = self.storage.timers.held(slot.index(), core);
+                quote!(#held = true;)
+            }
+            Op::Hold(Held::Stopwatch(stopwatch)) => {
+                let held = self.storage.held_stopwatch(*stopwatch, core);
+                quote!(#held = true;)
+            }
+            Op::Hold(Held::Children(state)) => {
+                let (runtime, child, none) = (&scope.runtime, scope.local("child"), &scope.none);
+                let holding = quote!(#runtime::machine::Machine::__begin(#child, #none););
+                self.chart.children_of(*state).map(|(datum, _)| self.user.for_each_child(datum, site, &holding)).collect()
+            }
+            Op::StopChildren(state) => {
+                let stop = |(datum, _)| {
+                    let reply = self.user.call_child(datum, &quote!(__stop), None);
+                    self.user.for_each_child(datum, site, &quote!(#run.absorb(#reply);))
+                };
+                self.chart.children_of(*state).rev().map(stop).collect()
+            }
             Op::BeginVisit(task) => {
                 let (at, private) = (number(task.index()), &scope.private);
                 quote!(#core.visits[#at] = #private::Visit::NEW;)

@@ -45,7 +45,7 @@ pub struct RunMethods<'a> {
 impl RunMethods<'_> {
     pub fn calls(&self) -> TokenStream {
         let hooks = self.chart.hook_ids().map(|hook| self.hook(hook));
-        [self.send(), self.advance(), self.poll()]
+        [self.send(), self.advance(), self.poll(), self.stop()]
             .into_iter()
             .chain(hooks)
             .collect()
@@ -88,6 +88,13 @@ impl RunMethods<'_> {
                 quote!(#outcome)
             }
         };
+        let work = match work {
+            Work::Statements(before, last) if self.chart.is_parent() => {
+                let own = self.scope.local("own");
+                Work::Statements(quote!(#before let #own = #last;), quote!(#run.runaway.unwrap_or(#own)))
+            }
+            work => work,
+        };
         let is_possible = !matches!(work, Work::Impossible(_));
         let body = match work {
             Work::Impossible(never) => never,
@@ -97,8 +104,10 @@ impl RunMethods<'_> {
                     self.scope.local("outcome"),
                 );
                 let reply = reply(&local);
+                // A machine that has been stopped stays unable to run.
+                let cure = (!matches!(call, Method::Stop)).then(|| quote!(self.core.is_poisoned = false;));
                 let work = self.storage.run.with_run(
-                    quote!(#before let #local = #last; self.core.is_poisoned = false; #reply),
+                    quote!(#before let #local = #last; #cure #reply),
                 );
                 quote!(if self.core.is_poisoned { return #poisoned; } #shortcut self.core.is_poisoned = true; #work)
             }
@@ -138,7 +147,7 @@ impl RunMethods<'_> {
         let (cx, context) = (param_name(cx, &body), self.api.context.context_type(false));
         let errors = errors_doc(self.chart.error.is_some(), self.plan.deferred_capacity > 0);
         // A `Result` is `must_use` already.
-        let must_use = (self.plan.runaways.are_possible() && !self.storage.run.can_fail()).then(|| {
+        let must_use = ((self.plan.runaways.are_possible() || self.chart.is_parent()) && !self.storage.run.can_fail()).then(|| {
             quote!(#[must_use = "this machine can give `Livelock` or `Overflow`, and has then dropped its raised events"])
         });
         quote!(#errors #must_use #[inline] pub #asyncness fn #name #generics(&mut self, #input #cx: &mut #context) -> #output #bound { #body })
@@ -195,6 +204,7 @@ impl RunMethods<'_> {
         let (nothing_is_due, ignored) =
             (quote!(#(#are_later)&&*), self.plain_reply(&quote!(Ignored)));
         let (shortcut, work) = match (self.plan.layout.live_slots, self.plan.entries.eventless) {
+            _ if self.chart.is_wall || self.chart.is_parent() => (None, self.catch_up()),
             (0, _) if self.storage.vars.counting_stopwatches().next().is_none() => {
                 (None, self.polled())
             }
@@ -248,9 +258,49 @@ impl RunMethods<'_> {
         }
     }
 
+    /// The `advance` of a parent, or of a machine on the wall clock.
+    fn catch_up(&self) -> Work {
+        let (Scope { private, some, outcome, .. }, core) = (&self.scope, quote!(self.core));
+        let [dt, steps, settled] = self.scope.locals(["dt", "steps", "settled"]);
+        let begin = self.chart.is_wall.then(|| quote!(if #core.late.is_new() { #core.begin_late(#some(#dt)); }));
+        let fired = if self.plan.layout.live_slots > 0 || self.chart.is_parent() {
+            self.callees.drive(&core, &quote!(fire_due), &quote!(#dt, #steps))
+        } else {
+            quote!({ #core.elapse(#dt); #outcome::Ignored })
+        };
+        let first = match (self.chart.is_parent(), self.plan.entries.eventless) {
+            (true, _) => quote!(poll_children),
+            (false, Some(_)) => quote!(settle),
+            (false, None) => {
+                let steps = (self.plan.layout.live_slots > 0).then(|| quote!(let #steps = 0;));
+                return Work::Statements(quote!(#begin #steps), fired);
+            }
+        };
+        let settle = self.callees.drive(&core, &first, &quote!(&mut #steps));
+        Work::Statements(
+            quote!(#begin let mut #steps = 0; let #settled = #settle;),
+            quote!(if #private::is_halt(#settled) { #settled } else { #private::followed_by(#settled, #fired) }),
+        )
+    }
+
+    /// For a parent, and for the runtime's `exit_all`.
+    fn stop(&self) -> TokenStream {
+        let (outcome, ops) = (&self.scope.outcome, &self.plan[self.plan.entries.stop].body);
+        let exits = self.bodies.statements(ops, &Site::new(quote!(self.core))).into_token_stream();
+        let can_end = !self.plan.layout.ended(self.chart).is_always(false);
+        let ignored = self.plain_reply(&quote!(Ignored));
+        let shortcut = can_end.then(|| quote!(if self.is_done() { return #ignored; }));
+        let work = Work::Statements(exits, quote!(#outcome::Handled));
+        let method = self.public_call((&quote!(__stop), Method::Stop), &|_| Vec::new(), shortcut, work);
+        quote!(#[doc(hidden)] #method)
+    }
+
     /// Between calls only eventless transitions can have anything to do.
     fn polled(&self) -> Work {
         let outcome = &self.scope.outcome;
+        if self.chart.is_parent() {
+            return Work::of(self.callees.drive(&quote!(self.core), &quote!(poll_children), &quote!(&mut 0)));
+        }
         Work::of(self.plan.entries.eventless.map_or_else(
             || quote!(#outcome::Ignored),
             |_| self.callees.settled(&quote!(self.core)),

@@ -3,6 +3,7 @@
 use crate::api::Api;
 use crate::api::generics::applied;
 use crate::dispatch::conditions::Conditions;
+use crate::dispatch::settling::Drivers;
 use crate::names::{Names, Scope, param_name};
 use crate::output::{Output, number};
 use crate::storage::Storage;
@@ -61,6 +62,7 @@ pub struct CommonTraits<'a> {
     pub storage: &'a Storage<'a>,
     pub user: &'a UserCode<'a>,
     pub conditions: &'a Conditions<'a>,
+    pub drivers: &'a Drivers<'a>,
 }
 
 impl CommonTraits<'_> {
@@ -82,9 +84,9 @@ impl CommonTraits<'_> {
         );
         let clock = self.scope.optional(chart.clock.map(number));
         let hearers = self.hearers();
-        let calls = self.call_traits();
+        let (calls, as_child) = (self.call_traits(), self.drivers.as_child());
         quote! {
-            #private::machine!(impl[#parameters] #name for #machine where [#where_clause]; #time, #clock, #state_id, #event_id; [#(#hearers),*]);
+            #private::machine!(impl[#parameters] #name for #machine where [#where_clause]; #time, #clock, #state_id, #event_id; [#(#hearers),*] #as_child);
             #calls
         }
     }

@@ -54,11 +54,8 @@ impl Constructors<'_> {
             ]
             .map(|(name, entry, about)| self.start_in(name, entry, about, anywhere))
         });
-        [self.start()]
-            .into_iter()
-            .chain(others)
-            .map(|constructor| self.constructor(constructor))
-            .collect()
+        let own = [self.start()].into_iter().chain(others).map(|constructor| self.constructor(constructor));
+        own.chain([self.other_start()]).collect()
     }
 
     fn start(&self) -> Constructor {
@@ -74,24 +71,37 @@ impl Constructors<'_> {
             .settles
             .then(|| self.callees.settled(&quote!(#machine.core)))
             .into_iter();
-        let (output, reply) = match &self.chart.error {
-            Some(error) => (
-                quote!(#result<Self, #error>),
-                quote!(#run.started(#machine)),
-            ),
-            None => (quote!(Self), quote!(#machine)),
+        let settling = quote!(#(#settling;)*);
+        let (about, name, output, reply) = if self.chart.error.is_some() {
+            let (outcome, [error], [unkept, fault]) = (&self.scope.outcome, self.scope.imported(["Error"]), self.storage.run.error_parameters());
+            (quote!(#[doc(hidden)]), quote!(__start), quote!((Self, #result<#outcome, #error<#unkept, #fault>>)), quote!((#machine, #run.reply(#outcome::Handled))))
+        } else {
+            (self.about_start(), quote!(start), quote!(Self), quote!(#machine))
         };
+        Constructor { about, name, entry: self.plan.entries.start, asked: None, output, ending: [settling, reply] }
+    }
+
+    fn about_start(&self) -> TokenStream {
         let errors = errors_doc(self.chart.error.is_some(), false);
-        Constructor {
-            about: quote! {
-                /// Makes the machine and enters its initial states.
-                #errors
-            },
-            name: quote!(start),
-            entry: self.plan.entries.start,
-            asked: None,
-            output,
-            ending: [quote!(#(#settling;)*), reply],
+        quote! {
+            /// Makes the machine and enters its initial states.
+            #errors
+        }
+    }
+
+    /// A parent calls `__start`, which gives it the child even if an action has failed. One of the two calls the other.
+    fn other_start(&self) -> TokenStream {
+        let (chart, Scope { cx, private, .. }, [result]) = (self.chart, &self.scope, self.scope.imported(["Result"]));
+        let (names, types): (Vec<_>, Vec<_>) = chart.params(StateId::ROOT).map(|param| (param.name.ident(), &param.ty)).unzip();
+        let (asyncness, awaits) = chart.is_async.then(|| (quote!(async), quote!(.await))).unzip();
+        let (bound, context) = (self.api.context.context_bound(), self.api.context.context_type(false));
+        let params = quote!(#(#names: #types,)* #cx: &mut #context);
+        match &chart.error {
+            Some(error) => {
+                let about = self.about_start();
+                quote!(#about pub #asyncness fn start(#params) -> #result<Self, #error> #bound { #private::unless_failed(Self::__start(#(#names,)* #cx) #awaits) })
+            }
+            None => quote!(#[doc(hidden)] pub #asyncness fn __start(#params) -> Self #bound { Self::start(#(#names,)* #cx) #awaits }),
         }
     }
 
@@ -224,11 +234,9 @@ impl Constructors<'_> {
         let starting = self
             .tracer
             .traced_start(&call, &machine, quote!(#entering #settling));
-        let (allow_mut, rest) = (
-            mutability.allow(),
-            self.storage.run.with_run(quote!(#starting #reply)),
-        );
-        let body = quote!(#checked #allow_mut let mut #machine = Self { core: #core, #projections }; #rest);
+        let allow_mut = mutability.allow();
+        let rest = self.storage.run.with_run(quote!(#allow_mut let mut #machine = Self { core: #core, #projections }; #starting #reply));
+        let body = quote!(#checked #rest);
         let (asyncness, bound, context) = (
             chart.is_async.then(|| quote!(async)),
             self.api.context.context_bound(),

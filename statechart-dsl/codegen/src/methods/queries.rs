@@ -4,6 +4,7 @@ use crate::api::Api;
 use crate::api::generics::parameter_names;
 use crate::dispatch::arms::Arms;
 use crate::dispatch::conditions::Conditions;
+use crate::dispatch::settling::Drivers;
 use crate::docs::{code, doc, docs};
 use crate::names::{Names, Scope, param_name, shown_children};
 use crate::output::{is_large, number};
@@ -31,6 +32,7 @@ pub struct Queries<'a> {
     pub storage: &'a Storage<'a>,
     pub conditions: &'a Conditions<'a>,
     pub arms: &'a Arms<'a>,
+    pub drivers: &'a Drivers<'a>,
 }
 
 impl Queries<'_> {
@@ -399,7 +401,7 @@ impl Queries<'_> {
             self.scope.imported(["Option"]),
         );
         let unless_poisoned = |body: TokenStream| {
-            let can_refuse = self.storage.run.can_be_poisoned() && layout.live_slots > 0;
+            let can_refuse = self.storage.run.can_be_poisoned() && self.drivers.fires();
             let refuse = can_refuse.then(|| quote!(if self.core.is_poisoned { return #none; }));
             quote!(#refuse #body)
         };
@@ -408,6 +410,7 @@ impl Queries<'_> {
         } else {
             none.clone()
         };
+        let next = self.drivers.earliest(next, &quote!(next_deadline));
         let state = self.scope.local("state");
         let mut sharers: BTreeMap<(&str, Vec<SlotId>), Vec<TokenStream>> = BTreeMap::new();
         for owner in chart.named_states() {

@@ -31,7 +31,7 @@ impl RunShape {
         let all_needs = || plan.procs.iter().map(|proc| proc.needs);
         Self {
             is_needed: all_needs().any(|needs| needs.run)
-                || chart.error.is_some()
+                || chart.error.is_some() || chart.is_parent()
                 || plan.deferred_capacity > 0,
             settles: !plan.settling.stages.is_empty(),
             raises_events: raises(Family::Event),
@@ -49,7 +49,7 @@ impl RunShape {
                 .iter()
                 .filter(|register| register.lifespan() == Lifespan::Call && register.is_flag())
                 .count(),
-            awaits: all_needs().any(|needs| needs.awaits),
+            awaits: all_needs().any(|needs| needs.awaits) || chart.is_async && chart.is_parent(),
         }
     }
 }

@@ -45,6 +45,12 @@ impl Timers<'_> {
             .take(self.plan.layout.live_slots)
     }
 
+    /// Under the wall clock, the flag of a live slot or, after those, of a stopwatch.
+    pub fn held(&self, at: usize, core: &TokenStream) -> TokenStream {
+        let at = number(at);
+        quote!(#core.late.held[#at])
+    }
+
     pub fn packed_timer_types(&self) -> TokenStream {
         let (private, time) = (&self.scope.private, self.api.clock.time_type());
         let alias = |Stored { name, home, .. }: &Stored| {

@@ -14,6 +14,8 @@ pub enum Method {
     Advance,
     Poll,
     Hook(HookId),
+    /// A trace has no line for it.
+    Stop,
 }
 
 impl Tracer<'_> {
@@ -27,14 +29,15 @@ impl Tracer<'_> {
         if !self.is_traced() {
             return body;
         }
-        let (Scope { private, none, .. }, [dt, reply]) =
-            (&self.scope, self.scope.locals(["dt", "reply"]));
+        let (Scope { private, none, .. }, reply) = (&self.scope, self.scope.local("reply"));
+        let catch_up = (!matches!(call, Method::Advance)).then(|| quote!(#private::trace::catch_up(self);));
         let call = match call {
+ Method::Stop => return body,
             Method::Send => quote!(Send(#none)),
-            Method::Advance if self.chart.clock.is_some() => {
-                quote!(Advance(::core::convert::Into::into(#dt)))
-            }
-            Method::Advance => quote!(Advance(#private::trace::nanos(#dt))),
+            Method::Advance => {
+ let time = self.traced_amount();
+ quote!(Advance(#time))
+ }
             Method::Poll => quote!(Poll),
             Method::Hook(hook) => {
                 let name = &self.chart[hook].name.text;
@@ -53,10 +56,23 @@ impl Tracer<'_> {
             quote!(#private::eval(|| { #whole #body }))
         };
         quote! {
+            #catch_up
             self.core.recorder.begin(#private::trace::Call::#call);
             let #reply: #output = #body;
             #private::trace::end(self, #reply)
         }
+    }
+
+    /// `dt`, as a trace has it.
+    fn traced_amount(&self) -> TokenStream {
+        let (private, dt) = (&self.scope.private, self.scope.local("dt"));
+        if self.chart.clock.is_some() { quote!(::core::convert::Into::into(#dt)) } else { quote!(#private::trace::nanos(#dt)) }
+    }
+
+    /// For when a parent passes `dt` on.
+    pub fn trace_passing(&self) -> Option<TokenStream> {
+        let time = self.traced_amount();
+        self.is_traced().then(|| quote!(self.core.recorder.pass(#time);))
     }
 
     /// The statements that start a machine. `call` is `Start` or `StartIn`.

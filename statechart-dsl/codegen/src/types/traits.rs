@@ -68,20 +68,39 @@ impl Traits<'_> {
             .functions(of_views)
             .any(|id| self.chart[id].is_async);
         let allow = allow([("async_fn_in_trait", is_async && is_public(self.chart))]);
+        let inherited = self.childrens_traits().filter(|_| !of_views);
+        let supertraits = inherited.as_ref().map(|traits| quote!(: #traits));
         let mut items = vec![quote! {
             #about
             #allow
-            #visibility trait #name #generics #where_clause {
+            #visibility trait #name #generics #supertraits #where_clause {
                 #(#methods)*
                 #provided
             }
         }];
+        let mut bounded = generics.clone();
+        // With the `for`, rustc accepts a bound that does not hold.
+        bounded.make_where_clause().predicates.extend(inherited.map(|traits| -> syn::WherePredicate { syn::parse_quote!(for<'any> (): #traits) }));
+        let where_clause = &bounded.where_clause;
         items.extend(
             methods
                 .is_empty()
                 .then(|| quote!(impl #parameters #name #arguments for () #where_clause {})),
         );
         items
+    }
+
+    /// A child gets its parent's context. One that the chart names needs no bounds.
+    fn childrens_traits(&self) -> Option<TokenStream> {
+        let mut traits: Vec<syn::Path> = Vec::new();
+        for (_, children) in self.chart.all_children().filter(|_| self.chart.context.is_none()) {
+            let actions = children.item("Actions");
+            let is_own = actions.segments.len() == 1 && actions.segments[0].ident == self.names.actions;
+            if !is_own && traits.iter().all(|known| quote!(#known).to_string() != quote!(#actions).to_string()) {
+                traits.push(actions);
+            }
+        }
+        (!traits.is_empty()).then(|| quote!(#(#traits)+*))
     }
 
     fn method(&self, function: &Function, uses: &[String]) -> TokenStream {

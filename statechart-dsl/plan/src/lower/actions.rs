@@ -2,7 +2,7 @@
 
 use super::timers::Change;
 use super::{Lowerer, vars};
-use crate::{Cond, Op, Ops, ends_in_verdict};
+use crate::{Cond, Held, Op, Ops, ends_in_verdict};
 use statechart_chart::{
     Action, ActionKind, ActionList, Assigned, Guard, Signal, StateId, TransitionId,
 };
@@ -58,7 +58,8 @@ impl Lowerer<'_> {
                 ActionKind::Restart(timer) => ops.extend(change_timer(*timer, Change::Restart)),
                 ActionKind::Stop(timer) => ops.extend(change_timer(*timer, Change::Stop)),
                 &ActionKind::Assign(var, _) if self.chart[var].range().is_none() => {
-                    ops.push(Op::ResetStopwatch(var))
+                    ops.push(Op::ResetStopwatch(var));
+ ops.extend(self.hold(Held::Stopwatch(var)));
                 }
                 &ActionKind::Assign(var, Assigned::Sum(ref sum)) => ops.push(Op::Assign {
                     var,

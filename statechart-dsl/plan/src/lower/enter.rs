@@ -226,6 +226,7 @@ impl Lowerer<'_> {
     fn end(&mut self, last: StateId) -> Ops {
         let mut exits = vec![Op::Observe(Observation::Exit(last))];
         for state in [last, StateId::ROOT] {
+            exits.extend(self.stop_children(state));
             exits.extend(self.action_lists(&self.chart[state].exit));
             exits.extend(self.stop_timers(state));
         }

@@ -4,7 +4,7 @@
 //! is left to procedures that all transitions share.
 
 use super::{Job, Lowerer, MOST_REGIONS_WRITTEN_OUT};
-use crate::{Observation, Op, Ops};
+use crate::{Input, Observation, Op, Ops, ProcId};
 use statechart_chart::{Kind, StateId};
 
 impl Lowerer<'_> {
@@ -39,9 +39,19 @@ impl Lowerer<'_> {
         self.in_each_child_backwards(state, |lowerer, child| lowerer.exit(child, known))
     }
 
+    pub(super) fn stop(&mut self) -> ProcId {
+        let (chart, root) = (self.chart, StateId::ROOT);
+        let mut exits = self.exit_inside(root, root);
+        exits.extend(self.stop_children(root));
+        exits.extend(self.action_lists(&chart[root].exit));
+        exits.extend(self.stop_timers(root));
+        self.add_proc("stop".to_owned(), Input::Nothing, exits)
+    }
+
     fn exiting(&mut self, state: StateId) -> Ops {
         let chart = self.chart;
         let mut ops = vec![Op::Observe(Observation::Exit(state))];
+        ops.extend(self.stop_children(state));
         ops.extend(self.action_lists(&chart[state].exit));
         ops.extend(self.stop_timers(state));
         if let (Kind::Final, Some(parent)) = (chart[state].kind, chart[state].parent) {

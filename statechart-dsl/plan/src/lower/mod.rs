@@ -5,6 +5,7 @@ mod anywhere;
 mod attempts;
 mod can;
 mod candidates;
+mod children;
 mod choices;
 mod conflicts;
 mod deferring;
@@ -67,10 +68,12 @@ pub fn lower(chart: &Chart, mut layout: Layout) -> (Plan, Vec<Finding>) {
         eventless: lowerer.dispatch_if_heard(Family::Eventless),
         fire: lowerer.firings(),
         hooks: chart.hook_ids().map(|hook| lowerer.hook(hook)).collect(),
+        stop: lowerer.stop(),
         anywhere: chart.starts_anywhere.then(|| lowerer.anywhere()),
     };
     lowerer.check_choices();
-    let can = lowerer.can();
+    lowerer.check_sends();
+    let (can, may_move) = (lowerer.can(), lowerer.may_move());
     let Lowerer {
         layout,
         procs,
@@ -89,6 +92,7 @@ pub fn lower(chart: &Chart, mut layout: Layout) -> (Plan, Vec<Finding>) {
             entries,
             settling: Settling::default(),
             can,
+ may_move,
             done_signals,
             raised: Vec::new(),
             raised_capacity: 0,

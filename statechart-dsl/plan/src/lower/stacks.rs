@@ -164,6 +164,7 @@ impl Lowerer<'_> {
     pub(super) fn resume(&mut self, state: StateId) -> Ops {
         vec![self.call(Job::Resume, state, |lowerer| {
             let mut ops = lowerer.move_timers(state, |live, frozen| (frozen, live));
+            ops.extend(lowerer.hold_resumed(state));
             ops.push(Op::Observe(Observation::Resume(state)));
             ops.extend(lowerer.allow_retries(state));
             ops.extend(lowerer.action_lists(&lowerer.chart[state].resume));

@@ -3,7 +3,7 @@
 use super::candidates::Candidate;
 use super::transition::domain;
 use super::{Lowerer, either, split, then, when};
-use crate::{Cond, Input, Op, Ops, ProcId, RegisterId, Role, SlotId, Verdict};
+use crate::{Cond, Held, Input, Op, Ops, ProcId, RegisterId, Role, SlotId, Verdict};
 use rustc_hash::FxHashMap;
 use statechart_chart::{Action, ActionKind, Chart, Effect, StateId, Time, TransitionId, Trigger};
 
@@ -15,7 +15,7 @@ pub(super) enum Change {
 }
 
 /// Whether the transition exits or suspends the state, which is active.
-fn leaves(chart: &Chart, transition: TransitionId, state: StateId) -> bool {
+pub(super) fn leaves(chart: &Chart, transition: TransitionId, state: StateId) -> bool {
     domain(chart, transition).is_some_and(|domain| domain != state && chart.holds(domain, state))
 }
 
@@ -86,10 +86,11 @@ impl Lowerer<'_> {
 
     fn change_slot(&self, timer: TransitionId, change: Change, slot: SlotId) -> Ops {
         match change {
-            Change::Restart => vec![
-                Op::StartTimer(slot, timer),
-                Op::Set(self.layout[slot].running, 1),
-            ],
+            Change::Restart => {
+ let is_live = slot.index() < self.layout.live_slots;
+ let started = [Op::StartTimer(slot, timer), Op::Set(self.layout[slot].running, 1)];
+ started.into_iter().chain(self.hold(Held::Started(slot)).filter(|_| is_live)).collect()
+ }
             Change::Stop => self.stop_slot(slot).to_vec(),
         }
     }
@@ -118,6 +119,19 @@ impl Lowerer<'_> {
             self.change_slot(timer, change, slots.live),
         );
         either(is_left_by(true), frozen.unwrap_or_default(), live)
+    }
+
+    pub(super) fn hold(&self, held: Held) -> Option<Op> {
+        self.chart.is_wall.then_some(Op::Hold(held))
+    }
+
+    /// For a state whose timers have just been thawed.
+    pub(super) fn hold_resumed(&self, state: StateId) -> Ops {
+        let chart = self.chart;
+        let timers = self.layout.timers_of(chart, state).map(|(_, timer)| Held::Resumed(timer.live));
+        let stopwatches = chart[state].vars.iter().filter(|&&var| chart[var].range().is_none()).map(|&var| Held::Stopwatch(var));
+        let children = chart.children_of(state).next().map(|_| Held::Children(state));
+        timers.chain(stopwatches).chain(children).filter_map(|held| self.hold(held)).collect()
     }
 
     pub(super) fn stop_timers(&self, state: StateId) -> Ops {

@@ -3,7 +3,7 @@
 //! One whose state is gone rests at its least value, so machines in the same situation are equal.
 
 use super::{Job, Lowerer};
-use crate::{Cond, Op, Ops};
+use crate::{Cond, Held, Op, Ops};
 use statechart_chart::{Chart, Comparison, Relation, StateId, Sum, VarId};
 use std::ops::RangeInclusive;
 use std::rc::Rc;
@@ -65,11 +65,11 @@ fn set(chart: &Chart, var: VarId, constant: impl FnOnce(RangeInclusive<i64>) -> 
 impl Lowerer<'_> {
     pub(super) fn make_vars(&self, state: StateId) -> Ops {
         let chart = self.chart;
-        chart[state]
-            .vars
-            .iter()
-            .map(|&var| set(chart, var, |_| chart[var].initial))
-            .collect()
+        let make = |&var: &VarId| {
+ let hold = self.hold(Held::Stopwatch(var)).filter(|_| chart[var].range().is_none());
+ [set(chart, var, |_| chart[var].initial)].into_iter().chain(hold)
+ };
+ chart[state].vars.iter().flat_map(make).collect()
     }
 
     fn vars_in(&self, state: StateId) -> impl Iterator<Item = VarId> + use<> {

@@ -195,6 +195,7 @@ fn blank_chart(id: MachineId, name: Name) -> Chart {
         generics: syn::Generics::default(),
         is_async: false,
         clock: None,
+        is_wall: false,
         context: None,
         error: None,
         queue: None,

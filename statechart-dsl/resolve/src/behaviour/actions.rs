@@ -5,7 +5,7 @@ use crate::base::scope::{Clause, Scope};
 use crate::exprs::assignments::assignment;
 use crate::exprs::suffixes::{suffix_run, suffixes};
 use crate::exprs::values::{value, values};
-use crate::exprs::{blocks, calls, outside};
+use crate::exprs::{blocks, calls, children, outside};
 use crate::symbols::functions::{Suffixes, TypedValue};
 use crate::symbols::{Env, events};
 use proc_macro2::Delimiter;
@@ -47,6 +47,10 @@ pub fn action(env: &mut Env<'_>, written: &tree::Action, scope: &Scope) -> Optio
         },
     ) = match &written.kind {
         tree::ActionKind::Expr(expr) => expression(env, expr, scope)?,
+        tree::ActionKind::Send { event, recipient } => {
+ let (block, suffixes) = children::send(env, event, recipient, run, scope)?;
+ (ActionKind::Block(block), suffixes)
+ }
         tree::ActionKind::Assign(written) => assignment(env, written, run, scope)?,
         &tree::ActionKind::Restart { timer } if is_stopwatch(env, timer, scope) => {
             let stopwatch = env.variables.var(&mut env.draft, timer, scope)?;

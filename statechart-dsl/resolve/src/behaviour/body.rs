@@ -7,11 +7,13 @@ use crate::base::draft::Draft;
 use crate::base::scope::{Clause, Scope};
 use crate::declare::outline::Outline;
 use crate::exprs::calls::call_or_value;
+use crate::exprs::children;
+use crate::exprs::values::plain_value;
 use crate::symbols::{Env, events};
-use statechart_chart::{Kind, StateId};
+use statechart_chart::{Init, Kind, StateId, ValueKind};
 use statechart_syntax::Run;
 use statechart_syntax::expr::Expr;
-use statechart_syntax::tree::{Action, Item, ItemKind, Moment, StateKind};
+use statechart_syntax::tree::{Action, DataKind, Item, ItemKind, Moment, StateKind};
 
 pub fn read<'a>(env: &mut Env<'a>, outline: &Outline<'a>, state: StateId) {
     env.draft.expansions.current = env.draft.chart[state].expansion;
@@ -97,11 +99,7 @@ fn item(env: &mut Env<'_>, state: StateId, item: &Item, is_choice: bool) {
         ItemKind::Transition(transition) => {
             return transitions::read(env, state, item, transition, is_choice);
         }
-        ItemKind::Data {
-            name,
-            init: Some(value),
-            ..
-        } => return initialiser(env, state, *name, value),
+        ItemKind::Data { name, init, kind, .. } => return initialiser(env, state, *name, init.as_ref(), kind),
         ItemKind::Assertion(assertion) => return assertions::read(env, state, item, assertion),
         ItemKind::Junk => return env.functions.recover(env.draft.tokens, item.run),
         ItemKind::Initial { targets, actions } => {
@@ -116,7 +114,7 @@ fn item(env: &mut Env<'_>, state: StateId, item: &Item, is_choice: bool) {
     attributes::docs(&mut env.draft, item);
 }
 
-fn initialiser(env: &mut Env<'_>, state: StateId, name: usize, value: &Expr) {
+fn initialiser(env: &mut Env<'_>, state: StateId, name: usize, value: Option<&Expr>, kind: &DataKind) {
     let Some(id) = env.variables.datum_of(state, env.draft.word(name)) else {
         return;
     };
@@ -126,7 +124,14 @@ fn initialiser(env: &mut Env<'_>, state: StateId, name: usize, value: &Expr) {
         ..Scope::new(state, Clause::Initialiser)
     };
     let ty = env.draft.chart.datum(id).ty.clone();
-    let init = call_or_value(env, value, Some(ty), &scope);
+    let init = match (kind, value) {
+        (DataKind::Child(_), Some(value)) => env.draft.fail(value.written(), "a `child` is started by its parent, and takes no initialiser", "give it its arguments: `child invoice: Invoice(total);`"),
+        (DataKind::Child(arguments), None) if env.draft.chart.datum(id).children.is_some() => {
+            let start = children::start(env, id, name, arguments, &scope);
+            start.map(|block| Init::Value(plain_value(&env.draft, ValueKind::Block(block), Run::single(name))))
+        }
+        _ => value.and_then(|value| call_or_value(env, value, Some(ty), &scope)),
+    };
     let datum = &mut env.draft.chart[state].data[id.field];
     // A second datum of the same name has been refused.
     if let Some(init) = init.filter(|_| datum.name.span == env.draft.tokens[name].span) {

@@ -58,9 +58,10 @@ pub fn head(env: &mut Env<'_>, machine: &tree::Machine) {
 /// Every time depends on it, a constant's too.
 pub fn clock<'a>(env: &mut Env<'a>, outline: &Outline<'a>) {
     for member in outline.body(env.draft.top()) {
-        if let ItemKind::Setting(Setting::Clock(written)) = &member.item.kind {
+        if let ItemKind::Setting(Setting::Clock { is_wall, rate: written }) = &member.item.kind {
             env.draft.expansions.current = member.expansion;
-            return env.draft.chart.clock = Some(rate(&mut env.draft, written));
+            env.draft.chart.is_wall = *is_wall;
+ return env.draft.chart.clock = written.as_ref().map(|written| rate(&mut env.draft, written));
         }
     }
 }
@@ -110,7 +111,7 @@ pub fn items<'a>(env: &mut Env<'a>, outline: &Outline<'a>) {
 fn setting(env: &mut Env<'_>, setting: &Setting) {
     let draft = &mut env.draft;
     match setting {
-        Setting::Clock(_) => {}
+        Setting::Clock { .. } => {}
         Setting::Queue(size) => env.draft.chart.queue = queue(env, size),
         &Setting::Error(ty) => draft.chart.error = Some(rust::ty(draft, ty)),
         &Setting::Context { name, ty } => draft.chart.context = Some(context(draft, name, ty)),
@@ -127,7 +128,7 @@ fn rate(draft: &mut Draft<'_>, rate: &Expr) -> u32 {
     draft.error(
         rate.run,
         "a clock ticks a whole number of times a second, at least once",
-        "write it like `clock 60hz;`",
+        "write it like `clock 60hz;`, `clock wall;` or `clock wall 1khz;`",
     );
     draft.is_clock_assumed = true;
     1

@@ -4,14 +4,15 @@ use super::method_names;
 use super::outline::Outline;
 use super::params::{self, TypedName};
 use crate::base::attributes::{self, Owner};
+use crate::base::draft::Draft;
 use crate::base::rust;
 use crate::exprs::evaluate::constant;
 use crate::exprs::outside;
 use crate::symbols::Env;
-use statechart_chart::{Datum, Init, Kind, StateId, Symbol, Var, VarKind};
+use statechart_chart::{Children, Datum, Init, Kind, StateId, Symbol, Var, VarKind};
 use statechart_syntax::Run;
 use statechart_syntax::expr::Expr;
-use statechart_syntax::tree::{self, Item, ItemKind, VarType};
+use statechart_syntax::tree::{self, DataKind, Item, ItemKind, VarType};
 
 /// Each type that a var may have, narrowest first.
 const INTEGERS: [(&str, i64, i64); 6] = [
@@ -43,12 +44,16 @@ pub fn declare_data<'a>(env: &mut Env<'a>, outline: &Outline<'a>) {
         );
     }
     outline.for_each(env, |env, state, item| {
-        if let &ItemKind::Data { name, ty, ref init } = &item.kind
+        if let &ItemKind::Data { name, ty, ref init, ref kind } = &item.kind
             && env.draft.chart[state].kind != Kind::Choice
         {
             let attributes = attributes::read(&mut env.draft, &item.attributes, Owner::RustItem);
-            let run = Run::new(name, init.as_ref().map_or(ty, Expr::written).end);
-            let ty = rust::ty(&mut env.draft, ty);
+            let run = match kind {
+ DataKind::Let => Run::new(name, init.as_ref().map_or(ty, Expr::written).end),
+ DataKind::Child(_) | DataKind::Children => Run::new(item.run.start, item.run.end - usize::from(env.draft.tokens.text(item.run.end - 1) == ";")),
+ };
+ let (written, ty) = (ty, rust::ty(&mut env.draft, ty));
+ let children = children(&mut env.draft, kind, &ty, written);
             add_datum(
                 env,
                 state,
@@ -58,25 +63,63 @@ pub fn declare_data<'a>(env: &mut Env<'a>, outline: &Outline<'a>) {
                     attributes,
                     run,
                 },
-                Init::Default,
+                Init::Default, children,
             );
         }
     });
 }
 
-pub fn declare_params(env: &mut Env<'_>, state: StateId, params: &[tree::Param]) {
-    for param in params::read(&mut env.draft, params, Owner::RustItem) {
-        add_datum(env, state, param, Init::Param);
+fn children(draft: &mut Draft<'_>, kind: &DataKind, ty: &syn::Type, run: Run) -> Option<Children> {
+    let (machine, is_collection, help) = match kind {
+        DataKind::Let => return None,
+        DataKind::Child(_) => (path_of(ty), false, "write `child fuse: Fuse;`, or for several `children fuses: [Fuse; 3] = …;`"),
+        DataKind::Children => (member_of(ty), true, "write the collection's type out, as in `Vec<Minion>`, `[Minion; 4]` or `BTreeMap<Id, Minion>`"),
+    };
+    match machine {
+        Some(machine) => Some(Children { machine: machine.clone(), is_collection }),
+        None => draft.fail(run, "this does not show which machine the child is", help),
     }
 }
 
-fn add_datum(env: &mut Env<'_>, state: StateId, written: TypedName, init: Init) {
+fn path_of(ty: &syn::Type) -> Option<&syn::Path> {
+    match ty {
+        syn::Type::Path(ty) if ty.qself.is_none() => Some(&ty.path),
+        syn::Type::Group(group) => path_of(&group.elem),
+        _ => None,
+    }
+}
+
+/// An array's element, a map's second type argument, or any other collection's first.
+fn member_of(ty: &syn::Type) -> Option<&syn::Path> {
+    let inner = match ty {
+        syn::Type::Array(syn::TypeArray { elem, .. }) | syn::Type::Slice(syn::TypeSlice { elem, .. }) => elem,
+        _ => {
+            let last = path_of(ty)?.segments.last()?;
+            let syn::PathArguments::AngleBracketed(arguments) = &last.arguments else { return None };
+            let mut types = arguments.args.iter().filter_map(|argument| match argument {
+                syn::GenericArgument::Type(ty) => Some(ty),
+                _ => None,
+            });
+            types.nth(last.ident.to_string().ends_with("Map").into())?
+        }
+    };
+    path_of(inner).filter(|path| path.segments.last().is_some_and(|last| last.ident != "Box")).or_else(|| member_of(inner))
+}
+
+pub fn declare_params(env: &mut Env<'_>, state: StateId, params: &[tree::Param]) {
+    for param in params::read(&mut env.draft, params, Owner::RustItem) {
+        add_datum(env, state, param, Init::Param, None);
+    }
+}
+
+fn add_datum(env: &mut Env<'_>, state: StateId, written: TypedName, init: Init, children: Option<Children>) {
     let datum = Datum {
         name: env.draft.name(written.name),
         docs: written.attributes.docs,
         attributes: written.attributes.others,
         ty: written.ty,
         init,
+ children,
         text: env.draft.tokens.spell(written.run),
     };
     env.variables

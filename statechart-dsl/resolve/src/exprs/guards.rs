@@ -8,7 +8,7 @@ use super::formulas::{Builder, leaves};
 use super::inference::{type_of, values_of};
 use super::suffixes::suffixes;
 use super::time::{ExactTime, Rounding};
-use super::{blocks, calls, expressions, outside};
+use super::{blocks, calls, children, expressions, outside};
 use crate::base::draft::Draft;
 use crate::base::rust::is_chart_name;
 use crate::base::scope::{Clause, Scope};
@@ -124,7 +124,10 @@ fn atom(env: &mut Env<'_>, expr: &Expr, scope: &Scope) -> Option<Guard> {
                 "write `in(State)`; for several, `in(A) || in(B)`",
             );
         }
-        ExprKind::Call(call) => call,
+        ExprKind::Call(call) => match children::done(env, call, scope) {
+ Some(block) => return Some(Guard::Block(block.into())),
+ None => call,
+ },
         _ => return blocks::block(env, inner.run, scope).map(|block| Guard::Block(block.into())),
     };
     calls::call(env, call, suffixes, None, scope).map(|call| Guard::Call(call.into()))

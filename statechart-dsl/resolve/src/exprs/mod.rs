@@ -3,6 +3,7 @@
 pub mod assignments;
 pub mod blocks;
 pub mod calls;
+pub mod children;
 pub mod evaluate;
 pub mod expressions;
 pub mod formulas;

@@ -10,7 +10,7 @@ use statechart_chart::Symbol;
 use statechart_source::finding::Finding;
 use statechart_syntax::expr::{Call, Expr, ExprKind, Path, UnaryOp};
 use statechart_syntax::tree::{
-    Action, ActionKind, Alternative, Claim, EffectKind, Item, ItemKind, Targets, Trigger,
+    Action, ActionKind, Alternative, Claim, DataKind, EffectKind, Item, ItemKind, Targets, Trigger,
     TriggerKind, VarType,
 };
 use statechart_syntax::{Run, TokenKind};
@@ -152,7 +152,10 @@ impl Substitution<'_, '_> {
                 self.name(hook, "a hook");
                 self.actions(actions);
             }
-            ItemKind::Data { init, .. } => self.exprs(init),
+            ItemKind::Data { init, kind, .. } => {
+ self.exprs(init);
+ if let DataKind::Child(arguments) = kind { self.exprs(arguments); }
+ }
             ItemKind::Var(var) => {
                 if let VarType::Range(range) = &mut var.ty {
                     self.exprs([&mut range.start, &mut range.end]);
@@ -224,6 +227,7 @@ impl Substitution<'_, '_> {
                     self.name(&mut assignment.var, "a var");
                     self.expr(&mut assignment.value);
                 }
+                ActionKind::Send { event, recipient } => self.exprs([event, recipient]),
                 ActionKind::Restart { timer } | ActionKind::Stop { timer } => {
                     self.name(timer, "a timer")
                 }

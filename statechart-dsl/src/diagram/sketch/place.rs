@@ -218,7 +218,8 @@ impl Builder<'_> {
             Statement::Setting(setting) => {
                 let is_number = |text: &str| text.parse::<u32>().is_ok();
                 let is_known = match setting.split_once(' ') {
-                    Some(("clock", rate)) => rate.strip_suffix("hz").is_some_and(is_number),
+                    Some(("clock", "wall")) => true,
+ Some(("clock", rate)) => rate.trim_start_matches("wall ").strip_suffix("hz").is_some_and(is_number),
                     Some(("queue", size)) => is_number(size),
                     _ => false,
                 };
