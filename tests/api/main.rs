@@ -12,6 +12,7 @@ mod blocks;
 mod borrowing;
 mod bounds;
 mod charts;
+mod children;
 mod common_traits;
 mod constants;
 mod data;
@@ -40,6 +41,7 @@ mod starting;
 mod tables;
 mod timers;
 mod vars;
+mod wall_clock;
 
 /// A context that only takes notes.
 #[derive(Default)]

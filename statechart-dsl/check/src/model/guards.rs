@@ -329,7 +329,7 @@ impl Translator<'_> {
         };
         let vars = match &block.form {
             Form::Comparison(formula) => formula.term.vars(),
-            Form::Braces | Form::Expression(_) => Vec::new(),
+            Form::Braces | Form::Expression(_) | Form::Child(_) => Vec::new(),
         };
         let vars = vars
             .into_iter()
