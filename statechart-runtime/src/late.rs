@@ -17,9 +17,16 @@ pub struct Late<T, const N: usize> {
 
 impl<T: Time, const N: usize> Late<T, N> {
     #[inline]
-    #[expect(clippy::new_without_default, reason = "its callers have no prelude to rely on")]
+    #[expect(
+        clippy::new_without_default,
+        reason = "its callers have no prelude to rely on"
+    )]
     pub fn new() -> Self {
-        Self { held: [true; N], rest: T::default(), continues: false }
+        Self {
+            held: [true; N],
+            rest: T::default(),
+            continues: false,
+        }
     }
 
     /// With the time that has passed, or with `None` to sit out the rest of the call.

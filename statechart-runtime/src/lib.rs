@@ -96,9 +96,9 @@ pub mod __private {
     pub use crate::driver::tasks::{Presence, Task, Visit};
     pub use crate::error::UNLISTED;
     pub use crate::ids::{StateId, find_by_name, prefix_of};
+    pub use crate::late::Late;
     pub use crate::machine::call::{Call, Calls, Reply, apply, of_outcome, of_result};
     pub use crate::machine::inspect::{Probe, view};
-    pub use crate::late::Late;
     pub use crate::mention::{Mention, any};
     pub use crate::numbers::{Exact, clamped, exact, wide};
     pub use crate::outcome::{followed_by, is_halt, unless_halted};
@@ -134,8 +134,9 @@ pub mod __private {
     }
 
     pub use crate::{
-        __statechart_calls as calls, __statechart_child as child, __statechart_debug_by_name as debug_by_name,
-        __statechart_ids as ids, __statechart_locals as locals, __statechart_machine as machine,
+        __statechart_calls as calls, __statechart_child as child,
+        __statechart_debug_by_name as debug_by_name, __statechart_ids as ids,
+        __statechart_locals as locals, __statechart_machine as machine,
         __statechart_mention as mention, __statechart_observe_if_able as observe_if_able,
         __statechart_peek as peek, __statechart_require_serde as require_serde,
         __statechart_state_ids as state_ids,

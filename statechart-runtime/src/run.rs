@@ -60,7 +60,7 @@ impl<
             errors: Queue::new(),
             failure: None,
             has_overflowed: false,
- runaway: None,
+            runaway: None,
             from: None,
             to: None,
             origins: [const { None }; CHOICES],
@@ -109,7 +109,9 @@ impl<
     /// The child's.
     #[inline]
     pub fn hear(&mut self, reply: Result<Outcome, Fault>) -> Result<(), Fault> {
-        self.runaway = self.runaway.or(Some(reply?).filter(|&outcome| is_halt(outcome)));
+        self.runaway = self
+            .runaway
+            .or(Some(reply?).filter(|&outcome| is_halt(outcome)));
         Ok(())
     }
 
@@ -120,7 +122,11 @@ impl<
         if let Err(fault) = self.hear(reply) {
             self.report(fault);
         }
-        if has_moved { Outcome::Handled } else { Outcome::Ignored }
+        if has_moved {
+            Outcome::Handled
+        } else {
+            Outcome::Ignored
+        }
     }
 
     pub fn hand_back(&mut self, event: Unkept) {

@@ -118,7 +118,9 @@ pub fn started_in<Machine, E>(
 /// # Errors
 /// An action failed, and no state took the error.
 #[inline]
-pub fn unless_failed<Machine, Event, E>((machine, reply): (Machine, Result<Outcome, crate::Error<Event, E>>)) -> Result<Machine, E> {
+pub fn unless_failed<Machine, Event, E>(
+    (machine, reply): (Machine, Result<Outcome, crate::Error<Event, E>>),
+) -> Result<Machine, E> {
     match reply {
         Err(crate::Error::Action(fault)) => Err(fault),
         _ => Ok(machine),

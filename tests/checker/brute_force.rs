@@ -19,6 +19,8 @@ const MOST_ANSWERS: usize = 9;
 /// A small chart that takes this many without a further answer is going round for good.
 const MOST_MICROSTEPS: usize = 300;
 const MOST_DEFERRED: usize = 2;
+/// In ticks, under the wall clock. It is twice the longest time in a random chart.
+const LONGEST_LATENESS: u128 = 12;
 const MOST_MACHINES: usize = 1_200;
 const MOST_CALLS: usize = 30_000;
 
@@ -317,6 +319,22 @@ impl Explored {
                 let _ = machine.advance(chart, plan, host, time);
                 Some(machine)
             });
+            for late in (1..=LONGEST_LATENESS).filter(|_| chart.is_wall) {
+                let known = [all.instants.len(), all.firings.len()];
+                all.try_all(chart, Some(at), false, |host| {
+                    let mut machine = machine.clone();
+                    let _ = machine.advance(
+                        chart,
+                        plan,
+                        host,
+                        late * chart.clock.map_or(100_000_000, |_| 1),
+                    );
+                    Some(machine)
+                });
+                // A deadline is judged on a host that is never late.
+                all.instants.truncate(known[0]);
+                all.firings.truncate(known[1]);
+            }
             at += 1;
         }
         all

@@ -52,6 +52,8 @@ fn chart_text(seed: u64, padding: Option<usize>) -> String {
         vars: some.vars && !seed.is_multiple_of(3),
         tasks: seed.is_multiple_of(2),
         stack_elses: seed % 7 == 3,
+        // Every lateness is tried only on the charts that are mostly timers.
+        wall: false,
         padding,
         ..some
     };

@@ -7,6 +7,7 @@ mod cases;
 mod findings;
 mod generated;
 mod handled;
+mod lateness;
 mod patterns;
 mod proofs;
 mod random;

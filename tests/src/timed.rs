@@ -66,9 +66,13 @@ pub fn random(seed: u64, has_clock: bool) -> String {
     };
     writer.grow("machine", 0, 4 + seed as usize % 9);
     writer.text += "machine M { events { E0, E1, E2 } queue 3;\n";
-    if has_clock {
-        writer.text += "clock 10hz;\n";
-    }
+    let is_wall = seed % 13 >= 9;
+    writer.text += match (has_clock, is_wall) {
+        (true, true) => "clock wall 10hz;\n",
+        (true, false) => "clock 10hz;\n",
+        (false, true) => "clock wall;\n",
+        (false, false) => "",
+    };
     if writer.has_vars() {
         writer.text += "var n: 0..=2;\n";
     }

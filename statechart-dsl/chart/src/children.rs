@@ -1,6 +1,9 @@
 //! Machines inside a machine. To the checker and the interpreter, whatever is done with one is Rust.
 
-use super::{Action, ActionKind, Block, Call, Calls, Chart, DatumId, Form, Mention, Mentions, Name, StateId, Value, Variable, naming};
+use super::{
+    Action, ActionKind, Block, Call, Calls, Chart, DatumId, Form, Mention, Mentions, Name, StateId,
+    Value, Variable, naming,
+};
 
 /// What makes a datum a `child` or `children`.
 #[derive(Clone)]
@@ -45,7 +48,10 @@ impl Children {
     pub fn item(&self, suffix: &str) -> syn::Path {
         let mut path = self.machine.clone();
         if let Some(last) = path.segments.last_mut() {
-            last.ident = naming::ident(&naming::machine_type(&last.ident.to_string(), suffix), last.ident.span());
+            last.ident = naming::ident(
+                &naming::machine_type(&last.ident.to_string(), suffix),
+                last.ident.span(),
+            );
         }
         path
     }
@@ -55,8 +61,16 @@ impl ChildCall {
     pub fn values(&self) -> Vec<&Value> {
         match &self.kind {
             ChildCallKind::Start(arguments) => arguments.iter().collect(),
-            ChildCallKind::Send { event, recipient: Recipient::All, .. } => vec![event],
-            ChildCallKind::Send { event, recipient: Recipient::One(place) | Recipient::Optional(place), .. } => vec![event, place],
+            ChildCallKind::Send {
+                event,
+                recipient: Recipient::All,
+                ..
+            } => vec![event],
+            ChildCallKind::Send {
+                event,
+                recipient: Recipient::One(place) | Recipient::Optional(place),
+                ..
+            } => vec![event, place],
             ChildCallKind::Done => Vec::new(),
         }
     }
@@ -69,8 +83,14 @@ impl Mentions for ChildCall {
             ChildCallKind::Send { .. } => vec![Variable::Datum(self.datum), Variable::Context],
             ChildCallKind::Done => vec![Variable::Datum(self.datum)],
         };
-        let own = own.into_iter().map(|variable| Mention { variable, name: &self.name, passing: None, is_field: false });
-        own.chain(self.values().into_iter().flat_map(Value::mentions)).collect()
+        let own = own.into_iter().map(|variable| Mention {
+            variable,
+            name: &self.name,
+            passing: None,
+            is_field: false,
+        });
+        own.chain(self.values().into_iter().flat_map(Value::mentions))
+            .collect()
     }
 }
 
@@ -84,16 +104,24 @@ impl Action {
     /// If it is a `send`.
     pub fn child_call(&self) -> Option<&ChildCall> {
         match &self.kind {
-            ActionKind::Block(Block { form: Form::Child(call), .. }) => Some(call),
+            ActionKind::Block(Block {
+                form: Form::Child(call),
+                ..
+            }) => Some(call),
             _ => None,
         }
     }
 }
 
 impl Chart {
-    pub fn children_of(&self, state: StateId) -> impl DoubleEndedIterator<Item = (DatumId, &Children)> {
+    pub fn children_of(
+        &self,
+        state: StateId,
+    ) -> impl DoubleEndedIterator<Item = (DatumId, &Children)> {
         let data = self[state].data.iter().enumerate();
-        data.filter_map(move |(field, datum)| Some((DatumId { state, field }, datum.children.as_ref()?)))
+        data.filter_map(move |(field, datum)| {
+            Some((DatumId { state, field }, datum.children.as_ref()?))
+        })
     }
 
     /// In document order.

@@ -119,8 +119,8 @@ fn outline(chart: &Chart) -> String {
     let mut text = format!("{} {}", chart.clock.unwrap_or(0), chart.queue.unwrap_or(0));
     let mut add = |part: &str| _ = write!(text, "\n{part}");
     if chart.is_wall {
- add("wall");
- }
+        add("wall");
+    }
     for constant in &chart.constants {
         add(&constant.name.text);
         add(&match constant.value {

@@ -63,7 +63,10 @@ impl CoreValue<'_> {
                 .run
                 .can_be_poisoned()
                 .then(|| quote!(is_poisoned: false)),
-            self.chart.is_wall.then(|| { let private = &self.scope.private; quote!(late: #private::Late::new()) }),
+            self.chart.is_wall.then(|| {
+                let private = &self.scope.private;
+                quote!(late: #private::Late::new())
+            }),
             self.tracer.new_recorder(),
             self.marker_type()
                 .map(|_| quote!(marker: ::core::marker::PhantomData)),

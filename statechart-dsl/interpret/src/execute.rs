@@ -60,7 +60,7 @@ impl<'a> Run<'a> {
             unkept: None,
             release: Release::default(),
             asked: &[],
- held: Holds::default(),
+            held: Holds::default(),
             route: Route::default(),
             cases: payload::Cases::default(),
         };
@@ -197,9 +197,13 @@ impl<'a> Run<'a> {
             | Op::Repack(..)
             | Op::MoveOut(_)
             | Op::Drop(_)
-            | Op::Hold(Held::Children(_)) | Op::StopChildren(_) | Op::BeginVisit(_) => {}
- Op::Hold(Held::Started(slot) | Held::Resumed(slot)) => _ = self.held.slots.insert(*slot),
- Op::Hold(Held::Stopwatch(stopwatch)) => _ = self.held.stopwatches.insert(*stopwatch),
+            | Op::Hold(Held::Children(_))
+            | Op::StopChildren(_)
+            | Op::BeginVisit(_) => {}
+            Op::Hold(Held::Started(slot) | Held::Resumed(slot)) => {
+                _ = self.held.slots.insert(*slot)
+            }
+            Op::Hold(Held::Stopwatch(stopwatch)) => _ = self.held.stopwatches.insert(*stopwatch),
             Op::Steer { ways, open, .. } => {
                 let is_asked =
                     |child: &StateId| self.asked.iter().any(|&it| self.chart.holds(*child, it));

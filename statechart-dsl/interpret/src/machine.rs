@@ -40,8 +40,13 @@ impl Countdown {
 
     /// For an `every` that has just been loaded again, and must let this much time go by.
     fn skip_periods(&mut self, time: u128) {
-        let known = self.known().map(|period| period - time.checked_rem(period).unwrap_or(0));
-        self.left = Bounds { least: known.unwrap_or(self.left.least.saturating_sub(time)), most: known.or(self.left.most) };
+        let known = self
+            .known()
+            .map(|period| period - time.checked_rem(period).unwrap_or(0));
+        self.left = Bounds {
+            least: known.unwrap_or(self.left.least.saturating_sub(time)),
+            most: known.or(self.left.most),
+        };
     }
 
     fn known(self) -> Option<u128> {
@@ -213,7 +218,8 @@ impl Machine {
         while run.halt.is_none() {
             let Some((left, slot)) = run
                 .machine
-                .next_counting(plan, &run.held).filter(|&(left, _)| left <= time)
+                .next_counting(plan, &run.held)
+                .filter(|&(left, _)| left <= time)
             else {
                 run.machine.elapse(chart, plan, time, &run.held);
                 break;
@@ -276,7 +282,8 @@ impl Machine {
     fn next_counting(&self, plan: &Plan, held: &Holds) -> Option<(u128, SlotId)> {
         let live = self.timers[..plan.layout.live_slots]
             .iter()
-            .zip(plan.layout.slot_ids()).filter(|(_, slot)| !held.slots.contains(slot));
+            .zip(plan.layout.slot_ids())
+            .filter(|(_, slot)| !held.slots.contains(slot));
         live.filter_map(|(countdown, slot)| Some((countdown.left.most?, slot)))
             .min()
     }
@@ -302,10 +309,9 @@ impl Machine {
     }
 
     fn elapse(&mut self, chart: &Chart, plan: &Plan, time: u128, held: &Holds) {
-        for stopwatch in chart
-            .var_ids()
-            .filter(|&var| chart[var].kind == VarKind::Stopwatch && !held.stopwatches.contains(&var))
-        {
+        for stopwatch in chart.var_ids().filter(|&var| {
+            chart[var].kind == VarKind::Stopwatch && !held.stopwatches.contains(&var)
+        }) {
             if self.satisfies(&plan.layout.counts(chart, stopwatch)) {
                 let counted = &mut self.numbers[stopwatch.index()];
                 *counted = time
@@ -314,8 +320,8 @@ impl Machine {
             }
         }
         let live = plan.layout.slot_ids().take(plan.layout.live_slots);
- for slot in live.filter(|slot| !held.slots.contains(slot)) {
- let left = &mut self.timers[slot.index()].left;
+        for slot in live.filter(|slot| !held.slots.contains(slot)) {
+            let left = &mut self.timers[slot.index()].left;
             (left.least, left.most) = (
                 left.least.saturating_sub(time),
                 left.most.map(|most| most - time),

@@ -30,7 +30,9 @@ macro_rules! straight {
             | Op::CopyTimer { .. }
             | Op::Assign { .. }
             | Op::ResetStopwatch(_)
-            | Op::Hold(_) | Op::StopChildren(_) | Op::BeginVisit(_)
+            | Op::Hold(_)
+            | Op::StopChildren(_)
+            | Op::BeginVisit(_)
     };
 }
 

@@ -61,7 +61,12 @@ impl Needs {
                 }
                 Op::StopChildren(_) => needs.call_child(chart),
                 Op::Make(state) => {
-                    if chart.children_of(*state).any(|(_, children)| !children.is_collection) { needs.call_child(chart); }
+                    if chart
+                        .children_of(*state)
+                        .any(|(_, children)| !children.is_collection)
+                    {
+                        needs.call_child(chart);
+                    }
                     for datum in &chart[*state].data {
                         match &datum.init {
                             Init::Call(call) => {
@@ -88,7 +93,8 @@ impl Needs {
                 | Op::CopyTimer { .. }
                 | Op::Assign { .. }
                 | Op::ResetStopwatch(_)
-                | Op::Hold(_) | Op::BeginVisit(_)
+                | Op::Hold(_)
+                | Op::BeginVisit(_)
                 | Op::Steer { .. } => {}
             }
         }

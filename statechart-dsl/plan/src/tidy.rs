@@ -82,7 +82,9 @@ fn holds_users_rust(op: &Op) -> bool {
         | Op::CopyTimer { .. }
         | Op::Assign { .. }
         | Op::ResetStopwatch(_)
-        | Op::Hold(_) | Op::StopChildren(_) | Op::BeginVisit(_)
+        | Op::Hold(_)
+        | Op::StopChildren(_)
+        | Op::BeginVisit(_)
         | Op::Steer { .. } => false,
     }
 }

@@ -243,7 +243,9 @@ fn usage(keyword: &str) -> &'static str {
         "events" => "write `events { Start, Hit(u32) }`",
         "action" | "guard" | "hook" | "view" => "a signature is written `action name(count: u32);`",
         "clock" => "write `clock 60hz;` or `clock wall;`",
-        "child" | "children" => "write `child fuse: Fuse(length);` or `children minions: Vec<Minion> = spawn();`",
+        "child" | "children" => {
+            "write `child fuse: Fuse(length);` or `children minions: Vec<Minion> = spawn();`"
+        }
         "queue" => "write `queue 32;`",
         "const" => "write `const STUN = 3s;` or `const TRIES: u8 = 5;`",
         "error" => "write `error Type;`",

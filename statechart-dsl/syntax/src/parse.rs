@@ -175,10 +175,13 @@ impl Builder<'_> {
             }),
             Rule::setting => ItemKind::Setting(match keyword {
                 "clock" => {
- let is_wall = tokens.nth(rust(), 0) == "wall";
- let rate = Some(rust().skip(is_wall.into())).filter(|rate| !rate.is_empty());
- Setting::Clock { is_wall, rate: rate.map(|rate| self.expr(rate)) }
- }
+                    let is_wall = tokens.nth(rust(), 0) == "wall";
+                    let rate = Some(rust().skip(is_wall.into())).filter(|rate| !rate.is_empty());
+                    Setting::Clock {
+                        is_wall,
+                        rate: rate.map(|rate| self.expr(rate)),
+                    }
+                }
                 "queue" => Setting::Queue(self.expr(rust())),
                 _ => Setting::Error(rust()),
             }),
@@ -245,15 +248,27 @@ impl Builder<'_> {
         let (mut ty, init) = self.initialised(rust, tokens.find(rust, "=", false));
         let kind = match tokens.text(node.run.start) {
             "child" => {
-                let parens = tokens.trees(ty).skip(1).last().filter(|&at| tokens.text(at) == "(");
+                let parens = tokens
+                    .trees(ty)
+                    .skip(1)
+                    .last()
+                    .filter(|&at| tokens.text(at) == "(");
                 let call = parens.map(|at| parse_expr::call(tokens, Run::new(at - 1, ty.end)));
                 ty.end = parens.unwrap_or(ty.end);
-                DataKind::Child(call.and_then(|call| call.args).map_or(Vec::new(), |args| args.list))
+                DataKind::Child(
+                    call.and_then(|call| call.args)
+                        .map_or(Vec::new(), |args| args.list),
+                )
             }
             "children" => DataKind::Children,
             _ => DataKind::Let,
         };
-        ItemKind::Data { name: node.name(), ty, init, kind }
+        ItemKind::Data {
+            name: node.name(),
+            ty,
+            init,
+            kind,
+        }
     }
 
     fn expr(&self, run: Run) -> Expr {
@@ -526,7 +541,10 @@ impl Builder<'_> {
             Rule::restart => ActionKind::Restart { timer: node.name() },
             Rule::send => {
                 let mut parts = node.all(Rule::sent).map(|part| self.expr(part.run));
-                ActionKind::Send { event: parts.next()?, recipient: parts.next()? }
+                ActionKind::Send {
+                    event: parts.next()?,
+                    recipient: parts.next()?,
+                }
             }
             Rule::stop => ActionKind::Stop { timer: node.name() },
             _ => return None,

@@ -344,7 +344,10 @@ pub enum ActionKind {
     Expr(Expr),
     Assign(Assignment),
     /// `send event to recipient`, where the recipient has any `.await` and `?`.
-    Send { event: Expr, recipient: Expr },
+    Send {
+        event: Expr,
+        recipient: Expr,
+    },
     Restart {
         timer: usize,
     },

@@ -35,16 +35,29 @@ pub struct Agenda<T, const N: usize> {
 impl<T: Copy + Ord + Default + Add<Output = T> + Sub<Output = T>, const N: usize> Agenda<T, N> {
     #[inline]
     pub fn until(end: T) -> Self {
-        Self { entries: None, count: 0, next: 0, now: T::default(), end, is_due_at_end: false }
+        Self {
+            entries: None,
+            count: 0,
+            next: 0,
+            now: T::default(),
+            end,
+            is_due_at_end: false,
+        }
     }
 
     #[inline]
     fn entries(&mut self) -> &mut [Entry<T>] {
-        self.entries.as_mut().map_or(&mut [], |entries| &mut entries[..self.count])
+        self.entries
+            .as_mut()
+            .map_or(&mut [], |entries| &mut entries[..self.count])
     }
 
     #[inline]
-    pub fn gather<'a, M: Machine<Time = T> + 'a>(&mut self, group: usize, children: impl IntoIterator<Item: Member<'a, M, Lent = &'a M>>) {
+    pub fn gather<'a, M: Machine<Time = T> + 'a>(
+        &mut self,
+        group: usize,
+        children: impl IntoIterator<Item: Member<'a, M, Lent = &'a M>>,
+    ) {
         let (mut end, mut is_due_at_end) = (self.end, self.is_due_at_end);
         for (at, child) in each(children).enumerate() {
             let due = child.__next_due();
@@ -64,7 +77,11 @@ impl<T: Copy + Ord + Default + Add<Output = T> + Sub<Output = T>, const N: usize
             return true;
         }
         let entries = self.entries.get_or_insert_with(|| [Entry::default(); N]);
-        entries[self.count] = Entry { due, position, given: T::default() };
+        entries[self.count] = Entry {
+            due,
+            position,
+            given: T::default(),
+        };
         self.count += 1;
         if self.count < N {
             return false;
@@ -78,7 +95,8 @@ impl<T: Copy + Ord + Default + Add<Output = T> + Sub<Output = T>, const N: usize
     /// For when all the children have been gathered.
     #[inline]
     pub fn sort(&mut self) {
-        self.entries().sort_unstable_by_key(|entry| (entry.due, entry.position));
+        self.entries()
+            .sort_unstable_by_key(|entry| (entry.due, entry.position));
     }
 
     /// Moves on to the next child that is due. Gives its collection, and the time that passes.
@@ -93,10 +111,17 @@ impl<T: Copy + Ord + Default + Add<Output = T> + Sub<Output = T>, const N: usize
     ///
     /// # Panics
     /// The collection has changed since it was gathered.
-    pub fn take<'a, M: Machine<Time = T> + 'a>(&mut self, children: impl IntoIterator<Item: Member<'a, M, Lent = &'a mut M>>) -> &'a mut M {
+    pub fn take<'a, M: Machine<Time = T> + 'a>(
+        &mut self,
+        children: impl IntoIterator<Item: Member<'a, M, Lent = &'a mut M>>,
+    ) -> &'a mut M {
         let next = self.next;
         let entry = &mut self.entries()[next];
-        let child = children.into_iter().nth(entry.position.1).expect("no action of the parent has run").lent();
+        let child = children
+            .into_iter()
+            .nth(entry.position.1)
+            .expect("no action of the parent has run")
+            .lent();
         child.__pass(entry.due - core::mem::replace(&mut entry.given, entry.due));
         child.__continue();
         child
@@ -128,11 +153,25 @@ impl<T: Copy + Ord + Default + Add<Output = T> + Sub<Output = T>, const N: usize
 
     /// Once it is closed, gives each child the time that it lacks.
     #[inline]
-    pub fn catch_up<'a, M: Machine<Time = T> + 'a>(&mut self, group: usize, children: impl IntoIterator<Item: Member<'a, M, Lent = &'a mut M>>) {
+    pub fn catch_up<'a, M: Machine<Time = T> + 'a>(
+        &mut self,
+        group: usize,
+        children: impl IntoIterator<Item: Member<'a, M, Lent = &'a mut M>>,
+    ) {
         let (now, mut children, mut at) = (self.now, each(children), 0);
-        for entry in self.entries().iter().filter(|entry| entry.position.0 == group) {
-            children.by_ref().take(entry.position.1 - at).for_each(|child| child.__pass(now));
-            children.next().into_iter().for_each(|child| child.__pass(now - entry.given));
+        for entry in self
+            .entries()
+            .iter()
+            .filter(|entry| entry.position.0 == group)
+        {
+            children
+                .by_ref()
+                .take(entry.position.1 - at)
+                .for_each(|child| child.__pass(now));
+            children
+                .next()
+                .into_iter()
+                .for_each(|child| child.__pass(now - entry.given));
             at = entry.position.1 + 1;
         }
         children.for_each(|child| child.__pass(now));

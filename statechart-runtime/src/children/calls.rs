@@ -48,7 +48,10 @@ impl<E> IntoFault<E> for Cause<E> {
     }
 }
 
-#[diagnostic::on_unimplemented(message = "an `async` child needs an `async` parent", note = "write `async machine`")]
+#[diagnostic::on_unimplemented(
+    message = "an `async` child needs an `async` parent",
+    note = "write `async machine`"
+)]
 pub trait ChildReply {
     type Error;
 
@@ -80,7 +83,10 @@ impl<Event, E> ChildReply for Result<Outcome, Error<Event, E>> {
 }
 
 /// A child that has been started, with how that went.
-#[diagnostic::on_unimplemented(message = "an `async` child needs an `async` parent", note = "write `async machine`")]
+#[diagnostic::on_unimplemented(
+    message = "an `async` child needs an `async` parent",
+    note = "write `async machine`"
+)]
 pub trait Started<M> {
     type Reply;
     fn with_reply(self) -> (M, Self::Reply);
@@ -111,11 +117,14 @@ macro_rules! __statechart_child {
     (await $call:expr) => {{
         #[allow(unused_imports)]
         use $crate::__private::children::Plain as _;
-        $crate::__private::children::Called($call).into_reply().await
+        $crate::__private::children::Called($call)
+            .into_reply()
+            .await
     }};
     (reply $reply:expr) => {{
         #[allow(unused_imports)]
         use $crate::__private::children::IntoFault as _;
-        $crate::__private::children::ChildReply::outcome($reply).map_err(|__cause| __cause.into_fault())
+        $crate::__private::children::ChildReply::outcome($reply)
+            .map_err(|__cause| __cause.into_fault())
     }};
 }

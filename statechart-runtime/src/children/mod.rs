@@ -44,13 +44,17 @@ impl<'a, M, Key, Value: Member<'a, M>> Member<'a, M> for (Key, Value) {
 }
 
 #[inline]
-pub fn each<'a, M, Item: Member<'a, M>>(children: impl IntoIterator<Item = Item>) -> impl Iterator<Item = Item::Lent> {
+pub fn each<'a, M, Item: Member<'a, M>>(
+    children: impl IntoIterator<Item = Item>,
+) -> impl Iterator<Item = Item::Lent> {
     children.into_iter().map(Member::lent)
 }
 
 /// A parent asks this after each step of a child, so a few from all over the collection are asked first.
 #[inline]
-pub fn are_done<'a, M: Machine + 'a>(children: impl IntoIterator<Item: Member<'a, M, Lent = &'a M>> + Copy) -> bool {
+pub fn are_done<'a, M: Machine + 'a>(
+    children: impl IntoIterator<Item: Member<'a, M, Lent = &'a M>> + Copy,
+) -> bool {
     let sample = children.into_iter().step_by(128);
     each(sample).all(M::is_done) && each(children).all(M::is_done)
 }
@@ -91,5 +95,8 @@ pub const fn check<Child: Machine>(clock: Option<u32>, is_wall: bool) {
         has_same_rate && Child::__IS_WALL == is_wall,
         "a child lives on its parent's time; give both machines the same `clock`"
     );
-    assert!(!Child::__HAS_TASKS, "a child cannot have a `task`, since only a driver runs those; move the task to the parent");
+    assert!(
+        !Child::__HAS_TASKS,
+        "a child cannot have a `task`, since only a driver runs those; move the task to the parent"
+    );
 }

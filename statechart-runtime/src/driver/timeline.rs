@@ -148,7 +148,9 @@ impl Timeline {
         let passed = M::Time::__between(self.reached, end, M::CLOCK);
         let due = machine.next_deadline().filter(|&left| left <= passed);
         Some(Stretch {
-            length: due.map(|left| if M::__IS_WALL { passed } else { left }).or((passed > M::Time::default()).then_some(passed))?,
+            length: due
+                .map(|left| if M::__IS_WALL { passed } else { left })
+                .or((passed > M::Time::default()).then_some(passed))?,
             ends_at_deadline: due.is_some(),
         })
     }

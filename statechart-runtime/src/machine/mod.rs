@@ -108,7 +108,10 @@ pub trait Run<Event, Cx: ?Sized, E>: Machine {
 
     /// Stops the machine where it is: its children are stopped, and its states' `exit` actions run.
     /// Events that those raise are dropped. A machine that has ended has nothing left to exit.
-    fn exit_all(mut self, cx: &mut Cx) -> Result<Outcome, Error<Event, E>> where Self: Sized {
+    fn exit_all(mut self, cx: &mut Cx) -> Result<Outcome, Error<Event, E>>
+    where
+        Self: Sized,
+    {
         self.__call(Call::Stop, cx)
     }
 }
@@ -147,7 +150,10 @@ pub trait RunAsync<Event, Cx: ?Sized, E>: Machine {
 
     /// Stops the machine where it is: its children are stopped, and its states' `exit` actions run.
     /// Events that those raise are dropped. A machine that has ended has nothing left to exit.
-    fn exit_all(mut self, cx: &mut Cx) -> impl Future<Output = Result<Outcome, Error<Event, E>>> where Self: Sized {
+    fn exit_all(mut self, cx: &mut Cx) -> impl Future<Output = Result<Outcome, Error<Event, E>>>
+    where
+        Self: Sized,
+    {
         async move { self.__call(Call::Stop, cx).await }
     }
 }

@@ -22,7 +22,10 @@ pub trait Time: Copy + Ord + Default + Add<Output = Self> + Sub<Output = Self> {
 
 impl Time for Duration {
     fn __remainder(self, period: Self) -> Self {
-        let (nanos, second) = (self.as_nanos().checked_rem(period.as_nanos()).unwrap_or(0), u128::from(NANOS));
+        let (nanos, second) = (
+            self.as_nanos().checked_rem(period.as_nanos()).unwrap_or(0),
+            u128::from(NANOS),
+        );
         Self::new((nanos / second) as u64, (nanos % second) as u32)
     }
 

@@ -116,11 +116,11 @@ impl Recorder {
 
     #[inline]
     pub fn pass(&mut self, time: u64) {
- self.passed = self.passed.saturating_add(time);
- }
+        self.passed = self.passed.saturating_add(time);
+    }
 
- #[inline]
- pub fn begin(&mut self, mut call: Call) {
+    #[inline]
+    pub fn begin(&mut self, mut call: Call) {
         if self.call.is_some() {
             self.interrupted();
         }

@@ -24,6 +24,7 @@ pub struct Features {
     pub data: bool,
     pub hooks: bool,
     pub clock: bool,
+    pub wall: bool,
     pub computed_times: bool,
     pub inline_rust: bool,
     pub fragments: bool,
@@ -85,6 +86,7 @@ impl Features {
             wide_vars: percent(50),
             results: percent(60),
             expressions: percent(55),
+            wall: percent(25),
             ..Self::default()
         }
     }
@@ -173,7 +175,9 @@ impl Writer {
         events.extend(features.padding.into_iter().flat_map(|_| padding::events()));
         self.line(1, &format!("events {{ {} }}", events.join(", ")));
         let settings = [
-            (features.clock, "clock 10hz;"),
+            (features.clock && !features.wall, "clock 10hz;"),
+            (features.clock && features.wall, "clock wall 10hz;"),
+            (!features.clock && features.wall, "clock wall;"),
             (features.inline_rust, "context cx: World;"),
             (features.errors, "error Fault;"),
             (features.small_queue, "queue 2;"),

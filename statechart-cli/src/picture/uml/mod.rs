@@ -119,7 +119,9 @@ impl<'a> Outline<'a> {
     fn settings(&self) -> impl Iterator<Item = String> {
         let chart = self.chart;
         let kind = if chart.is_wall { " wall" } else { "" };
-        let rate = chart.clock.map_or(String::new(), |rate| format!(" {rate}hz"));
+        let rate = chart
+            .clock
+            .map_or(String::new(), |rate| format!(" {rate}hz"));
         let clock = (chart.is_wall || chart.clock.is_some()).then(|| format!("clock{kind}{rate}"));
         let queue = chart.queue.map(|size| format!("queue {size}"));
         let settings = [Some(format!("machine {}", chart.name.text)), clock, queue];

@@ -4,6 +4,7 @@
 //! slot needs to know nothing of the timer. The variables say only which clocks are in use; the
 //! amounts are the search's business.
 
+use super::lateness::{REPEATED, RESUMED};
 use super::translate::Translator;
 use super::variables::always_leaves;
 use super::{Cause, Code, Instr, Mark, Move, Test, Timing, Var, either, ranges, when};
@@ -22,13 +23,13 @@ pub const ALARM: Clock = 0;
 pub(super) const IDLE: u32 = 0;
 pub(super) const COUNTING: u32 = 1;
 /// Its time comes from Rust, so it may be due at any moment.
-const OPEN: u32 = 2;
+pub(super) const OPEN: u32 = 2;
 const RUNG: u32 = 3;
 /// It counts down the least that its time can be, and is then open.
-const EARLY: u32 = 4;
+pub(super) const EARLY: u32 = 4;
 /// It counts down to the first firing of an [inert](super::Cone::inert) timer.
 const ONCE: u32 = 5;
-pub(super) const CLOCK_VALUES: usize = 6;
+pub(super) const CLOCK_VALUES: usize = RESUMED as usize + 1;
 
 /// As the most that a clock starts with: no limit. Only a sketch has it.
 pub const ENDLESS: u128 = 1 << 120;
@@ -113,7 +114,7 @@ impl Clocks {
 
     pub fn counting(&self, values: &[u32]) -> Vec<Clock> {
         let is_counting = |&clock: &Clock| {
-            self.vars[clock].is_some_and(|var| matches!(values[var], COUNTING | EARLY | ONCE))
+            self.vars[clock].is_some_and(|var| matches!(values[var], COUNTING | EARLY | ONCE | REPEATED | RESUMED))
         };
         (0..self.vars.len()).filter(is_counting).collect()
     }
@@ -181,7 +182,11 @@ impl Translator<'_> {
             |it| self.clocks.var(clock(it)),
         );
         match var(to).zip(var(from)) {
-            Some((to, from)) => vec![Instr::Copy { to, from }, Instr::Clock(op)],
+            Some((to, from)) => [
+                vec![Instr::Copy { to, from }, Instr::Clock(op)],
+                self.after_copy(to),
+            ]
+            .concat(),
             None => Vec::from_iter(self.clear_timer(to)),
         }
     }
@@ -273,13 +278,14 @@ impl Translator<'_> {
             });
         };
 
-        let mut wait = vec![Instr::Set(advancing, 1)];
+        let mut wait = [self.arrive(), vec![Instr::Set(advancing, 1)]].concat();
         wait.extend(self.stopwatches().filter_map(|it| self.wind(it)));
         let pending = self.stopwatches().map(|it| self.is_pending(it));
         let mut is_worth_waiting = Test::Any(
             live.clone()
                 .map(|(_, var)| Test::Var(var, ranges([COUNTING, OPEN, EARLY, ONCE])))
                 .chain(pending)
+                .chain([self.holds_any()])
                 .collect(),
         );
         if let Some((Watch(condition, most), alarm)) =
@@ -300,7 +306,7 @@ impl Translator<'_> {
             add(
                 Cause::Linger,
                 [at_rest, &may_come_back],
-                vec![Instr::Set(advancing, 1)],
+                [self.arrive(), vec![Instr::Set(advancing, 1)]].concat(),
             );
         }
         add(Cause::Wait, [at_rest, &is_worth_waiting], wait);
@@ -317,7 +323,10 @@ impl Translator<'_> {
             .collect();
         for (clock, var) in live {
             let code = match self.clocks.slot(clock) {
-                Some(slot) => self.microstep([self.zero_timers(slot), self.firing(slot)].concat()),
+                Some(slot) => {
+                    let repeat = Vec::from_iter(self.after_firing(slot, var));
+                    self.microstep([self.zero_timers(slot), self.firing(slot), repeat].concat())
+                }
                 None if clock == ALARM => vec![Instr::Set(var, RUNG)],
                 None => {
                     let next = self.stopwatches().nth(clock - 1).map(|it| it.1.next_band());
@@ -364,6 +373,7 @@ impl Translator<'_> {
             [&between_timers, &Test::Always(true)],
             vec![Instr::Set(advancing, 0)],
         );
+        moves.extend(self.late_moves(at_rest, &between_timers));
         moves
     }
 }

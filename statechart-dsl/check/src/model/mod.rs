@@ -10,6 +10,7 @@ mod copies;
 mod guards;
 mod handled;
 mod kept;
+mod lateness;
 mod moves;
 mod numbers;
 mod payloads;
@@ -235,9 +236,13 @@ pub enum Cause {
     /// An `advance` lets time pass, or none.
     Wait,
     Linger,
+    /// The `advance` that has just returned goes on, since its host is late.
+    Late,
     Due(Clock),
     /// The least time that a timer can have is up.
     Opens(Clock),
+    /// The time of a timer that cannot fire in this call is up.
+    Skips(Clock),
     /// A timer outside the cone fires.
     Nudge,
     /// Something outside a sketch has raised the signal.
@@ -266,7 +271,7 @@ impl Cause {
     }
 
     pub fn goes_on_with_a_call(self) -> bool {
-        !self.begins_a_call() && !matches!(self, Self::Wait | Self::Linger)
+        !self.begins_a_call() && !matches!(self, Self::Wait | Self::Linger | Self::Late)
     }
 }
 

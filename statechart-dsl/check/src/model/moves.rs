@@ -95,14 +95,14 @@ impl Translator<'_> {
         let (chart, entries, vars) = (self.chart, &self.plan.entries, &self.variables);
         let mut moves = Vec::new();
         let mut add = |cause, enabled: Test, body: Code| {
-            let cleared = vars
-                .of_call
-                .iter()
+            let cleared = self
+                .forget_failures()
                 .filter(|_| !matches!(cause, Cause::Fire(_)));
             let code = self
                 .note_break()
                 .into_iter()
-                .chain(cleared.map(|&flag| Instr::Set(flag, 0)))
+                .chain(self.arrive())
+                .chain(cleared)
                 .chain(self.microstep(body))
                 .collect();
             moves.push(Move {
@@ -182,6 +182,14 @@ impl Translator<'_> {
         let start = self.variables.start?;
         let returns = Test::All(vec![Test::is(start, STARTING), is_settled.clone()]);
         Some(when(returns, vec![Instr::Set(start, 0)]))
+    }
+
+    /// For the beginning of a call.
+    pub(super) fn forget_failures(&self) -> impl Iterator<Item = Instr> {
+        self.variables
+            .of_call
+            .iter()
+            .map(|&flag| Instr::Set(flag, 0))
     }
 
     pub(super) fn firing(&self, slot: SlotId) -> Code {

@@ -277,6 +277,7 @@ impl<'a> Translator<'a> {
                         .and_then(|range| numbers.assign(self.chart, *var, sum, range, clamps)),
                 );
             }
+            Op::Hold(held) => code.extend(self.hold(*held)),
             Op::ResetStopwatch(stopwatch) => code.extend(self.reset_stopwatch(*stopwatch)),
             Op::Choose { subject, arms } => {
                 code.extend(self.runs(&subject.text));
@@ -292,7 +293,7 @@ impl<'a> Translator<'a> {
             | Op::EvaluateArguments(_)
             | Op::MoveOut(_)
             | Op::Drop(_)
-            | Op::Hold(_) | Op::StopChildren(_) | Op::BeginVisit(_) => {}
+            | Op::StopChildren(_) | Op::BeginVisit(_) => {}
             Op::StartTimer(slot, _) | Op::ClearTimer(slot) | Op::CopyTimer { to: slot, .. }
                 if !self.options.follows_time() =>
             {

@@ -49,7 +49,11 @@ impl Search<'_> {
 
     pub(super) fn calls(&mut self, hops: &[Hop]) -> Option<Vec<PlannedCall>> {
         let model = self.model.clone();
-        let calls = hops.chunk_by(|_, next| !model.at_rest.holds(&next.from));
+        let is_late = |hop: &Hop| {
+            hop.by
+                .is_some_and(|by| model.moves[by].cause == Cause::Late)
+        };
+        let calls = hops.chunk_by(|_, next| !model.at_rest.holds(&next.from) || is_late(next));
         let plainest = |hops: &[Hop]| {
             // An early microstep may have settled a guard that only a later one cares about.
             let (first_try, is_steady) = self.call(hops, Vec::new())?;
@@ -86,7 +90,11 @@ impl Search<'_> {
         let call = PlannedCall {
             cause,
             from: hops[0].from.clone(),
-            wait: hops[0].wait.or((cause == Cause::Linger).then_some(0)),
+            wait: hops
+                .iter()
+                .filter_map(|hop| hop.wait)
+                .reduce(u128::saturating_add)
+                .or((cause == Cause::Linger).then_some(0)),
             steps,
             proves: None,
         };

@@ -90,7 +90,10 @@ impl Search<'_> {
             .or(fired.first().map(whole_time))
             .or(self.lapse(call))?;
         replay.give_time(self.chart, self.plan, &fired, time, false);
-        let is_idle = time == 0 && fired.is_empty() && self.model.at_rest.holds(call.end());
+        let is_idle = time == 0
+            && takes(call.marks()).is_empty()
+            && fired.is_empty()
+            && self.model.at_rest.holds(call.end());
         (!is_idle).then_some(Command::Advance(time))
     }
 

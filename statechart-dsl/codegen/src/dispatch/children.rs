@@ -14,17 +14,35 @@ const AGENDA: usize = 128;
 
 impl Drivers<'_> {
     /// What `work` writes for each `child` and `children`, with its number, under the test that its state is active.
-    fn in_active_children(&self, site: &Site, work: impl Fn(DatumId, TokenStream) -> TokenStream) -> TokenStream {
-        let guarded = self.chart.all_children().enumerate().map(|(at, (datum, _))| {
-            let (is_active, group) = (self.plan.layout.active(self.chart, datum.state), number(at));
-            let (test, work) = (self.conditions.cond(&is_active, site), work(datum, quote!(#group)));
-            if is_active.is_always(true) { work } else { quote!(if #test #work) }
-        });
+    fn in_active_children(
+        &self,
+        site: &Site,
+        work: impl Fn(DatumId, TokenStream) -> TokenStream,
+    ) -> TokenStream {
+        let guarded = self
+            .chart
+            .all_children()
+            .enumerate()
+            .map(|(at, (datum, _))| {
+                let (is_active, group) =
+                    (self.plan.layout.active(self.chart, datum.state), number(at));
+                let (test, work) = (
+                    self.conditions.cond(&is_active, site),
+                    work(datum, quote!(#group)),
+                );
+                if is_active.is_always(true) {
+                    work
+                } else {
+                    quote!(if #test #work)
+                }
+            });
         guarded.collect()
     }
 
     fn for_active_children(&self, site: &Site, statements: &TokenStream) -> TokenStream {
-        self.in_active_children(site, |datum, _| self.user.for_each_child(datum, site, statements))
+        self.in_active_children(site, |datum, _| {
+            self.user.for_each_child(datum, site, statements)
+        })
     }
 
     /// The earliest of `own` and what the method of the trait `Machine` gives for each active child.
@@ -32,7 +50,17 @@ impl Drivers<'_> {
         if !self.chart.is_parent() {
             return own;
         }
-        let (Scope { private, runtime, .. }, left, site) = (&self.scope, self.scope.local("left"), Site::new(quote!(self.core)));
+        let (
+            Scope {
+                private, runtime, ..
+            },
+            left,
+            site,
+        ) = (
+            &self.scope,
+            self.scope.local("left"),
+            Site::new(quote!(self.core)),
+        );
         let children = self.in_active_children(&site, |datum, _| {
             self.user.with_children(datum, false, &site, |machine, members| {
                 quote!(#left = #private::children::earliest::<#machine>(#left, #members, #runtime::machine::Machine::#method);)
@@ -42,8 +70,16 @@ impl Drivers<'_> {
     }
 
     pub fn begin_late(&self) -> Option<TokenStream> {
-        let (runtime, [dt, child], [option], time) = (&self.scope.runtime, self.scope.locals(["dt", "child"]), self.scope.imported(["Option"]), self.api.clock.time_type());
-        let children = self.for_active_children(&Site::new(quote!(self)), &quote!(#runtime::machine::Machine::__begin(#child, #dt);));
+        let (runtime, [dt, child], [option], time) = (
+            &self.scope.runtime,
+            self.scope.locals(["dt", "child"]),
+            self.scope.imported(["Option"]),
+            self.api.clock.time_type(),
+        );
+        let children = self.for_active_children(
+            &Site::new(quote!(self)),
+            &quote!(#runtime::machine::Machine::__begin(#child, #dt);),
+        );
         self.chart.is_wall.then(|| quote!(#[inline] fn begin_late(&mut self, #dt: #option<#time>) { self.late.begin(#dt); #children }))
     }
 
@@ -52,22 +88,48 @@ impl Drivers<'_> {
         if !self.chart.is_parent() {
             return None;
         }
-        let (Scope { private, runtime, outcome, run, .. }, site) = (&self.scope, Site::new(quote!(self)));
-        let ([result, steps], [u32]) = (self.scope.locals(["outcome", "steps"]), self.scope.imported(["u32"]));
+        let (
+            Scope {
+                private,
+                runtime,
+                outcome,
+                run,
+                ..
+            },
+            site,
+        ) = (&self.scope, Site::new(quote!(self)));
+        let ([result, steps], [u32]) = (
+            self.scope.locals(["outcome", "steps"]),
+            self.scope.imported(["u32"]),
+        );
         let children = self.in_active_children(&site, |datum, _| {
             let reply = self.user.call_child(datum, &quote!(poll), None);
-            let polling = self.user.for_each_child(datum, &site, &quote!(#result = #private::followed_by(#result, #run.absorb(#reply));));
-            let machine = self.chart.datum(datum).children.as_ref().map(|children| &children.machine);
+            let polling = self.user.for_each_child(
+                datum,
+                &site,
+                &quote!(#result = #private::followed_by(#result, #run.absorb(#reply));),
+            );
+            let machine = self
+                .chart
+                .datum(datum)
+                .children
+                .as_ref()
+                .map(|children| &children.machine);
             quote!({ if <#machine as #runtime::machine::Machine>::__POLLS #polling })
         });
         let (steps, last) = if self.storage.run.shape.settles {
-            let settle = self.callees.drive(&site.core, &quote!(settle), &quote!(#steps));
-            (quote!(#steps), quote!(#private::followed_by(#result, #settle)))
+            let settle = self
+                .callees
+                .drive(&site.core, &quote!(settle), &quote!(#steps));
+            (
+                quote!(#steps),
+                quote!(#private::followed_by(#result, #settle)),
+            )
         } else {
             (quote!(_), quote!(#result))
         };
         let checks = self.check_children();
- let body = quote!(#checks let mut #result = #outcome::Ignored; #children #last);
+        let body = quote!(#checks let mut #result = #outcome::Ignored; #children #last);
         let method = self.driver(&quote!(poll_children), &quote!(#steps: &mut #u32), &body);
         Some(quote!(#[inline] #method))
     }
@@ -76,19 +138,36 @@ impl Drivers<'_> {
     fn agenda_length(&self) -> usize {
         let chart = self.chart;
         let is_child = |variable| matches!(variable, Variable::Datum(datum) if chart.datum(datum).children.is_some());
-        let eventless = chart.transitions.iter().filter(|transition| matches!(transition.trigger, Trigger::Eventless));
-        let mut atoms = eventless.filter(|transition| chart[transition.source].kind != Kind::Choice).flat_map(|transition| &transition.guard).flat_map(Guard::atoms);
+        let eventless = chart
+            .transitions
+            .iter()
+            .filter(|transition| matches!(transition.trigger, Trigger::Eventless));
+        let mut atoms = eventless
+            .filter(|transition| chart[transition.source].kind != Kind::Choice)
+            .flat_map(|transition| &transition.guard)
+            .flat_map(Guard::atoms);
         let is_watched = atoms.any(|atom| {
-            let is_done = matches!(atom, Guard::Block(block) if matches!(block.form, Form::Child(_)));
-            !is_done && atom.mentions().iter().any(|mention| is_child(mention.variable))
+            let is_done =
+                matches!(atom, Guard::Block(block) if matches!(block.form, Form::Child(_)));
+            !is_done
+                && atom
+                    .mentions()
+                    .iter()
+                    .any(|mention| is_child(mention.variable))
         });
-        let has_many = chart.all_children().any(|(_, children)| children.is_collection);
+        let has_many = chart
+            .all_children()
+            .any(|(_, children)| children.is_collection);
         if has_many && !is_watched { AGENDA } else { 0 }
     }
 
     /// Statements for when `left` has passed.
     fn spend(&self) -> TokenStream {
-        let ([dt, left], zero, begin_instant) = (self.scope.locals(["dt", "left"]), self.api.clock.amount(0), self.begin_instant());
+        let ([dt, left], zero, begin_instant) = (
+            self.scope.locals(["dt", "left"]),
+            self.api.clock.amount(0),
+            self.begin_instant(),
+        );
         let elapse = self.keeps_time().then(|| quote!(self.elapse(#left);));
         let begin_instant = self.counts_steps().then_some(begin_instant);
         quote!(if #left > #zero { #elapse #dt -= #left; #begin_instant })
@@ -101,7 +180,9 @@ impl Drivers<'_> {
     /// Statements that fire the timers of `child`.
     fn step_child(&self, datum: DatumId) -> TokenStream {
         let (Scope { private, run, .. }, result) = (&self.scope, self.scope.local("outcome"));
-        let reply = self.user.call_child(datum, &quote!(advance), Some(&self.api.clock.amount(0)));
+        let reply = self
+            .user
+            .call_child(datum, &quote!(advance), Some(&self.api.clock.amount(0)));
         quote!(#result = #private::followed_by(#result, #run.absorb(#reply));)
     }
 
@@ -118,28 +199,44 @@ impl Drivers<'_> {
 
     /// Gives the children on the agenda their turns.
     fn turns(&self, site: &Site) -> Option<TokenStream> {
-        let (some, [agenda, group, left, child, is_cut_short]) = (&self.scope.some, self.scope.locals(["agenda", "group", "left", "child", "is_cut_short"]));
+        let (some, [agenda, group, left, child, is_cut_short]) = (
+            &self.scope.some,
+            self.scope
+                .locals(["agenda", "group", "left", "child", "is_cut_short"]),
+        );
         let mut turns = Vec::from_iter(self.chart.all_children().map(|(datum, _)| {
             let step = self.step_child(datum);
             self.user.with_children(datum, true, site, |machine, members| quote!(let #child = #agenda.take::<#machine>(#members); #step #agenda.put_back(#child);))
         }));
         let (last, groups) = (turns.pop(), (0..turns.len()).map(number));
-        let (group, turn) = if turns.is_empty() { (quote!(_), quote!(#last)) } else { (quote!(#group), quote!(match #group { #(#groups => #turns)* _ => #last })) };
+        let (group, turn) = if turns.is_empty() {
+            (quote!(_), quote!(#last))
+        } else {
+            (
+                quote!(#group),
+                quote!(match #group { #(#groups => #turns)* _ => #last }),
+            )
+        };
         let (spend, must_act) = (self.spend(), self.must_act(site));
-        (self.agenda_length() > 0).then(|| quote! {
-            #agenda.sort();
-            while let #some((#group, #left)) = #agenda.next_turn() {
-                #spend
-                #turn
-                #is_cut_short = #must_act;
-                if #is_cut_short { break; }
+        (self.agenda_length() > 0).then(|| {
+            quote! {
+                #agenda.sort();
+                while let #some((#group, #left)) = #agenda.next_turn() {
+                    #spend
+                    #turn
+                    #is_cut_short = #must_act;
+                    if #is_cut_short { break; }
+                }
             }
         })
     }
 
     /// Fires the children that are due now, when all have been given the same time.
     fn sweep(&self, site: &Site) -> TokenStream {
-        let (Scope { private, some, .. }, [cursor, child, is_cut_short]) = (&self.scope, self.scope.locals(["cursor", "child", "is_cut_short"]));
+        let (Scope { private, some, .. }, [cursor, child, is_cut_short]) = (
+            &self.scope,
+            self.scope.locals(["cursor", "child", "is_cut_short"]),
+        );
         self.in_active_children(site, |datum, _| {
             let (step, must_act) = (self.step_child(datum), self.must_act(site));
             let stepping = self.user.with_children(datum, true, site, |machine, members| {
@@ -151,20 +248,53 @@ impl Drivers<'_> {
 
     /// Each round runs the children up to the parent's next timer, or until the parent has something to do.
     pub(super) fn fire_due_with_children(&self) -> TokenStream {
-        let (Scope { outcome, some, private, run, .. }, site) = (&self.scope, Site::new(quote!(self)));
-        let [dt, steps, left, result, agenda, own, is_cut_short, runaway] = self.scope.locals(["dt", "steps", "left", "outcome", "agenda", "own", "is_cut_short", "runaway"]);
-        let ([u32], time, zero) = (self.scope.imported(["u32"]), self.api.clock.time_type(), self.api.clock.amount(0));
-        let [gather, catch_up] = [(quote!(gather), false), (quote!(catch_up), true)].map(|(method, is_mutable)| {
-            self.in_active_children(&site, |datum, group| {
-                self.user.with_children(datum, is_mutable, &site, |machine, members| quote!(#agenda.#method::<#machine>(#group, #members);))
-            })
-        });
+        let (
+            Scope {
+                outcome,
+                some,
+                private,
+                run,
+                ..
+            },
+            site,
+        ) = (&self.scope, Site::new(quote!(self)));
+        let [dt, steps, left, result, agenda, own, is_cut_short, runaway] = self.scope.locals([
+            "dt",
+            "steps",
+            "left",
+            "outcome",
+            "agenda",
+            "own",
+            "is_cut_short",
+            "runaway",
+        ]);
+        let ([u32], time, zero) = (
+            self.scope.imported(["u32"]),
+            self.api.clock.time_type(),
+            self.api.clock.amount(0),
+        );
+        let [gather, catch_up] =
+            [(quote!(gather), false), (quote!(catch_up), true)].map(|(method, is_mutable)| {
+                self.in_active_children(&site, |datum, group| {
+                    self.user.with_children(
+                        datum,
+                        is_mutable,
+                        &site,
+                        |machine, members| quote!(#agenda.#method::<#machine>(#group, #members);),
+                    )
+                })
+            });
         let (next, length) = (self.next_own(&site.core), number(self.agenda_length()));
         let fire_own = (self.plan.layout.live_slots > 0).then(|| {
             let (slot, fire) = self.fire_slot();
             quote!(if let #some((_, #slot)) = #private::due(#next, #zero) { #fire continue; })
         });
-        let (turns, spend, sweep, settle) = (self.turns(&site), self.spend(), self.sweep(&site), self.settle_or_return());
+        let (turns, spend, sweep, settle) = (
+            self.turns(&site),
+            self.spend(),
+            self.sweep(&site),
+            self.settle_or_return(),
+        );
         let body = quote! {
             let mut #result = #outcome::Ignored;
             loop {
@@ -188,25 +318,62 @@ impl Drivers<'_> {
                 }
             }
         };
-        let steps = if self.counts_steps() { quote!(mut #steps) } else { quote!(_) };
-        self.driver(&quote!(fire_due), &quote!(mut #dt: #time, #steps: #u32), &body)
+        let steps = if self.counts_steps() {
+            quote!(mut #steps)
+        } else {
+            quote!(_)
+        };
+        self.driver(
+            &quote!(fire_due),
+            &quote!(mut #dt: #time, #steps: #u32),
+            &body,
+        )
     }
 
     /// The hidden items of the trait `Machine`, where they differ from its defaults.
     pub fn as_child(&self) -> TokenStream {
-        let (chart, Scope { private, runtime, none, .. }, site) = (self.chart, &self.scope, Site::new(quote!(self.core)));
-        let ([dt, child], [option, boolean], time) = (self.scope.locals(["dt", "child"]), self.scope.imported(["Option", "bool"]), self.api.clock.time_type());
+        let (
+            chart,
+            Scope {
+                private,
+                runtime,
+                none,
+                ..
+            },
+            site,
+        ) = (self.chart, &self.scope, Site::new(quote!(self.core)));
+        let ([dt, child], [option, boolean], time) = (
+            self.scope.locals(["dt", "child"]),
+            self.scope.imported(["Option", "bool"]),
+            self.api.clock.time_type(),
+        );
         let flags = [
             (quote!(__IS_WALL), chart.is_wall),
             (quote!(__HAS_TASKS), !chart.tasks.is_empty()),
-            (quote!(__POLLS), chart.is_parent() || self.asks_rust_eventlessly()),
+            (
+                quote!(__POLLS),
+                chart.is_parent() || self.asks_rust_eventlessly(),
+            ),
         ];
-        let flags = flags.into_iter().filter(|(_, is_set)| *is_set).map(|(name, _)| name);
-        let unless_poisoned = |value: TokenStream| self.storage.run.can_be_poisoned().then(|| quote!(if self.core.is_poisoned { return #value; }));
+        let flags = flags
+            .into_iter()
+            .filter(|(_, is_set)| *is_set)
+            .map(|(name, _)| name);
+        let unless_poisoned = |value: TokenStream| {
+            self.storage
+                .run
+                .can_be_poisoned()
+                .then(|| quote!(if self.core.is_poisoned { return #value; }))
+        };
         let passing = [
             self.tracer.trace_passing(),
             self.keeps_time().then(|| quote!(self.core.elapse(#dt);)),
-            chart.is_parent().then(|| self.for_active_children(&site, &quote!(#runtime::machine::Machine::__pass(#child, #dt);))),
+            chart.is_parent().then(|| {
+                self.for_active_children(
+                    &site,
+                    &quote!(#runtime::machine::Machine::__pass(#child, #dt);),
+                )
+            }),
         ];
         let pass = passing.iter().any(Option::is_some).then(|| {
             let refusal = unless_poisoned(TokenStream::new());
@@ -228,23 +395,37 @@ impl Drivers<'_> {
     /// Any other eventless transition is taken in the call that enables it.
     fn asks_rust_eventlessly(&self) -> bool {
         let chart = self.chart;
-        let mut eventless = chart.transitions.iter().filter(|transition| matches!(transition.trigger, Trigger::Eventless) && chart[transition.source].kind != Kind::Choice);
+        let mut eventless = chart.transitions.iter().filter(|transition| {
+            matches!(transition.trigger, Trigger::Eventless)
+                && chart[transition.source].kind != Kind::Choice
+        });
         self.plan.runaways.are_possible() && self.plan.entries.eventless.is_some()
             || eventless.any(|transition| {
                 let mut atoms = transition.guard.iter().flat_map(Guard::atoms);
-                !transition.attempt().is_empty() || atoms.any(|atom| matches!(atom, Guard::Call(_) | Guard::Block(_) | Guard::Let(_)))
+                !transition.attempt().is_empty()
+                    || atoms.any(|atom| {
+                        matches!(atom, Guard::Call(_) | Guard::Block(_) | Guard::Let(_))
+                    })
             })
     }
 
     /// Has rustc refuse a child that cannot live in this machine.
     fn check_children(&self) -> TokenStream {
-        let (private, clock, is_wall) = (&self.scope.private, self.scope.optional(self.chart.clock.map(number)), self.chart.is_wall);
+        let (private, clock, is_wall) = (
+            &self.scope.private,
+            self.scope.optional(self.chart.clock.map(number)),
+            self.chart.is_wall,
+        );
         let checks = self.chart.all_children().map(|(datum, children)| {
             let (machine, name) = (&children.machine, &self.chart.datum(datum).name);
             let callee = quote!(#private::children::check::<#machine>);
             let check = quote::quote_spanned!(name.token=> #callee(#clock, #is_wall));
             // An item is checked by `cargo check` too, but cannot name a generic parameter.
-            let check = if self.chart.generics.params.is_empty() { quote!(const _: () = #check;) } else { quote!(const { #check };) };
+            let check = if self.chart.generics.params.is_empty() {
+                quote!(const _: () = #check;)
+            } else {
+                quote!(const { #check };)
+            };
             self.user.written_at(name.span, check)
         });
         checks.collect()

@@ -141,8 +141,8 @@ impl Procedures<'_> {
             self.drivers.offer(),
             self.drivers.settle(),
             self.drivers.timer_methods(),
- self.drivers.begin_late(),
- self.drivers.poll_children(),
+            self.drivers.begin_late(),
+            self.drivers.poll_children(),
         ];
         let procs = self.procs();
         let helpers = [self.drivers.defer(), self.api.context.optional_observe()];

@@ -152,12 +152,16 @@ impl Bodies<'_> {
             Op::Hold(Held::Children(state)) => {
                 let (runtime, child, none) = (&scope.runtime, scope.local("child"), &scope.none);
                 let holding = quote!(#runtime::machine::Machine::__begin(#child, #none););
-                self.chart.children_of(*state).map(|(datum, _)| self.user.for_each_child(datum, site, &holding)).collect()
+                self.chart
+                    .children_of(*state)
+                    .map(|(datum, _)| self.user.for_each_child(datum, site, &holding))
+                    .collect()
             }
             Op::StopChildren(state) => {
                 let stop = |(datum, _)| {
                     let reply = self.user.call_child(datum, &quote!(__stop), None);
-                    self.user.for_each_child(datum, site, &quote!(#run.absorb(#reply);))
+                    self.user
+                        .for_each_child(datum, site, &quote!(#run.absorb(#reply);))
                 };
                 self.chart.children_of(*state).rev().map(stop).collect()
             }

@@ -91,7 +91,10 @@ impl RunMethods<'_> {
         let work = match work {
             Work::Statements(before, last) if self.chart.is_parent() => {
                 let own = self.scope.local("own");
-                Work::Statements(quote!(#before let #own = #last;), quote!(#run.runaway.unwrap_or(#own)))
+                Work::Statements(
+                    quote!(#before let #own = #last;),
+                    quote!(#run.runaway.unwrap_or(#own)),
+                )
             }
             work => work,
         };
@@ -105,10 +108,12 @@ impl RunMethods<'_> {
                 );
                 let reply = reply(&local);
                 // A machine that has been stopped stays unable to run.
-                let cure = (!matches!(call, Method::Stop)).then(|| quote!(self.core.is_poisoned = false;));
-                let work = self.storage.run.with_run(
-                    quote!(#before let #local = #last; #cure #reply),
-                );
+                let cure =
+                    (!matches!(call, Method::Stop)).then(|| quote!(self.core.is_poisoned = false;));
+                let work = self
+                    .storage
+                    .run
+                    .with_run(quote!(#before let #local = #last; #cure #reply));
                 quote!(if self.core.is_poisoned { return #poisoned; } #shortcut self.core.is_poisoned = true; #work)
             }
             Work::Statements(before, last) if self.storage.run.can_fail() => {
@@ -260,11 +265,23 @@ impl RunMethods<'_> {
 
     /// The `advance` of a parent, or of a machine on the wall clock.
     fn catch_up(&self) -> Work {
-        let (Scope { private, some, outcome, .. }, core) = (&self.scope, quote!(self.core));
+        let (
+            Scope {
+                private,
+                some,
+                outcome,
+                ..
+            },
+            core,
+        ) = (&self.scope, quote!(self.core));
         let [dt, steps, settled] = self.scope.locals(["dt", "steps", "settled"]);
-        let begin = self.chart.is_wall.then(|| quote!(if #core.late.is_new() { #core.begin_late(#some(#dt)); }));
+        let begin = self
+            .chart
+            .is_wall
+            .then(|| quote!(if #core.late.is_new() { #core.begin_late(#some(#dt)); }));
         let fired = if self.plan.layout.live_slots > 0 || self.chart.is_parent() {
-            self.callees.drive(&core, &quote!(fire_due), &quote!(#dt, #steps))
+            self.callees
+                .drive(&core, &quote!(fire_due), &quote!(#dt, #steps))
         } else {
             quote!({ #core.elapse(#dt); #outcome::Ignored })
         };
@@ -286,12 +303,20 @@ impl RunMethods<'_> {
     /// For a parent, and for the runtime's `exit_all`.
     fn stop(&self) -> TokenStream {
         let (outcome, ops) = (&self.scope.outcome, &self.plan[self.plan.entries.stop].body);
-        let exits = self.bodies.statements(ops, &Site::new(quote!(self.core))).into_token_stream();
+        let exits = self
+            .bodies
+            .statements(ops, &Site::new(quote!(self.core)))
+            .into_token_stream();
         let can_end = !self.plan.layout.ended(self.chart).is_always(false);
         let ignored = self.plain_reply(&quote!(Ignored));
         let shortcut = can_end.then(|| quote!(if self.is_done() { return #ignored; }));
         let work = Work::Statements(exits, quote!(#outcome::Handled));
-        let method = self.public_call((&quote!(__stop), Method::Stop), &|_| Vec::new(), shortcut, work);
+        let method = self.public_call(
+            (&quote!(__stop), Method::Stop),
+            &|_| Vec::new(),
+            shortcut,
+            work,
+        );
         quote!(#[doc(hidden)] #method)
     }
 
@@ -299,7 +324,11 @@ impl RunMethods<'_> {
     fn polled(&self) -> Work {
         let outcome = &self.scope.outcome;
         if self.chart.is_parent() {
-            return Work::of(self.callees.drive(&quote!(self.core), &quote!(poll_children), &quote!(&mut 0)));
+            return Work::of(self.callees.drive(
+                &quote!(self.core),
+                &quote!(poll_children),
+                &quote!(&mut 0),
+            ));
         }
         Work::of(self.plan.entries.eventless.map_or_else(
             || quote!(#outcome::Ignored),

@@ -54,7 +54,10 @@ impl Constructors<'_> {
             ]
             .map(|(name, entry, about)| self.start_in(name, entry, about, anywhere))
         });
-        let own = [self.start()].into_iter().chain(others).map(|constructor| self.constructor(constructor));
+        let own = [self.start()]
+            .into_iter()
+            .chain(others)
+            .map(|constructor| self.constructor(constructor));
         own.chain([self.other_start()]).collect()
     }
 
@@ -73,12 +76,33 @@ impl Constructors<'_> {
             .into_iter();
         let settling = quote!(#(#settling;)*);
         let (about, name, output, reply) = if self.chart.error.is_some() {
-            let (outcome, [error], [unkept, fault]) = (&self.scope.outcome, self.scope.imported(["Error"]), self.storage.run.error_parameters());
-            (quote!(#[doc(hidden)]), quote!(__start), quote!((Self, #result<#outcome, #error<#unkept, #fault>>)), quote!((#machine, #run.reply(#outcome::Handled))))
+            let (outcome, [error], [unkept, fault]) = (
+                &self.scope.outcome,
+                self.scope.imported(["Error"]),
+                self.storage.run.error_parameters(),
+            );
+            (
+                quote!(#[doc(hidden)]),
+                quote!(__start),
+                quote!((Self, #result<#outcome, #error<#unkept, #fault>>)),
+                quote!((#machine, #run.reply(#outcome::Handled))),
+            )
         } else {
-            (self.about_start(), quote!(start), quote!(Self), quote!(#machine))
+            (
+                self.about_start(),
+                quote!(start),
+                quote!(Self),
+                quote!(#machine),
+            )
         };
-        Constructor { about, name, entry: self.plan.entries.start, asked: None, output, ending: [settling, reply] }
+        Constructor {
+            about,
+            name,
+            entry: self.plan.entries.start,
+            asked: None,
+            output,
+            ending: [settling, reply],
+        }
     }
 
     fn about_start(&self) -> TokenStream {
@@ -91,17 +115,29 @@ impl Constructors<'_> {
 
     /// A parent calls `__start`, which gives it the child even if an action has failed. One of the two calls the other.
     fn other_start(&self) -> TokenStream {
-        let (chart, Scope { cx, private, .. }, [result]) = (self.chart, &self.scope, self.scope.imported(["Result"]));
-        let (names, types): (Vec<_>, Vec<_>) = chart.params(StateId::ROOT).map(|param| (param.name.ident(), &param.ty)).unzip();
-        let (asyncness, awaits) = chart.is_async.then(|| (quote!(async), quote!(.await))).unzip();
-        let (bound, context) = (self.api.context.context_bound(), self.api.context.context_type(false));
+        let (chart, Scope { cx, private, .. }, [result]) =
+            (self.chart, &self.scope, self.scope.imported(["Result"]));
+        let (names, types): (Vec<_>, Vec<_>) = chart
+            .params(StateId::ROOT)
+            .map(|param| (param.name.ident(), &param.ty))
+            .unzip();
+        let (asyncness, awaits) = chart
+            .is_async
+            .then(|| (quote!(async), quote!(.await)))
+            .unzip();
+        let (bound, context) = (
+            self.api.context.context_bound(),
+            self.api.context.context_type(false),
+        );
         let params = quote!(#(#names: #types,)* #cx: &mut #context);
         match &chart.error {
             Some(error) => {
                 let about = self.about_start();
                 quote!(#about pub #asyncness fn start(#params) -> #result<Self, #error> #bound { #private::unless_failed(Self::__start(#(#names,)* #cx) #awaits) })
             }
-            None => quote!(#[doc(hidden)] pub #asyncness fn __start(#params) -> Self #bound { Self::start(#(#names,)* #cx) #awaits }),
+            None => {
+                quote!(#[doc(hidden)] pub #asyncness fn __start(#params) -> Self #bound { Self::start(#(#names,)* #cx) #awaits })
+            }
         }
     }
 

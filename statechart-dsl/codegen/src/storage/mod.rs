@@ -72,8 +72,17 @@ impl<'a> Storage<'a> {
 }
 
 impl Storage<'_> {
-    pub fn held_stopwatch(&self, stopwatch: statechart_chart::VarId, core: &proc_macro2::TokenStream) -> proc_macro2::TokenStream {
-        let earlier = self.vars.stopwatches().take_while(|&other| other != stopwatch).count();
-        self.timers.held(self.timers.live_slots().count() + earlier, core)
+    pub fn held_stopwatch(
+        &self,
+        stopwatch: statechart_chart::VarId,
+        core: &proc_macro2::TokenStream,
+    ) -> proc_macro2::TokenStream {
+        let earlier = self
+            .vars
+            .stopwatches()
+            .take_while(|&other| other != stopwatch)
+            .count();
+        self.timers
+            .held(self.timers.live_slots().count() + earlier, core)
     }
 }

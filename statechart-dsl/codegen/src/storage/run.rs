@@ -31,7 +31,8 @@ impl RunShape {
         let all_needs = || plan.procs.iter().map(|proc| proc.needs);
         Self {
             is_needed: all_needs().any(|needs| needs.run)
-                || chart.error.is_some() || chart.is_parent()
+                || chart.error.is_some()
+                || chart.is_parent()
                 || plan.deferred_capacity > 0,
             settles: !plan.settling.stages.is_empty(),
             raises_events: raises(Family::Event),

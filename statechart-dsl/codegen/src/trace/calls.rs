@@ -30,14 +30,15 @@ impl Tracer<'_> {
             return body;
         }
         let (Scope { private, none, .. }, reply) = (&self.scope, self.scope.local("reply"));
-        let catch_up = (!matches!(call, Method::Advance)).then(|| quote!(#private::trace::catch_up(self);));
+        let catch_up =
+            (!matches!(call, Method::Advance)).then(|| quote!(#private::trace::catch_up(self);));
         let call = match call {
- Method::Stop => return body,
+            Method::Stop => return body,
             Method::Send => quote!(Send(#none)),
             Method::Advance => {
- let time = self.traced_amount();
- quote!(Advance(#time))
- }
+                let time = self.traced_amount();
+                quote!(Advance(#time))
+            }
             Method::Poll => quote!(Poll),
             Method::Hook(hook) => {
                 let name = &self.chart[hook].name.text;
@@ -66,13 +67,18 @@ impl Tracer<'_> {
     /// `dt`, as a trace has it.
     fn traced_amount(&self) -> TokenStream {
         let (private, dt) = (&self.scope.private, self.scope.local("dt"));
-        if self.chart.clock.is_some() { quote!(::core::convert::Into::into(#dt)) } else { quote!(#private::trace::nanos(#dt)) }
+        if self.chart.clock.is_some() {
+            quote!(::core::convert::Into::into(#dt))
+        } else {
+            quote!(#private::trace::nanos(#dt))
+        }
     }
 
     /// For when a parent passes `dt` on.
     pub fn trace_passing(&self) -> Option<TokenStream> {
         let time = self.traced_amount();
-        self.is_traced().then(|| quote!(self.core.recorder.pass(#time);))
+        self.is_traced()
+            .then(|| quote!(self.core.recorder.pass(#time);))
     }
 
     /// The statements that start a machine. `call` is `Start` or `StartIn`.

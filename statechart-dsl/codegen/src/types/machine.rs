@@ -115,8 +115,12 @@ impl MachineTypes<'_> {
                 .can_be_poisoned()
                 .then(|| quote!(is_poisoned: ::core::primitive::bool)),
             chart.is_wall.then(|| {
- let (runtime, count) = (&self.scope.runtime, number(self.plan.layout.live_slots + self.storage.vars.stopwatches().count()));
- quote!(late: #runtime::__private::Late<#time, #count>) }),
+                let (runtime, count) = (
+                    &self.scope.runtime,
+                    number(self.plan.layout.live_slots + self.storage.vars.stopwatches().count()),
+                );
+                quote!(late: #runtime::__private::Late<#time, #count>)
+            }),
             self.tracer.recorder_field(),
             self.core_value.marker_type().map(|ty| quote!(marker: #ty)),
             projections.clone(),

@@ -80,7 +80,10 @@ impl Traits<'_> {
         }];
         let mut bounded = generics.clone();
         // With the `for`, rustc accepts a bound that does not hold.
-        bounded.make_where_clause().predicates.extend(inherited.map(|traits| -> syn::WherePredicate { syn::parse_quote!(for<'any> (): #traits) }));
+        bounded.make_where_clause().predicates.extend(
+            inherited
+                .map(|traits| -> syn::WherePredicate { syn::parse_quote!(for<'any> (): #traits) }),
+        );
         let where_clause = &bounded.where_clause;
         items.extend(
             methods
@@ -93,10 +96,19 @@ impl Traits<'_> {
     /// A child gets its parent's context. One that the chart names needs no bounds.
     fn childrens_traits(&self) -> Option<TokenStream> {
         let mut traits: Vec<syn::Path> = Vec::new();
-        for (_, children) in self.chart.all_children().filter(|_| self.chart.context.is_none()) {
+        for (_, children) in self
+            .chart
+            .all_children()
+            .filter(|_| self.chart.context.is_none())
+        {
             let actions = children.item("Actions");
-            let is_own = actions.segments.len() == 1 && actions.segments[0].ident == self.names.actions;
-            if !is_own && traits.iter().all(|known| quote!(#known).to_string() != quote!(#actions).to_string()) {
+            let is_own =
+                actions.segments.len() == 1 && actions.segments[0].ident == self.names.actions;
+            if !is_own
+                && traits
+                    .iter()
+                    .all(|known| quote!(#known).to_string() != quote!(#actions).to_string())
+            {
                 traits.push(actions);
             }
         }

@@ -125,7 +125,11 @@ impl UserCode<'_> {
                     .output
                     .written_at(block.span, self.comparison(formula, site));
             }
-            Form::Child(call) => return self.output.written_at(block.span, self.child_value(call, site)),
+            Form::Child(call) => {
+                return self
+                    .output
+                    .written_at(block.span, self.child_value(call, site));
+            }
             Form::Braces => {}
         }
         let (lets, last) = (self.lets(block, access, site), self.unbraced(block));
@@ -150,8 +154,11 @@ impl UserCode<'_> {
     /// An action that runs the user's Rust; a fallible one gives a `Result`. Of an assignment, this is the first operand.
     pub fn action(&self, action: &Action, site: &Site) -> TokenStream {
         if let Some(call) = action.child_call() {
- return self.output.written_at(action.span, self.send_to_children(call, action.is_fallible, site));
- }
+            return self.output.written_at(
+                action.span,
+                self.send_to_children(call, action.is_fallible, site),
+            );
+        }
         let block = match &action.kind {
             ActionKind::Call(call) => return self.call(call, site),
             &ActionKind::Assign(var, _) => return self.operand(&action.operands()[0], var, site),

@@ -59,7 +59,7 @@ impl Lowerer<'_> {
                 ActionKind::Stop(timer) => ops.extend(change_timer(*timer, Change::Stop)),
                 &ActionKind::Assign(var, _) if self.chart[var].range().is_none() => {
                     ops.push(Op::ResetStopwatch(var));
- ops.extend(self.hold(Held::Stopwatch(var)));
+                    ops.extend(self.hold(Held::Stopwatch(var)));
                 }
                 &ActionKind::Assign(var, Assigned::Sum(ref sum)) => ops.push(Op::Assign {
                     var,

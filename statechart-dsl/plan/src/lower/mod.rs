@@ -92,7 +92,7 @@ pub fn lower(chart: &Chart, mut layout: Layout) -> (Plan, Vec<Finding>) {
             entries,
             settling: Settling::default(),
             can,
- may_move,
+            may_move,
             done_signals,
             raised: Vec::new(),
             raised_capacity: 0,

@@ -87,10 +87,16 @@ impl Lowerer<'_> {
     fn change_slot(&self, timer: TransitionId, change: Change, slot: SlotId) -> Ops {
         match change {
             Change::Restart => {
- let is_live = slot.index() < self.layout.live_slots;
- let started = [Op::StartTimer(slot, timer), Op::Set(self.layout[slot].running, 1)];
- started.into_iter().chain(self.hold(Held::Started(slot)).filter(|_| is_live)).collect()
- }
+                let is_live = slot.index() < self.layout.live_slots;
+                let started = [
+                    Op::StartTimer(slot, timer),
+                    Op::Set(self.layout[slot].running, 1),
+                ];
+                started
+                    .into_iter()
+                    .chain(self.hold(Held::Started(slot)).filter(|_| is_live))
+                    .collect()
+            }
             Change::Stop => self.stop_slot(slot).to_vec(),
         }
     }
@@ -128,10 +134,24 @@ impl Lowerer<'_> {
     /// For a state whose timers have just been thawed.
     pub(super) fn hold_resumed(&self, state: StateId) -> Ops {
         let chart = self.chart;
-        let timers = self.layout.timers_of(chart, state).map(|(_, timer)| Held::Resumed(timer.live));
-        let stopwatches = chart[state].vars.iter().filter(|&&var| chart[var].range().is_none()).map(|&var| Held::Stopwatch(var));
-        let children = chart.children_of(state).next().map(|_| Held::Children(state));
-        timers.chain(stopwatches).chain(children).filter_map(|held| self.hold(held)).collect()
+        let timers = self
+            .layout
+            .timers_of(chart, state)
+            .map(|(_, timer)| Held::Resumed(timer.live));
+        let stopwatches = chart[state]
+            .vars
+            .iter()
+            .filter(|&&var| chart[var].range().is_none())
+            .map(|&var| Held::Stopwatch(var));
+        let children = chart
+            .children_of(state)
+            .next()
+            .map(|_| Held::Children(state));
+        timers
+            .chain(stopwatches)
+            .chain(children)
+            .filter_map(|held| self.hold(held))
+            .collect()
     }
 
     pub(super) fn stop_timers(&self, state: StateId) -> Ops {

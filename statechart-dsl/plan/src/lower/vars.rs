@@ -66,10 +66,14 @@ impl Lowerer<'_> {
     pub(super) fn make_vars(&self, state: StateId) -> Ops {
         let chart = self.chart;
         let make = |&var: &VarId| {
- let hold = self.hold(Held::Stopwatch(var)).filter(|_| chart[var].range().is_none());
- [set(chart, var, |_| chart[var].initial)].into_iter().chain(hold)
- };
- chart[state].vars.iter().flat_map(make).collect()
+            let hold = self
+                .hold(Held::Stopwatch(var))
+                .filter(|_| chart[var].range().is_none());
+            [set(chart, var, |_| chart[var].initial)]
+                .into_iter()
+                .chain(hold)
+        };
+        chart[state].vars.iter().flat_map(make).collect()
     }
 
     fn vars_in(&self, state: StateId) -> impl Iterator<Item = VarId> + use<> {

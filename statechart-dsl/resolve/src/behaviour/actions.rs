@@ -48,9 +48,9 @@ pub fn action(env: &mut Env<'_>, written: &tree::Action, scope: &Scope) -> Optio
     ) = match &written.kind {
         tree::ActionKind::Expr(expr) => expression(env, expr, scope)?,
         tree::ActionKind::Send { event, recipient } => {
- let (block, suffixes) = children::send(env, event, recipient, run, scope)?;
- (ActionKind::Block(block), suffixes)
- }
+            let (block, suffixes) = children::send(env, event, recipient, run, scope)?;
+            (ActionKind::Block(block), suffixes)
+        }
         tree::ActionKind::Assign(written) => assignment(env, written, run, scope)?,
         &tree::ActionKind::Restart { timer } if is_stopwatch(env, timer, scope) => {
             let stopwatch = env.variables.var(&mut env.draft, timer, scope)?;

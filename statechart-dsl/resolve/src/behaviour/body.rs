@@ -99,7 +99,9 @@ fn item(env: &mut Env<'_>, state: StateId, item: &Item, is_choice: bool) {
         ItemKind::Transition(transition) => {
             return transitions::read(env, state, item, transition, is_choice);
         }
-        ItemKind::Data { name, init, kind, .. } => return initialiser(env, state, *name, init.as_ref(), kind),
+        ItemKind::Data {
+            name, init, kind, ..
+        } => return initialiser(env, state, *name, init.as_ref(), kind),
         ItemKind::Assertion(assertion) => return assertions::read(env, state, item, assertion),
         ItemKind::Junk => return env.functions.recover(env.draft.tokens, item.run),
         ItemKind::Initial { targets, actions } => {
@@ -114,7 +116,13 @@ fn item(env: &mut Env<'_>, state: StateId, item: &Item, is_choice: bool) {
     attributes::docs(&mut env.draft, item);
 }
 
-fn initialiser(env: &mut Env<'_>, state: StateId, name: usize, value: Option<&Expr>, kind: &DataKind) {
+fn initialiser(
+    env: &mut Env<'_>,
+    state: StateId,
+    name: usize,
+    value: Option<&Expr>,
+    kind: &DataKind,
+) {
     let Some(id) = env.variables.datum_of(state, env.draft.word(name)) else {
         return;
     };
@@ -125,10 +133,20 @@ fn initialiser(env: &mut Env<'_>, state: StateId, name: usize, value: Option<&Ex
     };
     let ty = env.draft.chart.datum(id).ty.clone();
     let init = match (kind, value) {
-        (DataKind::Child(_), Some(value)) => env.draft.fail(value.written(), "a `child` is started by its parent, and takes no initialiser", "give it its arguments: `child invoice: Invoice(total);`"),
+        (DataKind::Child(_), Some(value)) => env.draft.fail(
+            value.written(),
+            "a `child` is started by its parent, and takes no initialiser",
+            "give it its arguments: `child invoice: Invoice(total);`",
+        ),
         (DataKind::Child(arguments), None) if env.draft.chart.datum(id).children.is_some() => {
             let start = children::start(env, id, name, arguments, &scope);
-            start.map(|block| Init::Value(plain_value(&env.draft, ValueKind::Block(block), Run::single(name))))
+            start.map(|block| {
+                Init::Value(plain_value(
+                    &env.draft,
+                    ValueKind::Block(block),
+                    Run::single(name),
+                ))
+            })
         }
         _ => value.and_then(|value| call_or_value(env, value, Some(ty), &scope)),
     };

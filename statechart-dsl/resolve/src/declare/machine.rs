@@ -58,10 +58,16 @@ pub fn head(env: &mut Env<'_>, machine: &tree::Machine) {
 /// Every time depends on it, a constant's too.
 pub fn clock<'a>(env: &mut Env<'a>, outline: &Outline<'a>) {
     for member in outline.body(env.draft.top()) {
-        if let ItemKind::Setting(Setting::Clock { is_wall, rate: written }) = &member.item.kind {
+        if let ItemKind::Setting(Setting::Clock {
+            is_wall,
+            rate: written,
+        }) = &member.item.kind
+        {
             env.draft.expansions.current = member.expansion;
             env.draft.chart.is_wall = *is_wall;
- return env.draft.chart.clock = written.as_ref().map(|written| rate(&mut env.draft, written));
+            return env.draft.chart.clock = written
+                .as_ref()
+                .map(|written| rate(&mut env.draft, written));
         }
     }
 }

@@ -44,16 +44,24 @@ pub fn declare_data<'a>(env: &mut Env<'a>, outline: &Outline<'a>) {
         );
     }
     outline.for_each(env, |env, state, item| {
-        if let &ItemKind::Data { name, ty, ref init, ref kind } = &item.kind
+        if let &ItemKind::Data {
+            name,
+            ty,
+            ref init,
+            ref kind,
+        } = &item.kind
             && env.draft.chart[state].kind != Kind::Choice
         {
             let attributes = attributes::read(&mut env.draft, &item.attributes, Owner::RustItem);
             let run = match kind {
- DataKind::Let => Run::new(name, init.as_ref().map_or(ty, Expr::written).end),
- DataKind::Child(_) | DataKind::Children => Run::new(item.run.start, item.run.end - usize::from(env.draft.tokens.text(item.run.end - 1) == ";")),
- };
- let (written, ty) = (ty, rust::ty(&mut env.draft, ty));
- let children = children(&mut env.draft, kind, &ty, written);
+                DataKind::Let => Run::new(name, init.as_ref().map_or(ty, Expr::written).end),
+                DataKind::Child(_) | DataKind::Children => Run::new(
+                    item.run.start,
+                    item.run.end - usize::from(env.draft.tokens.text(item.run.end - 1) == ";"),
+                ),
+            };
+            let (written, ty) = (ty, rust::ty(&mut env.draft, ty));
+            let children = children(&mut env.draft, kind, &ty, written);
             add_datum(
                 env,
                 state,
@@ -63,7 +71,8 @@ pub fn declare_data<'a>(env: &mut Env<'a>, outline: &Outline<'a>) {
                     attributes,
                     run,
                 },
-                Init::Default, children,
+                Init::Default,
+                children,
             );
         }
     });
@@ -72,11 +81,22 @@ pub fn declare_data<'a>(env: &mut Env<'a>, outline: &Outline<'a>) {
 fn children(draft: &mut Draft<'_>, kind: &DataKind, ty: &syn::Type, run: Run) -> Option<Children> {
     let (machine, is_collection, help) = match kind {
         DataKind::Let => return None,
-        DataKind::Child(_) => (path_of(ty), false, "write `child fuse: Fuse;`, or for several `children fuses: [Fuse; 3] = …;`"),
-        DataKind::Children => (member_of(ty), true, "write the collection's type out, as in `Vec<Minion>`, `[Minion; 4]` or `BTreeMap<Id, Minion>`"),
+        DataKind::Child(_) => (
+            path_of(ty),
+            false,
+            "write `child fuse: Fuse;`, or for several `children fuses: [Fuse; 3] = …;`",
+        ),
+        DataKind::Children => (
+            member_of(ty),
+            true,
+            "write the collection's type out, as in `Vec<Minion>`, `[Minion; 4]` or `BTreeMap<Id, Minion>`",
+        ),
     };
     match machine {
-        Some(machine) => Some(Children { machine: machine.clone(), is_collection }),
+        Some(machine) => Some(Children {
+            machine: machine.clone(),
+            is_collection,
+        }),
         None => draft.fail(run, "this does not show which machine the child is", help),
     }
 }
@@ -92,10 +112,13 @@ fn path_of(ty: &syn::Type) -> Option<&syn::Path> {
 /// An array's element, a map's second type argument, or any other collection's first.
 fn member_of(ty: &syn::Type) -> Option<&syn::Path> {
     let inner = match ty {
-        syn::Type::Array(syn::TypeArray { elem, .. }) | syn::Type::Slice(syn::TypeSlice { elem, .. }) => elem,
+        syn::Type::Array(syn::TypeArray { elem, .. })
+        | syn::Type::Slice(syn::TypeSlice { elem, .. }) => elem,
         _ => {
             let last = path_of(ty)?.segments.last()?;
-            let syn::PathArguments::AngleBracketed(arguments) = &last.arguments else { return None };
+            let syn::PathArguments::AngleBracketed(arguments) = &last.arguments else {
+                return None;
+            };
             let mut types = arguments.args.iter().filter_map(|argument| match argument {
                 syn::GenericArgument::Type(ty) => Some(ty),
                 _ => None,
@@ -103,7 +126,9 @@ fn member_of(ty: &syn::Type) -> Option<&syn::Path> {
             types.nth(last.ident.to_string().ends_with("Map").into())?
         }
     };
-    path_of(inner).filter(|path| path.segments.last().is_some_and(|last| last.ident != "Box")).or_else(|| member_of(inner))
+    path_of(inner)
+        .filter(|path| path.segments.last().is_some_and(|last| last.ident != "Box"))
+        .or_else(|| member_of(inner))
 }
 
 pub fn declare_params(env: &mut Env<'_>, state: StateId, params: &[tree::Param]) {
@@ -112,14 +137,20 @@ pub fn declare_params(env: &mut Env<'_>, state: StateId, params: &[tree::Param])
     }
 }
 
-fn add_datum(env: &mut Env<'_>, state: StateId, written: TypedName, init: Init, children: Option<Children>) {
+fn add_datum(
+    env: &mut Env<'_>,
+    state: StateId,
+    written: TypedName,
+    init: Init,
+    children: Option<Children>,
+) {
     let datum = Datum {
         name: env.draft.name(written.name),
         docs: written.attributes.docs,
         attributes: written.attributes.others,
         ty: written.ty,
         init,
- children,
+        children,
         text: env.draft.tokens.spell(written.run),
     };
     env.variables

@@ -125,9 +125,9 @@ fn atom(env: &mut Env<'_>, expr: &Expr, scope: &Scope) -> Option<Guard> {
             );
         }
         ExprKind::Call(call) => match children::done(env, call, scope) {
- Some(block) => return Some(Guard::Block(block.into())),
- None => call,
- },
+            Some(block) => return Some(Guard::Block(block.into())),
+            None => call,
+        },
         _ => return blocks::block(env, inner.run, scope).map(|block| Guard::Block(block.into())),
     };
     calls::call(env, call, suffixes, None, scope).map(|call| Guard::Call(call.into()))

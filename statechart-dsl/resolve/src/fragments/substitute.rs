@@ -153,9 +153,11 @@ impl Substitution<'_, '_> {
                 self.actions(actions);
             }
             ItemKind::Data { init, kind, .. } => {
- self.exprs(init);
- if let DataKind::Child(arguments) = kind { self.exprs(arguments); }
- }
+                self.exprs(init);
+                if let DataKind::Child(arguments) = kind {
+                    self.exprs(arguments);
+                }
+            }
             ItemKind::Var(var) => {
                 if let VarType::Range(range) = &mut var.ty {
                     self.exprs([&mut range.start, &mut range.end]);

@@ -219,7 +219,10 @@ impl Builder<'_> {
                 let is_number = |text: &str| text.parse::<u32>().is_ok();
                 let is_known = match setting.split_once(' ') {
                     Some(("clock", "wall")) => true,
- Some(("clock", rate)) => rate.trim_start_matches("wall ").strip_suffix("hz").is_some_and(is_number),
+                    Some(("clock", rate)) => rate
+                        .trim_start_matches("wall ")
+                        .strip_suffix("hz")
+                        .is_some_and(is_number),
                     Some(("queue", size)) => is_number(size),
                     _ => false,
                 };

@@ -40,7 +40,11 @@ pub fn losses(chart: &Chart, ids: &[String]) -> Vec<Finding> {
             "clock",
             "ticks become delays in real time",
         ),
-        (chart.is_wall, "`clock wall`", "each timer fires on time, however late the host is"),
+        (
+            chart.is_wall,
+            "`clock wall`",
+            "each timer fires on time, however late the host is",
+        ),
         (chart.context.is_some(), "context type", LEFT_OUT),
         (
             !chart.generics.params.is_empty(),
@@ -175,7 +179,11 @@ fn in_state(state: &State, found: &mut Vec<Finding>) {
     found.extend(state.data.iter().map(|datum| {
         lost(
             datum.name.span,
-            if datum.children.is_some() { "child machines" } else { "typed data" },
+            if datum.children.is_some() {
+                "child machines"
+            } else {
+                "typed data"
+            },
             "it is left out, with its initialiser",
         )
     }));

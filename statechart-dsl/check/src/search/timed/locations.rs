@@ -114,7 +114,7 @@ impl Locations {
                     to,
                     guard: shared(&mut self.guards, guard(cause, &old[..live(old)], symmetry)),
                     sources,
-                    waits: (cause == Cause::Wait).then(|| live(new)),
+                    waits: matches!(cause, Cause::Wait | Cause::Late).then(|| live(new)),
                     is_taken: Cell::new(false),
                 }));
             }
@@ -126,7 +126,7 @@ impl Locations {
 /// Of the clocks that are due together the lowest fires first, and `advance` leaves none due.
 fn guard(cause: Cause, live: &[Clock], symmetry: &Symmetry) -> Vec<Bound> {
     let firing = match cause {
-        Cause::Due(clock) | Cause::Opens(clock) => clock,
+        Cause::Due(clock) | Cause::Opens(clock) | Cause::Skips(clock) => clock,
         Cause::Return => Clock::MAX,
         _ => return Vec::new(),
     };
