@@ -11,6 +11,7 @@ mod crowd;
 mod flat;
 mod ignored;
 mod large_chart;
+mod minions;
 mod nested;
 mod parallel;
 mod parser;
@@ -22,7 +23,7 @@ mod tool;
 mod unused;
 mod work;
 
-fn works() -> [work::Work; 10] {
+fn works() -> [work::Work; 13] {
     [
         flat::work(),
         table::work(),
@@ -32,6 +33,9 @@ fn works() -> [work::Work; 10] {
         parser::work(),
         crowd::work(),
         agents::work(),
+        minions::frames(),
+        minions::burst("burst", 1_000),
+        minions::burst("large-burst", 10_000),
         ignored::work(),
         unused::work(),
     ]

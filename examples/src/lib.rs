@@ -23,6 +23,8 @@ pages! {
     findings: "docs/findings.md",
     integrations: "docs/integrations.md",
     language: "docs/language.md",
+    long_lived: "docs/long-lived.md",
+    children: "docs/children.md",
     limits: "docs/limits.md",
     recipes: "docs/recipes.md",
     scxml: "docs/scxml.md",

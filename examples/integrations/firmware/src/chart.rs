@@ -7,7 +7,7 @@ statechart_runtime::statechart! {
     /// minute without a click or a low battery puts it to sleep.
     #[derive(Serialize, Deserialize)]
     pub machine Device {
-        clock 1khz;
+        clock wall 1khz;
         events { Down, Up, Press, Release, Click, LongPress, BatteryLow }
         action set_led(is_on: bool);
         const BOUNCE = 20ms;

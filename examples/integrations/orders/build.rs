@@ -1,0 +1,3 @@
+fn main() -> Result<(), statechart_dsl::Error> {
+    statechart_dsl::compile("charts")
+}
