@@ -21,7 +21,7 @@ statechart! {
         const MINIONS: u32 = 3;
         const OPENING = 2s;
 
-        assert never in(Exposed) for more than OPENING;
+        assert reachable in(Won);
 
         stack Screens {
             state Playing {

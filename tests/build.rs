@@ -2,6 +2,8 @@
 mod charts;
 #[path = "saves/charts.rs"]
 mod edited;
+#[path = "src/upgrades.rs"]
+mod upgrades;
 
 use std::path::PathBuf;
 
@@ -19,6 +21,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         machines.collect::<String>() + &format!("const DRIVERS: &[fn(&mut World)] = &[{drivers}];");
     std::fs::write(out.join("random_machines.rs"), index)?;
     std::fs::write(out.join("edited_machines.rs"), edited_machines())?;
+    std::fs::write(out.join("upgraded_machines.rs"), upgraded_machines())?;
     for (file, chart) in [
         ("ring.rs", ring()),
         ("tower.rs", tower()),
@@ -47,6 +50,19 @@ fn edited_machines() -> String {
         index += &format!("[old_{seed}::VERSION, new_{seed}::VERSION], ");
     }
     format!("{modules} const VERSIONS: &[[Version; 2]] = &[{index}];")
+}
+
+/// A macro, so that only the test that needs these machines compiles them.
+fn upgraded_machines() -> String {
+    let pairs = (0..upgrades::COUNT).map(|seed| {
+        let [old, new] = upgrades::pair(seed);
+        format!("[$version!({old}), $version!({new})],\n")
+    });
+    format!(
+        "/// An array with each of [`upgrades`]' pairs, each chart given to the macro `version`.
+        #[macro_export] macro_rules! upgraded_machines {{ ($version:ident) => {{ [{}] }} }}",
+        pairs.collect::<String>()
+    )
 }
 
 fn ring() -> String {

@@ -54,6 +54,7 @@ const SHAPES: &[Shape] = &[
         large::hub,
         &["check", "explain Hub", "paths"],
     ),
+    ("nested states", 500, saved, &["diff old.sc"]),
     ("histories", 20, large::histories, &["check", "paths"]),
     (
         "nested deep histories",
@@ -63,6 +64,10 @@ const SHAPES: &[Shape] = &[
     ),
 ];
 
+fn saved(states: usize) -> String {
+    format!("#[derive(Serialize, Deserialize)] {}", large::plain(states))
+}
+
 fn main() {
     let folder = tempfile::tempdir().unwrap();
     for &(title, usual, chart, lines) in SHAPES {
@@ -71,6 +76,8 @@ fn main() {
             .flat_map(|line| [(line, usual), (line, 10 * usual)])
         {
             std::fs::write(folder.path().join("chart.sc"), chart(size)).unwrap();
+            let retuned = chart(size).replace("after 1s", "after 2s");
+            std::fs::write(folder.path().join("old.sc"), retuned).unwrap();
             let words: Vec<_> = line.split(' ').collect();
             let mut command = Command::new(env!("CARGO_BIN_EXE_statechart"));
             command

@@ -4,11 +4,13 @@
 //! |---|---|
 //! | `commands` | A file for each subcommand, with its `Args` and its `run` |
 //! | `lsp`, `simulator` | The two servers |
+//! | `diff` | What an edit changes, and whether old saves still load |
 //! | `formatter`, `picture` | Charts as tidy text, and as images |
 //! | `io` | Reading charts, writing results, and failing |
 //! | `trace` | Reading what a program's machines recorded |
 
 mod commands;
+mod diff;
 mod formatter;
 mod io;
 mod lsp;

@@ -48,11 +48,22 @@ pub mod __private {
             Form, Formula, Function, Guard, HookId, Init, Kind, Let, Operator, Passing, Pattern,
             Relation, Role, Signal, Source, StateId, Sum, Symbol, Term, Time, Transition,
             TransitionId, Trigger, Value, ValueKind, Var, VarId, VarKind, Variable, Written,
+            joined,
         };
         pub use statechart_resolve::{from_text, resolve};
     }
     pub mod plan {
-        pub use statechart_plan::{Observation, Plan, build, build_for_anywhere};
+        pub use statechart_plan::{
+            Cond, Label, Leaves, Observation, Plan, Role, SavedTimer, build, build_for_anywhere,
+            fresh_targets, saved_timers,
+        };
+    }
+    #[cfg(feature = "serde")]
+    pub mod saved {
+        pub use statechart_codegen::saved::{
+            SavedField, data_setting, derives, needs_only_data, payload_names, payload_types,
+            saved_fields,
+        };
     }
     pub mod interpret {
         pub use statechart_interpret::{
@@ -67,7 +78,8 @@ pub mod __private {
         };
         #[cfg(feature = "tools")]
         pub use statechart_check::{
-            Explanation, Guide, Passage, Script, Way, cover, explain, explain_at_a_glance,
+            Detail, Explanation, Guide, Occurrence, Passage, Script, Situation, Way, cover,
+            explain, explain_at_a_glance, occurrences,
         };
     }
     pub mod picture {

@@ -135,7 +135,7 @@ fn a_new_part_that_needs_the_context_is_an_error() {
     );
     assert_eq!(
         refusal::<Choosing>(save("Choosing")),
-        "the snapshot lacks a part that starts at the choice `A.C`, which needs the context"
+        "the snapshot would load into the choice `A.C`, which needs the context"
     );
 }
 

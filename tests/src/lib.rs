@@ -11,7 +11,10 @@ pub mod random;
 pub mod served;
 pub mod timed;
 pub mod traces;
+pub mod upgrades;
 pub mod wide;
+
+include!(concat!(env!("OUT_DIR"), "/upgraded_machines.rs"));
 
 use statechart_dsl::__private::chart::{self, Chart};
 use statechart_dsl::__private::plan::{self, Plan};

@@ -4,6 +4,7 @@ mod check;
 mod completions;
 mod convert;
 mod coverage;
+mod diff;
 mod explain;
 mod fmt;
 mod generate;
@@ -32,6 +33,7 @@ pub enum Command {
     Explain(explain::Args),
     Paths(paths::Args),
     Coverage(coverage::Args),
+    Diff(diff::Args),
     Lsp(lsp::Args),
     Completions(completions::Args),
 }
@@ -49,6 +51,7 @@ impl Command {
             Self::Explain(args) => explain::run(args),
             Self::Paths(args) => paths::run(args),
             Self::Coverage(args) => coverage::run(args),
+            Self::Diff(args) => diff::run(args),
             Self::Lsp(args) => lsp::run(args),
             Self::Completions(args) => completions::run(args),
         }

@@ -55,12 +55,16 @@ fn format(args: &Args) -> Result<Format, Failure> {
         )),
         (Some(format), _) => Ok(format),
         (None, None) => Ok(Format::Dot),
-        (None, Some(file)) => Format::of_extension(&passes::extension(file)).ok_or_else(|| { Failure::Usage(format!(
-                "`{}` names no format; end it in .svg, .png, .dot, .mmd or .puml, or give `--format`",
-                file.display()
-            ))
-        }),
+        (None, Some(file)) => format_of(file)
+            .map_err(|problem| Failure::Usage(format!("{problem}, or give `--format`"))),
     }
+}
+
+pub fn format_of(file: &Path) -> Result<Format, String> {
+    Format::of_extension(&passes::extension(file)).ok_or_else(|| {
+        let file = file.display();
+        format!("`{file}` names no format; end it in .svg, .png, .dot, .mmd or .puml")
+    })
 }
 
 fn render(args: &Args, format: Format) -> Result<(), Failure> {

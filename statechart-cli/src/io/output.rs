@@ -17,6 +17,15 @@ pub fn print(contents: &[u8]) -> Result<(), Failure> {
 /// To standard output if there is no `path`, or it is `-`. Never over a file that it was made from.
 pub fn write(sources: &Sources, path: Option<&Path>, contents: &[u8]) -> Result<(), Failure> {
     let path = path.filter(|&path| path != Path::new("-"));
+    protect(sources, path)?;
+    match path {
+        Some(path) => save::write(path, contents).map_err(Failure::file("write", path)),
+        None => print(contents),
+    }
+}
+
+/// Fails if the file, or else standard output, is one of the sources.
+pub fn protect(sources: &Sources, path: Option<&Path>) -> Result<(), Failure> {
     let destination = path.map_or_else(|| Handle::stdout().ok(), identity);
     let mut inputs = sources.files().iter().map(|file| &file.path);
     if destination.is_some()
@@ -27,10 +36,7 @@ pub fn write(sources: &Sources, path: Option<&Path>, contents: &[u8]) -> Result<
             input.display()
         )));
     }
-    match path {
-        Some(path) => save::write(path, contents).map_err(Failure::file("write", path)),
-        None => print(contents),
-    }
+    Ok(())
 }
 
 /// Only of a plain file, since opening a pipe would wait for its other end.

@@ -31,6 +31,8 @@ mod user;
 
 pub use names::collisions;
 pub use objections::objections;
+#[cfg(feature = "serde")]
+pub use snapshot::contents as saved;
 
 use assemble::{Request, assemble};
 use output::Output;

@@ -40,7 +40,7 @@ pub struct Node {
     pub shade: Option<Shade>,
 }
 
-/// How often a trace entered a state or took a transition.
+/// How often a trace entered a state or took a transition, or what an edit did to it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Shade {
     pub name: &'static str,
@@ -57,6 +57,9 @@ impl Shade {
         Self::new("often", "#b4d7f7", "#1f62a8", 2),
         Self::new("most", "#7db7ee", "#0b3f7a", 3),
     ];
+
+    pub const ADDED: Self = Self::new("added", "#d9f2dc", "#1b7a32", 2);
+    pub const CHANGED: Self = Self::new("changed", "#fdeec2", "#9a6200", 2);
 
     const fn new(name: &'static str, fill: &'static str, ink: &'static str, width: u8) -> Self {
         Self {

@@ -67,15 +67,15 @@ impl Schema {
             if !marks[state] {
                 continue;
             }
+            // A history's record is not entered by loading, so it may hold a choice.
+            if depths.is_some() && self.states[state].kind == Kind::Choice {
+                let path = self.states[state].path;
+                return Err(E::custom(format_args!(
+                    "the snapshot would load into the choice `{path}`, which needs the context"
+                )));
+            }
             if !self.children(state).any(|child| marks[child]) {
                 for &target in self.states[state].initial {
-                    // A history's record is not entered by loading, so it may hold a choice.
-                    if depths.is_some() && self.states[target].kind == Kind::Choice {
-                        let path = self.states[target].path;
-                        return Err(E::custom(format_args!(
-                            "the snapshot lacks a part that starts at the choice `{path}`, which needs the context"
-                        )));
-                    }
                     self.mark(marks, target);
                 }
             }

@@ -95,7 +95,8 @@ impl<T: Units, const STATES: usize, const VARS: usize, const TIMERS: usize, cons
             );
             if self.marks[timer.state] && !has_ended {
                 self.timers[at] = status;
-            } else if !matches!(status, Status::New) && !self.has_moved {
+            } else if !matches!(status, Status::New) && !self.marks[timer.state] && !self.has_moved
+            {
                 return impossible(
                     timer.state,
                     "has a timer, but is neither active nor suspended",

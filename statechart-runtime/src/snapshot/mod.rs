@@ -21,7 +21,8 @@ pub use load::{Parts, load};
 pub use owned::Value;
 pub use save::{Contents, Sink, save};
 pub use schema::*;
-pub use timers::Units;
+pub use timers::{Claim, Does, Key, Saved, Status, Target, Units, offer};
+pub use types::line_up;
 
 /// The format that is written, and the newest that opens.
 const FORMAT: u32 = 3;

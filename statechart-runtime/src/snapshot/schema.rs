@@ -81,6 +81,7 @@ pub enum Role {
     Running(usize),
 }
 
+#[derive(Clone)]
 pub struct Timer {
     pub state: usize,
     /// Its name, or else its trigger.
@@ -117,7 +118,7 @@ impl Timer {
     }
 
     /// Whether it can be found to have fired. `can_pop` is whether its layer has another beneath it.
-    pub(super) fn outlives_firing(&self, may_have_failed: bool, can_pop: bool) -> bool {
+    pub fn outlives_firing(&self, may_have_failed: bool, can_pop: bool) -> bool {
         let leaves = match self.leaves {
             Leaves::Always => true,
             Leaves::ByPop => can_pop,

@@ -27,7 +27,7 @@ impl OwnedKind {
 }
 
 /// Whether each saved value surely goes to its own field. One may be renamed, if it keeps its place.
-fn line_up(saved: &str, current: &str) -> bool {
+pub fn line_up(saved: &str, current: &str) -> bool {
     let pairs = saved.split(',').zip(current.split(','));
     pairs.filter(|(saved, current)| saved != current).count() <= 1
 }

@@ -103,21 +103,24 @@ pub fn sheet() -> String {
     format!("{sheet}@supports (fill: var(--sc-paper)) {{\n{themed}}}\n")
 }
 
-/// The rules that follow the others in a picture of a trace.
+/// The rules that follow the others in a picture of a trace or of an edit.
 pub fn shades() -> String {
-    let rules = Shade::ALL.map(
-        |Shade {
-             name,
-             fill,
-             ink,
-             width,
-         }| {
-            format!(
-                ".sc-{name} > .sc-shape {{ fill: {fill} }}\n\
+    let rules = Shade::ALL
+        .into_iter()
+        .chain([Shade::ADDED, Shade::CHANGED])
+        .map(
+            |Shade {
+                 name,
+                 fill,
+                 ink,
+                 width,
+             }| {
+                format!(
+                    ".sc-{name} > .sc-shape {{ fill: {fill} }}\n\
              .sc-{name} > .sc-path {{ stroke: {ink}; stroke-width: {width}.2 }}\n\
              .sc-edge.sc-{name} > .sc-head, .sc-edge.sc-{name} > .sc-text {{ fill: {ink} }}\n"
-            )
-        },
-    );
-    rules.concat()
+                )
+            },
+        );
+    rules.collect()
 }

@@ -114,7 +114,9 @@ impl Clocks {
 
     pub fn counting(&self, values: &[u32]) -> Vec<Clock> {
         let is_counting = |&clock: &Clock| {
-            self.vars[clock].is_some_and(|var| matches!(values[var], COUNTING | EARLY | ONCE | REPEATED | RESUMED))
+            self.vars[clock].is_some_and(|var| {
+                matches!(values[var], COUNTING | EARLY | ONCE | REPEATED | RESUMED)
+            })
         };
         (0..self.vars.len()).filter(is_counting).collect()
     }

@@ -293,7 +293,8 @@ impl<'a> Translator<'a> {
             | Op::EvaluateArguments(_)
             | Op::MoveOut(_)
             | Op::Drop(_)
-            | Op::StopChildren(_) | Op::BeginVisit(_) => {}
+            | Op::StopChildren(_)
+            | Op::BeginVisit(_) => {}
             Op::StartTimer(slot, _) | Op::ClearTimer(slot) | Op::CopyTimer { to: slot, .. }
                 if !self.options.follows_time() =>
             {

@@ -2,10 +2,12 @@
 
 mod cover;
 mod guide;
+mod situations;
 mod ways;
 
 pub use cover::cover;
 pub use guide::Guide;
+pub use situations::{Detail, Occurrence, Situation, occurrences};
 pub use ways::{Explanation, Passage, Way, explain, explain_at_a_glance};
 
 use crate::prover::{Found, Prover, Query};

@@ -50,6 +50,13 @@ impl Replay {
         &self.recorder.session.machine
     }
 
+    /// Makes the last call again, under the same settings.
+    #[cfg(feature = "tools")]
+    pub fn repeat(&mut self, chart: &Chart, plan: &Plan) -> Option<Report> {
+        let command = self.recorder.script.last()?.clone();
+        self.recorder.say(chart, plan, command).ok()?
+    }
+
     pub fn is_at_start(&self) -> bool {
         self.recorder.script.is_empty()
     }

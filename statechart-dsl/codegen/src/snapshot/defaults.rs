@@ -1,43 +1,15 @@
 //! Which of a state's data an older snapshot may lack, and what it then starts as.
 
-use crate::api::attributes::Attributes;
-use crate::api::needed_generics::Mentioned;
-use crate::names::NameSet;
 use crate::snapshot::Snapshots;
+use crate::snapshot::contents::{data_setting, has_serde_default, serde_words, standalone};
 use crate::snapshot::skipping::Skipping;
 use crate::user::site::{Access, Site};
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
-use statechart_chart::{Datum, Init, StateId, Value, ValueKind};
+use statechart_chart::{Datum, Init, StateId};
 use syn::Generics;
 
-fn serde_words(datum: &Datum) -> NameSet {
-    let mut words = NameSet::default();
-    words.add_all(&Attributes::new(&datum.attributes).others(&|name| name == "serde"));
-    words
-}
-
 impl Snapshots<'_> {
-    /// The value that a datum starts with, if making it needs neither the context, nor other data, nor
-    /// generics that the data's type lacks.
-    fn standalone<'d>(&self, state: StateId, datum: &'d Datum) -> Option<&'d Value> {
-        let Init::Value(value) = &datum.init else {
-            return None;
-        };
-        let rust = match &value.kind {
-            ValueKind::Block(block) if block.uses.is_empty() && !block.awaits => {
-                Mentioned::of(&block.tokens)
-            }
-            ValueKind::Rust(rust) => Mentioned::of(rust),
-            _ => return None,
-        };
-        (!rust.goes_beyond(
-            &self.storage.cells.data_generics(state),
-            &self.chart.generics,
-        ))
-        .then_some(value)
-    }
-
     /// Each field's attributes, with what lets a snapshot do without it; and the functions that those name.
     pub fn field_defaults(
         &self,
@@ -52,9 +24,7 @@ impl Snapshots<'_> {
         let mut makers = Vec::new();
         let mut attributes = |datum: &Datum| {
             let own = &datum.attributes;
-            let has_default = ["default", "flatten"]
-                .iter()
-                .any(|word| serde_words(datum).has(word));
+            let has_default = has_serde_default(datum);
             let Some(condition) = self
                 .attributes
                 .derived("Deserialize")
@@ -72,7 +42,7 @@ impl Snapshots<'_> {
             let output = &datum.ty;
             let [initial, skips] =
                 ["initial", "skips"].map(|job| format_ident!("__{job}_{}", datum.name.ident()));
-            let default = self.standalone(state, datum).map(|value| {
+            let default = standalone(self.chart, state, datum).map(|value| {
                 let site = Site::new(TokenStream::new());
                 let value = self
                     .user
@@ -108,19 +78,11 @@ impl Snapshots<'_> {
     pub(super) fn data_needs(&self, state: StateId) -> TokenStream {
         let is_needed = |datum: &&Datum| {
             !matches!(datum.init, Init::Default)
-                && self.standalone(state, datum).is_none()
+                && standalone(self.chart, state, datum).is_none()
                 && !serde_words(datum).has("serde")
         };
-        let is_renamed = [
-            self.attributes,
-            &Attributes::new(&self.chart[state].attributes),
-        ]
-        .iter()
-        .any(|sorted| {
-            let mut words = NameSet::default();
-            words.add_all(&sorted.others(&|name| name == "serde"));
-            words.has("rename_all") || words.has("default")
-        });
+        let is_renamed = (["rename_all", "default"].iter())
+            .any(|name| data_setting(self.chart, state, name).is_some());
         let (path, needed) = (
             self.chart.path(state),
             self.chart[state]

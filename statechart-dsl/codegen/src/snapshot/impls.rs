@@ -3,6 +3,7 @@
 use crate::api::attributes::{Condition, SERDE};
 use crate::output::number;
 use crate::snapshot::Snapshots;
+use crate::snapshot::contents::in_saved_order;
 use crate::snapshot::schema::Paths;
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
@@ -99,23 +100,10 @@ impl Snapshots<'_> {
     }
 
     fn payload(&self, event: EventId) -> TokenStream {
-        tuple(&self.in_saved_order(event, self.api.events.field_names(event)))
-    }
-
-    /// Sorts what there is one of for each of the event's fields. Named fields go by their names'
-    /// order, so that reordering them changes nothing.
-    pub(super) fn in_saved_order<T>(
-        &self,
-        event: EventId,
-        parts: impl IntoIterator<Item = T>,
-    ) -> Vec<T> {
-        let names = self.chart[event]
-            .fields
-            .iter()
-            .map(|field| field.ident.as_ref().map(ToString::to_string));
-        let mut fields: Vec<_> = names.zip(parts).collect();
-        fields.sort_by(|(a, _), (b, _)| a.cmp(b));
-        fields.into_iter().map(|(_, part)| part).collect()
+        tuple(&in_saved_order(
+            &self.chart[event],
+            self.api.events.field_names(event),
+        ))
     }
 
     pub(super) fn data_states(&self) -> impl Iterator<Item = StateId> + '_ {

@@ -3,6 +3,8 @@
 #[cfg(not(feature = "serde"))]
 mod absent;
 #[cfg(feature = "serde")]
+pub mod contents;
+#[cfg(feature = "serde")]
 mod defaults;
 #[cfg(feature = "serde")]
 mod impls;

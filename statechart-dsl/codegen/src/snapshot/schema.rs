@@ -2,6 +2,7 @@
 
 use crate::output::{integer, number};
 use crate::snapshot::Snapshots;
+use crate::snapshot::contents::{payload_names, payload_types};
 use proc_macro2::TokenStream;
 use quote::quote;
 use statechart_chart::{Kind, StateId, Var, VarKind, joined};
@@ -78,11 +79,11 @@ impl Snapshots<'_> {
         let payloads = chart
             .deferrable()
             .into_iter()
-            .map(|event| self.payload_types(event));
+            .map(|event| payload_types(&chart[event]));
         let payload_names = chart
             .deferrable()
             .into_iter()
-            .map(|event| self.payload_names(event));
+            .map(|event| payload_names(&chart[event]));
         let fields = self.described_fields(snapshot);
         let deferrable = self
             .chart

@@ -2,11 +2,12 @@
 
 use crate::output::number;
 use crate::snapshot::Snapshots;
+use crate::snapshot::contents::needs_only_data;
 use crate::tree::code::{Code, Head, Rest};
 use crate::user::site::Site;
 use proc_macro2::{Ident, TokenStream};
 use quote::{ToTokens, quote};
-use statechart_chart::{Calls, Mentions, Time, Variable};
+use statechart_chart::Time;
 use statechart_plan::{Leaves, SavedTimer, saved_timers};
 
 impl Snapshots<'_> {
@@ -86,18 +87,6 @@ impl Snapshots<'_> {
     /// Writes only the slots where a timer runs: what marks a packed one idle may not fit the time's type.
     pub(super) fn loaded_timers(&self, core: &Ident, error: &TokenStream) -> Option<TokenStream> {
         let (some, none, site) = (&self.scope.some, &self.scope.none, Site::new(quote!(#core)));
-        let is_own = |variable| matches!(variable, Variable::Datum(_) | Variable::Var(_));
-        let needs_only_data = |time: &Time| match time.unbounded() {
-            Time::Value(value) => {
-                !time.is_constant()
-                    && value.calls().is_empty()
-                    && value
-                        .mentions()
-                        .iter()
-                        .all(|mention| is_own(mention.variable))
-            }
-            _ => false,
-        };
         let computed: Vec<_> = (self.saved_times().enumerate())
             .filter(|(_, time)| needs_only_data(time))
             .map(|(at, time)| {

@@ -241,6 +241,11 @@ impl<T: Units> Claim<T> {
         twins: 0,
     };
 
+    /// The place in the snapshot of the timer that it holds.
+    pub fn order(&self) -> Option<usize> {
+        self.held.map(|(_, offer)| offer.order)
+    }
+
     /// The status of timer `at` once every saved timer has been offered. `can_pop` is whether its
     /// layer has another beneath it.
     pub fn status(

@@ -5,7 +5,7 @@ mod literal;
 mod matching;
 
 pub(super) use entry::{Reader, Written};
-pub(super) use matching::{Claim, Status, offer};
+pub use matching::{Claim, Does, Key, Saved, Status, Target, offer};
 
 use core::time::Duration;
 
