@@ -2,6 +2,8 @@
 mod charts;
 #[path = "saves/charts.rs"]
 mod edited;
+#[path = "saves/families/charts.rs"]
+mod families;
 #[path = "src/upgrades.rs"]
 mod upgrades;
 
@@ -22,6 +24,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     std::fs::write(out.join("random_machines.rs"), index)?;
     std::fs::write(out.join("edited_machines.rs"), edited_machines())?;
     std::fs::write(out.join("upgraded_machines.rs"), upgraded_machines())?;
+    std::fs::write(out.join("families.rs"), families())?;
     for (file, chart) in [
         ("ring.rs", ring()),
         ("tower.rs", tower()),
@@ -50,6 +53,17 @@ fn edited_machines() -> String {
         index += &format!("[old_{seed}::VERSION, new_{seed}::VERSION], ");
     }
     format!("{modules} const VERSIONS: &[[Version; 2]] = &[{index}];")
+}
+
+fn families() -> String {
+    let (mut modules, mut index) = (String::new(), String::new());
+    for seed in 0..families::COUNT {
+        let text = families::family(seed);
+        modules +=
+            &format!("mod seed_{seed} {{ use super::*; statechart! {{ {text} }} family!(); }}\n");
+        index += &format!("seed_{seed}::run, ");
+    }
+    format!("{modules} const FAMILIES: &[fn(u32, &[Step]) -> End] = &[{index}];")
 }
 
 /// A macro, so that only the test that needs these machines compiles them.

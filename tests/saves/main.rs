@@ -1,9 +1,10 @@
-//! Saves that are loaded after the chart's timers, types or vars were edited.
+//! Saves that are loaded after the chart's timers, types or vars were edited, and saves of children.
 
 // These charts are the smallest that show a rule, so many have findings, which arrive as deprecations.
 #![allow(deprecated)]
 
 mod charts;
+mod families;
 mod model;
 mod moved_vars;
 mod random_edits;
@@ -25,7 +26,7 @@ fn through_json<M: DeserializeOwned>(saved: &impl Serialize) -> serde_json::Resu
 }
 
 fn through_postcard<M: DeserializeOwned>(saved: &impl Serialize) -> postcard::Result<M> {
-    postcard::from_bytes(postcard::to_slice(saved, &mut [0; 1024]).unwrap())
+    postcard::from_bytes(postcard::to_slice(saved, &mut vec![0; 1 << 17]).unwrap())
 }
 
 fn through_both<M: DeserializeOwned>(saved: &impl Serialize) -> [M; 2] {

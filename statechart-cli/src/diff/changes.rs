@@ -48,6 +48,22 @@ impl Change {
             transition: part.transition,
         }
     }
+
+    /// A whole machine was added or removed.
+    pub fn of_machine(change: Edit, version: Version) -> Self {
+        let name = &version.chart.name;
+        let text = |wanted| (change == wanted).then(|| format!("machine {}", name.text));
+        Self {
+            change,
+            kind: PartKind::Machine,
+            state: None,
+            old: text(Edit::Removed),
+            new: text(Edit::Added),
+            location: version.sources.location(name.span),
+            place: StateId::ROOT,
+            transition: None,
+        }
+    }
 }
 
 /// For each old part, the index of the new one that it became.

@@ -1,6 +1,7 @@
 //! Takes two versions of a machine, and gives what changed and what becomes of the old one's saves.
 
 mod changes;
+pub mod machines;
 mod marks;
 mod pairing;
 mod parts;
@@ -10,7 +11,7 @@ mod report;
 mod saves;
 mod timers;
 
-use changes::Change;
+use changes::{Change, Edit};
 use pairing::Pairing;
 use saves::Saves;
 use statechart_dsl::__private::chart::{Chart, StateId};
@@ -46,7 +47,7 @@ impl<'a> Version<'a> {
 
 #[derive(serde::Serialize)]
 pub struct Diff {
-    machine: String,
+    pub machine: String,
     changes: Vec<Change>,
     /// `None` if the old machine has no saves to load.
     saves: Option<Saves>,
@@ -60,6 +61,22 @@ impl Diff {
             machine: new.chart.name.text.clone(),
             changes: changes::list(&pairing, &timers),
             saves: Saves::new(&pairing, &timers),
+        }
+    }
+
+    pub fn added(new: Version) -> Self {
+        Self {
+            machine: new.chart.name.text.clone(),
+            changes: vec![Change::of_machine(Edit::Added, new)],
+            saves: None,
+        }
+    }
+
+    pub fn removed(old: Version) -> Self {
+        Self {
+            machine: old.chart.name.text.clone(),
+            changes: vec![Change::of_machine(Edit::Removed, old)],
+            saves: Saves::of_removed(old),
         }
     }
 

@@ -15,6 +15,7 @@ use std::collections::{HashMap, HashSet};
 #[derive(Clone, Copy, PartialEq, Eq, Hash, serde::Serialize)]
 #[serde(rename_all = "snake_case")]
 pub enum PartKind {
+    Machine,
     Setting,
     Constant,
     Event,

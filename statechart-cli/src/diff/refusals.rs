@@ -120,13 +120,6 @@ impl Loader<'_> {
                 "keep the old rate",
             );
         }
-        if old.is_leaf(StateId::ROOT) && !new.is_leaf(StateId::ROOT) {
-            self.refuse(
-                Cond::TRUE,
-                "the machine had no states".to_owned(),
-                "give it a new name, and start it anew",
-            );
-        }
     }
 
     fn lost_states(&mut self) {

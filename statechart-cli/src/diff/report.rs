@@ -45,6 +45,10 @@ impl Display for Change {
             (Some(old), Some(new)) if self.change == Edit::Renamed => {
                 writeln!(out, "  {head}{old} is now {new}  ({location})")
             }
+            (Some(old), Some(new)) if old == new => writeln!(
+                out,
+                "  {head}{new}  ({location})\n    reads as before, but what it names has changed"
+            ),
             (Some(old), Some(new)) => writeln!(out, "  {head}{new}  ({location})\n    was {old}"),
             (Some(text), None) | (None, Some(text)) => {
                 writeln!(out, "  {head}{text}  ({location})")

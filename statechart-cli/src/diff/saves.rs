@@ -1,14 +1,14 @@
 //! Asks the checker which of the loader's refusals a run of the old chart can meet.
 
 use super::timers::Fate;
-use super::{Pairing, Timers, refusals};
+use super::{Pairing, Timers, Version, refusals};
 use statechart_dsl::__private::check::{Occurrence, Script, occurrences};
 use statechart_dsl::__private::saved::derives;
 
 /// Each takes a search, and one is enough to fail.
 const MOST_REFUSALS: usize = 20;
 
-#[derive(serde::Serialize)]
+#[derive(Default, serde::Serialize)]
 pub struct Saves {
     pub all_load: bool,
     pub refused: Vec<Refused>,
@@ -30,6 +30,21 @@ pub struct Refused {
 }
 
 impl Saves {
+    pub fn of_removed(old: Version) -> Option<Self> {
+        let name = &old.chart.name.text;
+        let refusal = Refused {
+            cause: format!("the machine `{name}` is gone"),
+            help: format!(
+                "if it was renamed, give it `#[statechart(was = \"{name}\")]`; to compare only another, use `--machine`"
+            ),
+            run: Some(Script::default()),
+        };
+        derives(old.chart, "Serialize").then(|| Self {
+            refused: vec![refusal],
+            ..Self::default()
+        })
+    }
+
     pub fn new(pairing: &Pairing, timers: &Timers) -> Option<Self> {
         let (old, new) = (pairing.old, pairing.new);
         if !derives(old.chart, "Serialize")

@@ -27,7 +27,34 @@ fn the_order_service_can_be_upgraded() {
         include_str!("../../../examples/integrations/orders/charts/previous.sc"),
         include_str!("../../../examples/integrations/orders/charts/order.sc"),
     );
-    assert_eq!(edit.json()["saves"]["all_load"], true);
+    assert_eq!(verdicts(&edit, &[]), "0 Shipment:null Order:true");
+}
+
+/// The exit code, and whether each machine's saves load.
+fn verdicts(edit: &Edit, options: &[&str]) -> String {
+    let output = edit.run(&[&["--json"], options].concat());
+    let diffs = serde_json::Deserializer::from_slice(&output.stdout).into_iter::<Value>();
+    diffs.fold(output.status.code().unwrap().to_string(), |text, diff| {
+        let diff = diff.unwrap();
+        let name = diff["machine"].as_str().unwrap();
+        format!("{text} {name}:{}", diff["saves"]["all_load"])
+    })
+}
+
+#[test]
+fn every_machine_of_a_file_is_compared() {
+    let edit = Edit::new(
+        &format!(
+            "{SAVED} machine A {{ state S; }} {SAVED} machine B {{ state S; }} {SAVED} machine C {{ state S; }}"
+        ),
+        &format!(
+            "{SAVED} #[statechart(was = \"B\")] machine D {{ state S; }} {SAVED} machine A {{ state T; }}"
+        ),
+    );
+    assert_eq!(verdicts(&edit, &[]), "1 D:true A:false C:false");
+    assert_eq!(verdicts(&edit, &["--machine", "D"]), "0 D:true");
+    assert_eq!(verdicts(&edit, &["--machine", "C"]), "2");
+    assert_eq!(verdicts(&edit, &["-o", "both.svg"]), "2");
 }
 
 #[test]
@@ -47,7 +74,6 @@ fn each_other_cause_of_refusal_is_found() {
             "clock 2hz; state A;",
             "another clock",
         ),
-        ("", "state A;", "had no states"),
         (
             "state A { let x: u8; }",
             "state A { let x: i8; }",
@@ -77,8 +103,8 @@ fn each_other_cause_of_refusal_is_found() {
         );
     }
     let renamed = Edit::new(
-        &format!("{SAVED} machine M {{}}"),
-        &format!("{SAVED} machine N {{}}"),
+        &format!("{SAVED} machine M {{ state A; }}"),
+        &format!("{SAVED} machine N {{ state A; }}"),
     );
     assert_eq!(
         renamed.json()["saves"]["refused"][0]["cause"],

@@ -106,6 +106,7 @@ pub fn assemble(request: &Request) -> TokenStream {
     // Callers come before what they call, so that it is known whether anything does.
     let methods = [constants::associated(chart, api), constructors.constructors(), calls.calls(), queries.queries()];
     let impls = [
+        drivers.child_checks(false),
         machine_impl(chart, names, scope, &methods),
         standard_traits.standard_traits(),
         common_traits.common_traits(),

@@ -43,6 +43,11 @@ fn parts() {
 }
 
 #[test]
+fn children() {
+    insta::assert_snapshot!(show(include_str!("cases/children.txt"), "chart.sc", false));
+}
+
+#[test]
 fn vars() {
     insta::assert_snapshot!(show(include_str!("cases/vars.txt"), "chart.sc", false));
 }

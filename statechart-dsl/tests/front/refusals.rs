@@ -107,6 +107,17 @@ fn cfg_cannot_hide_in_cfg_attr() {
 }
 
 #[test]
+fn a_child_that_has_been_stopped_is_sent_nothing() {
+    for item in [
+        "exit do send Cut to fuse;",
+        "on Go => B do send Cut to fuse;",
+    ] {
+        let body = format!("state A {{ child fuse: Fuse; on Stop => B; {item} }} final B;");
+        assert!(refusal(&body).contains("has been stopped"), "{item}");
+    }
+}
+
+#[test]
 fn a_pattern_has_one_rest() {
     let body = "events { E(u8, u8, u8) } state A { on E(.., 1, ..); }";
     assert_eq!(

@@ -82,11 +82,20 @@ pub fn next_due<'a, M: Machine + 'a>(
     Some(child)
 }
 
+#[diagnostic::on_unimplemented(
+    message = "a child lives on its parent's time; give both machines the same `clock`",
+    label = "this counts time in `{Self}`, and its parent in `{Parents}`"
+)]
+pub trait SameTime<Parents> {}
+
+impl SameTime<Self> for u32 {}
+impl SameTime<Self> for core::time::Duration {}
+
 /// Evaluated at compile time, for each child.
 ///
 /// # Panics
 /// The child cannot live in such a parent.
-pub const fn check<Child: Machine>(clock: Option<u32>, is_wall: bool) {
+pub const fn check<Child: Machine<Time: SameTime<Time>>, Time>(clock: Option<u32>, is_wall: bool) {
     let has_same_rate = match (Child::CLOCK, clock) {
         (Some(own), Some(parents)) => own == parents,
         (own, parents) => own.is_none() && parents.is_none(),

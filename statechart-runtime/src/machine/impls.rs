@@ -1,36 +1,33 @@
 //! The impls of the common traits, which differ from machine to machine only in their heads.
 
-/// `Machine` and `Inspect`.
+/// `items` are those that every impl of `Machine` has. `impl` gives `Inspect`.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __statechart_machine {
-    (
-        impl[$($parameters:tt)*] $name:literal for $machine:ty where [$($bounds:tt)*];
-        $time:ty, $clock:expr, $state_id:ty, $event_id:ty; $hearers:tt $($as_child:tt)*
-    ) => {
-        impl $($parameters)* $crate::machine::Machine for $machine $($bounds)* {
-            type Time = $time;
+    (items $time:ty, $clock:expr) => {
+        type Time = $time;
 
-            const CLOCK: ::core::option::Option<::core::primitive::u32> = $clock;
+        const CLOCK: ::core::option::Option<::core::primitive::u32> = $clock;
 
-            $($as_child)*
-
-            #[inline]
-            fn next_deadline(&self) -> ::core::option::Option<$time> {
-                Self::next_deadline(self)
-            }
-
-            #[inline]
-            fn is_done(&self) -> ::core::primitive::bool {
-                Self::is_done(self)
-            }
-
-            #[inline]
-            fn is_poisoned(&self) -> ::core::primitive::bool {
-                Self::is_poisoned(self)
-            }
+        #[inline]
+        fn next_deadline(&self) -> ::core::option::Option<$time> {
+            Self::next_deadline(self)
         }
 
+        #[inline]
+        fn is_done(&self) -> ::core::primitive::bool {
+            Self::is_done(self)
+        }
+
+        #[inline]
+        fn is_poisoned(&self) -> ::core::primitive::bool {
+            Self::is_poisoned(self)
+        }
+    };
+    (
+        impl[$($parameters:tt)*] $name:literal for $machine:ty where [$($bounds:tt)*];
+        $state_id:ty, $event_id:ty; $hearers:tt
+    ) => {
         impl $($parameters)* $crate::machine::Inspect for $machine $($bounds)* {
             #[inline]
             fn inspect(&self) -> $crate::machine::View<'_> {
@@ -67,8 +64,8 @@ macro_rules! __statechart_machine {
 
             #[inline]
             fn time_left(&self) -> ::core::option::Option<::core::time::Duration> {
-                let __zero = ::core::time::Duration::ZERO;
-                Self::next_deadline(self).map(|__left| $crate::machine::Time::__after(__left, __zero, $clock))
+                let (__zero, __clock) = (::core::time::Duration::ZERO, <Self as $crate::machine::Machine>::CLOCK);
+                Self::next_deadline(self).map(|__left| $crate::machine::Time::__after(__left, __zero, __clock))
             }
 
             #[inline]

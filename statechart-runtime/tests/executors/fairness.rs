@@ -262,7 +262,29 @@ async fn a_timer_that_falls_due_in_a_slow_action_goes_before_a_later_event<E: Ex
     assert!(slow.is_in(SlowStateId::TimedOut));
 }
 
+statechart! {
+    #[allow(statechart::all)]
+    machine Retrying {
+        clock wall;
+        var calls: 0..=100;
+        state Calling { enter do calls += 1; after 30ms => Resting; }
+        state Resting { after 20ms => Calling; }
+    }
+}
+
+async fn a_machine_on_the_wall_clock_gets_a_long_pause_in_one_call<E: Executor>() {
+    let (mut machine, driver) = (Retrying::start(&mut ()), &mut Driver::new(E::clock()));
+    E::within(1, machine.drive(driver, no_events(), &mut ())).await;
+    E::skip(Duration::from_secs(600)).await;
+    E::within(10, machine.drive(driver, no_events(), &mut ())).await;
+    assert_eq!(
+        (machine.state(), machine.calls()),
+        (RetryingState::Resting, 1)
+    );
+}
+
 on_both!(
+    a_machine_on_the_wall_clock_gets_a_long_pause_in_one_call,
     a_busy_task_starves_no_timer_event_or_task,
     a_source_that_is_always_ready_yields,
     a_task_that_is_always_ready_yields,

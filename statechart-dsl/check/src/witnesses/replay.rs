@@ -9,7 +9,7 @@ use statechart_chart::{Chart, EventId, TransitionId};
 use statechart_interpret::{
     Answer, Asked, Command, Machine, Notice, Outcome, Recorder, Report, Session,
 };
-use statechart_plan::{Observation, Plan};
+use statechart_plan::{Observation, Plan, longest_time};
 
 /// Timers outside a cone cost a search nothing, but the interpreter has to fire each.
 const MOST_FIRINGS: usize = 100_000;
@@ -77,12 +77,11 @@ impl Replay {
 
     /// Waits that follow each other become one, if the machine then ends up the same.
     pub fn print(&self, chart: &Chart, plan: &Plan, script: &[Command]) -> Vec<String> {
-        let longest = chart.clock.map_or(u64::MAX, |_| u32::MAX.into());
         let mut joined: Vec<Command> = Vec::new();
         for command in script {
             match (joined.last_mut(), command) {
                 (Some(Command::Advance(earlier)), Command::Advance(time))
-                    if *earlier + time <= longest.into() =>
+                    if *earlier + time <= longest_time(chart) =>
                 {
                     *earlier += time
                 }
@@ -176,6 +175,9 @@ impl Search<'_> {
         command: Command,
     ) -> Option<Report> {
         let (chart, plan, recorder) = (self.chart, self.plan, &mut replay.recorder);
+        if matches!(command, Command::Advance(time) if time > longest_time(chart)) {
+            return None;
+        }
         let mut oracle = Planned::new(self, call, &mut replay.eventless_answers);
         // No transition need ask an assertion's guard, but the run is one in which it holds.
         for (asked, answer) in oracle.assumed_by_assertions() {

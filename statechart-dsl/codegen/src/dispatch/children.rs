@@ -3,9 +3,10 @@
 use crate::dispatch::settling::Drivers;
 use crate::names::Scope;
 use crate::output::number;
+use crate::user::expressions::{at, relocated};
 use crate::user::site::Site;
 use proc_macro2::TokenStream;
-use quote::quote;
+use quote::{ToTokens, quote, quote_spanned};
 use statechart_chart::{DatumId, Form, Guard, Kind, Mentions, Trigger, Variable};
 use statechart_plan::Cond;
 
@@ -128,7 +129,7 @@ impl Drivers<'_> {
         } else {
             (quote!(_), quote!(#result))
         };
-        let checks = self.check_children();
+        let checks = self.child_checks(true);
         let body = quote!(#checks let mut #result = #outcome::Ignored; #children #last);
         let method = self.driver(&quote!(poll_children), &quote!(#steps: &mut #u32), &body);
         Some(quote!(#[inline] #method))
@@ -409,22 +410,25 @@ impl Drivers<'_> {
             })
     }
 
-    /// Has rustc refuse a child that cannot live in this machine.
-    fn check_children(&self) -> TokenStream {
-        let (private, clock, is_wall) = (
-            &self.scope.private,
+    /// Has rustc refuse a child that cannot live in this machine. As an item, that is seen by `cargo check`
+    /// and comes before the errors that follow from it. But an item cannot name a generic parameter.
+    pub fn child_checks(&self, is_in_method: bool) -> TokenStream {
+        if is_in_method == self.chart.generics.params.is_empty() {
+            return TokenStream::new();
+        }
+        let (clock, time, is_wall) = (
             self.scope.optional(self.chart.clock.map(number)),
+            self.api.clock.time_type(),
             self.chart.is_wall,
         );
         let checks = self.chart.all_children().map(|(datum, children)| {
             let (machine, name) = (&children.machine, &self.chart.datum(datum).name);
-            let callee = quote!(#private::children::check::<#machine>);
-            let check = quote::quote_spanned!(name.token=> #callee(#clock, #is_wall));
-            // An item is checked by `cargo check` too, but cannot name a generic parameter.
-            let check = if self.chart.generics.params.is_empty() {
-                quote!(const _: () = #check;)
-            } else {
+            let private = relocated(self.scope.private.to_token_stream(), at(name));
+            let check = quote_spanned!(at(name)=> #private::children::check::<#machine, #time>(#clock, #is_wall));
+            let check = if is_in_method {
                 quote!(const { #check };)
+            } else {
+                quote!(const _: () = #check;)
             };
             self.user.written_at(name.span, check)
         });

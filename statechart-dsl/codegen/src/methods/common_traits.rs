@@ -71,6 +71,7 @@ impl CommonTraits<'_> {
             chart,
             Scope {
                 private,
+                runtime,
                 state_id,
                 event_id,
                 ..
@@ -86,7 +87,11 @@ impl CommonTraits<'_> {
         let hearers = self.hearers();
         let (calls, as_child) = (self.call_traits(), self.drivers.as_child());
         quote! {
-            #private::machine!(impl[#parameters] #name for #machine where [#where_clause]; #time, #clock, #state_id, #event_id; [#(#hearers),*] #as_child);
+            impl #parameters #runtime::machine::Machine for #machine #where_clause {
+                #private::machine!(items #time, #clock);
+                #as_child
+            }
+            #private::machine!(impl[#parameters] #name for #machine where [#where_clause]; #state_id, #event_id; [#(#hearers),*]);
             #calls
         }
     }

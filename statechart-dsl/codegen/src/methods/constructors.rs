@@ -279,6 +279,7 @@ impl Constructors<'_> {
             self.api.context.context_type(false),
         );
         let cx = param_name(cx, &body);
-        quote!(#about pub #asyncness fn #name(#first #(#params,)* #cx: &mut #context) -> #output #bound { #body })
+        let generics = self.api.events.method_generics(&output);
+        quote!(#about pub #asyncness fn #name #generics(#first #(#params,)* #cx: &mut #context) -> #output #bound { #body })
     }
 }

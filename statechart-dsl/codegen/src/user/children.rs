@@ -1,9 +1,9 @@
 //! Calls on child machines, and the loops over them.
 
-use crate::user::expressions::{UserCode, after};
+use crate::user::expressions::{UserCode, after, at};
 use crate::user::site::{Access, Site};
 use proc_macro2::TokenStream;
-use quote::quote;
+use quote::{quote, quote_spanned};
 use statechart_chart::{ChildCall, ChildCallKind, Children, DatumId, Mentions, Recipient};
 use std::collections::BTreeSet;
 
@@ -81,11 +81,11 @@ impl UserCode<'_> {
             self.scope.local("child"),
         );
         let (machine, argument) = (&self.children(datum).machine, argument.into_iter());
-        let reply = self.finished(quote!(<#machine>::#method(#child, #(#argument,)* #cx)));
-        self.output.written_at(
-            self.chart.datum(datum).name.span,
-            quote!(#private::child!(reply #reply)),
-        )
+        let name = &self.chart.datum(datum).name;
+        let call = quote_spanned!(at(name)=> <#machine>::#method(#child, #(#argument,)* #cx));
+        let reply = self.finished(call);
+        self.output
+            .written_at(name.span, quote!(#private::child!(reply #reply)))
     }
 
     /// A start or a `done`. The data that it mentions must be bound already.
@@ -100,7 +100,8 @@ impl UserCode<'_> {
         let arguments = arguments
             .iter()
             .map(|argument| self.value(argument, None, Access::Lends, site));
-        let started = self.finished(quote!(<#machine>::__start(#(#arguments,)* #cx)));
+        let started = self
+            .finished(quote_spanned!(at(&call.name)=> <#machine>::__start(#(#arguments,)* #cx)));
         quote!({
             let (#child, #reply) = #private::children::Started::<#machine>::with_reply(#started);
             #run.absorb(#private::child!(reply #reply));

@@ -18,7 +18,7 @@ use std::cell::RefCell;
 use std::collections::BTreeSet;
 
 /// Generated tokens that rustc reports at the user's.
-fn at(name: &Name) -> Span {
+pub fn at(name: &Name) -> Span {
     Span::call_site().located_at(name.token)
 }
 

@@ -410,13 +410,8 @@ fn time(chart: &Chart, text: &str) -> Result<u128, ScriptError> {
             })
         }
     };
-    let limit = if chart.clock.is_some() {
-        u32::MAX.into()
-    } else {
-        std::time::Duration::MAX.as_nanos()
-    };
     match amount {
-        Some(amount) if amount <= limit => Ok(amount),
+        Some(amount) if amount <= statechart_plan::longest_time(chart) => Ok(amount),
         Some(_) => error(
             format!("`{text}` is too long a time"),
             "advance in several steps",

@@ -39,8 +39,12 @@ impl Timed {
             } else {
                 Zone::most
             });
-            let waited = || (earlier.assigned(&edge.sources).most(1) - point.most(1)) as u128;
-            let wait = edge.waits.is_some_and(|live| live > 0).then(waited);
+            let wait = edge.waits.and_then(|live| {
+                // The edge may have started a clock with any of several times.
+                let started = earlier.assigned(&edge.sources);
+                let needed = (1..=live).map(|clock| started.least(clock) - point.most(clock));
+                needed.max().map(|time| time.max(0) as u128)
+            });
             hops.push((*parent, edge.clone(), wait));
             (node, point) = (*parent, earlier);
         }
