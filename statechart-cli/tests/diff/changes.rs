@@ -86,7 +86,10 @@ fn a_chart_with_errors_fails_and_a_missing_machine_is_bad_usage() {
     assert_eq!(Edit::new(good, bad).run(&[]).status.code(), Some(1));
     assert_eq!(Edit::new(bad, good).run(&[]).status.code(), Some(1));
     let both = "machine M { state A; } machine N { state A; }";
-    assert_eq!(Edit::new(good, both).run(&[]).status.code(), Some(2));
+    assert_eq!(
+        Edit::new(good, both).run(&["--machine", "O"]).status.code(),
+        Some(2)
+    );
     assert_eq!(
         Edit::new(both, both).run(&["--machine", "N"]).stdout,
         b"`N` has not changed.\n"
