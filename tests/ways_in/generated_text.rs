@@ -54,6 +54,43 @@ fn docs_and_attributes_reach_their_items_and_states_list_their_transitions() {
 }
 
 #[test]
+fn public_parameters_keep_their_names_beside_the_charts_own() {
+    let chart = |block: &str| {
+        format!(
+            "#[statechart(start_in)] pub machine M {{
+                events {{ Go, Key(u8) }}
+                hook update(dt: f32, name: u8, ids: u8);
+                context cx: World;
+                let state: f32;
+                state Idle {{
+                    during update do {{ *state += dt; {block} }};
+                    on Key(event) if {{ event > 1 }} => Busy;
+                }}
+                state Busy {{ after 1s => Idle; on Go => Idle; }}
+            }}"
+        )
+    };
+    let squeezed = |block| code(&chart(block)).replace([' ', '\n'], "");
+    let plain = squeezed("cx.event = 1;");
+    for signature in [
+        "advance(&mutself,dt:",
+        "send(&mutself,event:",
+        "can(&self,event:",
+        "is_in(&self,state:",
+        "time_left(&self,state:",
+        "from_name(name:",
+        "start_in(ids:",
+        "start(cx:",
+    ] {
+        assert!(plain.contains(&format!("pubfn{signature}")), "{signature}");
+    }
+    let (_, hook) = plain.split_once("pubfnupdate(").unwrap();
+    assert!(hook.split_once("->").unwrap().0.contains("cx:"));
+    // Here the plain name would hide the user's function.
+    assert!(squeezed("event();").contains("pubfncan(&self,event2:"));
+}
+
+#[test]
 fn a_machine_uses_no_dyn_heap_or_unsafe() {
     for seed in 10..16 {
         let features = Features {

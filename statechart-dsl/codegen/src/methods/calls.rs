@@ -4,7 +4,7 @@ use crate::api::Api;
 use crate::dispatch::bodies::Bodies;
 use crate::dispatch::callees::Callees;
 use crate::docs::{code, docs, errors_doc};
-use crate::names::{Scope, param_name};
+use crate::names::Scope;
 use crate::storage::Storage;
 use crate::trace::calls::Method;
 use crate::trace::tracer::Tracer;
@@ -61,20 +61,16 @@ impl RunMethods<'_> {
         }
     }
 
-    /// `input` gives the parameters for a body, and `shortcut` may return early.
+    /// `input` gives the parameters for a body and what must come before it, and `shortcut` may return early.
     fn public_call(
         &self,
         (name, call): (&TokenStream, Method),
-        input: &dyn Fn(&TokenStream) -> Vec<TokenStream>,
+        input: &dyn Fn(&TokenStream) -> (Vec<TokenStream>, TokenStream),
         shortcut: Option<TokenStream>,
         work: Work,
     ) -> TokenStream {
-        let (
-            Scope {
-                cx, run, outcome, ..
-            },
-            [result, error],
-        ) = (&self.scope, self.scope.imported(["Result", "Error"]));
+        let (Scope { run, outcome, .. }, [result, error]) =
+            (&self.scope, self.scope.imported(["Result", "Error"]));
         let [unkept, fault] = self.storage.run.error_parameters();
         let output = if self.storage.run.can_fail() {
             quote!(#result<#outcome, #error<#unkept, #fault>>)
@@ -135,7 +131,7 @@ impl RunMethods<'_> {
         } else {
             body
         };
-        let input = input(&body);
+        let (input, renaming) = input(&body);
         let input = quote!(#(#input,)*);
         let (generics, asyncness) = (
             self.api.events.method_generics(&quote!(#input #output)),
@@ -149,13 +145,14 @@ impl RunMethods<'_> {
         } else {
             TokenStream::new()
         });
-        let (cx, context) = (param_name(cx, &body), self.api.context.context_type(false));
+        let (cx, lending) = self.scope.context_parameter(&body);
+        let context = self.api.context.context_type(false);
         let errors = errors_doc(self.chart.error.is_some(), self.plan.deferred_capacity > 0);
         // A `Result` is `must_use` already.
         let must_use = ((self.plan.runaways.are_possible() || self.chart.is_parent()) && !self.storage.run.can_fail()).then(|| {
             quote!(#[must_use = "this machine can give `Livelock` or `Overflow`, and has then dropped its raised events"])
         });
-        quote!(#errors #must_use #[inline] pub #asyncness fn #name #generics(&mut self, #input #cx: &mut #context) -> #output #bound { #body })
+        quote!(#errors #must_use #[inline] pub #asyncness fn #name #generics(&mut self, #input #cx: &mut #context) -> #output #bound { #renaming #lending #body })
     }
 
     fn send(&self) -> TokenStream {
@@ -182,7 +179,10 @@ impl RunMethods<'_> {
         };
         let method = self.public_call(
             (&quote!(send), Method::Send),
-            &|_| vec![quote!(#event: #ty)],
+            &|body| {
+                let (event, renaming) = self.scope.parameter("event", event, body);
+                (vec![quote!(#event: #ty)], renaming)
+            },
             None,
             work,
         );
@@ -253,8 +253,8 @@ impl RunMethods<'_> {
             }
         };
         let input = |body: &TokenStream| {
-            let dt = param_name(&dt, body);
-            vec![quote!(#dt: #time)]
+            let (dt, renaming) = self.scope.parameter("dt", &dt, body);
+            (vec![quote!(#dt: #time)], renaming)
         };
         let method = self.public_call((&quote!(advance), Method::Advance), &input, shortcut, work);
         quote! {
@@ -313,7 +313,7 @@ impl RunMethods<'_> {
         let work = Work::Statements(exits, quote!(#outcome::Handled));
         let method = self.public_call(
             (&quote!(__stop), Method::Stop),
-            &|_| Vec::new(),
+            &|_| Default::default(),
             shortcut,
             work,
         );
@@ -339,7 +339,7 @@ impl RunMethods<'_> {
     fn poll(&self) -> TokenStream {
         let method = self.public_call(
             (&quote!(poll), Method::Poll),
-            &|_| Vec::new(),
+            &|_| Default::default(),
             None,
             self.polled(),
         );
@@ -377,7 +377,7 @@ impl RunMethods<'_> {
     }
 
     fn hook(&self, id: HookId) -> TokenStream {
-        let (hook, cx) = (&self.chart[id], &self.scope.cx);
+        let hook = &self.chart[id];
         let site = Site {
             hook: Some(id),
             ..Site::new(quote!(self.core))
@@ -413,19 +413,19 @@ impl RunMethods<'_> {
                 .filter(|_| !actions.is_empty())
                 .collect();
             let stop = (!stops.is_empty()).then(|| quote!(if #(#stops)||* { return; }));
-            let (input, cx, context) = (
+            let (input, (cx, lending), context) = (
                 input(&actions),
-                param_name(cx, &actions),
+                self.scope.context_parameter(&actions),
                 self.api.context.context_type(true),
             );
             let generics = self.api.events.method_generics(&quote!(#(#input,)*));
-            return quote!(#about pub fn #name #generics(&self, #(#input,)* #cx: &#context) { #stop #actions });
+            return quote!(#about pub fn #name #generics(&self, #(#input,)* #cx: &#context) { #lending #stop #actions });
         }
         let ignored = self.plain_reply(&quote!(Ignored));
         let shortcut = can_end.then(|| quote!(if self.is_done() { return #ignored; }));
         let method = self.public_call(
             (&quote!(#name), Method::Hook(id)),
-            &input,
+            &|body| (input(body), TokenStream::new()),
             shortcut,
             Work::Statements(actions, self.callees.settled(&site.core)),
         );

@@ -6,7 +6,7 @@ use crate::dispatch::bodies::Bodies;
 use crate::dispatch::callees::Callees;
 use crate::docs::{doc, errors_doc};
 use crate::lints::Mutability;
-use crate::names::{Names, Scope, mentions, param_name};
+use crate::names::{Names, Scope, mentions};
 use crate::output::{Output, number};
 use crate::storage::Storage;
 use crate::trace::tracer::Tracer;
@@ -115,8 +115,11 @@ impl Constructors<'_> {
 
     /// A parent calls `__start`, which gives it the child even if an action has failed. One of the two calls the other.
     fn other_start(&self) -> TokenStream {
-        let (chart, Scope { cx, private, .. }, [result]) =
+        let (chart, Scope { private, .. }, [result]) =
             (self.chart, &self.scope, self.scope.imported(["Result"]));
+        let (cx, _) = self
+            .scope
+            .context_parameter(&self.scope.cx.to_token_stream());
         let (names, types): (Vec<_>, Vec<_>) = chart
             .params(StateId::ROOT)
             .map(|param| (param.name.ident(), &param.ty))
@@ -198,6 +201,8 @@ impl Constructors<'_> {
             self.callees.settled(&quote!(#machine.core)),
             &self.names.state_id,
         );
+        let (ids, renaming) = self.scope.parameter("ids", &ids, &ways);
+        let ways = after(&renaming, ways);
         Constructor {
             about: doc(&format!(
                 "{about} What they leave open starts as usual.\n\n# Errors\nThe states cannot be started in, an action failed, or the machine did not settle."
@@ -224,7 +229,7 @@ impl Constructors<'_> {
             ending: [settling, reply],
         }: Constructor,
     ) -> TokenStream {
-        let (chart, root, Scope { cx, private, .. }) = (self.chart, StateId::ROOT, &self.scope);
+        let (chart, root, Scope { private, .. }) = (self.chart, StateId::ROOT, &self.scope);
         let ([machine, ways], ops) = (
             self.scope.locals(["machine", "ways"]),
             &self.plan[entry].body,
@@ -278,8 +283,8 @@ impl Constructors<'_> {
             self.api.context.context_bound(),
             self.api.context.context_type(false),
         );
-        let cx = param_name(cx, &body);
+        let (cx, renaming) = self.scope.context_parameter(&body);
         let generics = self.api.events.method_generics(&output);
-        quote!(#about pub #asyncness fn #name #generics(#first #(#params,)* #cx: &mut #context) -> #output #bound { #body })
+        quote!(#about pub #asyncness fn #name #generics(#first #(#params,)* #cx: &mut #context) -> #output #bound { #renaming #body })
     }
 }

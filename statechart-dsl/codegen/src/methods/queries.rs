@@ -6,7 +6,7 @@ use crate::dispatch::arms::Arms;
 use crate::dispatch::conditions::Conditions;
 use crate::dispatch::settling::Drivers;
 use crate::docs::{code, doc, docs};
-use crate::names::{Names, Scope, param_name, shown_children};
+use crate::names::{Names, Scope, shown_children};
 use crate::output::{is_large, number};
 use crate::storage::Storage;
 use crate::tree::code::{Code, Head, Rest};
@@ -111,12 +111,15 @@ impl Queries<'_> {
         output: &TokenStream,
         body: &TokenStream,
     ) -> TokenStream {
-        let param = state.map(|ty| {
-            let state = param_name(&self.scope.local("state"), body);
-            quote!(, #state: #ty)
-        });
+        let parameter = |ty| {
+            let (state, renaming) = self
+                .scope
+                .parameter("state", &self.scope.local("state"), body);
+            (quote!(, #state: #ty), renaming)
+        };
+        let (param, renaming) = state.map(parameter).unzip();
         let about = doc(about);
-        quote!(#about #[inline] #[must_use] pub fn #name(&self #param) -> #output { #body })
+        quote!(#about #[inline] #[must_use] pub fn #name(&self #param) -> #output { #renaming #body })
     }
 
     /// A large chart has a table for the states that are some leaves in a row.
@@ -328,7 +331,7 @@ impl Queries<'_> {
     }
 
     fn can(&self) -> TokenStream {
-        let (Scope { event, cx, .. }, ty, context) = (
+        let (Scope { event, .. }, ty, context) = (
             &self.scope,
             self.api.events.event_type(),
             self.api.context.context_type(false),
@@ -380,7 +383,10 @@ impl Queries<'_> {
             let (event_id, [try_from]) = (&self.scope.event_id, self.scope.imported(["TryFrom"]));
             body = quote!(if <#event_id as #try_from<_>>::try_from(#event).is_err() { return false; } #body);
         }
-        let [event, cx] = [event, cx].map(|name| param_name(name, &body));
+        let ((event, renaming), (cx, lending)) = (
+            self.scope.parameter("event", event, &body),
+            self.scope.context_parameter(&body),
+        );
         let (generics, bound, [boolean]) = (
             self.api.events.method_generics(&ty),
             self.api.context.context_bound(),
@@ -389,7 +395,7 @@ impl Queries<'_> {
         quote! {
             /// Whether a transition would take the event if it were sent now.
             #[must_use]
-            pub fn can #generics(&self, #event: &#ty, #cx: &#context) -> #boolean #bound { #body }
+            pub fn can #generics(&self, #event: &#ty, #cx: &#context) -> #boolean #bound { #renaming #lending #body }
         }
     }
 

@@ -4,13 +4,13 @@
 //! Code in a file has no hygiene, so this does not rely on it.
 
 use crate::names::public::Names;
-use crate::names::set::NameSet;
+use crate::names::set::{NameSet, mentions};
 use proc_macro2::{Ident, TokenStream};
 use quote::{ToTokens, format_ident, quote};
 use rustc_hash::FxHashMap;
 use statechart_chart::{
-    ActionKind, Call, Calls, Chart, Form, Guard, Init, Source, StateId, Time, Trigger, Value,
-    ValueKind,
+    ActionKind, Block, Call, Calls, Chart, Form, Guard, Init, Source, StateId, Time, Trigger,
+    Value, ValueKind,
 };
 use statechart_plan::{ArgumentSource, Family};
 use std::cell::RefCell;
@@ -197,6 +197,28 @@ impl Scope {
         wanted.map(|name| self.local(name))
     }
 
+    /// A public method's parameter, which `body` knows as `local`, and what must come before `body`.
+    /// Rustdoc shows the name, so it is `plain` wherever that hides no item of the user's.
+    pub fn parameter(
+        &self,
+        plain: &str,
+        local: &Ident,
+        body: &TokenStream,
+    ) -> (TokenStream, TokenStream) {
+        if !mentions(body, local) {
+            return (quote!(_), TokenStream::new());
+        }
+        if local == plain || self.taken.may_be_item(plain) {
+            return (quote!(#local), TokenStream::new());
+        }
+        let plain = self.as_local(format_ident!("{plain}"));
+        (quote!(#plain), quote!(let #local = #plain;))
+    }
+
+    pub fn context_parameter(&self, body: &TokenStream) -> (TokenStream, TokenStream) {
+        self.parameter("cx", &self.cx, body)
+    }
+
     pub fn as_local(&self, name: Ident) -> Ident {
         self.locals.borrow_mut().insert(name.clone());
         name
@@ -238,6 +260,11 @@ fn unlikely(taken: &NameSet, name: &str) -> String {
     format!("{name}{}", if taken.has_opaque_macro { "_" } else { "" })
 }
 
+fn add_block(taken: &mut NameSet, block: &Block) {
+    let is_of_chart = |word: &str| block.uses.iter().any(|(_, name)| name.text == word);
+    taken.add_all_binding(&block.tokens, is_of_chart);
+}
+
 /// Every identifier in the user's Rust that ends up beside generated code.
 fn users_names(chart: &Chart) -> NameSet {
     let mut taken = NameSet::default();
@@ -247,13 +274,13 @@ fn users_names(chart: &Chart) -> NameSet {
         calls.extend(guard.calls());
         match guard {
             Guard::Block(block) => {
-                taken.add_all(&block.tokens);
+                add_block(&mut taken, block);
                 if let Form::Comparison(formula) = &block.form {
                     sources.extend(formula.operands.iter().map(|operand| &operand.source));
                 }
             }
             Guard::Let(binder) => {
-                taken.add_all(&binder.pattern.fields[0]);
+                taken.add_all_binding(&binder.pattern.fields[0], |_| true);
                 sources.push(&binder.scrutinee);
             }
             _ => {}
@@ -263,7 +290,7 @@ fn users_names(chart: &Chart) -> NameSet {
         calls.extend(action.calls());
         sources.extend(action.operands().iter().map(|operand| &operand.source));
         match &action.kind {
-            ActionKind::Block(block) => taken.add_all(&block.tokens),
+            ActionKind::Block(block) => add_block(&mut taken, block),
             ActionKind::Raise(_, payload) => values.extend(payload),
             _ => {}
         }
@@ -307,7 +334,7 @@ fn users_names(chart: &Chart) -> NameSet {
     for value in values {
         match &value.kind {
             ValueKind::Rust(expr) => taken.add_all(expr),
-            ValueKind::Block(block) => taken.add_all(&block.tokens),
+            ValueKind::Block(block) => add_block(&mut taken, block),
             ValueKind::Variable(..) | ValueKind::Field(..) => {}
         }
     }
@@ -323,7 +350,7 @@ fn users_names(chart: &Chart) -> NameSet {
                 .iter()
                 .filter_map(|one| one.pattern.as_deref())
                 .flat_map(|pattern| &pattern.fields)
-                .for_each(|part| taken.add_all(part));
+                .for_each(|part| taken.add_all_binding(part, |_| true));
         }
     }
     let arms = chart
@@ -331,7 +358,7 @@ fn users_names(chart: &Chart) -> NameSet {
         .iter()
         .flat_map(|transition| &transition.arm);
     arms.flat_map(|arm| &arm.fields)
-        .for_each(|part| taken.add_all(part));
+        .for_each(|part| taken.add_all_binding(part, |_| true));
     chart
         .vars
         .iter()
@@ -354,10 +381,18 @@ fn users_names(chart: &Chart) -> NameSet {
         .events
         .iter()
         .for_each(|event| taken.add_all(&event.fields));
+    // These stand in one list of parameters with a generated one.
+    let mut of_hooks = chart.hooks.iter().flat_map(|hook| &hook.params);
+    if of_hooks.any(|param| param.name.text == "cx") {
+        taken.add_item("cx");
+    }
+    (chart.params(StateId::ROOT))
+        .filter(|param| matches!(&*param.name.text, "cx" | "ids"))
+        .for_each(|param| taken.add_item(&param.name.text));
     // rustc refuses a binding that is named like a variant of its type.
     let variants = (chart.states.iter().map(|state| &state.name))
         .chain(chart.events.iter().map(|event| &event.name));
-    variants.for_each(|name| taken.add_text(&name.text));
+    variants.for_each(|name| taken.add_item(&name.text));
     taken.add_all(&chart.error);
     taken.add_all(&chart.existing_events());
     taken.add_all(&chart.generics);

@@ -33,10 +33,15 @@ const SELF_CONTAINED: &[&str] = &[
     "writeln",
 ];
 
+/// What the parameters of public methods are called.
+const PARAMETERS: [&str; 6] = ["cx", "dt", "event", "ids", "name", "state"];
+
 /// A set of names, which can give one more.
 #[derive(Clone, Default)]
 pub struct NameSet {
     names: FxHashSet<String>,
+    /// Those of the [`PARAMETERS`] that may mean an item of the user's.
+    items: Vec<&'static str>,
     /// How often each name has been claimed, so that a thousand namesakes need not count from two.
     claims: FxHashMap<String, usize>,
     /// Whether the tokens call a macro, which could mention any name at all.
@@ -71,6 +76,10 @@ impl NameSet {
                     self.has_opaque_macro |=
                         is_macro && !SELF_CONTAINED.iter().any(|known| name == known);
                     self.add(name);
+                    let is_dot = |back| at >= back && is_mark(trees.get(at - back), '.');
+                    if !(is_dot(1) && !is_dot(2) || is_mark(trees.get(at + 1), ':')) {
+                        self.note_item(&name.to_string());
+                    }
                 }
                 TokenTree::Group(group) => self.add_all(&group.stream()),
                 TokenTree::Literal(literal) => {
@@ -79,11 +88,37 @@ impl NameSet {
                         .split('{')
                         .skip(1)
                         .filter_map(|rest| rest.split([':', '}']).next());
-                    self.names.extend(inside.map(str::to_owned));
+                    inside.for_each(|name| self.add_item(name));
                 }
                 TokenTree::Punct(_) => {}
             }
         }
+    }
+
+    /// As [`Self::add_all`], where the names that `is_bound` picks are known to be variables.
+    pub fn add_all_binding(&mut self, tokens: &dyn ToTokens, is_bound: impl Fn(&str) -> bool) {
+        let earlier = std::mem::take(&mut self.items);
+        self.add_all(tokens);
+        self.items.retain(|name| !is_bound(name));
+        earlier.into_iter().for_each(|name| self.note_item(name));
+    }
+
+    pub fn add_item(&mut self, name: &str) {
+        self.add_text(name);
+        self.note_item(name);
+    }
+
+    fn note_item(&mut self, name: &str) {
+        let name = name.trim_start_matches("r#");
+        if !self.items.contains(&name) {
+            self.items
+                .extend(PARAMETERS.into_iter().find(|&known| known == name));
+        }
+    }
+
+    /// Whether a parameter of this name could hide something that the user's Rust means.
+    pub fn may_be_item(&self, parameter: &str) -> bool {
+        self.has_opaque_macro || self.items.contains(&parameter)
     }
 
     pub fn in_tokens(tokens: &dyn ToTokens) -> Self {

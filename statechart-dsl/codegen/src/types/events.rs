@@ -6,7 +6,7 @@ use crate::api::generics::applied;
 use crate::docs::{Docs, code, doc, docs};
 use crate::lints;
 use crate::lints::{allow, is_public};
-use crate::names::{Names, Scope, param_name};
+use crate::names::{Names, Scope};
 use crate::output::{Output, number};
 use proc_macro2::{Ident, TokenStream};
 use quote::quote;
@@ -180,14 +180,14 @@ impl EventTypes<'_> {
         } else {
             quote!(match #name { #(#made)* _ => #unknown })
         };
-        let name = param_name(&name, &from_name);
+        let (name, renaming) = scope.parameter("name", &name, &from_name);
         quote! {
             #ids
 
             impl #parameters #ty #where_clause {
                 /// The event of that name, if it has no payload.
                 #[must_use]
-                pub fn from_name(#name: &#text) -> #option<Self> { #from_name }
+                pub fn from_name(#name: &#text) -> #option<Self> { #renaming #from_name }
             }
 
             #id_from
