@@ -4,6 +4,7 @@ mod cargo_build;
 mod generated_text;
 mod macro_tokens;
 mod manifests;
+mod rust_analyzer;
 
 /// The compiler that wrote `ui/*.stderr`. Others lay out the same errors differently.
 const RECORDED_WITH: &str = "rustc 1.95.";

@@ -16,6 +16,7 @@ mod assemble;
 mod core_value;
 mod dispatch;
 mod docs;
+pub mod editor;
 pub mod file;
 mod lints;
 mod methods;

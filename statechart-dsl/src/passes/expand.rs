@@ -4,7 +4,7 @@ use super::warning::{condition, warning};
 use crate::passes::{self, Goal};
 use proc_macro2::{TokenStream, TokenTree};
 use quote::{quote, quote_spanned};
-use statechart_codegen::Target;
+use statechart_codegen::{Target, editor};
 use statechart_source::Span;
 use statechart_source::finding::{Code, Finding};
 use statechart_syntax::Syntax;
@@ -36,11 +36,26 @@ pub fn expand(input: TokenStream, line_of: LineOf) -> TokenStream {
         .filter_map(|file| std::path::absolute(&file.path).ok());
     let imports = imports.filter_map(|path| path.to_str().map(str::to_owned));
     let machines = compilation.machines.iter().map(|machine| &machine.code);
-    quote! {
+    let code = quote! {
         #(#findings)*
         #(const _: &[::core::primitive::u8] = ::core::include_bytes!(#imports);)*
         #(#machines)*
+    };
+    if !is_in_rust_analyzer() {
+        return code;
     }
+    let charts = Vec::from_iter(compilation.machines.iter().map(|machine| &machine.chart));
+    let outlines = charts.iter().map(|chart| editor::outline(chart, syntax));
+    let mentions = (charts.iter()).map(|chart| editor::mentions(chart, &syntax.tokens));
+    quote!(#(#outlines)* #code #(#mentions)*)
+}
+
+/// rust-analyzer runs macros in a program of its own, and leaves builds to rustc.
+fn is_in_rust_analyzer() -> bool {
+    let program = std::env::current_exe().unwrap_or_default();
+    program
+        .file_name()
+        .is_some_and(|name| name.to_string_lossy().starts_with("rust-analyzer"))
 }
 
 /// Takes off the `@runtime(path)` that the runtime's wrapper puts first.
