@@ -48,12 +48,20 @@ const ALONE: &str = "--alone";
 /// Of one check, in a process of its own.
 #[derive(Clone, Copy, Default)]
 struct Cost {
+    /// On a processor, where the system says that; else by the clock.
     microseconds: u64,
     /// The process's peak. Zero where the system does not say.
     kibibytes: u64,
     /// The most that one search kept.
     zones: u64,
     findings: u64,
+}
+
+fn processor_time() -> Option<Duration> {
+    let figures = std::fs::read_to_string("/proc/self/schedstat").ok()?;
+    Some(Duration::from_nanos(
+        figures.split(' ').next()?.parse().ok()?,
+    ))
 }
 
 impl Cost {
@@ -82,11 +90,14 @@ impl Cost {
 
     fn measure_input() {
         let (chart, plan) = planned(&io::read_to_string(io::stdin()).unwrap());
-        let (start, zones) = (Instant::now(), Cell::new(0));
+        let (start, before, zones) = (Instant::now(), processor_time(), Cell::new(0));
         let findings = check::run_reporting(&chart, &plan, Engine::Fitting, &|progress| {
             zones.set(progress.zones.max(zones.get()));
         });
-        let (time, findings) = (start.elapsed().as_micros(), findings.len());
+        let time = processor_time()
+            .zip(before)
+            .map_or(start.elapsed(), |(now, before)| now - before);
+        let (time, findings) = (time.as_micros(), findings.len());
         let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
         let peak = status
             .lines()
