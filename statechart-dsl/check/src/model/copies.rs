@@ -342,6 +342,18 @@ impl<'a> Parallel<'a, '_> {
         })
     }
 
+    /// A transition further out acts in the turn of the first region that has none of its own. Then it
+    /// matters on which side of another region a copy lies.
+    fn has_acting_ancestor(&self) -> bool {
+        let chart = self.chart;
+        let acts = |&id: &TransitionId| {
+            let mut kinds = chart[id].actions.iter().map(|action| &action.kind);
+            chart[id].trigger.time().is_none()
+                && kinds.any(|kind| !matches!(kind, ActionKind::Call(_) | ActionKind::Block(_)))
+        };
+        (chart.lineage(self.state)).any(|state| chart[state].transitions.iter().any(acts))
+    }
+
     /// `words` are by state.
     fn copies(&self, words: &[Vec<Word<'a>>], asked: &[Word]) -> Vec<Copies> {
         let chart = self.chart;
@@ -353,11 +365,13 @@ impl<'a> Parallel<'a, '_> {
             .chain(asked.iter().filter_map(|&word| self.home(word)))
             .collect();
         let mut alike: BTreeMap<Vec<Word>, Copies> = BTreeMap::new();
+        let (acts_in_turn, mut others) = (self.has_acting_ancestor(), 0);
         for &region in &chart[self.state].children {
             if known.contains(&region) || !self.is_orderless(region) {
+                others += i128::from(acts_in_turn);
                 continue;
             }
-            let (mut spelling, mut own) = (Vec::new(), FxHashMap::default());
+            let (mut spelling, mut own) = (vec![Word::Number(others)], FxHashMap::default());
             let mut names: BTreeMap<usize, Vec<i64>> = BTreeMap::new();
             for &word in chart
                 .subtree(region)

@@ -92,6 +92,10 @@ impl Number {
         }
     }
 
+    pub(super) fn has_bands_of(&self, other: &Self) -> bool {
+        (self.least, self.last_band, &self.cuts) == (other.least, other.last_band, &other.cuts)
+    }
+
     pub(super) fn is_exact(&self) -> bool {
         self.cuts.is_none()
     }

@@ -208,6 +208,20 @@ impl Translator<'_> {
         {
             return None;
         }
+        // An assertion about one copy's var cuts its values into other bands.
+        let numbers = |region| {
+            let vars = self
+                .chart
+                .subtree(region)
+                .flat_map(|state| &self.chart[state].vars);
+            vars.filter_map(|&var| self.variables.numbers.get(var))
+        };
+        let is_cut_alike = |&region: &StateId| {
+            (numbers(region).zip(numbers(copies.regions[0]))).all(|(a, b)| a.has_bands_of(b))
+        };
+        if !copies.regions.iter().all(is_cut_alike) {
+            return None;
+        }
         let mut names = Vec::new();
         for (&var, values) in &copies.names {
             let Some(number) = self.variables.numbers.get(var) else {
