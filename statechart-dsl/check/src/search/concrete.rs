@@ -38,10 +38,10 @@ pub fn steps(
         return Vec::new();
     }
     let mut run = Run {
-        values: from.to_vec(),
+        values: vec![0; variables.sizes.len()],
         ..Run::default()
     };
-    run.values.resize(variables.sizes.len(), 0);
+    run.values[..from.len()].copy_from_slice(from);
     meter.used += run.values.len() as u64 / WORDS_A_UNIT;
     let mut runs = vec![run];
     Runner {
@@ -142,6 +142,15 @@ fn is_for_other_signals(test: &Test, signal: u32) -> bool {
     }
 }
 
+/// Appends, but keeps the memory of `more` if there is nothing before it.
+fn join(runs: &mut Vec<Run>, mut more: Vec<Run>) {
+    if runs.is_empty() {
+        *runs = more;
+    } else {
+        runs.append(&mut more);
+    }
+}
+
 struct Runner<'a> {
     model: &'a Model,
     given: Option<&'a [u32]>,
@@ -152,7 +161,7 @@ impl Runner<'_> {
     fn call(&mut self, code: &[Instr], runs: &mut Vec<Run>) {
         let mut returned = Vec::new();
         self.code(code, runs, &mut returned);
-        runs.append(&mut returned);
+        join(runs, returned);
     }
 
     fn code(&mut self, code: &[Instr], runs: &mut Vec<Run>, returned: &mut Vec<Run>) {
@@ -178,14 +187,20 @@ impl Runner<'_> {
             }
             Instr::First(branches) => self.first(branches, runs, returned),
             Instr::Switch(var, cases, bodies) => {
-                for run in std::mem::take(runs) {
-                    let value = run.values[*var];
-                    let mut own = vec![run];
+                let mut switch = |own: &mut Vec<Run>| {
+                    let value = own[0].values[*var];
                     let case = cases.get(cases.partition_point(|case| case.0.end <= value));
                     if let Some((_, body)) = case.filter(|case| case.0.start <= value) {
-                        self.code(&bodies[*body], &mut own, returned);
+                        self.code(&bodies[*body], own, returned);
                     }
-                    runs.append(&mut own);
+                };
+                if runs.len() == 1 {
+                    return switch(runs);
+                }
+                for run in std::mem::take(runs) {
+                    let mut own = vec![run];
+                    switch(&mut own);
+                    join(runs, own);
                 }
             }
             Instr::While(test, body) => {
@@ -229,9 +244,9 @@ impl Runner<'_> {
                 taken = permitted;
             }
             self.code(&branch.body, &mut taken, returned);
-            done.append(&mut taken);
+            join(&mut done, taken);
         }
-        runs.append(&mut done);
+        join(runs, done);
     }
 
     /// Takes out the runs for which the test holds.
@@ -243,10 +258,12 @@ impl Runner<'_> {
         match test {
             Test::Always(true) => std::mem::take(runs),
             Test::Always(false) => Vec::new(),
-            Test::Var(var, ranges) => runs
-                .extract_if(.., |run| is_among(ranges, run.values[*var]))
-                .collect(),
-            Test::Negative(_) => runs.extract_if(.., |run| test.holds(&run.values)).collect(),
+            // Most tests meet one run, which then needs no new list.
+            Test::Var(..) | Test::Negative(_) => match &runs[..] {
+                [run] if test.holds(&run.values) => std::mem::take(runs),
+                [_] => Vec::new(),
+                _ => runs.extract_if(.., |run| test.holds(&run.values)).collect(),
+            },
             Test::Input(input, ranges) => {
                 let mut taken = Vec::new();
                 for run in std::mem::take(runs) {
@@ -264,15 +281,18 @@ impl Runner<'_> {
                 let mut taken = std::mem::take(runs);
                 for part in parts {
                     let still = self.take(part, &mut taken);
-                    runs.append(&mut taken);
+                    join(runs, taken);
                     taken = still;
                 }
                 taken
             }
-            Test::Any(parts) => parts
-                .iter()
-                .flat_map(|part| self.take(part, runs))
-                .collect(),
+            Test::Any(parts) => {
+                let mut taken = Vec::new();
+                for part in parts {
+                    join(&mut taken, self.take(part, runs));
+                }
+                taken
+            }
         }
     }
 

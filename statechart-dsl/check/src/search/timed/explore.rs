@@ -65,7 +65,7 @@ pub struct Zones {
 impl Zones {
     pub fn new(model: Rc<Model>, doubt: Doubt, meter: Meter) -> Self {
         let mut locations = Locations::default();
-        let start = locations.number(&model, model.unstarted());
+        let start = locations.number(&model, &model.unstarted());
         let mut zones = Self {
             model,
             meter,
@@ -132,7 +132,7 @@ impl Zones {
             return self.leave_gap(from);
         }
         if !edge.is_taken.replace(true) {
-            self.marks.extend(&edge.marks);
+            self.marks.extend(&*edge.marks);
         }
         let Some(live) = edge.waits else {
             return self.arrive(from, edge, zone, edge.guard.is_empty());

@@ -9,7 +9,7 @@ use std::hash::Hash;
 use std::rc::Rc;
 
 pub struct Location {
-    pub values: Values,
+    pub values: Rc<Values>,
     /// Those that count, the live ones first. In a zone they are numbered from 1.
     pub clocks: Vec<Clock>,
     /// Worked out when first needed.
@@ -19,7 +19,7 @@ pub struct Location {
 pub struct Edge {
     pub by: usize,
     pub cause: Cause,
-    pub marks: Vec<Mark>,
+    pub marks: Rc<[Mark]>,
     pub to: usize,
     pub guard: Rc<[Bound]>,
     pub sources: Rc<[Source]>,
@@ -32,8 +32,9 @@ pub struct Edge {
 #[derive(Default)]
 pub struct Locations {
     pub all: Vec<Location>,
-    numbers: FxHashMap<Values, usize>,
+    numbers: FxHashMap<Rc<Values>, usize>,
     /// Many edges have the same.
+    marks: FxHashSet<Rc<[Mark]>>,
     guards: FxHashSet<Rc<[Bound]>>,
     sources: FxHashSet<Rc<[Source]>>,
 }
@@ -55,16 +56,18 @@ impl Location {
 }
 
 impl Locations {
-    pub fn number(&mut self, model: &Model, values: Values) -> usize {
-        *self.numbers.entry(values).or_insert_with_key(|values| {
-            let clocks = model.clocks.counting(values);
-            self.all.push(Location {
-                values: values.clone(),
-                clocks,
-                edges: None,
-            });
-            self.all.len() - 1
-        })
+    pub fn number(&mut self, model: &Model, values: &Values) -> usize {
+        if let Some(&number) = self.numbers.get(values) {
+            return number;
+        }
+        let values = Rc::new(values.clone());
+        self.numbers.insert(values.clone(), self.all.len());
+        self.all.push(Location {
+            clocks: model.clocks.counting(&values),
+            values,
+            edges: None,
+        });
+        self.all.len() - 1
     }
 
     /// `None` if the meter runs out first.
@@ -86,7 +89,7 @@ impl Locations {
         for mut step in steps {
             if step.marks.is_empty()
                 && step.clock_ops.is_empty()
-                && step.to == self.all[from].values
+                && step.to == *self.all[from].values
             {
                 continue;
             }
@@ -95,9 +98,8 @@ impl Locations {
                 meter.used += step.to.len() as u64 / 4;
                 step.to = symmetry.ordered(&step.to, &order);
                 step.marks.retain(|&mark| !symmetry.tells_apart(mark));
-                step.marks.shrink_to_fit();
             }
-            let (cause, to) = (model.moves[step.by].cause, self.number(model, step.to));
+            let (cause, to) = (model.moves[step.by].cause, self.number(model, &step.to));
             let (old, new) = (&self.all[from].clocks, &self.all[to].clocks);
             let sources = sources(
                 old,
@@ -105,12 +107,13 @@ impl Locations {
                 &step.clock_ops,
             );
             let sources = shared(&mut self.sources, sources);
-            if met.insert((step.by, to, step.marks.clone(), Rc::as_ptr(&sources))) {
+            let marks = shared(&mut self.marks, step.marks);
+            if met.insert((step.by, to, Rc::as_ptr(&marks), Rc::as_ptr(&sources))) {
                 let live = |clocks: &[Clock]| clocks.partition_point(|&it| it < model.clocks.live);
                 edges.push(Rc::new(Edge {
                     by: step.by,
                     cause,
-                    marks: step.marks,
+                    marks,
                     to,
                     guard: shared(&mut self.guards, guard(cause, &old[..live(old)], symmetry)),
                     sources,

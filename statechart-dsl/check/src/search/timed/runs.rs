@@ -55,8 +55,8 @@ impl Timed {
         }
         let hops = hops.into_iter().map(|(from, edge, wait)| Hop {
             from: self.values(from).clone(),
-            to: Some(self.zones.locations.all[edge.to].values.clone()),
-            marks: edge.marks.clone(),
+            to: Some(self.zones.locations.all[edge.to].values.to_vec()),
+            marks: edge.marks.to_vec(),
             by: Some(edge.by),
             wait,
         });
@@ -92,13 +92,13 @@ impl Timed {
                     .marks
                     .iter()
                     .filter(|&&mark| !symmetry.tells_apart(mark));
-                model.moves[step.by].cause == cause && marks.eq(&edge.marks)
+                model.moves[step.by].cause == cause && marks.eq(&*edge.marks)
             });
             let (step, next) = alike.find_map(|step| {
                 let further = symmetry.order(&symmetry.ordered(&step.to, &order));
                 let next = Order::from_iter(further.iter().map(|&place| order[place]));
                 let new_clocks = new.clocks_before(symmetry, &next);
-                let fits = symmetry.ordered(&step.to, &next) == new.values
+                let fits = symmetry.ordered(&step.to, &next) == *new.values
                     && sources(&old_clocks, &new_clocks, &step.clock_ops) == *edge.sources;
                 fits.then_some((step, next))
             })?;
@@ -132,7 +132,7 @@ impl Timed {
                 .filter(|it| !it.marks.contains(&Mark::Doubtful));
             let (edge, next) = sure.find_map(|edge| Some((edge, edge.taken(&at.1)?)))?;
             met.insert(std::mem::replace(&mut at, (edge.to, next)), marks.len());
-            marks.extend(&edge.marks);
+            marks.extend(&*edge.marks);
         }
         Some(marks.split_off(met[&at]))
     }
