@@ -211,6 +211,16 @@ fn classic_models() {
         sound.report(&name);
         broken.report("  its broken twin");
     }
+    for (name, text) in [
+        ("Fischer, 6 uneven processes", classics::uneven_fischer(6)),
+        ("Fischer, 7 uneven processes", classics::uneven_fischer(7)),
+        ("CSMA/CD, 6 uneven stations", classics::uneven_csma(6)),
+        ("CSMA/CD, 8 uneven stations", classics::uneven_csma(8)),
+    ] {
+        let cost = Cost::of(&format!("{ONLY_THE_ASSERTION} {text}"));
+        assert_eq!(cost.findings, 0, "{name}");
+        cost.report(name);
+    }
 }
 
 /// Every machine in the project's examples, whether in a file of its own or in a macro.

@@ -43,6 +43,13 @@ fn copies_agree_with_a_search_of_every_tick() {
     assert!(exact > seeds(16).count() / 2);
 }
 
+#[test]
+fn what_is_reached_beside_harmless_timers_is_reached_in_a_search_of_every_tick() {
+    let cases = seeds(40).map(|seed| Case::of(seed, timed::supervised(seed)));
+    let exact = cases.filter(agrees_with_brute_force).count();
+    assert!(exact > seeds(40).count() / 2);
+}
+
 /// Zones reach charts that are too large for brute force.
 #[test]
 fn sketches_agree_with_exact_zones() {
@@ -171,6 +178,111 @@ fn one_hasty_process_among_copies_breaks_the_lock() {
         panic!("not one finding")
     };
     assert!(case.replays(finding) && finding.witness.contains(&"send Enter4".to_owned()));
+}
+
+/// Whether each assertion holds, as sketches alone see it.
+fn sketched_verdicts(text: &str) -> Vec<Option<bool>> {
+    let (chart, plan) = planned(&format!("{ASSERTIONS_ONLY} {text}"));
+    let findings = check::run_on(&chart, &plan, Engine::Sketches);
+    let assertions = chart.assertions.iter();
+    assertions
+        .map(|assertion| verdict(&findings, assertion))
+        .collect()
+}
+
+#[test]
+fn copies_on_either_side_of_a_region_differ_if_an_ancestor_acts_in_their_turn() {
+    let copy = |name| {
+        format!(
+            "state {name} {{
+                state {name}0 {{ on Go{name} if !busy => {name}1 do busy = true; }}
+                state {name}1 {{ on Tick => {name}2; after 1s => {name}2; }}
+                state {name}2;
+            }}"
+        )
+    };
+    let text = format!(
+        "machine M {{
+            var last: 0..=2; var busy: bool; internal events {{ Tick }}
+            assert never in(Seen) && last == 1;
+            assert never in(Seen) && last == 2;
+            parallel P {{
+                on Tick do last = 1;
+                {}
+                state Hub {{
+                    state Idle {{ on Kick if busy => Armed; }}
+                    state Armed {{ after 500ms => Ticking do raise Tick; }}
+                    state Ticking {{ on Tick => Seen do last = 2; }}
+                    state Seen;
+                }}
+                {}
+            }}
+        }}",
+        copy("A"),
+        copy("B")
+    );
+    assert_eq!(sketched_verdicts(&text), [Some(false); 2]);
+}
+
+#[test]
+fn copies_differ_if_assertions_cut_their_vars_into_other_bands() {
+    let copy = |name| {
+        format!(
+            "state {name} {{
+                var n: 0..=9 = 3;
+                state {name}0 {{ after 1s if n > 2 => {name}1 do raise Up; }}
+                state {name}1;
+            }}"
+        )
+    };
+    let text = format!(
+        "machine M {{
+            internal events {{ Up }}
+            assert never in(Both);
+            assert never A.n < 1;
+            assert never B.n > 3;
+            parallel P {{
+                {} {}
+                state Hub {{ state Zero {{ on Up => One; }} state One {{ on Up => Both; }} state Both; }}
+            }}
+        }}",
+        copy("A"),
+        copy("B")
+    );
+    assert_eq!(
+        sketched_verdicts(&text),
+        [Some(false), Some(true), Some(true)]
+    );
+}
+
+#[test]
+fn a_long_timer_has_its_turn_beside_short_ones_that_can_be_kept_from_mattering() {
+    let chart = |short| {
+        format!(
+            "#[statechart(budget = 200_000)] machine M {{
+                state Busy {{ {short} after 1h => Late; }}
+                state Early {{ on Go => Busy; }}
+                state Late {{ on Go => Busy; }}
+            }}"
+        )
+    };
+    for harmless in [
+        "every 10ms if done => Early;",
+        "timer dog after 10ms => Early; on Feed do restart dog;",
+    ] {
+        assert_eq!(summary(&chart(harmless)), NONE, "{harmless}");
+    }
+    for pressing in [
+        "every 10ms if done || !done => Early;",
+        "timer dog after 1ns => Early; on Feed do restart dog;",
+        "timer dog after 10ms => Early; on Feed => Early; on Feed do restart dog;",
+    ] {
+        let findings = summary(&chart(pressing));
+        assert!(
+            findings.contains(&"unreachable_state(Late)".to_owned()),
+            "{pressing}: {findings:?}"
+        );
+    }
 }
 
 #[test]

@@ -27,6 +27,26 @@ pub fn fischer(processes: usize, wait_ms: u32) -> String {
     )
 }
 
+/// The same lock, but each process waits a little longer than the one before, so none is a copy.
+pub fn uneven_fischer(processes: usize) -> String {
+    (1..=processes).fold(fischer(processes, 10), |text, n| {
+        text.replace(
+            &format!("Enter{n} if x > 10ms"),
+            &format!("Enter{n} if x > {}ms", 9 + n),
+        )
+    })
+}
+
+/// Each station sends for a little longer than the one before, so none is a copy.
+pub fn uneven_csma(stations: usize) -> String {
+    (1..=stations).fold(csma(stations, 26), |text, n| {
+        text.replace(
+            &format!("808us => Waiting{n} "),
+            &format!("{}us => Waiting{n} ", 807 + n),
+        )
+    })
+}
+
 /// CSMA/CD. The assertion holds if a collision is detected within 26 µs.
 pub fn csma(stations: usize, detection_us: u32) -> String {
     let station = |n| {

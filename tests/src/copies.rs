@@ -57,10 +57,18 @@ pub fn random(seed: u64) -> String {
             _ => writeln!(assertions, "assert {kind} {condition};"),
         };
     }
+    // It acts in the turn of the first region that has no transition for the event.
+    let outer = writer.any([
+        "",
+        "",
+        "on All do last = 0;",
+        "on Reset do id = 0;",
+        "on Up do last = 0;",
+    ]);
     format!(
         "machine M {{ clock 10hz; internal events {{ Up, Down, All }}
         var id: 0..={copies}; var last: 0..={copies};
-        {assertions} parallel P {{\n{}}}
+        {assertions} parallel P {{ {outer}\n{}}}
         state Off {{ after 200ms => P; on Reset => P; }} }}\n",
         regions.concat()
     )

@@ -54,6 +54,38 @@ pub fn independent(regions: usize) -> String {
     text + "} }\n"
 }
 
+/// Two seeded regions whose states have timeouts beside polls, watchdogs and timers that only work.
+pub fn supervised(seed: u64) -> String {
+    let mut rng = Rng::with_seed(seed);
+    let mut text = String::from("machine M { clock 10hz; events { E0, E1 } parallel P {\n");
+    for region in 0..2 {
+        _ = writeln!(text, "state R{region} {{");
+        for state in 0..4 {
+            _ = writeln!(text, "state S{region}x{state} {{");
+            for at in 0..rng.u8(1..=3) {
+                let (time, event) = (format!("{}00ms", rng.u8(1..=4)), rng.u8(..2));
+                let go = format!("=> S{region}x{}", rng.u8(..4));
+                let other = format!("in(S{}x{})", 1 - region, rng.u8(..4));
+                let name = format!("dog{region}x{state}x{at}");
+                text += &match rng.u8(..12) {
+                    ..3 => format!("after {time} {go};"),
+                    3 => format!("after {time} if {other} {go};"),
+                    4 => format!("every {time} if {other} {go};"),
+                    5 => format!("every {time} if g0 {go};"),
+                    6 => format!("every {time} if !g0 && {other} {go};"),
+                    7 => format!("every {time} if g0 || {other} {go};"),
+                    8 => format!("every {time} do work;"),
+                    9 => format!("on E{event} {go};"),
+                    _ => format!("timer {name} after {time} {go}; on E{event} do restart {name};"),
+                };
+            }
+            text += "}\n";
+        }
+        text += "}\n";
+    }
+    text + "} }\n"
+}
+
 /// A seeded chart that is mostly timers, with one assertion of each kind. Under a clock its times
 /// are a few ticks; without one they are as many tenths of a second, some a little more.
 pub fn random(seed: u64, has_clock: bool) -> String {

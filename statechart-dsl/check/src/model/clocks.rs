@@ -9,7 +9,7 @@ use super::translate::Translator;
 use super::variables::always_leaves;
 use super::{Cause, Code, Instr, Mark, Move, Test, Timing, Var, either, ranges, when};
 use statechart_chart::{Bounds, Chart, Guard, Time, TransitionId, Trigger, VarId};
-use statechart_plan::{Cond, Plan, SlotId, are_twins};
+use statechart_plan::{Plan, SlotId, are_twins};
 use std::collections::BTreeSet;
 
 /// Of those due together, the lowest fires first: the [`ALARM`], then the stopwatches, then the
@@ -191,24 +191,6 @@ impl Translator<'_> {
             .concat(),
             None => Vec::from_iter(self.clear_timer(to)),
         }
-    }
-
-    /// Where another stopwatch or a time with an upper bound may be running, or a time of zero may start.
-    pub(super) fn has_rival(&self, cause: Cause) -> Test {
-        let (chart, layout) = (self.chart, &self.plan.layout);
-        let rivals =
-            layout
-                .timers
-                .iter()
-                .filter_map(|(&id, timer)| match bounds(chart, id).most? {
-                    0 => Some(Cond::TRUE),
-                    _ => (Cause::Fire(timer.live) != cause)
-                        .then(|| layout.active(chart, chart[id].source)),
-                });
-        let others = self.stopwatches().filter(|it| Cause::Lapse(it.0) != cause);
-        let mut tests: Vec<Test> = others.map(|it| self.is_pending(it)).collect();
-        tests.push(self.variables.test(&Cond::any(rivals)));
-        Test::Any(tests)
     }
 
     /// Holds where the slot's timer cannot fire before a twin has.

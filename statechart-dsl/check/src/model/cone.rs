@@ -5,6 +5,7 @@
 
 use super::clocks::earlier_twins;
 use super::copies::copies;
+use super::rivals::harmless;
 use super::sketch::{Detail, Details, Sketch};
 use super::{Mark, assignments, bounds, compared_in, deciding};
 use petgraph::graph::{DiGraph, NodeIndex};
@@ -117,6 +118,8 @@ pub struct Cone {
     /// Each `every` that changes nothing that is followed, and whose guard reads nothing that is. One
     /// firing shows all that it can do, so a model that follows time stops it after the first.
     pub inert: BTreeSet<TransitionId>,
+    /// The timers that need not change anything in it, however long they run.
+    pub harmless: BTreeSet<TransitionId>,
     /// `None` if all of it is followed exactly.
     pub sketch: Option<Sketch>,
     /// For each var and stopwatch, whether it is followed.
@@ -424,6 +427,9 @@ impl<'a> Influence<'a> {
                 .filter(|&timer| is_inert(chart, &cone.vars, timer))
                 .collect();
         }
+        if !has_livelocks {
+            cone.harmless = harmless(chart, &cone);
+        }
         cone
     }
 
@@ -558,6 +564,7 @@ impl<'a> Influence<'a> {
             signals,
             timers,
             inert: BTreeSet::new(),
+            harmless: BTreeSet::new(),
             sketch: None,
             vars,
         }

@@ -16,6 +16,7 @@ mod numbers;
 mod payloads;
 mod probes;
 mod receipts;
+mod rivals;
 mod sketch;
 mod stopwatches;
 mod symmetry;
@@ -134,7 +135,7 @@ pub struct Options<'a> {
 pub enum Timers {
     /// Any that runs. That allows every real run, and some others.
     Any,
-    /// Only one that no literal time runs beside. Every such run is real.
+    /// Only one that has no [rival](rivals). Every such run is real.
     Unrivalled,
     /// Those that are due.
     Followed,

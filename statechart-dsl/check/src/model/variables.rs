@@ -493,9 +493,12 @@ fn can_be_spent(chart: &Chart, timer: TransitionId) -> bool {
 
 /// Whether its state is exited whenever the timer fires.
 pub(super) fn always_leaves(chart: &Chart, timer: TransitionId) -> bool {
-    let transition = &chart[timer];
-    transition.guard.is_none()
-        && transition.attempt().is_empty()
+    chart[timer].guard.is_none() && leaves_if_taken(chart, timer)
+}
+
+pub(super) fn leaves_if_taken(chart: &Chart, id: TransitionId) -> bool {
+    let transition = &chart[id];
+    transition.attempt().is_empty()
         && matches!(transition.effect, Effect::Go { .. })
-        && statechart_plan::domain(chart, timer).is_some_and(|domain| domain != transition.source)
+        && statechart_plan::domain(chart, id).is_some_and(|domain| domain != transition.source)
 }

@@ -79,6 +79,7 @@ fn allowance(cone: &Cone) -> u64 {
 impl<'a> Prover<'a> {
     pub fn is_live(&mut self, mark: Mark) -> Answer {
         let mut query = self.query_for(mark);
+        query.needs_a_run = !matches!(mark, Mark::Enter(_) | Mark::Take(_));
         self.find(&mut query).answer()
     }
 
@@ -106,6 +107,7 @@ impl<'a> Prover<'a> {
                 .filter(|_| !wide.raises_kept && !query.needs_time);
             let found = known
                 .map_or(Found::Open, |at| self.show(query, at))
+                .or_else(|| self.find_beside_harmless_timers(query, &wide))
                 .or_else(|| self.glance(query, &wide));
             if !matches!(found, Found::Open) {
                 return found;
@@ -243,6 +245,20 @@ impl<'a> Prover<'a> {
             return Found::Open;
         }
         let at = self.search_for(Kind::Unhurried, None, None);
+        self.show(query, at)
+    }
+
+    /// A long timer beside a short `every` takes many zones, and a long run to try. The evidence of
+    /// this search leaves out what keeps the other timers harmless, so no run can be made from it.
+    fn find_beside_harmless_timers(&mut self, query: &mut Query, cone: &Rc<Cone>) -> Found {
+        let suits = !query.needs_a_run
+            && !cone.keeps
+            && !cone.can_be_cut_short
+            && self.has_all_runs(self.rough);
+        if !suits || cone.harmless.is_empty() {
+            return Found::Open;
+        }
+        let at = self.search_for(Kind::Unhurried, Some(cone), None);
         self.show(query, at)
     }
 

@@ -32,6 +32,8 @@ pub struct Query<'q> {
     /// Whether a sketch can settle it. It must take no more than some run to be there, and the
     /// transitions that the interpreter takes must show that it is.
     pub suits_a_sketch: bool,
+    /// Whether a run may be asked of the evidence.
+    pub(super) needs_a_run: bool,
     /// By search, by how often that had grown, and by side.
     pub(super) picked: FxHashMap<(usize, usize, Side), Set>,
 }
@@ -48,6 +50,7 @@ impl<'q> Query<'q> {
                 sought,
                 Sought::Step(Mark::Enter(_) | Mark::Take(_) | Mark::Clamps(..))
             ),
+            needs_a_run: true,
             picked: FxHashMap::default(),
         }
     }

@@ -8,7 +8,7 @@ use super::{Evidence, Found, Prover, Query, Sought};
 use crate::model::{Cone, Detail, Details, Mark, Need, Timing, bounds, compared_in};
 use crate::search::{Doubt, Goal, Side};
 use crate::witnesses::{Flaw, Parting};
-use statechart_chart::{Chart, Guard, TransitionId};
+use statechart_chart::{Assertion, AssertionKind, Chart, Effect, Guard, TransitionId};
 use std::cmp::Ordering;
 use std::mem::discriminant;
 
@@ -23,6 +23,12 @@ impl Prover<'_> {
             _ => None,
         });
         let mut details: Details = asked.flat_map(exactly).collect();
+        let deadline = query.watch.map(|at| &chart.assertions[at]);
+        details.extend(
+            deadline
+                .into_iter()
+                .flat_map(|assertion| timeouts(chart, &cone, assertion)),
+        );
         // What such a question is about does not say which region the assignment is in.
         if matches!(query.sought, Sought::Step(Mark::Clamps(..))) {
             details.insert(Detail::Identities);
@@ -81,6 +87,26 @@ impl Prover<'_> {
         }
         Found::Open
     }
+}
+
+/// A deadline is most often kept by the timers that lead out of its states in time.
+fn timeouts(chart: &Chart, cone: &Cone, assertion: &Assertion) -> Vec<Detail> {
+    let AssertionKind::NeverFor(deadline) = assertion.kind else {
+        return Vec::new();
+    };
+    let atoms = assertion.condition.atoms();
+    let is_timeout = |&&id: &&TransitionId| {
+        let is_source =
+            |atom: &&Guard| matches!(atom, Guard::In(state) if *state == chart[id].source);
+        chart[id].guard.is_none()
+            && !matches!(chart[id].effect, Effect::Stay)
+            && bounds(chart, id).most.is_some_and(|most| most <= deadline)
+            && atoms.iter().any(is_source)
+    };
+    let timeouts = cone.timers.iter().filter(is_timeout);
+    timeouts
+        .map(|&id| Detail::NeverLate(Timing::Timer(id)))
+        .collect()
 }
 
 fn exactly(timing: Timing) -> [Detail; 2] {

@@ -136,16 +136,9 @@ impl Search<'_> {
             Cause::Due(clock) => self.model.clocks.slot(clock)?,
             _ => return None,
         };
-        let sharers = self
-            .plan
-            .layout
-            .timers
-            .iter()
-            .filter(|(_, slots)| slots.live == slot);
-        let is_active = |&timer: &TransitionId| {
-            self.is_active(self.chart[timer].source)
-                .holds(call.before(at))
-        };
-        sharers.map(|(&timer, _)| timer).find(is_active)
+        let (chart, leaves) = (self.chart, self.leaves(call.before(at)));
+        let active = leaves.into_iter().flat_map(|leaf| chart.lineage(leaf));
+        let mut timers = active.flat_map(|state| self.plan.layout.timers_of(chart, state));
+        Some(timers.find(|(_, slots)| slots.live == slot)?.0)
     }
 }

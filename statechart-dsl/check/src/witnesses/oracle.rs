@@ -10,8 +10,8 @@ use crate::search::{Microstep, Search};
 use rustc_hash::FxHashMap;
 use statechart_chart::pattern::Shape;
 use statechart_chart::{
-    Action, ActionKind, Assigned, Interval, Let, Signal, Source, ValueKind, VarId, VarKind,
-    Variable,
+    Action, ActionKind, Assigned, Interval, Let, Signal, Source, TransitionId, ValueKind, VarId,
+    VarKind, Variable,
 };
 use statechart_interpret::{Answer, Asked, Oracle, Progress};
 
@@ -21,6 +21,8 @@ pub struct Planned<'a> {
     /// The index of the step that is being taken, if it is a planned one.
     current: Option<usize>,
     next: usize,
+    /// By step. The interpreter may fire thousands of other timers on the way to one of these.
+    fired: Vec<Option<TransitionId>>,
     is_eventless: bool,
     /// How many of this step's values have been given.
     receipts: usize,
@@ -44,6 +46,7 @@ impl<'a> Planned<'a> {
             call,
             current: has_begun.then_some(0),
             next: usize::from(has_begun),
+            fired: Vec::from_iter((0..call.steps.len()).map(|at| search.fired(call, at))),
             is_eventless: false,
             receipts: 0,
             wanted: None,
@@ -192,7 +195,7 @@ impl<'a> Planned<'a> {
         Some(match (model.moves[step.by].cause, progress) {
             (Cause::Eventless, progress) => matches!(progress, Progress::Offering(None)),
             (Cause::Fire(_) | Cause::Due(_), progress) => {
-                let fired = self.search.fired(self.call, at)?;
+                let fired = self.fired[at]?;
                 matches!(progress, Progress::Firing(timer) if timer == fired)
             }
             (_, Progress::Offering(offered)) => offered == Some(signal?),
