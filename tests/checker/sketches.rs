@@ -230,7 +230,7 @@ fn copies_differ_if_assertions_cut_their_vars_into_other_bands() {
         format!(
             "state {name} {{
                 var n: 0..=9 = 3;
-                state {name}0 {{ after 1s if n > 2 => {name}1 do raise Up; }}
+                state {name}0 {{ after 1s if n == 3 => {name}1 do raise Up; }}
                 state {name}1;
             }}"
         )
@@ -239,8 +239,8 @@ fn copies_differ_if_assertions_cut_their_vars_into_other_bands() {
         "machine M {{
             internal events {{ Up }}
             assert never in(Both);
-            assert never A.n < 1;
-            assert never B.n > 3;
+            assert never A.n > 7;
+            assert never B.n < 1;
             parallel P {{
                 {} {}
                 state Hub {{ state Zero {{ on Up => One; }} state One {{ on Up => Both; }} state Both; }}
@@ -303,6 +303,30 @@ fn what_is_left_open_names_the_timers_and_vars_that_cost_most() {
     for name in ["`every 1ms` in `Busy`", "`after 1min` in `Busy`", "`ticks`"] {
         assert!(help.contains(name), "{help}");
     }
+}
+
+#[test]
+fn an_assertion_that_is_too_hard_leaves_budget_for_the_next() {
+    let (chart, plan) = planned(&format!(
+        "#[statechart(budget = 300_000)] {ASSERTIONS_ONLY} machine M {{
+            var ticks: 0..=60000;
+            assert never in(Busy) && ticks == 60000;
+            assert never in(Lit) for more than 1s;
+            parallel P {{
+                state Work {{
+                    state Idle {{ on Go => Busy do ticks = 0; }}
+                    state Busy {{ after 1min => Idle; every 1ms do ticks = (ticks + 1).min(60000); }}
+                }}
+                state Led {{ state Dark {{ after 1s => Lit; }} state Lit {{ after 1s => Dark; }} }}
+            }}
+        }}"
+    ));
+    let findings = check::run(&chart, &plan);
+    let verdicts = chart
+        .assertions
+        .iter()
+        .map(|assertion| verdict(&findings, assertion));
+    assert_eq!(Vec::from_iter(verdicts), [None, Some(true)]);
 }
 
 #[test]

@@ -65,8 +65,9 @@ pub fn random(seed: u64) -> String {
         "on Reset do id = 0;",
         "on Up do last = 0;",
     ]);
+    let wall = if seed % 4 == 3 { "wall" } else { "" };
     format!(
-        "machine M {{ clock 10hz; internal events {{ Up, Down, All }}
+        "machine M {{ clock {wall} 10hz; internal events {{ Up, Down, All }}
         var id: 0..={copies}; var last: 0..={copies};
         {assertions} parallel P {{ {outer}\n{}}}
         state Off {{ after 200ms => P; on Reset => P; }} }}\n",

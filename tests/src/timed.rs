@@ -57,7 +57,8 @@ pub fn independent(regions: usize) -> String {
 /// Two seeded regions whose states have timeouts beside polls, watchdogs and timers that only work.
 pub fn supervised(seed: u64) -> String {
     let mut rng = Rng::with_seed(seed);
-    let mut text = String::from("machine M { clock 10hz; events { E0, E1 } parallel P {\n");
+    let wall = if seed % 4 == 3 { "wall" } else { "" };
+    let mut text = format!("machine M {{ clock {wall} 10hz; events {{ E0, E1 }} parallel P {{\n");
     for region in 0..2 {
         _ = writeln!(text, "state R{region} {{");
         for state in 0..4 {
