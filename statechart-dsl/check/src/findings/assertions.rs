@@ -48,6 +48,7 @@ impl Checker<'_> {
     /// `None` if it holds.
     fn assertion(&mut self, at: usize, assertion: &Assertion) -> Option<Finding> {
         let condition = &assertion.condition;
+        self.prover.hold_back(true);
         let breach = match assertion.kind {
             AssertionKind::Never => self.meets(condition),
             AssertionKind::NeverFor(_) => self.lasts(at, condition),
@@ -63,6 +64,7 @@ impl Checker<'_> {
                 open => open,
             },
         };
+        self.prover.hold_back(false);
         match breach {
             Breach::None => None,
             Breach::Found(leaves, witness) => {

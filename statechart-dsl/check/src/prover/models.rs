@@ -64,6 +64,8 @@ pub struct Prover<'a> {
     budget: u64,
     /// What is left for all the others.
     spare: u64,
+    /// What is left besides, but only for later questions.
+    held_back: u64,
     /// Whether a call may reach the limit of microsteps, and whether in choices alone, once that is known.
     pub(super) long_calls: [Option<bool>; 2],
     trusts_cones: bool,
@@ -98,6 +100,7 @@ impl<'a> Prover<'a> {
             budget,
             numbers: FxHashMap::default(),
             spare: search::budget(chart),
+            held_back: 0,
             long_calls: [None; 2],
             trusts_cones: true,
             influence: None,
@@ -136,6 +139,14 @@ impl<'a> Prover<'a> {
     /// On all searches but the first.
     pub fn spend_at_most(&mut self, budget: u64) {
         self.spare = self.spare.min(budget);
+    }
+
+    /// Keeps an eighth of what is left from the questions that follow, or lets them have it again.
+    /// One question that is too hard would otherwise leave all the later ones open.
+    pub fn hold_back(&mut self, is_held: bool) {
+        let left = self.spare + self.held_back;
+        self.held_back = if is_held { left / 8 } else { 0 };
+        self.spare = left - self.held_back;
     }
 
     pub(super) fn spare(&self) -> u64 {
@@ -227,8 +238,9 @@ impl<'a> Prover<'a> {
 
     pub(super) fn grow(&mut self, at: usize, go_on: &dyn Fn(&mut Search) -> bool) -> bool {
         let (report, budget, spare) = (self.report, search::budget(self.chart), self.spare);
+        let left = spare + self.held_back;
         let report = |more: u64, zones| {
-            let work = budget - spare.saturating_sub(more);
+            let work = budget - left.saturating_sub(more).max(left - spare);
             report(Progress {
                 work,
                 budget,

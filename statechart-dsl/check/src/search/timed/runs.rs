@@ -83,6 +83,7 @@ impl Timed {
             let own = |clock| symmetry.clock_before(clock, &old.values, &order);
             let cause = match edge.cause {
                 Cause::Due(clock) => Cause::Due(own(clock)),
+                Cause::Skips(clock) => Cause::Skips(own(clock)),
                 other => other,
             };
             let old_clocks = old.clocks_before(symmetry, &order);
