@@ -11,7 +11,7 @@ statechart_runtime::statechart! {
 
         state Idle { on Byte(0xFE) => Length; }
         state Length {
-            on Byte(length @ 1..=127) => Body do left = length;
+            on Byte(length @ 1..=127) => Body do left = length.min(127);
             on Byte(_) => Idle do reject;
         }
         state Body {

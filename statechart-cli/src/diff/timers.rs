@@ -2,7 +2,6 @@
 
 use super::{Pairing, Version};
 use statechart_dsl::__private::chart::{Chart, StateId, Time, TransitionId};
-use statechart_dsl::__private::interpret::format_time;
 use statechart_dsl::__private::plan::{Leaves, SavedTimer, saved_timers};
 use statechart_runtime::__private::snapshot::{
     self, Claim, Does, Key, Saved, Status, Target, Units,
@@ -167,16 +166,9 @@ impl Timers {
                 note(FateKind::StartsAfresh, "starts afresh".to_owned());
                 continue;
             };
-            if let Some((length, _)) = new
-                .length
-                .zip(earlier.length)
-                .filter(|(new, old)| new < old)
-            {
-                let length = format_time(chart, length.units());
-                note(
-                    FateKind::DueAtOnce,
-                    format!("is due at once if it had run {length}"),
-                );
+            if (new.length.zip(earlier.length)).is_some_and(|(new, old)| new < old) {
+                let message = "is shorter, so it is due at once if it has already run that long";
+                note(FateKind::DueAtOnce, message.to_owned());
             }
             if spent[at]
                 .order()

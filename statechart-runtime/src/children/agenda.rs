@@ -28,19 +28,23 @@ pub struct Agenda<T, const N: usize> {
     next: usize,
     now: T,
     end: T,
-    /// Whether a child may be due just at the end.
+    /// Whether it also holds those that are due just at the end, which saves a pass over them all.
+    includes_end: bool,
+    /// Whether a child that it does not hold may be due just at the end.
     pub is_due_at_end: bool,
 }
 
 impl<T: Copy + Ord + Default + Add<Output = T> + Sub<Output = T>, const N: usize> Agenda<T, N> {
+    /// It ends after `dt`, or sooner at the parent's `own` timer, which goes first at a tie.
     #[inline]
-    pub fn until(end: T) -> Self {
+    pub fn until(own: Option<T>, dt: T) -> Self {
         Self {
             entries: None,
             count: 0,
             next: 0,
             now: T::default(),
-            end,
+            end: own.unwrap_or(dt),
+            includes_end: own.is_none(),
             is_due_at_end: false,
         }
     }
@@ -58,23 +62,32 @@ impl<T: Copy + Ord + Default + Add<Output = T> + Sub<Output = T>, const N: usize
         group: usize,
         children: impl IntoIterator<Item: Member<'a, M, Lent = &'a M>>,
     ) {
-        let (mut end, mut is_due_at_end) = (self.end, self.is_due_at_end);
+        let mut end = self.end;
         for (at, child) in each(children).enumerate() {
-            let due = child.__next_due();
-            is_due_at_end |= due == Some(end);
-            if let Some(due) = due.filter(|&due| due < end) {
-                is_due_at_end |= self.add(due, (group, at));
+            if let Some(due) = child.__next_due().filter(|&due| due <= end) {
+                self.add(due, (group, at));
                 end = self.end;
             }
         }
-        self.is_due_at_end = is_due_at_end;
     }
 
-    /// Gives whether the end had to come sooner, for want of room.
-    fn add(&mut self, due: T, position: Position) -> bool {
+    /// Whether a child that is due then must wait until the agenda is over.
+    fn leaves_out(&mut self, due: T) -> bool {
+        let is_left_out = due == self.end && !self.includes_end;
+        self.is_due_at_end |= is_left_out;
+        is_left_out
+    }
+
+    fn end_sooner(&mut self, end: T) {
+        (self.end, self.includes_end, self.is_due_at_end) = (end, false, true);
+    }
+
+    fn add(&mut self, due: T, position: Position) {
         if N == 0 {
-            self.end = due;
-            return true;
+            return self.end_sooner(due);
+        }
+        if self.leaves_out(due) {
+            return;
         }
         let entries = self.entries.get_or_insert_with(|| [Entry::default(); N]);
         entries[self.count] = Entry {
@@ -83,13 +96,12 @@ impl<T: Copy + Ord + Default + Add<Output = T> + Sub<Output = T>, const N: usize
             given: T::default(),
         };
         self.count += 1;
-        if self.count < N {
-            return false;
+        if self.count == N {
+            entries.sort_unstable_by_key(|entry| entry.due);
+            let end = entries[N * 3 / 4].due;
+            self.count = entries.partition_point(|entry| entry.due < end);
+            self.end_sooner(end);
         }
-        entries.sort_unstable_by_key(|entry| entry.due);
-        self.end = entries[N * 3 / 4].due;
-        self.count = entries.partition_point(|entry| entry.due < self.end);
-        true
     }
 
     /// For when all the children have been gathered.
@@ -130,8 +142,8 @@ impl<T: Copy + Ord + Default + Add<Output = T> + Sub<Output = T>, const N: usize
     /// Gives the child another turn, if it is due again before the end.
     pub fn put_back(&mut self, child: &impl Machine<Time = T>) {
         let (next, now, rest) = (self.next, self.now, self.end - self.now);
-        self.is_due_at_end |= child.__next_due() == Some(rest);
-        let Some(left) = child.__next_due().filter(|&left| left < rest) else {
+        let again = child.__next_due().filter(|&left| left <= rest);
+        let Some(left) = again.filter(|&left| !self.leaves_out(now + left)) else {
             self.next += 1;
             return;
         };

@@ -300,7 +300,7 @@ impl Drivers<'_> {
             let mut #result = #outcome::Ignored;
             loop {
                 let #own = #private::time_of(#private::due(#next, #dt));
-                let mut #agenda = #private::children::Agenda::<#time, #length>::until(#own.unwrap_or(#dt));
+                let mut #agenda = #private::children::Agenda::<#time, #length>::until(#own, #dt);
                 let mut #is_cut_short = false;
                 #gather
                 #turns
