@@ -331,14 +331,14 @@ fn many_children_act_in_the_order_of_their_deadlines_however_time_is_cut() {
     for seed in 0..40 {
         let mut rng = fastrand::Rng::with_seed(seed);
         let (count, longest) = (rng.usize(1..600), rng.choice([3, 50, 2_000]).unwrap());
-        let periods = Vec::from_iter((0..count).map(|_| rng.u32(1..=longest)));
+        let periods: Vec<_> = (0..count).map(|_| rng.u32(1..=longest)).collect();
         let end = 3 * periods.iter().max().unwrap();
         let steps = periods
             .iter()
             .enumerate()
             .flat_map(|(id, period)| (1..=3).map(move |nth| (nth * period, Some(id))));
-        let mut expected =
-            Vec::from_iter(steps.chain((700..=end).step_by(700).map(|time| (time, None))));
+        let own_steps = (700..=end).step_by(700).map(|time| (time, None));
+        let mut expected: Vec<_> = steps.chain(own_steps).collect();
         expected.sort_unstable();
 
         let mut colony = Colony(periods, Vec::new());

@@ -56,7 +56,7 @@ impl LeaseActions for Log {
 fn an_outage_times_out_one_call_and_makes_no_other() {
     let mut log = Log::default();
     let mut charge = Charge::start(&mut log);
-    _ = charge.advance(Duration::from_secs(600), &mut log);
+    _ = charge.advance(Duration::from_secs(601), &mut log);
     assert_eq!(
         (log.take(), charge.state()),
         ("charge".to_owned(), ChargeState::Resting)

@@ -25,7 +25,7 @@ pub struct ChildCall {
 pub enum ChildCallKind {
     Start(Vec<Value>),
     Send {
-        event: Value,
+        event: Box<Value>,
         /// Whether the event is a variant that is written without its enum.
         is_variant: bool,
         recipient: Recipient,

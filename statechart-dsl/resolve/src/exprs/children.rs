@@ -112,7 +112,7 @@ pub fn send(
         && !matches!(tokens.nth(event.run, 1), ":" | "." | "[")
         && (first.len() == 1 || first.contains(char::is_lowercase));
     let kind = ChildCallKind::Send {
-        event: value(env, event, None, scope).value?,
+        event: Box::new(value(env, event, None, scope).value?),
         is_variant,
         recipient,
     };
