@@ -38,9 +38,9 @@ pub enum ChildCallKind {
 pub enum Recipient {
     All,
     /// `&mut parcels[index]`
-    One(Value),
+    One(Box<Value>),
     /// `parcels.get_mut(&id)`
-    Optional(Value),
+    Optional(Box<Value>),
 }
 
 impl Children {

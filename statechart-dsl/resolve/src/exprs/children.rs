@@ -101,11 +101,11 @@ pub fn send(
     };
     let recipient = match &recipient.kind {
         ExprKind::Name(_) => Recipient::All,
-        ExprKind::Index(..) => Recipient::One(Value {
+        ExprKind::Index(..) => Recipient::One(Box::new(Value {
             passing: Passing::Mutable,
             ..value(env, recipient, None, scope).value?
-        }),
-        _ => Recipient::Optional(value(env, recipient, None, scope).value?),
+        })),
+        _ => Recipient::Optional(Box::new(value(env, recipient, None, scope).value?)),
     };
     let (tokens, first) = (env.draft.tokens, env.draft.tokens.text(event.run.start));
     let is_variant = first.starts_with(char::is_uppercase)
