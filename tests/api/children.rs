@@ -355,3 +355,34 @@ fn many_children_act_in_the_order_of_their_deadlines_however_time_is_cut() {
         );
     }
 }
+
+const WORKERS: usize = 3;
+
+statechart! {
+    #[allow(statechart::all)]
+    machine Hill(periods: [u32; WORKERS]) {
+        clock 1hz;
+        state Busy {
+            children workers: [Ant; WORKERS] = recruit(periods);
+            child queen: Ant(9, 12);
+            if queen.next_deadline() == Some(3) => Quiet;
+        }
+        state Quiet;
+    }
+}
+
+impl HillActions for Colony {
+    fn recruit(&mut self, periods: &[u32; WORKERS]) -> [Ant; WORKERS] {
+        std::array::from_fn(|id| Ant::start(id, periods[id], self))
+    }
+}
+
+#[test]
+fn a_guard_sees_a_childs_time_after_each_step_of_another() {
+    let mut colony = Colony(Vec::new(), Vec::new());
+    let mut hill = Hill::start([12, 7, 23], &mut colony);
+    _ = hill.advance(100, &mut colony);
+    // The queen's second period has 3 ticks left at 21, when worker 1 takes its third step.
+    assert_eq!(colony.1, [1, 0, 9, 1, 1].map(Some));
+    assert!(hill.is_in(HillStateId::Quiet));
+}

@@ -11,6 +11,8 @@ pub struct Children {
     /// The type of each.
     pub machine: syn::Path,
     pub is_collection: bool,
+    /// How many machines a collection can hold, if its type shows that.
+    pub capacity: Option<syn::Expr>,
 }
 
 #[derive(Clone)]

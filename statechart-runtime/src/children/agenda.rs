@@ -3,9 +3,22 @@
 //! Without a heap there is no room to sort them all. An agenda holds the earliest `N` or so, and only
 //! those are given time while it lasts. The others catch up in one pass, and the next agenda begins.
 
-use super::{Member, each};
+use super::{Member, each, earliest};
 use crate::machine::Machine;
 use core::ops::{Add, Sub};
+
+/// The longest agenda. A longer one makes fewer passes over a large collection, and takes more stack.
+const LONGEST: usize = 128;
+
+/// The length of an agenda for at most so many children, if their number has a bound.
+#[must_use]
+pub const fn agenda_length(most_children: Option<usize>) -> usize {
+    match most_children {
+        // An agenda that is full drops some entries.
+        Some(most) if most < LONGEST => most + 1,
+        _ => LONGEST,
+    }
+}
 
 /// Which collection a child is in, and where in it.
 type Position = (usize, usize);
@@ -56,6 +69,17 @@ impl<T: Copy + Ord + Default + Add<Output = T> + Sub<Output = T>, const N: usize
             .map_or(&mut [], |entries| &mut entries[..self.count])
     }
 
+    /// For children that it does not hold, since a guard may look at them. Call it before `gather`.
+    #[inline]
+    pub fn end_before<'a, M: Machine<Time = T> + 'a>(
+        &mut self,
+        children: impl IntoIterator<Item: Member<'a, M, Lent = &'a M>>,
+    ) {
+        if let Some(due) = earliest(None, children, M::__next_due).filter(|&due| due <= self.end) {
+            self.end_sooner(due);
+        }
+    }
+
     #[inline]
     pub fn gather<'a, M: Machine<Time = T> + 'a>(
         &mut self,
@@ -83,9 +107,6 @@ impl<T: Copy + Ord + Default + Add<Output = T> + Sub<Output = T>, const N: usize
     }
 
     fn add(&mut self, due: T, position: Position) {
-        if N == 0 {
-            return self.end_sooner(due);
-        }
         if self.leaves_out(due) {
             return;
         }

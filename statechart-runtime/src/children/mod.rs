@@ -3,7 +3,7 @@
 mod agenda;
 mod calls;
 
-pub use agenda::Agenda;
+pub use agenda::{Agenda, agenda_length};
 pub use calls::{Called, Cause, ChildReply, IntoFault, Plain, Started};
 
 use crate::machine::Machine;
@@ -67,6 +67,15 @@ pub fn earliest<'a, M: Machine + 'a>(
     time_of: impl Fn(&M) -> Option<M::Time>,
 ) -> Option<M::Time> {
     each(children).filter_map(time_of).chain(so_far).min()
+}
+
+/// Gives each child time in which none of its timers falls due.
+#[inline]
+pub fn pass<'a, M: Machine + 'a>(
+    children: impl IntoIterator<Item: Member<'a, M, Lent = &'a mut M>>,
+    time: M::Time,
+) {
+    each(children).for_each(|child| child.__pass(time));
 }
 
 /// Moves the cursor past the next child that is due, and gives that child, ready for `advance`.

@@ -7,11 +7,9 @@ use crate::user::expressions::{at, relocated};
 use crate::user::site::Site;
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote, quote_spanned};
-use statechart_chart::{DatumId, Form, Guard, Kind, Mentions, Trigger, Variable};
+use statechart_chart::{Children, DatumId, Form, Guard, Kind, Mentions, Trigger, Variable};
 use statechart_plan::Cond;
-
-/// How many children an agenda holds. More makes fewer passes over a large collection, and takes more stack.
-const AGENDA: usize = 128;
+use std::collections::BTreeMap;
 
 impl Drivers<'_> {
     /// What `work` writes for each `child` and `children`, with its number, under the test that its state is active.
@@ -31,7 +29,7 @@ impl Drivers<'_> {
                     self.conditions.cond(&is_active, site),
                     work(datum, quote!(#group)),
                 );
-                if is_active.is_always(true) {
+                if is_active.is_always(true) || work.is_empty() {
                     work
                 } else {
                     quote!(if #test #work)
@@ -135,43 +133,92 @@ impl Drivers<'_> {
         Some(quote!(#[inline] #method))
     }
 
-    /// Children wait for their time while an agenda lasts, so there is none if a guard could see that.
-    fn agenda_length(&self) -> usize {
+    /// Whether an eventless guard could see that these children lag behind the parent's time.
+    fn is_watched(&self, datum: DatumId) -> bool {
         let chart = self.chart;
-        let is_child = |variable| matches!(variable, Variable::Datum(datum) if chart.datum(datum).children.is_some());
         let eventless = chart
             .transitions
             .iter()
             .filter(|transition| matches!(transition.trigger, Trigger::Eventless));
-        let mut atoms = eventless
+        let is_done = |atom: &Guard| matches!(atom, Guard::Block(block) if matches!(block.form, Form::Child(_)));
+        eventless
             .filter(|transition| chart[transition.source].kind != Kind::Choice)
             .flat_map(|transition| &transition.guard)
-            .flat_map(Guard::atoms);
-        let is_watched = atoms.any(|atom| {
-            let is_done =
-                matches!(atom, Guard::Block(block) if matches!(block.form, Form::Child(_)));
-            !is_done
-                && atom
-                    .mentions()
-                    .iter()
-                    .any(|mention| is_child(mention.variable))
-        });
-        let has_many = chart
+            .flat_map(Guard::atoms)
+            .filter(|atom| !is_done(atom))
+            .flat_map(Mentions::mentions)
+            .any(|mention| mention.variable == Variable::Datum(datum))
+    }
+
+    /// The children that wait for their time while an agenda lasts. The others are given it at each step.
+    fn on_agenda(&self) -> BTreeMap<DatumId, &Children> {
+        let mut unwatched: BTreeMap<_, _> = self
+            .chart
             .all_children()
-            .any(|(_, children)| children.is_collection);
-        if has_many && !is_watched { AGENDA } else { 0 }
+            .filter(|&(datum, _)| !self.is_watched(datum))
+            .collect();
+        if !unwatched.values().any(|children| children.is_collection) {
+            unwatched.clear();
+        }
+        unwatched
+    }
+
+    fn agenda_length(&self) -> TokenStream {
+        let on_agenda = self.on_agenda();
+        if on_agenda.is_empty() {
+            return quote!(0);
+        }
+        let counts = on_agenda.values().map(|children| {
+            if children.is_collection {
+                children.capacity.as_ref().map(ToTokens::to_token_stream)
+            } else {
+                Some(quote!(1))
+            }
+        });
+        // A length cannot be worked out from a generic parameter.
+        let most = counts
+            .collect::<Option<Vec<_>>>()
+            .filter(|_| self.chart.generics.params.is_empty())
+            .map(|counts| quote!(#(#counts)+*));
+        let (private, most) = (&self.scope.private, self.scope.optional(most));
+        quote!({ #private::children::agenda_length(#most) })
+    }
+
+    /// What `work` writes for a borrow of each active group that is on the agenda, or of each that is not.
+    fn in_groups(
+        &self,
+        is_on_agenda: bool,
+        is_mutable: bool,
+        work: impl Fn(&syn::Path, TokenStream, TokenStream) -> TokenStream,
+    ) -> TokenStream {
+        let (site, on_agenda) = (Site::new(quote!(self)), self.on_agenda());
+        self.in_active_children(&site, |datum, group| {
+            if on_agenda.contains_key(&datum) != is_on_agenda {
+                return TokenStream::new();
+            }
+            self.user
+                .with_children(datum, is_mutable, &site, |machine, members| {
+                    work(machine, group, members)
+                })
+        })
     }
 
     /// Statements for when `left` has passed.
     fn spend(&self) -> TokenStream {
-        let ([dt, left], zero, begin_instant) = (
+        let ([dt, left], private, zero, begin_instant) = (
             self.scope.locals(["dt", "left"]),
+            &self.scope.private,
             self.api.clock.amount(0),
             self.begin_instant(),
         );
+        let pass = self.in_groups(
+            false,
+            true,
+            |machine, _, members| quote!(#private::children::pass::<#machine>(#members, #left);),
+        );
         let elapse = self.keeps_time().then(|| quote!(self.elapse(#left);));
         let begin_instant = self.counts_steps().then_some(begin_instant);
-        quote!(if #left > #zero { #elapse #dt -= #left; #begin_instant })
+        quote!(if #left > #zero { #pass #elapse #dt -= #left; #begin_instant })
     }
 
     fn counts_steps(&self) -> bool {
@@ -205,11 +252,17 @@ impl Drivers<'_> {
             self.scope
                 .locals(["agenda", "group", "left", "child", "is_cut_short"]),
         );
-        let mut turns = Vec::from_iter(self.chart.all_children().map(|(datum, _)| {
-            let step = self.step_child(datum);
-            self.user.with_children(datum, true, site, |machine, members| quote!(let #child = #agenda.take::<#machine>(#members); #step #agenda.put_back(#child);))
-        }));
-        let (last, groups) = (turns.pop(), (0..turns.len()).map(number));
+        let on_agenda = self.on_agenda();
+        let groups = self.chart.all_children().enumerate();
+        let (mut groups, mut turns): (Vec<_>, Vec<_>) = groups
+            .filter(|(_, (datum, _))| on_agenda.contains_key(datum))
+            .map(|(at, (datum, _))| {
+                let step = self.step_child(datum);
+                let turn = self.user.with_children(datum, true, site, |machine, members| quote!(let #child = #agenda.take::<#machine>(#members); #step #agenda.put_back(#child);));
+                (number(at), turn)
+            })
+            .unzip();
+        let (_, last) = groups.pop().zip(turns.pop())?;
         let (group, turn) = if turns.is_empty() {
             (quote!(_), quote!(#last))
         } else {
@@ -219,15 +272,13 @@ impl Drivers<'_> {
             )
         };
         let (spend, must_act) = (self.spend(), self.must_act(site));
-        (self.agenda_length() > 0).then(|| {
-            quote! {
-                #agenda.sort();
-                while let #some((#group, #left)) = #agenda.next_turn() {
-                    #spend
-                    #turn
-                    #is_cut_short = #must_act;
-                    if #is_cut_short { break; }
-                }
+        Some(quote! {
+            #agenda.sort();
+            while let #some((#group, #left)) = #agenda.next_turn() {
+                #spend
+                #turn
+                #is_cut_short = #must_act;
+                if #is_cut_short { break; }
             }
         })
     }
@@ -274,18 +325,20 @@ impl Drivers<'_> {
             self.api.clock.time_type(),
             self.api.clock.amount(0),
         );
+        let end_before = self.in_groups(
+            false,
+            false,
+            |machine, _, members| quote!(#agenda.end_before::<#machine>(#members);),
+        );
         let [gather, catch_up] =
             [(quote!(gather), false), (quote!(catch_up), true)].map(|(method, is_mutable)| {
-                self.in_active_children(&site, |datum, group| {
-                    self.user.with_children(
-                        datum,
-                        is_mutable,
-                        &site,
-                        |machine, members| quote!(#agenda.#method::<#machine>(#group, #members);),
-                    )
-                })
+                self.in_groups(
+                    true,
+                    is_mutable,
+                    |machine, group, members| quote!(#agenda.#method::<#machine>(#group, #members);),
+                )
             });
-        let (next, length) = (self.next_own(&site.core), number(self.agenda_length()));
+        let (next, length) = (self.next_own(&site.core), self.agenda_length());
         let fire_own = (self.plan.layout.live_slots > 0).then(|| {
             let (slot, fire) = self.fire_slot();
             quote!(if let #some((_, #slot)) = #private::due(#next, #zero) { #fire continue; })
@@ -302,6 +355,7 @@ impl Drivers<'_> {
                 let #own = #private::time_of(#private::due(#next, #dt));
                 let mut #agenda = #private::children::Agenda::<#time, #length>::until(#own, #dt);
                 let mut #is_cut_short = false;
+                #end_before
                 #gather
                 #turns
                 let #left = #agenda.close(#is_cut_short);

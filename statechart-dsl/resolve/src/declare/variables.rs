@@ -96,6 +96,7 @@ fn children(draft: &mut Draft<'_>, kind: &DataKind, ty: &syn::Type, run: Run) ->
         Some(machine) => Some(Children {
             machine: machine.clone(),
             is_collection,
+            capacity: capacity_of(ty).filter(|_| is_collection).cloned(),
         }),
         None => draft.fail(run, "this does not show which machine the child is", help),
     }
@@ -129,6 +130,21 @@ fn member_of(ty: &syn::Type) -> Option<&syn::Path> {
     path_of(inner)
         .filter(|path| path.segments.last().is_some_and(|last| last.ident != "Box"))
         .or_else(|| member_of(inner))
+}
+
+/// An array's length, or the number in a type such as `heapless::Vec<Minion, 8>`.
+fn capacity_of(ty: &syn::Type) -> Option<&syn::Expr> {
+    if let syn::Type::Array(array) = ty {
+        return Some(&array.len);
+    }
+    let syn::PathArguments::AngleBracketed(arguments) = &path_of(ty)?.segments.last()?.arguments
+    else {
+        return None;
+    };
+    match arguments.args.last()? {
+        syn::GenericArgument::Const(capacity @ syn::Expr::Lit(_)) => Some(capacity),
+        _ => None,
+    }
 }
 
 pub fn declare_params(env: &mut Env<'_>, state: StateId, params: &[tree::Param]) {
