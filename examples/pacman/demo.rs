@@ -69,8 +69,14 @@ fn autopilot(game: &Game) -> Option<Direction> {
         tiles_of(GhostStateId::Frightened),
         tiles_of(GhostStateId::Hunting),
     );
-    let clearance = |tile: Tile| hunters.iter().map(|&it| tile.squared_distance(it)).min();
-    let is_safe = |tile: Tile| tile.is_corridor() && clearance(tile).is_none_or(|it| it > 4);
+    let clearance = |tile: Tile| {
+        hunters
+            .iter()
+            .map(|&hunter| tile.squared_distance(hunter))
+            .min()
+    };
+    let is_safe =
+        |tile: Tile| tile.is_corridor() && clearance(tile).is_none_or(|distance| distance > 4);
     let player = game.board.player;
     let ways = Direction::ALL.into_iter().filter(|&way| player.can_go(way));
     prey.first()

@@ -22,7 +22,7 @@ fn files(folder: &Path, extension: &str) -> Vec<PathBuf> {
         let path = entry.unwrap().path();
         if path.is_dir() && !path.ends_with("target") {
             found.extend(files(&path, extension));
-        } else if path.extension().is_some_and(|it| it == extension) {
+        } else if path.extension().is_some_and(|own| own == extension) {
             found.push(path);
         }
     }
@@ -85,14 +85,14 @@ fn every_chart_has_just_the_findings_that_its_tag_names() {
     {
         let syntax = passes::read("chart.sc".as_ref(), text.as_bytes());
         let findings = passes::run(syntax, &Goal::Check, None).findings;
-        let mut found: Vec<_> = findings.iter().map(|it| it.code.name()).collect();
+        let mut found: Vec<_> = findings.iter().map(|finding| finding.code.name()).collect();
         let mut named: Vec<_> = tag.split(',').skip(1).collect();
         for codes in [&mut found, &mut named] {
             codes.sort_unstable();
             codes.dedup();
         }
         if found != named {
-            let messages: Vec<_> = findings.iter().map(|it| &it.message).collect();
+            let messages: Vec<_> = findings.iter().map(|finding| &finding.message).collect();
             faults.push(format!("{page}:{line} gives {found:?}: {messages:?}"));
         }
     }
@@ -117,7 +117,7 @@ fn every_ignored_block_of_the_integrations_page_is_an_excerpt_of_an_example() {
     {
         let excerpt = words(&text);
         assert!(
-            sources.iter().any(|it| it.contains(&excerpt)),
+            sources.iter().any(|source| source.contains(&excerpt)),
             "{page}:{line} is in no example"
         );
     }

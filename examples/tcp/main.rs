@@ -57,8 +57,18 @@ impl End {
 fn exchange(client: &mut End, server: &mut End) -> Vec<String> {
     let mut log = Vec::new();
     while !client.block.outbox.is_empty() || !server.block.outbox.is_empty() {
-        log.extend(client.deliver(server).iter().map(|it| format!("-> {it}")));
-        log.extend(server.deliver(client).iter().map(|it| format!("<- {it}")));
+        log.extend(
+            client
+                .deliver(server)
+                .iter()
+                .map(|segment| format!("-> {segment}")),
+        );
+        log.extend(
+            server
+                .deliver(client)
+                .iter()
+                .map(|segment| format!("<- {segment}")),
+        );
     }
     log
 }

@@ -38,7 +38,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
             for detail in [Detail::EveryCall, Detail::Brief] {
                 let export = trace::export(chart, plan, lexicon, &instance.steps, detail);
                 let (mut session, _) = Session::start(chart, plan);
-                for line in export.into_iter().flat_map(|it| it.lines) {
+                for line in export.into_iter().flat_map(|script| script.lines) {
                     session.run_line(chart, plan, &line).unwrap();
                 }
             }

@@ -89,7 +89,7 @@ fn main() {
             let seconds = start.elapsed().as_secs_f64();
             assert!(status.unwrap().success(), "{line} on {size} {title}");
             let written = folder.path().join(words[words.len() - 1]).metadata();
-            let written = written.map_or(String::new(), |it| format!("{} kB", it.len() / 1000));
+            let written = written.map_or(String::new(), |file| format!("{} kB", file.len() / 1000));
             println!("{size:>5} {title:<36}{line:<20}{seconds:>6.2} s {written:>10}");
         }
     }

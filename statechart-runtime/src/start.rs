@@ -62,7 +62,8 @@ impl<Id: StateId> Starts<Id> {
         ids: &[Id],
     ) -> Result<[Option<Id>; PLACES], StartError<E>> {
         let (name, mut ways) = (Id::name, [None; PLACES]);
-        let is_parallel = |state: Option<Id>| state.is_some_and(|it| self.parallels.contains(&it));
+        let is_parallel =
+            |state: Option<Id>| state.is_some_and(|state| self.parallels.contains(&state));
         for &id in ids {
             if self.choices.contains(&id) {
                 return Err(StartError::Choice(name(id)));
@@ -73,7 +74,7 @@ impl<Id: StateId> Starts<Id> {
                 if first != state && !is_parallel(parent) {
                     let rival = ids
                         .iter()
-                        .find(|&&other| lineage(other).any(|it| it == first));
+                        .find(|&&other| lineage(other).any(|outer| outer == first));
                     return Err(StartError::Exclusive(
                         name(*rival.unwrap_or(&first)),
                         name(id),

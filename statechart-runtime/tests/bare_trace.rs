@@ -43,8 +43,8 @@ fn a_writer_may_fail_or_be_interrupted_and_only_its_line_is_lost() {
     let wire = WIRE.lock().unwrap();
     let whole = wire
         .split(r#"{"statechart":1,"#)
-        .filter(|it| it.ends_with("}\n"));
-    let steps = whole.map(|it| it.split_once(r#""step":"#).unwrap().1.as_bytes()[0]);
+        .filter(|line| line.ends_with("}\n"));
+    let steps = whole.map(|line| line.split_once(r#""step":"#).unwrap().1.as_bytes()[0]);
     assert_eq!(steps.collect::<Vec<_>>(), b"023");
     assert!(
         wire.ends_with("\"outcome\":\"handled\",\"active\":[\"On\"]}\n"),

@@ -134,7 +134,7 @@ fn only_the_blocks_of_actions_and_initialisers_get_mutable_references() {
     fn mutable(cx: &impl Sized, data: &impl Sized) -> u32 {
         let names = [type_name_of_val(cx), type_name_of_val(data)];
         names
-            .map(|it| u32::from(it.starts_with("&mut")))
+            .map(|name| u32::from(name.starts_with("&mut")))
             .iter()
             .sum()
     }

@@ -106,12 +106,13 @@ fn the_enum_may_borrow_be_generic_have_a_destructor_or_be_listed_whole() {
     }
     let (mut parser, word) = (Parser::start(&mut ()), String::from("go"));
     assert_eq!(
-        [Token::Value(1), Token::Word(&word), Token::Value(1)].map(|it| parser.send(it, &mut ())),
+        [Token::Value(1), Token::Word(&word), Token::Value(1)]
+            .map(|token| parser.send(token, &mut ())),
         [Outcome::Ignored, Outcome::Handled, Outcome::Handled]
     );
     let mut maybe = Maybe::start(&mut ());
     assert_eq!(
-        [None, Some(3)].map(|it| maybe.send(it, &mut ())),
+        [None, Some(3)].map(|event| maybe.send(event, &mut ())),
         [Outcome::Ignored, Outcome::Handled]
     );
     assert!(matches!(

@@ -87,8 +87,8 @@ fn what_toml_cannot_hold_is_refused_at_saving() {
         }
     }
     let changes: [fn(&mut Awkward); 2] = [
-        |it| it.data_mut().beside = None,
-        |it| assert!(it.send(AwkwardEvent::Later, &mut ()).is_ok()),
+        |machine| machine.data_mut().beside = None,
+        |machine| assert!(machine.send(AwkwardEvent::Later, &mut ()).is_ok()),
     ];
     for change in changes {
         let mut machine = Awkward::start(&mut ());

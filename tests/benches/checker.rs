@@ -125,7 +125,7 @@ fn main() {
     }
     let wanted: Vec<String> = std::env::args()
         .skip(1)
-        .filter(|it| !it.starts_with('-'))
+        .filter(|argument| !argument.starts_with('-'))
         .collect();
     let groups: [(&str, fn()); 7] = [
         ("large", large_charts),
@@ -137,7 +137,7 @@ fn main() {
         ("dense", dense),
     ];
     for (name, group) in groups {
-        if wanted.is_empty() || wanted.iter().any(|it| it == name) {
+        if wanted.is_empty() || wanted.iter().any(|word| word == name) {
             group();
         }
     }
@@ -230,8 +230,11 @@ fn examples() {
     let mut times = Vec::new();
     while let Some(path) = folders.pop() {
         if path.is_dir() && !path.ends_with("target") {
-            folders.extend(path.read_dir().unwrap().map(|it| it.unwrap().path()));
-        } else if path.extension().is_some_and(|it| it == "sc" || it == "rs") {
+            folders.extend(path.read_dir().unwrap().map(|entry| entry.unwrap().path()));
+        } else if path
+            .extension()
+            .is_some_and(|extension| extension == "sc" || extension == "rs")
+        {
             let syntax = passes::read(&path, &std::fs::read(&path).unwrap());
             for machine in passes::run(syntax, &Goal::Plan, None).machines {
                 times.push((
@@ -257,7 +260,7 @@ fn dense() {
         let (chart, plan) = planned(&text.replace("#[allow(statechart::all)]", ""));
         check::run(&chart, &plan)
             .iter()
-            .any(|it| it.code == Code::NotProven)
+            .any(|finding| finding.code == Code::NotProven)
     };
     let open = (0..CHARTS).filter(is_open).count();
     report(

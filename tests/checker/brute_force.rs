@@ -308,7 +308,7 @@ impl Explored {
             }
             all.sends.extend(sends);
             // A longer `advance` from where a timer is due is two of these.
-            let is_due = machine.next_timer(plan).is_some_and(|it| it.0 == 0);
+            let is_due = machine.next_timer(plan).is_some_and(|timer| timer.0 == 0);
             let time = if is_due {
                 0
             } else {
@@ -421,16 +421,16 @@ impl Explored {
             let ticks = self
                 .ticks
                 .iter()
-                .filter(|it| there.contains(&it.0) && among.contains(&it.0));
-            there = ticks.map(|it| it.1).collect();
+                .filter(|tick| there.contains(&tick.0) && among.contains(&tick.0));
+            there = ticks.map(|tick| tick.1).collect();
             let mut before = 0;
             while before < there.len() {
                 before = there.len();
-                let instants = self.instants.iter().filter(|it| among.contains(&it.0));
+                let instants = self.instants.iter().filter(|step| among.contains(&step.0));
                 let instants = instants
                     .chain(&self.firings)
-                    .filter(|it| there.contains(&it.0));
-                there.extend(instants.map(|it| it.1).collect::<Vec<_>>());
+                    .filter(|step| there.contains(&step.0));
+                there.extend(instants.map(|step| step.1).collect::<Vec<_>>());
             }
         }
         !there.is_empty()

@@ -74,7 +74,7 @@ fn chart_text(seed: u64, padding: Option<usize>) -> String {
         let [a, b] = [(); 2].map(|()| rng.choice(&states).unwrap());
         let operator = rng.choice(["&& ", "&& !", "|| "]).unwrap();
         let var = rng.choice(&vars).filter(|_| rng.bool());
-        let other = match var.map(|it| (&it.label, it.kind)) {
+        let other = match var.map(|var| (&var.label, var.kind)) {
             Some((name, VarKind::Bool)) => name.clone(),
             Some((name, VarKind::Integer { min, .. })) => {
                 let relation = rng.choice(["==", "<", ">="]).unwrap();
@@ -150,9 +150,9 @@ impl Case {
             Some(terms.sum::<Option<i128>>()? + i128::from(sum.constant))
         };
         match condition {
-            Guard::Compare(it) => {
-                let sides = sum(&it.left).zip(sum(&it.right));
-                sides.is_some_and(|(left, right)| it.relation.holds(left.cmp(&right)))
+            Guard::Compare(comparison) => {
+                let sides = sum(&comparison.left).zip(sum(&comparison.right));
+                sides.is_some_and(|(left, right)| comparison.relation.holds(left.cmp(&right)))
             }
             Guard::In(state) => machine.is_in(&self.chart, &self.plan, *state),
             Guard::Not(inner) => !self.holds(inner, machine),
@@ -169,11 +169,14 @@ impl Case {
         let Self { chart, plan, text } = self;
         let (session, reports) = replay(chart, plan, &finding.witness);
         let last = reports.last().unwrap();
-        let assertion = chart.assertions.iter().find(|it| it.span == finding.span);
+        let assertion = chart
+            .assertions
+            .iter()
+            .find(|assertion| assertion.span == finding.span);
         let is_there = || {
             last.active
                 .iter()
-                .map(|&it| &chart[it].label)
+                .map(|&state| &chart[state].label)
                 .eq(&finding.states)
         };
         let is_shown = match (finding.code, assertion) {
@@ -184,17 +187,22 @@ impl Case {
             {
                 return false;
             }
-            (Code::Assertion, Some(it))
-                if matches!(it.kind, AssertionKind::Never | AssertionKind::NeverFor(_)) =>
+            (Code::Assertion, Some(assertion))
+                if matches!(
+                    assertion.kind,
+                    AssertionKind::Never | AssertionKind::NeverFor(_)
+                ) =>
             {
-                is_there() && self.holds(&it.condition, &session.machine)
+                is_there() && self.holds(&assertion.condition, &session.machine)
             }
-            (Code::Assertion, Some(it)) if it.kind == AssertionKind::Recoverable => is_there(),
-            (Code::Assertion, Some(it)) if it.kind == AssertionKind::On => {
-                is_there() && !self.holds(&it.condition, &session.machine)
+            (Code::Assertion, Some(assertion)) if assertion.kind == AssertionKind::Recoverable => {
+                is_there()
             }
-            (Code::Assertion, Some(it)) if it.kind == AssertionKind::Handled => {
-                let is_named = |signal| it.stimulus.as_ref().unwrap().trigger.hears(signal);
+            (Code::Assertion, Some(assertion)) if assertion.kind == AssertionKind::On => {
+                is_there() && !self.holds(&assertion.condition, &session.machine)
+            }
+            (Code::Assertion, Some(assertion)) if assertion.kind == AssertionKind::Handled => {
+                let is_named = |signal| assertion.stimulus.as_ref().unwrap().trigger.hears(signal);
                 let is_lost = |notice: &Notice| matches!(*notice, Notice::Ignored(event) if is_named(Signal::Event(event)));
                 last.notices.iter().any(is_lost)
                     || matches!(last.outcome(), "overflow" | "livelock" | "error" | "full")

@@ -14,7 +14,7 @@ fn findings(body: &str) -> Vec<Finding> {
     };
     let (chart, plan) = planned(&text);
     let [graph, symbolic] =
-        [Engine::Graph, Engine::Symbolic].map(|it| check::run_on(&chart, &plan, it));
+        [Engine::Graph, Engine::Symbolic].map(|engine| check::run_on(&chart, &plan, engine));
     assert_eq!(graph, symbolic);
     for finding in &graph {
         replay(&chart, &plan, &finding.witness);
@@ -31,7 +31,8 @@ fn findings(body: &str) -> Vec<Finding> {
 
 /// `code(states)` for each, in the order written.
 pub fn summary(body: &str) -> Vec<String> {
-    let spell = |it: &Finding| format!("{}({})", it.code.name(), it.states.join(" "));
+    let spell =
+        |finding: &Finding| format!("{}({})", finding.code.name(), finding.states.join(" "));
     findings(body).iter().map(spell).collect()
 }
 
@@ -359,7 +360,7 @@ fn without_budget_only_what_the_arrows_show_is_claimed() {
         }",
     );
     let findings = check::run(&chart, &plan);
-    let codes: Vec<Code> = findings.iter().map(|it| it.code).collect();
+    let codes: Vec<Code> = findings.iter().map(|finding| finding.code).collect();
     assert_eq!(
         codes,
         [Code::NotProven, Code::NotProven, Code::UnreachableState]

@@ -24,18 +24,18 @@ impl Case {
         is_exact: bool,
     ) {
         let Self { chart, text, .. } = self;
-        let states = chart.named_states().map(|it| {
+        let states = chart.named_states().map(|state| {
             (
-                chart[it].label.clone(),
-                explored.entered.contains(&it),
-                reachability.states[it.index()],
+                chart[state].label.clone(),
+                explored.entered.contains(&state),
+                reachability.states[state.index()],
             )
         });
-        let transitions = chart.transition_ids().map(|it| {
+        let transitions = chart.transition_ids().map(|id| {
             (
-                check::spell(chart, it),
-                explored.taken.contains(&it),
-                reachability.transitions[it.index()],
+                check::spell(chart, id),
+                explored.taken.contains(&id),
+                reachability.transitions[id.index()],
             )
         });
         for (name, was_met, answer) in states.chain(transitions) {
@@ -52,16 +52,17 @@ impl Case {
 
     pub fn compare_verdicts(&self, explored: &Explored, findings: &[Finding]) {
         let Self { chart, plan, text } = self;
-        let has = |code| findings.iter().any(|it| it.code == code);
+        let has = |code| findings.iter().any(|finding| finding.code == code);
         let machines = || explored.machines.iter().enumerate();
         let some_cannot_reach = |goals| {
             let hopeful = explored.leading_to(goals);
-            machines().any(|(at, it)| !it.has_ended(chart, plan) && !hopeful.contains(&at))
+            machines()
+                .any(|(at, machine)| !machine.has_ended(chart, plan) && !hopeful.contains(&at))
         };
         let is_open = |question| {
-            findings
-                .iter()
-                .any(|it| it.code == Code::NotProven && it.message.contains(question))
+            findings.iter().any(|finding| {
+                finding.code == Code::NotProven && finding.message.contains(question)
+            })
         };
         if !is_open("step") {
             assert_eq!(
@@ -83,7 +84,9 @@ impl Case {
             && plan.layout.live_slots == 0;
         for assertion in &chart.assertions {
             let met = self.meeting(explored, assertion);
-            let finding = findings.iter().find(|it| it.span == assertion.span);
+            let finding = findings
+                .iter()
+                .find(|finding| finding.span == assertion.span);
             // An assertion is also about what follows a livelock, where this search stops.
             let Some(holds) = verdict(findings, assertion).filter(|_| !explored.runs_away) else {
                 continue;
@@ -190,7 +193,12 @@ fn the_checker_agrees_with_brute_force_and_its_witnesses_replay() {
         let explored = Explored::new(chart, plan);
         // A deferred event that only the host sends could as well be sent later, so a few are enough.
         // Time is tried whole only under a clock, and one from Rust only between calls.
-        let times = || chart.transitions.iter().filter_map(|it| it.trigger.time());
+        let times = || {
+            chart
+                .transitions
+                .iter()
+                .filter_map(|transition| transition.trigger.time())
+        };
         let in_ticks = times().all(|time| match time {
             Time::Bounded(_, bounds) => {
                 chart.clock.is_some() && bounds.least > 0 && bounds.most.is_some()
@@ -219,7 +227,10 @@ fn the_checker_agrees_with_brute_force_and_its_witnesses_replay() {
             && (plan.deferred_capacity == 0 || plan.raised_capacity == 0);
         case.compare_reachability(&explored, &Reachability::new(chart, plan, engine), is_exact);
 
-        replayed += findings.iter().filter(|it| case.replays(it)).count() as u64;
+        replayed += findings
+            .iter()
+            .filter(|finding| case.replays(finding))
+            .count() as u64;
         open += u64::from(
             findings
                 .iter()
@@ -269,8 +280,15 @@ fn the_checker_agrees_with_a_search_of_every_tick() {
         );
 
         let findings = check::run(chart, plan);
-        open += u64::from(findings.iter().any(|it| it.code == Code::NotProven));
-        replayed += findings.iter().filter(|it| case.replays(it)).count() as u64;
+        open += u64::from(
+            findings
+                .iter()
+                .any(|finding| finding.code == Code::NotProven),
+        );
+        replayed += findings
+            .iter()
+            .filter(|finding| case.replays(finding))
+            .count() as u64;
         case.compare_proofs(&explored, &findings);
         if is_exact {
             exact += 1;
@@ -292,19 +310,23 @@ fn both_kinds_of_space_give_the_same_findings() {
         let [graph, symbolic] = [Engine::Graph, Engine::Symbolic].map(|engine| {
             let findings = check::run_on(&chart, &plan, engine).into_iter();
             // Which of several dead ends or loops is shown first may differ.
-            let places = findings.map(|it| {
+            let places = findings.map(|finding| {
                 (
-                    it.code,
-                    (!matches!(it.code, Code::DeadEnd | Code::Livelock)).then_some(it.span),
+                    finding.code,
+                    (!matches!(finding.code, Code::DeadEnd | Code::Livelock))
+                        .then_some(finding.span),
                 )
             });
             let mut places: BTreeSet<_> = places.collect();
             if places.contains(&(Code::Livelock, None)) {
-                places.retain(|it| it.0 != Code::BusyLoop);
+                places.retain(|place| place.0 != Code::BusyLoop);
             }
             places
         });
-        if graph.union(&symbolic).all(|it| it.0 != Code::NotProven) {
+        if graph
+            .union(&symbolic)
+            .all(|place| place.0 != Code::NotProven)
+        {
             assert_eq!(graph, symbolic, "{text}");
         }
     }
@@ -330,7 +352,7 @@ fn covering_scripts_take_every_transition_that_they_do_not_list() {
         let reachability = Reachability::new(&chart, &plan, Engine::Fitting);
         for id in chart
             .transition_ids()
-            .filter(|it| reachability.transitions[it.index()] == Answer::Yes)
+            .filter(|id| reachability.transitions[id.index()] == Answer::Yes)
         {
             assert_ne!(
                 taken.contains(&id),

@@ -84,7 +84,7 @@ fn a_pattern_is_dead_only_after_those_that_cover_it() {
     let is_dead = |ty: &str, earlier: &[&str], last: &str| {
         let earlier: String = earlier
             .iter()
-            .map(|it| format!("on E({it}) do f; "))
+            .map(|pattern| format!("on E({pattern}) do f; "))
             .collect();
         let chart =
             format!("events {{ E({ty}) }} state A {{ {earlier} on E({last}) => B; }} final B;");
@@ -182,21 +182,27 @@ type Condition = (&'static str, fn(Occasion) -> bool);
 
 const CONDITIONS: [Condition; 12] = [
     ("E", |_| true),
-    ("E if g", |it| it.2),
-    ("E(0, _)", |it| it.0 == 0),
-    ("E(1.., _)", |it| it.0 >= 1),
-    ("E(..2, _) if !g", |it| it.0 < 2 && !it.2),
-    ("E(-1 | 2, _)", |it| it.0 == -1 || it.0 == 2),
-    ("E(-1..=1, Some(_))", |it| it.0.abs() <= 1 && it.1.is_some()),
-    ("E(_, None)", |it| it.1.is_none()),
-    ("E(_, Some(true)) if g", |it| it.1 == Some(true) && it.2),
-    ("E(2.., None | Some(false))", |it| {
-        it.0 >= 2 && it.1 != Some(true)
+    ("E if g", |case| case.2),
+    ("E(0, _)", |case| case.0 == 0),
+    ("E(1.., _)", |case| case.0 >= 1),
+    ("E(..2, _) if !g", |case| case.0 < 2 && !case.2),
+    ("E(-1 | 2, _)", |case| case.0 == -1 || case.0 == 2),
+    ("E(-1..=1, Some(_))", |case| {
+        case.0.abs() <= 1 && case.1.is_some()
     }),
-    ("E(0, None) | E(1, Some(_))", |it| {
-        it.0 == i8::from(it.1.is_some())
+    ("E(_, None)", |case| case.1.is_none()),
+    ("E(_, Some(true)) if g", |case| {
+        case.1 == Some(true) && case.2
     }),
-    ("E(..0, Some(false))", |it| it.0 < 0 && it.1 == Some(false)),
+    ("E(2.., None | Some(false))", |case| {
+        case.0 >= 2 && case.1 != Some(true)
+    }),
+    ("E(0, None) | E(1, Some(_))", |case| {
+        case.0 == i8::from(case.1.is_some())
+    }),
+    ("E(..0, Some(false))", |case| {
+        case.0 < 0 && case.1 == Some(false)
+    }),
 ];
 
 /// A transition on `E`.
@@ -311,7 +317,7 @@ fn the_checker_agrees_with_scripts_that_try_every_payload() {
         let calls = every_call(&chart, &plan);
         let engine = [Engine::Graph, Engine::Symbolic][seed as usize % 2];
 
-        let live: BTreeSet<_> = calls.iter().flat_map(|it| taken(&it.1)).collect();
+        let live: BTreeSet<_> = calls.iter().flat_map(|call| taken(&call.1)).collect();
         let reachability = Reachability::new(&chart, &plan, engine);
         for id in chart.transition_ids() {
             let is_live = reachability.transitions[id.index()] == Answer::Yes;
@@ -319,11 +325,13 @@ fn the_checker_agrees_with_scripts_that_try_every_payload() {
         }
 
         let findings = check::run_on(&chart, &plan, engine);
-        let is_banned = |leaves: &[StateId]| leaves.iter().any(|&it| chart[it].label == banned);
+        let is_banned = |leaves: &[StateId]| leaves.iter().any(|&leaf| chart[leaf].label == banned);
         let fails = calls
             .iter()
-            .any(|it| is_prompt(it.0) && is_banned(&it.1.active));
-        let failure = findings.iter().find(|it| it.code == Code::Assertion);
+            .any(|call| is_prompt(call.0) && is_banned(&call.1.active));
+        let failure = findings
+            .iter()
+            .find(|finding| finding.code == Code::Assertion);
         assert_eq!(failure.is_some(), fails, "{text}");
         if let Some(failure) = failure {
             let reports = replay(&chart, &plan, &failure.witness).1;
@@ -342,24 +350,24 @@ fn the_checker_agrees_with_scripts_that_try_every_payload() {
             let mut hiders = BTreeSet::new();
             for (occasion, report) in &calls {
                 let taken = taken(report);
-                let inside = taken.iter().filter(|&&it| {
+                let inside = taken.iter().filter(|&&id| {
                     chart
-                        .ancestors(chart[it].source)
-                        .any(|it| it == chart[outer].source)
+                        .ancestors(chart[id].source)
+                        .any(|state| state == chart[outer].source)
                 });
                 if CONDITIONS[rule.condition].1(*occasion) && !taken.contains(&outer) {
                     hiders
-                        .extend(inside.filter_map(|&it| Some(writer.rule(&chart, it)?.condition)));
+                        .extend(inside.filter_map(|&id| Some(writer.rule(&chart, id)?.condition)));
                 }
             }
             hiders.remove(&rule.condition);
             // `E(_, Some(true)) if g` repeats all of `E if g`.
-            hiders.retain(|&it| (rule.condition, it) != (1, 8));
+            hiders.retain(|&hider| (rule.condition, hider) != (1, 8));
             let is_hidden =
                 rule.has_target && !rule.is_first && rule.condition > 0 && !hiders.is_empty();
-            let is_reported = findings
-                .iter()
-                .any(|it| it.code == Code::HiddenTransition && it.span == chart[outer].span);
+            let is_reported = findings.iter().any(|finding| {
+                finding.code == Code::HiddenTransition && finding.span == chart[outer].span
+            });
             assert_eq!(is_reported, is_hidden, "{outer:?} in {text}");
             hidden += u64::from(is_hidden);
         }

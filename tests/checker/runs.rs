@@ -18,14 +18,16 @@ fn no_run_does_what_the_checker_rules_out() {
             Reachability::new(chart, plan, Engine::Fitting),
             check::run(chart, plan),
         );
-        findings.iter().for_each(|it| _ = case.replays(it));
+        findings
+            .iter()
+            .for_each(|finding| _ = case.replays(finding));
         let mut holding = Vec::from_iter(&chart.assertions);
-        holding.retain(|it| {
+        holding.retain(|assertion| {
             let code = findings
                 .iter()
-                .find(|finding| finding.span == it.span)
-                .map(|it| it.code);
-            match it.kind {
+                .find(|finding| finding.span == assertion.span)
+                .map(|finding| finding.code);
+            match assertion.kind {
                 AssertionKind::Never | AssertionKind::NeverFor(_) => code.is_none(),
                 AssertionKind::Reachable => code == Some(Code::Assertion),
                 AssertionKind::Recoverable | AssertionKind::On | AssertionKind::Handled => false,
@@ -34,7 +36,7 @@ fn no_run_does_what_the_checker_rules_out() {
         ruled_out += reachability
             .transitions
             .iter()
-            .filter(|&&it| it == Answer::No)
+            .filter(|&&answer| answer == Answer::No)
             .count();
         proved += holding.len();
 
@@ -56,12 +58,12 @@ fn no_run_does_what_the_checker_rules_out() {
                     assert_ne!(answer, Answer::No, "{notice:?} after {lines:?} in {text}");
                 }
                 // Time passes only once a `poll` has nothing to do, and never beyond a timer.
-                let is_settled =
-                    lines.last().is_some_and(|it| it == "poll") && report.outcome() == "ignored";
+                let is_settled = lines.last().is_some_and(|line| line == "poll")
+                    && report.outcome() == "ignored";
                 let left = session
                     .machine
                     .next_timer(plan)
-                    .map_or(300_000_000, |it| it.0);
+                    .map_or(300_000_000, |timer| timer.0);
                 let time = is_settled.then(|| {
                     rng.choice([left, left, left.saturating_sub(1), left / 2, left.min(1)])
                         .unwrap()

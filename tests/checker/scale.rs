@@ -37,8 +37,8 @@ fn a_cut_in_the_chain_makes_just_the_states_that_wait_on_it_unreachable() {
     let findings = check::run(&chart, &plan);
     let unreachable = findings
         .iter()
-        .filter(|it| it.code == Code::UnreachableState);
-    let unreachable: Vec<&str> = unreachable.map(|it| &*it.states[0]).collect();
+        .filter(|finding| finding.code == Code::UnreachableState);
+    let unreachable: Vec<&str> = unreachable.map(|finding| &*finding.states[0]).collect();
     assert_eq!(unreachable, ["R10S3", "R10S4", "R11S4"]);
 }
 
@@ -62,7 +62,11 @@ fn many_deferred_events_stay_within_the_budget() {
         "{BUDGET} machine M {{ state A {{ defer {names}; on Go => B; }} state B {{ on {names} => A; }} }}"
     ));
     let findings = check::run(&chart, &plan);
-    assert!(findings.iter().all(|it| it.code == Code::NotProven));
+    assert!(
+        findings
+            .iter()
+            .all(|finding| finding.code == Code::NotProven)
+    );
 }
 
 #[test]

@@ -113,12 +113,16 @@ fn fischers_lock_needs_a_wait_longer_than_a_write_in_any_unit() {
         let (chart, plan) = planned(&timed::fischer(3, 2, unit));
         let failures = check::run(&chart, &plan)
             .into_iter()
-            .filter(|it| it.code == Code::Assertion);
-        let inside = failures.map(|it| {
-            let active = replay(&chart, &plan, &it.witness).1.pop().unwrap().active;
+            .filter(|finding| finding.code == Code::Assertion);
+        let inside = failures.map(|failure| {
+            let active = replay(&chart, &plan, &failure.witness)
+                .1
+                .pop()
+                .unwrap()
+                .active;
             active
                 .iter()
-                .filter(|&&it| chart[it].label.starts_with("Inside"))
+                .filter(|&&state| chart[state].label.starts_with("Inside"))
                 .count()
         });
         assert_eq!(inside.collect::<Vec<_>>(), [2; 3]);

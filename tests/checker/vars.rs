@@ -35,7 +35,7 @@ fn run_of(body: &str) -> Vec<String> {
     assert!(
         active
             .iter()
-            .map(|&it| &chart[it].label)
+            .map(|&state| &chart[state].label)
             .eq(&finding.states)
     );
     finding.witness
@@ -249,8 +249,13 @@ fn a_loop_that_counts_is_a_fault_only_if_it_does_not_end_in_time() {
             "machine M {{ state A {{ on Go => B; }} state B {{ var n: 0..={most}; if n < {most} do n += {step}; on Go => A; }} }}"
         )
     };
-    let faults =
-        |text: String| Vec::from_iter(findings(&text).iter().map(|it| (it.code, it.is_error())));
+    let faults = |text: String| {
+        Vec::from_iter(
+            findings(&text)
+                .iter()
+                .map(|finding| (finding.code, finding.is_error())),
+        )
+    };
     assert_eq!(faults(chart(10, 1)), []);
     assert_eq!(faults(chart(10, 0)), [(Code::Livelock, true)]);
     assert_eq!(faults(chart(2_000, 1)), [(Code::Livelock, false)]);
@@ -260,7 +265,7 @@ fn a_loop_that_counts_is_a_fault_only_if_it_does_not_end_in_time() {
 fn a_wide_counter_beside_many_states_is_settled() {
     assert_eq!(findings(&large::counting(50, 65_535)), []);
     let unguarded = large::counting(50, 65_535).replacen("if laps < 65535", "", 1);
-    let codes = Vec::from_iter(findings(&unguarded).iter().map(|it| it.code));
+    let codes = Vec::from_iter(findings(&unguarded).iter().map(|finding| finding.code));
     assert_eq!(codes, [Code::OutOfRange]);
 }
 
@@ -291,7 +296,7 @@ fn just_the_sums_that_can_leave_their_range_are_reported() {
             text += &format!(" var {name}: {least}..={most};");
         }
         text += " state S {";
-        let rules = Vec::from_iter(rules.into_iter().filter(|it| it.2[..2] != [0, 0]));
+        let rules = Vec::from_iter(rules.into_iter().filter(|rule| rule.2[..2] != [0, 0]));
         for (at, &(var, guard, value)) in rules.iter().enumerate() {
             text += &format!(
                 "\non E{at} if {} {relation} 0 do {} = {};",
@@ -302,7 +307,7 @@ fn just_the_sums_that_can_leave_their_range_are_reported() {
         }
         text += "} }";
 
-        let (mut met, mut ahead) = (BTreeSet::new(), vec![ranges.map(|it| it.0)]);
+        let (mut met, mut ahead) = (BTreeSet::new(), vec![ranges.map(|range| range.0)]);
         let mut expected = BTreeSet::new();
         while let Some(values) = ahead.pop() {
             let value = |[a, b, constant]: [i64; 3]| a * values[0] + b * values[1] + constant;
@@ -317,7 +322,8 @@ fn just_the_sums_that_can_leave_their_range_are_reported() {
         }
         let (chart, plan) = planned(&text);
         for engine in [check::Engine::Graph, check::Engine::Symbolic] {
-            let rule = |it: &Finding| text[..it.span.start as usize].matches('\n').count() - 1;
+            let rule =
+                |finding: &Finding| text[..finding.span.start as usize].matches('\n').count() - 1;
             let found: BTreeSet<usize> = check::run_on(&chart, &plan, engine)
                 .iter()
                 .map(rule)

@@ -114,7 +114,7 @@ fn a_random_drawing_is_never_invalid() {
         let errors: Vec<_> = compilation
             .findings
             .into_iter()
-            .filter(|it| it.code == Code::Invalid)
+            .filter(|finding| finding.code == Code::Invalid)
             .collect();
         let (report, chart) = (
             finding::render(&errors, &compilation.syntax.sources, false),
@@ -133,14 +133,14 @@ fn a_damaged_drawing_never_panics() {
     let plantuml = cases(include_str!(
         "../../statechart-cli/tests/diagrams/cases/plantuml.txt"
     ))
-    .map(|it| ("puml", it));
+    .map(|case| ("puml", case));
     let mermaid = cases(include_str!(
         "../../statechart-cli/tests/diagrams/cases/mermaid.txt"
     ))
-    .map(|it| ("mmd", it));
+    .map(|case| ("mmd", case));
     let cases: Vec<_> = plantuml
         .chain(mermaid)
-        .filter(|it| it.1.len() > 100)
+        .filter(|case| case.1.len() > 100)
         .collect();
     for seed in seeds(300) {
         let ((extension, text), mut rng) =

@@ -40,10 +40,10 @@ fn allowed(element: &str) -> (&'static str, &'static str) {
 
 /// `xsd:ID`, for the letters that these charts use.
 fn is_id(text: &str) -> bool {
-    text.starts_with(|it: char| it.is_alphabetic() || it == '_')
+    text.starts_with(|letter: char| letter.is_alphabetic() || letter == '_')
         && text
             .chars()
-            .all(|it| it.is_alphanumeric() || "_-.".contains(it))
+            .all(|letter| letter.is_alphanumeric() || "_-.".contains(letter))
 }
 
 fn is_event(text: &str) -> bool {
@@ -51,7 +51,7 @@ fn is_event(text: &str) -> bool {
         !part.is_empty()
             && part
                 .chars()
-                .all(|it| it.is_alphanumeric() || "_-:".contains(it))
+                .all(|letter| letter.is_alphanumeric() || "_-:".contains(letter))
     })
 }
 
@@ -73,7 +73,7 @@ fn has_legal_targets(node: Node<'_, '_>, ids: &BTreeMap<&str, Node<'_, '_>>) -> 
     let list = node.attribute("target").or(node.attribute("initial"));
     let targets: Vec<_> = list
         .into_iter()
-        .flat_map(|it| it.split(' '))
+        .flat_map(|list| list.split(' '))
         .map(|id| ids[id])
         .collect();
     let owner = node.parent().unwrap();
@@ -82,7 +82,7 @@ fn has_legal_targets(node: Node<'_, '_>, ids: &BTreeMap<&str, Node<'_, '_>>) -> 
         "history" | "initial" => target
             .ancestors()
             .skip(1)
-            .any(|it| Some(it) == owner.parent()),
+            .any(|ancestor| Some(ancestor) == owner.parent()),
         _ => matches!(
             target.tag_name().name(),
             "state" | "parallel" | "final" | "history"
@@ -91,8 +91,8 @@ fn has_legal_targets(node: Node<'_, '_>, ids: &BTreeMap<&str, Node<'_, '_>>) -> 
     let are_apart = |pair: &[Node<'_, '_>]| {
         let common = pair[0]
             .ancestors()
-            .find(|&it| pair[1].ancestors().any(|other| other == it));
-        common.is_some_and(|it| it.has_tag_name("parallel") && !pair.contains(&it))
+            .find(|&ancestor| pair[1].ancestors().any(|other| other == ancestor));
+        common.is_some_and(|common| common.has_tag_name("parallel") && !pair.contains(&common))
     };
     targets.iter().all(is_in_place) && targets.windows(2).all(are_apart)
 }
@@ -100,24 +100,32 @@ fn has_legal_targets(node: Node<'_, '_>, ids: &BTreeMap<&str, Node<'_, '_>>) -> 
 fn conforms(node: Node<'_, '_>, ids: &BTreeMap<&str, Node<'_, '_>>) -> bool {
     let name = node.tag_name().name();
     let (attributes, elements) = allowed(name);
-    let is_among = |list: &str, word| list.split(' ').any(|it| it == word);
+    let is_among = |list: &str, word| list.split(' ').any(|own| own == word);
     let children: Vec<_> = node.children().filter(Node::is_element).collect();
-    let is_default = |it: &Node<'_, '_>| {
-        it.has_attribute("target") && !it.has_attribute("event") && !it.has_attribute("cond")
+    let is_default = |node: &Node<'_, '_>| {
+        node.has_attribute("target") && !node.has_attribute("event") && !node.has_attribute("cond")
     };
     let is_time = |text: &str| {
         let number = text.strip_suffix("ms").or(text.strip_suffix('s'));
-        number.is_some_and(|it| it.split('.').all(|digits| digits.parse::<u64>().is_ok()))
+        number.is_some_and(|number| {
+            number
+                .split('.')
+                .all(|digits| digits.parse::<u64>().is_ok())
+        })
     };
     let keeps_its_own_rule = match name {
         "scxml" => node.attribute("version") == Some("1.0"),
         "history" | "initial" => matches!(&children[..], [only] if is_default(only)),
         "transition" => ["event", "cond", "target"]
             .iter()
-            .any(|&it| node.has_attribute(it)),
-        "state" => ["initial", "datamodel"]
-            .iter()
-            .all(|&once| children.iter().filter(|it| it.has_tag_name(once)).count() <= 1),
+            .any(|&name| node.has_attribute(name)),
+        "state" => ["initial", "datamodel"].iter().all(|&once| {
+            children
+                .iter()
+                .filter(|child| child.has_tag_name(once))
+                .count()
+                <= 1
+        }),
         "data" => node.has_attribute("id"),
         "raise" => node.has_attribute("event"),
         "cancel" => node.has_attribute("sendid"),
@@ -127,24 +135,28 @@ fn conforms(node: Node<'_, '_>, ids: &BTreeMap<&str, Node<'_, '_>>) -> bool {
     };
     let mut named = ["target", "initial", "sendid"]
         .into_iter()
-        .filter_map(|it| node.attribute(it))
+        .filter_map(|name| node.attribute(name))
         .flat_map(|list| list.split(' '));
     keeps_its_own_rule
         && node.tag_name().namespace() == Some(NAMESPACE)
         && named.all(|id| ids.contains_key(id))
         && node.attribute("id").is_none_or(|id| ids[id] == node)
         && has_legal_targets(node, ids)
-        && (node.attributes())
-            .all(|it| it.namespace().is_some() || has_its_type(name, it.name(), it.value()))
-        && (node.attributes()).all(|it| it.namespace().is_some() || is_among(attributes, it.name()))
-        && (children.iter()).all(|it| is_among(elements, it.tag_name().name()))
+        && (node.attributes()).all(|attribute| {
+            attribute.namespace().is_some()
+                || has_its_type(name, attribute.name(), attribute.value())
+        })
+        && (node.attributes()).all(|attribute| {
+            attribute.namespace().is_some() || is_among(attributes, attribute.name())
+        })
+        && (children.iter()).all(|child| is_among(elements, child.tag_name().name()))
 }
 
 fn assert_conforms(xml: &str) {
     let document = Document::parse(xml).unwrap();
     let elements = || document.descendants().filter(Node::is_element);
     let ids = elements()
-        .filter_map(|it| Some((it.attribute("id")?, it)))
+        .filter_map(|element| Some((element.attribute("id")?, element)))
         .collect();
     for element in elements() {
         assert!(conforms(element, &ids), "{element:?} in {xml}");
@@ -175,18 +187,18 @@ fn scripts_are_ecmascript_whatever_the_charts_names() {
     let document = Document::parse(&xml).unwrap();
     let mut program = "'use strict';".to_owned();
     for node in document.descendants() {
-        let expressions = ["cond", "expr", "delayexpr"].map(|it| node.attribute(it));
+        let expressions = ["cond", "expr", "delayexpr"].map(|name| node.attribute(name));
         let script = node.text().filter(|_| node.has_tag_name("script"));
         program.extend(
             expressions
                 .into_iter()
                 .chain([script])
                 .flatten()
-                .map(|it| format!("() => ({it});")),
+                .map(|expression| format!("() => ({expression});")),
         );
         program.extend(
             node.attribute("location")
-                .map(|it| format!("{{ let {it}; }}")),
+                .map(|location| format!("{{ let {location}; }}")),
         );
     }
     assert!(

@@ -89,7 +89,7 @@ fn renumbered(mut lines: Vec<Value>) -> Vec<Value> {
         if !ids.contains(&id) {
             ids.push(id.clone());
         }
-        line["id"] = json!(ids.iter().position(|it| *it == id));
+        line["id"] = json!(ids.iter().position(|other| *other == id));
     }
     lines
 }
@@ -245,15 +245,15 @@ fn processes_and_threads_share_the_file_that_the_environment_names() {
         again.stdout(std::process::Stdio::null()).spawn().unwrap()
     });
     assert_eq!(
-        children.map(|mut it| it.wait().unwrap().success()),
+        children.map(|mut child| child.wait().unwrap().success()),
         [true; 3]
     );
     let lines = renumbered(lines(&std::fs::read_to_string(&path).unwrap()));
     for id in 0..9 {
         let steps = lines
             .iter()
-            .filter(|it| it["id"] == id)
-            .map(|it| it["step"].as_u64());
+            .filter(|line| line["id"] == id)
+            .map(|line| line["step"].as_u64());
         assert!(steps.eq((0..200).map(Some)), "instance {id}");
     }
 }

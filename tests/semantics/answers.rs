@@ -10,7 +10,7 @@ fn actions(body: &str, script: &str) -> String {
     let mut actions = Vec::new();
     for line in script.split(';') {
         match session.run_line(&chart, &plan, line) {
-            Ok(report) => actions.extend(report.into_iter().flat_map(|it| it.actions)),
+            Ok(report) => actions.extend(report.into_iter().flat_map(|report| report.actions)),
             Err(error) => return error.message,
         }
     }

@@ -308,9 +308,9 @@ impl<'a> Reference<'a> {
             Guard::Any(parts) => parts.iter().any(|part| self.holds(part)),
             Guard::Let(binder) => self.guards.contains(&binder.scrutinee.calls()[0].name.text),
             Guard::Block(_) => unreachable!(),
-            Guard::Compare(it) => it
+            Guard::Compare(comparison) => comparison
                 .relation
-                .holds(self.sum(&it.left).cmp(&self.sum(&it.right))),
+                .holds(self.sum(&comparison.left).cmp(&self.sum(&comparison.right))),
             Guard::Elapsed(stopwatch, relation, time) => {
                 relation.holds(self.vars[stopwatch].cmp(&(*time as i128)))
             }

@@ -72,7 +72,7 @@ impl Served {
     }
 
     pub fn wait_for_steps(&self, machine: &str, steps: usize) -> Value {
-        self.wait_for(machine, |it| it["total"] == steps)
+        self.wait_for(machine, |reply| reply["total"] == steps)
     }
 }
 

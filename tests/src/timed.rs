@@ -277,11 +277,12 @@ impl Writer {
     }
 
     fn target(&mut self, at: usize) -> String {
-        let parents =
-            std::iter::successors(Some(at), |&it| (it > 0).then(|| self.nodes[it].parent));
+        let parents = std::iter::successors(Some(at), |&node| {
+            (node > 0).then(|| self.nodes[node].parent)
+        });
         let stack = parents
             .skip(1)
-            .find(|&it| self.nodes[it].keyword == "stack");
+            .find(|&node| self.nodes[node].keyword == "stack");
         match (self.rng.u8(..10), stack) {
             (..3, Some(stack)) => format!(
                 "push S{}",

@@ -196,7 +196,7 @@ lines\", third);
         assert!(
             lines
                 .iter()
-                .all(|it| it.ends_with(&format!(" // m.sc:{line}"))),
+                .all(|generated| generated.ends_with(&format!(" // m.sc:{line}"))),
             "{lines:#?}"
         );
     }
@@ -258,7 +258,7 @@ fn what_rustc_would_refuse_gets_a_message_of_ours() {
         .findings;
         let said: Vec<bool> = findings
             .iter()
-            .map(|it| expected.is_some_and(|words| it.message.contains(words)))
+            .map(|finding| expected.is_some_and(|words| finding.message.contains(words)))
             .collect();
         assert_eq!(
             said,

@@ -57,7 +57,7 @@ for (const [marked, text, scope] of cases) {
   void test(marked, async () => {
     const line = marked.replace("$", "");
     const { tokens } = (await grammar()).tokenizeLine(line, INITIAL);
-    const token = tokens.find((it) => it.startIndex === marked.indexOf("$")) ?? assert.fail("no token");
+    const token = tokens.find((candidate) => candidate.startIndex === marked.indexOf("$")) ?? assert.fail("no token");
     assert.deepEqual(
       [line.slice(token.startIndex, token.endIndex), token.scopes.at(-1)?.replace(".statechart", "")],
       [text, scope],
@@ -67,7 +67,7 @@ for (const [marked, text, scope] of cases) {
 
 void test("no example leaves a string, comment or block open", async () => {
   const [folder, loaded] = ["../../examples/charts", await grammar()];
-  const charts = readdirSync(folder, { encoding: "utf8", recursive: true }).filter((it) => it.endsWith(".sc"));
+  const charts = readdirSync(folder, { encoding: "utf8", recursive: true }).filter((path) => path.endsWith(".sc"));
   assert.notEqual(charts.length, 0);
   for (const chart of charts) {
     const lines = readFileSync(join(folder, chart), "utf8").split("\n");

@@ -144,7 +144,7 @@ pub fn run(args: &Args) -> Result<(), Failure> {
             compilation
                 .machines
                 .iter()
-                .filter_map(|it| Fragment::new(&it.chart, &file)),
+                .filter_map(|machine| Fragment::new(&machine.chart, &file)),
         );
         entries.extend(
             compilation
@@ -164,7 +164,9 @@ pub fn run(args: &Args) -> Result<(), Failure> {
         .expect("findings are plain data");
         failures.extend(output::print((json + "\n").as_bytes()).err());
     } else {
-        let needy = fragments.iter().filter(|it| !it.needs.is_empty());
+        let needy = fragments
+            .iter()
+            .filter(|fragment| !fragment.needs.is_empty());
         output::to_stderr(&(needy.map(Fragment::note).collect::<String>() + &summary(&entries)));
     }
     failures

@@ -58,7 +58,7 @@ fn chart_text(compilation: &Compilation, file: &Path) -> Result<String, Failure>
     let texts = compilation
         .machines
         .iter()
-        .map(|it| &*compilation.syntax.translations[it.chart.id.0]);
+        .map(|machine| &*compilation.syntax.translations[machine.chart.id.0]);
     let translation = texts.collect::<Vec<_>>().join("\n");
     // Only a translation past the limit on a file's size can fail here.
     formatter::format(file, translation.as_bytes()).map_err(|syntax| {

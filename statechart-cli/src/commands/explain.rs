@@ -57,7 +57,7 @@ impl Page<'_> {
         let chart = self.chart;
         let mut path: Vec<&str> = chart
             .lineage(self.state)
-            .map(|it| &*chart[it].name.text)
+            .map(|state| &*chart[state].name.text)
             .collect();
         path.reverse();
         let mut lines = vec![format!(
@@ -95,11 +95,15 @@ impl Page<'_> {
         section("Taken without leaving it", staying.map(spelt).collect());
         section(
             "Hides",
-            hidden(chart, self.state).map(|it| spelt(&it)).collect(),
+            hidden(chart, self.state)
+                .map(|transition| spelt(&transition))
+                .collect(),
         );
         section(
             "Comes after",
-            preceding(chart, self.state).map(|it| spelt(&it)).collect(),
+            preceding(chart, self.state)
+                .map(|transition| spelt(&transition))
+                .collect(),
         );
         section("Never taken", explanation.dead.iter().map(spelt).collect());
         section("A shortest run that gets there", run_lines(explanation));
@@ -124,12 +128,15 @@ impl Page<'_> {
     /// What the transition's own text does not show.
     fn notes(&self, id: TransitionId, passage: Passage) -> Vec<&'static str> {
         let (chart, state, transition) = (self.chart, self.state, &self.chart[id]);
-        let targets = transition.effect.targets().map_or(&[][..], |it| &it.states);
-        let restores = |&it: &StateId| {
-            chart.is_history(it)
-                && chart[it]
+        let targets = transition
+            .effect
+            .targets()
+            .map_or(&[][..], |targets| &targets.states);
+        let restores = |&target: &StateId| {
+            chart.is_history(target)
+                && chart[target]
                     .parent
-                    .is_some_and(|it| it != state && chart.holds(it, state))
+                    .is_some_and(|parent| parent != state && chart.holds(parent, state))
         };
         let is_aimed_at = targets.iter().any(|&target| chart.holds(state, target));
         let comes_in = passage == Passage::Enters && !is_aimed_at;

@@ -66,7 +66,7 @@ fn text(report: &Report) -> String {
     ] {
         let lines: String = transitions
             .iter()
-            .map(|it| format!("#   {}\n", it.replace(char::is_control, " ")))
+            .map(|transition| format!("#   {}\n", transition.replace(char::is_control, " ")))
             .collect();
         paragraphs.extend((!lines.is_empty()).then(|| format!("# {title}:\n{lines}")));
     }

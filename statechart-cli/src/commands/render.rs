@@ -48,7 +48,10 @@ pub fn run(args: &Args) -> Result<(), Failure> {
 }
 
 fn format(args: &Args) -> Result<Format, Failure> {
-    let file = args.output.as_deref().filter(|&it| it != Path::new("-"));
+    let file = args
+        .output
+        .as_deref()
+        .filter(|&path| path != Path::new("-"));
     match (args.format, file) {
         (Some(Format::Png), None) if io::stdout().is_terminal() => Err(Failure::Usage(
             "a PNG is not text; write it to a file with `-o`".to_owned(),

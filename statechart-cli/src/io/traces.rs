@@ -20,11 +20,16 @@ pub fn tally<'a>(
     traces: &[PathBuf],
     output: Option<&Path>,
 ) -> Result<Vec<Tally<'a>>, Failure> {
-    let mut tallies: Vec<_> = machines.iter().map(|it| Tally::new(&it.chart)).collect();
+    let mut tallies: Vec<_> = machines
+        .iter()
+        .map(|machine| Tally::new(&machine.chart))
+        .collect();
     for path in traces {
         let name = path.display();
-        if output.is_some_and(|it| {
-            path.is_file() && it.is_file() && same_file::is_same_file(it, path).unwrap_or(false)
+        if output.is_some_and(|output| {
+            path.is_file()
+                && output.is_file()
+                && same_file::is_same_file(output, path).unwrap_or(false)
         }) {
             return Err(Failure::Usage(format!(
                 "the output would replace `{name}`; name another file"
@@ -36,9 +41,9 @@ pub fn tally<'a>(
         if let Some(why) = skipped.of_format() {
             return Err(Failure::Usage(format!("cannot read `{name}`: {why}")));
         }
-        warn(skipped.of_damage().map(|it| format!("`{name}`: {it}")));
+        warn(skipped.of_damage().map(|note| format!("`{name}`: {note}")));
     }
-    tallies.iter().for_each(|it| warn(it.caveat()));
+    tallies.iter().for_each(|tally| warn(tally.caveat()));
     Ok(tallies)
 }
 
@@ -57,11 +62,11 @@ fn read(path: &Path, tallies: &mut [Tally]) -> io::Result<Reader> {
     let (mut source, mut reader) = (BufReader::with_capacity(CHUNK, source), Reader::default());
     while let bytes @ [_, ..] = source.fill_buf()? {
         reader.feed(bytes, &mut |line| {
-            tallies.iter_mut().try_for_each(|it| it.add(line))
+            tallies.iter_mut().try_for_each(|tally| tally.add(line))
         });
         let length = bytes.len();
         source.consume(length);
     }
-    reader.rest(&mut |line| tallies.iter_mut().try_for_each(|it| it.add(line)));
+    reader.rest(&mut |line| tallies.iter_mut().try_for_each(|tally| tally.add(line)));
     Ok(reader)
 }

@@ -22,7 +22,7 @@ impl Client {
     pub fn new(capabilities: &Value) -> Self {
         let has = |pointer| {
             let found = capabilities.pointer(pointer);
-            found.is_some_and(|it| it == true || it.is_array() || it.is_object())
+            found.is_some_and(|value| value == true || value.is_array() || value.is_object())
         };
         Self {
             watches_files: has("/workspace/didChangeWatchedFiles/dynamicRegistration"),

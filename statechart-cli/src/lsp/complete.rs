@@ -54,7 +54,7 @@ pub fn complete(
                 Wanted::ChildrenOf(parent)
                     if chart[state]
                         .parent
-                        .is_some_and(|it| chart[it].name.text == parent) =>
+                        .is_some_and(|own| chart[own].name.text == parent) =>
                 {
                     offer(&chart[state].name.text, Kind::ENUM_MEMBER);
                 }

@@ -40,7 +40,7 @@ impl Board {
             .watch
             .changed()
             .into_iter()
-            .map(|it| places::canonical(&it));
+            .map(|path| places::canonical(&path));
         stale.extend(on_disk.filter(|path| workspace.version(path).is_none()));
         if stale.is_empty() {
             return Vec::new();
@@ -101,7 +101,7 @@ fn report(workspace: &Workspace, path: &Path, watch: &mut Watch) -> Option<Repor
         .syntax
         .documents
         .iter()
-        .any(|it| !it.has_all_imports);
+        .any(|document| !document.has_all_imports);
     let mut files = BTreeMap::new();
     for (index, file) in (0..).zip(sources.files()) {
         let path = if index == 0 {
@@ -112,9 +112,9 @@ fn report(workspace: &Workspace, path: &Path, watch: &mut Watch) -> Option<Repor
         let findings = compilation
             .findings
             .iter()
-            .filter(|it| it.span.file.0 == index);
+            .filter(|finding| finding.span.file.0 == index);
         let found = findings
-            .map(|it| diagnostic(workspace, sources, it))
+            .map(|finding| diagnostic(workspace, sources, finding))
             .collect();
         files.insert(path.clone(), (workspace.uri(&path), found));
     }

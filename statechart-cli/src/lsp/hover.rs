@@ -43,7 +43,7 @@ fn page(thing: &Thing) -> Option<String> {
         .unit
         .findings
         .iter()
-        .all(|it| it.code != Code::Invalid);
+        .all(|finding| finding.code != Code::Invalid);
     let (title, docs, sections) = match thing.symbol? {
         (chart, Symbol::Event(event)) => (
             format!(
@@ -163,8 +163,8 @@ fn ways(chart: &Chart, state: StateId) -> Option<Vec<String>> {
     if !faults.is_empty() || chart.is_history(state) {
         return None;
     }
-    let explanation =
-        Some(check::explain_at_a_glance(chart, &plan, state)).filter(|it| it.is_complete)?;
+    let explanation = Some(check::explain_at_a_glance(chart, &plan, state))
+        .filter(|explanation| explanation.is_complete)?;
     let lines = |passages: [Passage; 2]| {
         let ways = explanation
             .ways
@@ -199,7 +199,7 @@ fn ways_as_written(chart: &Chart, state: StateId) -> Vec<String> {
         chart[id]
             .effect
             .targets()
-            .is_some_and(|it| it.states.contains(&state))
+            .is_some_and(|targets| targets.states.contains(&state))
     };
     vec![
         section(

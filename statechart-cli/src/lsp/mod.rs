@@ -85,7 +85,7 @@ pub fn serve() -> io::Result<()> {
                 Event::Closed(result) => has_left = result.map(|()| true)?,
                 Event::Checked(found) => {
                     server.is_checking = false;
-                    let found = found.into_iter().map(|it| (it.uri.clone(), it));
+                    let found = found.into_iter().map(|params| (params.uri.clone(), params));
                     server.unsent.extend(found);
                 }
                 Event::Hovered(response) => {
@@ -117,7 +117,7 @@ fn worker<Job: Send + 'static>(
         queue
             .into_iter()
             .map(work)
-            .all(|it| events.send(it).is_ok())
+            .all(|reply| events.send(reply).is_ok())
     };
     std::thread::spawn(|| passes::with_deep_stack(run));
     jobs
@@ -201,7 +201,7 @@ impl Server {
             return self
                 .client
                 .watch_request()
-                .map_or(Ok(()), |it| self.wire.send(it));
+                .map_or(Ok(()), |request| self.wire.send(request));
         }
         match requests::take_note(&mut self.workspace, note) {
             Ok(changed) => self.stale.extend(changed.iter().map(places::path)),

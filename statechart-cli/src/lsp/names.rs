@@ -65,12 +65,14 @@ impl Cursor {
     pub fn tied_things(&self) -> Vec<Thing<'_>> {
         let mut others: Vec<_> = self.units.iter().flat_map(things).collect();
         let mut tied: Vec<_> = others
-            .extract_if(.., |it| it.places().any(|it| self.touches(it)))
+            .extract_if(.., |other| other.places().any(|place| self.touches(place)))
             .collect();
         let mut next = 0;
         while let Some(thing) = tied.get(next) {
             let known: BTreeSet<_> = thing.places().collect();
-            tied.extend(others.extract_if(.., |it| it.places().any(|it| known.contains(&it))));
+            tied.extend(others.extract_if(.., |other| {
+                other.places().any(|place| known.contains(&place))
+            }));
             next += 1;
         }
         tied

@@ -122,14 +122,15 @@ fn keeps_meaning(unit: &Unit, after: &Workspace) -> Result<(), String> {
     if let Some(error) = first_invalid(&compilation.findings) {
         return Err(error.message.clone());
     }
-    let meaning =
-        |references: &[(_, Symbol)]| -> Vec<Symbol> { references.iter().map(|it| it.1).collect() };
+    let meaning = |references: &[(_, Symbol)]| -> Vec<Symbol> {
+        references.iter().map(|reference| reference.1).collect()
+    };
     let old = unit.charts.iter().map(|chart| meaning(&chart.references));
     let new = compilation
         .machines
         .iter()
-        .filter(|it| it.chart.outside.is_none())
-        .map(|it| meaning(&it.chart.references));
+        .filter(|machine| machine.chart.outside.is_none())
+        .map(|machine| meaning(&machine.chart.references));
     match old.eq(new) {
         true => Ok(()),
         false => Err("that name already means something else where it would be used".to_owned()),

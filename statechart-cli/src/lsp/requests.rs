@@ -81,38 +81,41 @@ fn dispatch(
 ) -> Result<Value, Refusal> {
     use request::*;
     match method {
-        GotoDefinition::METHOD => call::<GotoDefinition>(params, |it| {
-            let locations = names::definitions(workspace, &it.text_document_position_params);
+        GotoDefinition::METHOD => call::<GotoDefinition>(params, |params| {
+            let locations = names::definitions(workspace, &params.text_document_position_params);
             Ok(locations.map(Into::into))
         }),
-        References::METHOD => call::<References>(params, |it| {
-            let with_declarations = it.context.include_declaration;
+        References::METHOD => call::<References>(params, |params| {
+            let with_declarations = params.context.include_declaration;
             Ok(names::references(
                 workspace,
-                &it.text_document_position,
+                &params.text_document_position,
                 with_declarations,
             ))
         }),
         PrepareRenameRequest::METHOD => call::<PrepareRenameRequest>(params, |at| {
             Ok(rename::prepare(workspace, &at).map(lsp::PrepareRenameResponse::Range))
         }),
-        Rename::METHOD => call::<Rename>(params, |it| {
-            rename::rename(workspace, &it.text_document_position, &it.new_name).map(Some)
+        Rename::METHOD => call::<Rename>(params, |params| {
+            rename::rename(workspace, &params.text_document_position, &params.new_name).map(Some)
         }),
-        Completion::METHOD => call::<Completion>(params, |it| {
-            let items = complete::complete(workspace, &it.text_document_position);
+        Completion::METHOD => call::<Completion>(params, |params| {
+            let items = complete::complete(workspace, &params.text_document_position);
             Ok(items.map(|items| client.completions(items)))
         }),
-        HoverRequest::METHOD => call::<HoverRequest>(params, |it| {
-            Ok(hover::hover(workspace, &it.text_document_position_params))
+        HoverRequest::METHOD => call::<HoverRequest>(params, |params| {
+            Ok(hover::hover(
+                workspace,
+                &params.text_document_position_params,
+            ))
         }),
-        DocumentSymbolRequest::METHOD => call::<DocumentSymbolRequest>(params, |it| {
-            let uri = &it.text_document.uri;
+        DocumentSymbolRequest::METHOD => call::<DocumentSymbolRequest>(params, |params| {
+            let uri = &params.text_document.uri;
             Ok(outline::outline(workspace, uri).map(|tree| client.symbols(tree, uri)))
         }),
-        Formatting::METHOD => {
-            call::<Formatting>(params, |it| Ok(format(workspace, &it.text_document.uri)))
-        }
+        Formatting::METHOD => call::<Formatting>(params, |params| {
+            Ok(format(workspace, &params.text_document.uri))
+        }),
         _ => Err((
             ErrorCode::MethodNotFound,
             format!("`{method}` is not supported"),

@@ -92,8 +92,9 @@ impl Wire {
             .add(b'}');
         respell(message, &mut |uri| {
             let is_escape = |at| {
-                uri.get(at + 1..at + 3)
-                    .is_some_and(|it: &str| it.bytes().all(|digit| digit.is_ascii_hexdigit()))
+                uri.get(at + 1..at + 3).is_some_and(|digits: &str| {
+                    digits.bytes().all(|digit| digit.is_ascii_hexdigit())
+                })
             };
             let escape = |(at, letter): (usize, char)| match letter {
                 '%' if !is_escape(at) => "%25".to_owned(),
@@ -137,7 +138,9 @@ fn respell(value: &mut Value, other: &mut impl FnMut(&str) -> Option<String>) {
                     }
                     ("changes", Value::Object(by_uri)) => {
                         let edits = std::mem::take(by_uri).into_iter();
-                        by_uri.extend(edits.map(|(uri, it)| (other(&uri).unwrap_or(uri), it)));
+                        by_uri.extend(
+                            edits.map(|(uri, changes)| (other(&uri).unwrap_or(uri), changes)),
+                        );
                     }
                     (_, field) => respell(field, other),
                 }

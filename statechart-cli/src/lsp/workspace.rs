@@ -90,7 +90,7 @@ impl Workspace {
         let open: Vec<_> = self
             .open
             .values()
-            .map(|it| places::spelt_path(&it.0))
+            .map(|document| places::spelt_path(&document.0))
             .collect();
         let folders = self.folders.iter().map(PathBuf::as_path);
         let mut folders = folders.chain(open.iter().flat_map(|file| file.ancestors().skip(1)));
@@ -160,9 +160,9 @@ impl Workspace {
         let mut others: Vec<Unit> = files.iter().filter_map(|other| self.unit(other)).collect();
         let mut next = 0;
         while let Some(paths) = units.get(next).map(|unit| unit.paths.clone()) {
-            units.extend(
-                others.extract_if(.., |other| other.paths.iter().any(|it| paths.contains(it))),
-            );
+            units.extend(others.extract_if(.., |other| {
+                other.paths.iter().any(|path| paths.contains(path))
+            }));
             next += 1;
         }
         Some(units)

@@ -7,7 +7,10 @@ pub fn shade(picture: &mut Picture, tally: &Tally) {
     let (states, transitions) = (tally.states(), &tally.transitions);
     let most = [&states, transitions].map(|counts| counts.iter().copied().max().unwrap_or(0));
     for edge in &mut picture.edges {
-        let Some(count) = edge.transition.map(|it| transitions[it.index()]) else {
+        let Some(count) = edge
+            .transition
+            .map(|transition| transitions[transition.index()])
+        else {
             continue;
         };
         edge.shade = shade_of(count, most[1], edge.is_unreachable);
@@ -26,7 +29,7 @@ pub fn shade(picture: &mut Picture, tally: &Tally) {
         if let Some(count) = node
             .state
             .filter(|_| is_counted)
-            .map(|it| states[it.index()])
+            .map(|state| states[state.index()])
         {
             node.title += &format!(" ×{count}");
             // One fill inside another would hide it.

@@ -186,7 +186,7 @@ fn triggering(transition: &Transition) -> impl Iterator<Item = (EventId, Option<
         let pattern = alternative
             .pattern
             .as_deref()
-            .filter(|it| !it.is_irrefutable);
+            .filter(|pattern| !pattern.is_irrefutable);
         Some((event, pattern))
     })
 }

@@ -72,7 +72,9 @@ pub fn describe(compilation: &Compilation, index: usize) -> Description<'_> {
     findings.retain(|finding| finding.concerns(chart.id));
     findings.extend(check::run(chart, plan));
     findings.sort_by_key(|finding| finding.span);
-    let findings = findings.into_iter().map(|it| Entry::new(it, sources));
+    let findings = findings
+        .into_iter()
+        .map(|finding| Entry::new(finding, sources));
 
     // The page's policy forbids inline styles, so it links to the sheet.
     let sheet = format!("<style>\n{}</style>", picture::style_sheet());

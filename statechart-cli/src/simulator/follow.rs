@@ -104,7 +104,7 @@ impl Follower {
             self.take(&mut reader, new);
             position += new.len() as u64;
             if new.is_empty() {
-                if Handle::from_path(path).is_ok_and(|it| it != identity) {
+                if Handle::from_path(path).is_ok_and(|handle| handle != identity) {
                     return Ok(());
                 }
                 std::thread::sleep(PAUSE);

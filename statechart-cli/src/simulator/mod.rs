@@ -26,7 +26,7 @@ use timeline::Timeline;
 use workbench::Workbench;
 
 pub fn serve(input: &Input, port: Option<u16>, trace: Option<&Path>) -> Result<(), Failure> {
-    if let Some(folder) = trace.filter(|it| it.is_dir()) {
+    if let Some(folder) = trace.filter(|path| path.is_dir()) {
         let folder = folder.display();
         return Err(Failure::Usage(format!(
             "`{folder}` is a folder; give `--trace` a file"
@@ -38,7 +38,7 @@ pub fn serve(input: &Input, port: Option<u16>, trace: Option<&Path>) -> Result<(
     let address = http::listen(port, sender)?;
     output::print(format!("http://{address}/\n").as_bytes())?;
     let file = input.file.display();
-    let following = trace.map(|it| format!(" and following {}", it.display()));
+    let following = trace.map(|path| format!(" and following {}", path.display()));
     output::to_stderr(&format!(
         "simulating {file}{}; Ctrl-C stops\n",
         following.unwrap_or_default()

@@ -50,15 +50,15 @@ impl Narrator<'_> {
     pub fn now(&self, instance: &Instance, index: usize) -> Moment {
         let (step, standing) = (&instance.steps[index], instance.standing(index));
         let (active, suspended) = standing
-            .map(|it| self.standing(it))
-            .map(|it| (it.active, it.suspended))
+            .map(|what| self.standing(what))
+            .map(|standing| (standing.active, standing.suspended))
             .unwrap_or_default();
         let indices = |states: BTreeSet<StateId>| {
-            let states = states.into_iter().filter(|&it| it != StateId::ROOT);
+            let states = states.into_iter().filter(|&state| state != StateId::ROOT);
             states.map(StateId::index).collect::<Vec<_>>()
         };
         let taken = self.transitions(&instance.steps[step.latest_move as usize].what, Kind::Take);
-        let vars = standing.iter().flat_map(|it| &it.vars);
+        let vars = standing.iter().flat_map(|standing| &standing.vars);
         Moment {
             active: indices(active),
             suspended: indices(suspended),
@@ -84,12 +84,12 @@ impl Narrator<'_> {
             (Call::Poll, _) => "poll".to_owned(),
             (Call::Hook, name) => name.unwrap_or_default().to_owned(),
         };
-        let mut facts = what.did.iter().filter_map(|it| self.fact(instance, it));
+        let mut facts = what.did.iter().filter_map(|fact| self.fact(instance, fact));
         let mut shown: Vec<_> = facts.by_ref().take(MOST_FACTS).collect();
         shown.extend(
             Some(facts.count())
-                .filter(|&it| it > 0)
-                .map(|it| ("more", format!("and {it} more"))),
+                .filter(|&count| count > 0)
+                .map(|count| ("more", format!("and {count} more"))),
         );
         let gap = match index {
             _ if step.follows_on || what.call == Call::StartIn => None,
@@ -101,14 +101,14 @@ impl Narrator<'_> {
         let before = index
             .checked_sub(1)
             .filter(|_| is_explained)
-            .map(|it| &*instance.steps[it].what);
+            .map(|index| &*instance.steps[index].what);
         let mut why = before
-            .and_then(|it| self.ignored(it, what))
+            .and_then(|before| self.ignored(before, what))
             .unwrap_or_default();
         why.extend(
             self.lost(what)
                 .into_iter()
-                .map(|it| why::lost(self.chart, it)),
+                .map(|loss| why::lost(self.chart, loss)),
         );
         Row {
             order: step.order,
@@ -157,7 +157,7 @@ impl Narrator<'_> {
     fn transitions(&self, what: &Happening, kind: Kind) -> BTreeSet<TransitionId> {
         let known = what
             .names(kind)
-            .filter_map(|it| self.lexicon.transitions.get(it));
+            .filter_map(|name| self.lexicon.transitions.get(name));
         known.copied().collect()
     }
 

@@ -172,7 +172,7 @@ impl Replay {
         };
         let is_ignored = report
             .as_ref()
-            .is_some_and(|it| it.reply == Ok(Outcome::Ignored));
+            .is_some_and(|report| report.reply == Ok(Outcome::Ignored));
         let mut step = Step::new(chart, line, report);
         match command {
             Some(Command::Advance(time)) => self.elapsed += time,
@@ -328,7 +328,7 @@ impl Step {
             actions: shortened(report.actions.into_iter()),
             is_skipped: false,
             warnings: shortened(report.warnings.into_iter()),
-            why: shortened(report.lost.iter().map(|&it| why::lost(chart, it))),
+            why: shortened(report.lost.iter().map(|&loss| why::lost(chart, loss))),
             taken: taken.iter().map(|&(transition, _)| transition).collect(),
         }
     }
@@ -344,7 +344,7 @@ fn why_ignored(chart: &Chart, plan: &Plan, before: &Session, message: &Message) 
         chart,
         active: leaves
             .chain([StateId::ROOT])
-            .flat_map(|it| chart.lineage(it))
+            .flat_map(|leaf| chart.lineage(leaf))
             .collect(),
         suspended: chart.named_states().filter(is_suspended).collect(),
     };

@@ -17,13 +17,21 @@ pub fn use_labels(
         };
         let (text, mut from) = (&mut transition.written.trigger, 0);
         for alternative in alternatives {
-            if let Some(event) = alternative.signal.event().map(|it| &events[it.index()]) {
+            if let Some(event) = alternative
+                .signal
+                .event()
+                .map(|event| &events[event.index()])
+            {
                 from = replace_word(text, from, &event.name.text, &event.label);
             }
         }
     }
-    let of_states = states.iter_mut().flat_map(|it| it.action_lists_mut());
-    let lists = of_states.chain(transitions.iter_mut().map(|it| &mut it.actions));
+    let of_states = states.iter_mut().flat_map(|state| state.action_lists_mut());
+    let lists = of_states.chain(
+        transitions
+            .iter_mut()
+            .map(|transition| &mut transition.actions),
+    );
     for action in lists.flatten() {
         if let ActionKind::Raise(event, _) = action.kind {
             let event = &events[event.index()];
@@ -42,7 +50,7 @@ fn replace_word(text: &mut String, from: usize, word: &str, new: &str) -> usize 
     let is_whole = |&at: &usize| {
         let after = &text[at + word.len()..];
         text[..at].ends_with(' ')
-            && !after.starts_with(|it: char| it.is_alphanumeric() || it == '_')
+            && !after.starts_with(|letter: char| letter.is_alphanumeric() || letter == '_')
     };
     let found = text[from..]
         .match_indices(word)

@@ -43,17 +43,17 @@ impl Standing<'_> {
         matches: &dyn Fn(TransitionId, &Pattern) -> bool,
     ) -> Vec<String> {
         let (chart, signal) = (self.chart, Signal::Event(event));
-        let is_the_end = |&it: &StateId| {
-            chart[it].kind == Kind::Final && chart[it].parent == Some(StateId::ROOT)
+        let is_the_end = |&state: &StateId| {
+            chart[state].kind == Kind::Final && chart[state].parent == Some(StateId::ROOT)
         };
         if self.active.iter().any(is_the_end) {
             return vec!["the machine has ended".to_owned()];
         }
         let hearers = chart
             .transition_ids()
-            .filter(|&it| chart[it].trigger.hears(signal));
+            .filter(|&id| chart[id].trigger.hears(signal));
         let (near, far): (Vec<_>, Vec<_>) =
-            hearers.partition(|&it| self.active.contains(&chart[it].source));
+            hearers.partition(|&id| self.active.contains(&chart[id].source));
         if near.is_empty() {
             return vec![self.unheard(event, &far)];
         }
@@ -69,15 +69,15 @@ impl Standing<'_> {
 
     fn unheard(&self, event: EventId, hearers: &[TransitionId]) -> String {
         let (chart, event) = (self.chart, &self.chart[event].label);
-        let states: BTreeSet<_> = hearers.iter().map(|&it| chart[it].source).collect();
+        let states: BTreeSet<_> = hearers.iter().map(|&id| chart[id].source).collect();
         let mut names: Vec<_> = (states.iter().take(MOST_OTHER_TAKERS))
-            .map(|it| {
-                let note = if self.suspended.contains(it) {
+            .map(|state| {
+                let note = if self.suspended.contains(state) {
                     " (suspended)"
                 } else {
                     ""
                 };
-                format!("`{}`{note}", chart[*it].label)
+                format!("`{}`{note}", chart[*state].label)
             })
             .collect();
         names.extend(
@@ -98,15 +98,23 @@ impl Standing<'_> {
         let transition = &self.chart[id];
         let is_false = format!("`{}` is false", transition.written.guard);
         // Generated code does not even look at the payload of such a transition.
-        if transition.guard.as_ref().and_then(|it| self.settles(it)) == Some(false) {
+        if transition
+            .guard
+            .as_ref()
+            .and_then(|guard| self.settles(guard))
+            == Some(false)
+        {
             return is_false;
         }
         if let Trigger::On(alternatives) = &transition.trigger {
-            let mut own = alternatives.iter().filter(|it| it.signal == signal);
-            if !own.any(|it| {
-                it.pattern
+            let mut own = alternatives
+                .iter()
+                .filter(|alternative| alternative.signal == signal);
+            if !own.any(|alternative| {
+                alternative
+                    .pattern
                     .as_ref()
-                    .is_none_or(|it| it.is_irrefutable || matches(id, it))
+                    .is_none_or(|pattern| pattern.is_irrefutable || matches(id, pattern))
             }) {
                 return "the payload does not match".to_owned();
             }
@@ -117,7 +125,7 @@ impl Standing<'_> {
     /// What a guard says, if the states alone settle it.
     fn settles(&self, guard: &Guard) -> Option<bool> {
         let joined = |parts: &[Guard], decisive: bool| {
-            let answers: Vec<_> = parts.iter().map(|it| self.settles(it)).collect();
+            let answers: Vec<_> = parts.iter().map(|part| self.settles(part)).collect();
             match answers.contains(&Some(decisive)) {
                 true => Some(decisive),
                 false => (!answers.contains(&None)).then_some(!decisive),
@@ -125,7 +133,7 @@ impl Standing<'_> {
         };
         match guard {
             Guard::In(state) => Some(self.active.contains(state)),
-            Guard::Not(inner) => self.settles(inner).map(|it| !it),
+            Guard::Not(inner) => self.settles(inner).map(|holds| !holds),
             Guard::All(parts) => joined(parts, false),
             Guard::Any(parts) => joined(parts, true),
             Guard::Call(_)
@@ -146,14 +154,16 @@ impl Standing<'_> {
                 Some(format!("`{}` is on its stack already", chart[layer].label))
             }
             Effect::Push { layer, .. } | Effect::Reset { layer, .. } => {
-                let stack = chart[layer].parent.filter(|it| !self.active.contains(it))?;
+                let stack = chart[layer]
+                    .parent
+                    .filter(|parent| !self.active.contains(parent))?;
                 Some(format!("`{}` is not active", chart[stack].label))
             }
             Effect::Pop { stack } => {
                 let is_last = !chart[stack]
                     .children
                     .iter()
-                    .any(|it| self.suspended.contains(it));
+                    .any(|layer| self.suspended.contains(layer));
                 is_last.then(|| "there is no layer beneath".to_owned())
             }
             Effect::Stay | Effect::Go { .. } => None,

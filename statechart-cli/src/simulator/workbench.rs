@@ -116,7 +116,10 @@ impl<'a> Workbench<'a> {
         let mut compilation = input::compile(&self.input.file, &Goal::Plan, None)?;
         self.watch.add(&compilation);
         let syntax = &compilation.syntax;
-        self.lacks_an_import = syntax.documents.iter().any(|it| !it.has_all_imports);
+        self.lacks_an_import = syntax
+            .documents
+            .iter()
+            .any(|document| !document.has_all_imports);
         let findings = compilation.findings.iter();
         self.errors = findings
             .filter(|finding| finding.code == Code::Invalid)
@@ -126,7 +129,10 @@ impl<'a> Workbench<'a> {
             if compilation.machines.is_empty() {
                 return Err(self.input.usage(&compilation, "has no machine"));
             }
-            let charts = compilation.machines.iter_mut().map(|it| &mut it.chart);
+            let charts = compilation
+                .machines
+                .iter_mut()
+                .map(|machine| &mut machine.chart);
             // A trace names a transition as it is written.
             let lexicons = charts.map(|chart| {
                 let lexicon = Lexicon::new(chart);

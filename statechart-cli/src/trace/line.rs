@@ -46,13 +46,18 @@ impl Line<'_> {
     }
 
     pub fn begins_a_run(&self) -> bool {
-        self.part == 0 && self.call.is_some_and(|it| it.get().starts_with("\"start"))
+        self.part == 0
+            && self
+                .call
+                .is_some_and(|call| call.get().starts_with("\"start"))
     }
 
     /// Adds its facts to a list that has no brackets.
     pub fn add_facts(&self, list: &mut String) {
         let did = self.did.map_or("", RawValue::get);
-        let inside = did.strip_prefix('[').and_then(|it| it.strip_suffix(']'));
+        let inside = did
+            .strip_prefix('[')
+            .and_then(|rest| rest.strip_suffix(']'));
         let inside = inside.unwrap_or(did).trim();
         if !list.is_empty() && !inside.is_empty() {
             list.push(',');

@@ -100,11 +100,11 @@ fn read(text: &str, skipped: &mut Skipped, each: Each) {
         let line = parse(text);
         match line
             .as_ref()
-            .map(|it| it.format)
+            .map(|line| line.format)
             .or_else(|| format_of(text))
         {
             Some(format) if format > FORMAT => skipped.newer_format = Some(format),
-            _ => skipped.damaged += u64::from(line.and_then(|it| each(&it)).is_none()),
+            _ => skipped.damaged += u64::from(line.and_then(|line| each(&line)).is_none()),
         }
     }
 }

@@ -41,7 +41,7 @@ impl<'a> Recorded<'a> {
 
     fn begin_stretch(&mut self, start: usize) {
         let start = start.min(self.facts.len());
-        let is_inside = |it: &&Fact| !matches!(it.0, Kind::Offer | Kind::Raise | Kind::Take);
+        let is_inside = |fact: &&Fact| !matches!(fact.0, Kind::Offer | Kind::Raise | Kind::Take);
         self.stretch = start..start + self.facts[start..].iter().take_while(is_inside).count();
         self.given.clear();
     }
@@ -53,8 +53,8 @@ impl<'a> Recorded<'a> {
             .given
             .iter()
             .position(is_it)
-            .map(|it| self.given.swap_remove(it));
-        let from = last.map_or(0, |it| it + 1).max(self.stretch.start);
+            .map(|found| self.given.swap_remove(found));
+        let from = last.map_or(0, |at| at + 1).max(self.stretch.start);
         let at = (from..self.stretch.end).find(is_it).or(last)?;
         self.given.push(at);
         self.facts[at].2
@@ -65,7 +65,7 @@ impl<'a> Recorded<'a> {
     }
 
     fn transition_at(&self, at: usize, kind: Kind) -> Option<TransitionId> {
-        let Fact(_, name, _) = self.facts.get(at).filter(|it| it.0 == kind)?;
+        let Fact(_, name, _) = self.facts.get(at).filter(|fact| fact.0 == kind)?;
         self.lexicon.transitions.get(name).copied()
     }
 

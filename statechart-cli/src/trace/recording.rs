@@ -98,12 +98,12 @@ impl Recording {
             }
         };
         let before = instance.steps.last();
-        let is_next = before.map_or(what.call == Call::Start, |it| {
-            it.number.checked_add(1) == Some(line.step) && !it.what.was_interrupted()
+        let is_next = before.map_or(what.call == Call::Start, |previous| {
+            previous.number.checked_add(1) == Some(line.step) && !previous.what.was_interrupted()
         });
         let latest_move = match what.names(Kind::Take).next() {
             Some(_) => instance.steps.len().try_into().ok()?,
-            None => before.map_or(0, |it| it.latest_move),
+            None => before.map_or(0, |previous| previous.latest_move),
         };
         instance.steps.push(Step {
             order: self.steps,
@@ -190,13 +190,13 @@ impl Instance {
     /// Its last step no later than `order`.
     pub fn step_at(&self, order: u64) -> Option<usize> {
         self.steps
-            .partition_point(|it| it.order <= order)
+            .partition_point(|step| step.order <= order)
             .checked_sub(1)
     }
 
     /// The latest step up to `index` that says where the machine stood.
     pub fn standing(&self, index: usize) -> Option<&Happening> {
-        let mut steps = self.steps[..=index].iter().rev().map(|it| &*it.what);
-        steps.find(|it| !it.was_interrupted())
+        let mut steps = self.steps[..=index].iter().rev().map(|step| &*step.what);
+        steps.find(|what| !what.was_interrupted())
     }
 }

@@ -50,11 +50,17 @@ pub fn export(
         idle: None,
         bytes: 0,
     };
-    let after_last_gap = steps.iter().rposition(|it| !it.follows_on).unwrap_or(0);
+    let after_last_gap = steps.iter().rposition(|step| !step.follows_on).unwrap_or(0);
     let (mut writer, mut caveat) = (Some(fresh.clone()), None);
     for (index, step) in steps.iter().enumerate().skip(after_last_gap) {
         let is_full = writer.as_ref().is_some_and(Writer::is_full);
-        if step.follows_on && !is_full && writer.as_mut().and_then(|it| it.repeat(step)).is_some() {
+        if step.follows_on
+            && !is_full
+            && writer
+                .as_mut()
+                .and_then(|writer| writer.repeat(step))
+                .is_some()
+        {
             continue;
         }
         let why = match index {

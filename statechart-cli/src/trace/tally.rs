@@ -69,11 +69,12 @@ impl<'a> Tally<'a> {
                 None => strangers.push(name),
             }
         }
-        let present = [&what.active, &what.suspended].map(|it| self.lexicon.states_called(it));
+        let present =
+            [&what.active, &what.suspended].map(|names| self.lexicon.states_called(names));
         for state in present
             .into_iter()
             .flatten()
-            .flat_map(|it| self.chart.lineage(it))
+            .flat_map(|state| self.chart.lineage(state))
         {
             self.was_active[state.index()] = true;
         }
@@ -110,7 +111,7 @@ impl<'a> Tally<'a> {
         let strangers = self
             .strangers
             .iter()
-            .map(|it| format!("`{}`", it.replace(char::is_control, " ")));
+            .map(|name| format!("`{}`", name.replace(char::is_control, " ")));
         let strangers = match strangers.collect::<Vec<_>>().join(", ") {
             none if none.is_empty() => none,
             some => format!(", and not such as {some}"),

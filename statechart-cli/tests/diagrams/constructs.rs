@@ -19,14 +19,14 @@ fn show(cases: &str, file: &str) -> String {
         for finding in folder
             .findings(file)
             .iter()
-            .filter(|it| it.contains(" invalid:") || it.contains(" diagram_import:"))
+            .filter(|finding| finding.contains(" invalid:") || finding.contains(" diagram_import:"))
         {
             shown += &format!("{finding}\n");
         }
         if status == 0 {
             let again = Folder::new(&[("m.sc", &chart)]).findings("m.sc");
             assert!(
-                again.iter().all(|it| !it.contains(" invalid:")),
+                again.iter().all(|finding| !finding.contains(" invalid:")),
                 "{again:?}"
             );
         }
@@ -35,11 +35,11 @@ fn show(cases: &str, file: &str) -> String {
 }
 
 fn without_functions(chart: &str) -> String {
-    let is_signature = |it: &&str| it.contains("```text");
+    let is_signature = |paragraph: &&str| paragraph.contains("```text");
     chart
         .split("\n\n")
-        .filter(|it| !is_signature(it) && !it.is_empty())
-        .map(|it| it.trim_end().to_owned() + "\n")
+        .filter(|paragraph| !is_signature(paragraph) && !paragraph.is_empty())
+        .map(|paragraph| paragraph.trim_end().to_owned() + "\n")
         .collect()
 }
 

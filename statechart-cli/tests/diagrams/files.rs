@@ -94,7 +94,7 @@ fn the_manuals_example_converts_as_it_says() {
         let lines = text
             .lines()
             .map(str::trim)
-            .filter(|it| !it.is_empty() && !it.starts_with("///"));
+            .filter(|line| !line.is_empty() && !line.starts_with("///"));
         lines.map(str::to_owned).collect()
     };
     assert_eq!(
@@ -203,7 +203,7 @@ fn a_drawing_past_a_limit_is_refused() {
     ] {
         let found = Folder::new(&[("m.puml", &text)]).findings("m.puml");
         assert!(
-            found.iter().any(|it| it.contains(limit)),
+            found.iter().any(|finding| finding.contains(limit)),
             "{limit}: {:?}",
             found.first()
         );
@@ -220,7 +220,7 @@ fn every_drawing_from_the_wild_converts_and_renders() {
             folder
                 .findings("m.sc")
                 .iter()
-                .all(|it| !it.contains(" invalid:")),
+                .all(|finding| !finding.contains(" invalid:")),
             "{name}"
         );
         assert_eq!(

@@ -46,18 +46,22 @@ impl Folder {
     fn findings(&self, input: &str) -> Vec<String> {
         let report: serde_json::Value =
             serde_json::from_str(&self.run(&format!("check --json {input}"), "").1).unwrap();
-        let shown = report["findings"].as_array().unwrap().iter().map(|it| {
-            let text = |key: &str| it[key].as_str().unwrap().replace('\\', "/");
-            format!(
-                "{}:{} {}: {}",
-                text("file"),
-                it["line"],
-                text("code"),
-                text("message")
-            )
-        });
+        let shown = report["findings"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(|finding| {
+                let text = |key: &str| finding[key].as_str().unwrap().replace('\\', "/");
+                format!(
+                    "{}:{} {}: {}",
+                    text("file"),
+                    finding["line"],
+                    text("code"),
+                    text("message")
+                )
+            });
         shown
-            .filter(|it| !it.contains("is left to implement"))
+            .filter(|finding| !finding.contains("is left to implement"))
             .collect()
     }
 }

@@ -26,7 +26,7 @@ fn check_and_fmt_take_every_chart_under_a_folder() {
     let report: serde_json::Value = serde_json::from_str(&ran.out).unwrap();
     let findings = report["findings"].as_array().unwrap().iter();
     let files: Vec<_> = findings
-        .map(|it| it["file"].as_str().unwrap().replace('\\', "/"))
+        .map(|finding| finding["file"].as_str().unwrap().replace('\\', "/"))
         .collect();
     assert_eq!(
         files,
@@ -35,7 +35,7 @@ fn check_and_fmt_take_every_chart_under_a_folder() {
     assert_eq!(ran.status, 1);
 
     assert_eq!(
-        ["fmt --check app", "fmt app", "fmt --check app"].map(|it| folder.run(it).status),
+        ["fmt --check app", "fmt app", "fmt --check app"].map(|command| folder.run(command).status),
         [1, 0, 0]
     );
     assert_eq!(folder.read("app/lamp.sc"), LAMP);
@@ -111,7 +111,7 @@ fn fmt_lays_out_each_macro_call_and_leaves_every_other_byte() {
             "fmt --check a.rs",
             "fmt broken.rs"
         ]
-        .map(|it| folder.run(it).status),
+        .map(|command| folder.run(command).status),
         [1, 0, 0, 1]
     );
     assert_eq!(folder.read("a.rs"), tidy);

@@ -84,7 +84,7 @@ fn fmt_keeps_hard_links_and_owners() {
         let owner = || {
             path("owned.sc")
                 .metadata()
-                .map(|it| (it.uid(), it.gid()))
+                .map(|metadata| (metadata.uid(), metadata.gid()))
                 .unwrap()
         };
         let before = owner();

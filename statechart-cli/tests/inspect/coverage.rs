@@ -20,7 +20,7 @@ fn report(scratch: &Scratch, traces: &str) -> (Value, String) {
 
 fn counts(report: &Value, parts: &str) -> Value {
     let parts = report["machines"][0][parts].as_array().unwrap();
-    parts.iter().map(|it| it["count"].clone()).collect()
+    parts.iter().map(|part| part["count"].clone()).collect()
 }
 
 #[test]
@@ -65,12 +65,12 @@ fn each_script_takes_what_it_is_for() {
         use statechart_dsl::__private::{interpret::*, plan::Observation};
         let (mut session, _) = Session::start(&chart, &plan);
         let lines = part["script"].as_array().unwrap().iter();
-        let reports = lines.filter_map(|it| {
+        let reports = lines.filter_map(|line| {
             session
-                .run_line(&chart, &plan, it.as_str().unwrap())
+                .run_line(&chart, &plan, line.as_str().unwrap())
                 .unwrap()
         });
-        let is_taken = |it: &Notice| matches!(it, Notice::Step(Observation::Take(taken, _), _) if *taken == id);
+        let is_taken = |notice: &Notice| matches!(notice, Notice::Step(Observation::Take(taken, _), _) if *taken == id);
         assert!(
             reports.last().unwrap().notices.iter().any(is_taken),
             "{part}"
@@ -164,7 +164,7 @@ fn lcov_has_the_lines_of_a_rust_file_and_of_an_import() {
     let lcov = std::fs::read_to_string(scratch.path("out")).unwrap();
     let lines: Vec<_> = lcov
         .lines()
-        .filter(|it| it.starts_with("SF") || it.starts_with("DA"))
+        .filter(|line| line.starts_with("SF") || line.starts_with("DA"))
         .collect();
     assert_eq!(
         lines,

@@ -17,7 +17,7 @@ pub fn states_with_class(svg: &str, class: &str) -> Vec<String> {
     let document = roxmltree::Document::parse(svg).unwrap();
     let classed = document.descendants().filter(|node| {
         let classes = node.attribute("class").unwrap_or_default();
-        classes.split(' ').any(|it| it == class)
+        classes.split(' ').any(|own| own == class)
     });
     let states = classed.filter_map(|node| node.attribute("data-state"));
     states.map(str::to_owned).collect()

@@ -291,7 +291,9 @@ fn a_witness_names_a_field_by_its_text_unless_two_of_that_text_must_differ() {
         let report: serde_json::Value =
             serde_json::from_slice(&Scratch::new(&chart).run("check --json").stdout).unwrap();
         let mut findings = report["findings"].as_array().unwrap().iter();
-        let lines = &findings.find(|it| it["code"] == "assertion").unwrap()["witness"];
+        let lines = &findings
+            .find(|finding| finding["code"] == "assertion")
+            .unwrap()["witness"];
         let script = serde_json::from_value::<Vec<String>>(lines.clone())
             .unwrap()
             .join("\n");

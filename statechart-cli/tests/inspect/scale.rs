@@ -29,10 +29,12 @@ fn nested_deep_histories_are_proved_and_their_code_stays_on_the_page() {
     let scratch = Scratch::new(&large::deep_histories(16));
     assert_eq!(scratch.text("check --json"), "{\"findings\":[]}\n");
     let code = scratch.text("gen");
-    let restoring = code.split(" fn ").filter(|it| it.starts_with("restore_"));
+    let restoring = code
+        .split(" fn ")
+        .filter(|function| function.starts_with("restore_"));
     let margins = restoring
         .flat_map(str::lines)
-        .map(|it| it.len() - it.trim_start().len());
+        .map(|line| line.len() - line.trim_start().len());
     assert!((20..=64).contains(&margins.max().unwrap()));
 }
 

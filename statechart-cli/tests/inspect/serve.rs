@@ -90,7 +90,8 @@ fn no_file_is_served_but_the_page() {
 #[test]
 fn head_is_answered_as_get_is_but_for_the_body() {
     let server = Server::new(GAME);
-    let [(_, got), (status, head)] = ["GET /", "HEAD /"].map(|it| server.own_request(it, ""));
+    let [(_, got), (status, head)] =
+        ["GET /", "HEAD /"].map(|request| server.own_request(request, ""));
     let length = got.split_once("\r\n\r\n").unwrap().1.len();
     assert!(status == 200 && head.ends_with("\r\n\r\n"), "{head}");
     assert!(

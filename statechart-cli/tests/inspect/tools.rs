@@ -35,7 +35,7 @@ fn rendered(extension: &str, one_trace_in: usize) -> (Scratch, Vec<String>) {
     let charts_in = |folder| {
         let files = std::fs::read_dir(fixture(folder)).unwrap();
         let mut paths: Vec<_> = files.map(|file| file.unwrap().path()).collect();
-        paths.retain(|path| path.extension().is_some_and(|it| it == "sc"));
+        paths.retain(|path| path.extension().is_some_and(|extension| extension == "sc"));
         paths.sort();
         paths
             .into_iter()

@@ -197,8 +197,8 @@ fn a_file_that_is_written_anew_is_noticed_even_if_it_is_no_shorter() {
         .open(server.scratch.path("t"))
         .unwrap();
     file.write_all(anew.as_bytes()).unwrap();
-    server.wait_for("Kiosk", |it| {
-        it["total"] == 17 && it["view"]["instances"][0]["name"] == "Shed <b>1</b>"
+    server.wait_for("Kiosk", |reply| {
+        reply["total"] == 17 && reply["view"]["instances"][0]["name"] == "Shed <b>1</b>"
     });
 }
 
@@ -234,7 +234,7 @@ fn a_picture_is_shaded_by_the_sum_of_its_traces() {
     let group = |text: &str| {
         let row = svg
             .descendants()
-            .find(|it| it.is_text() && it.text() == Some(text));
+            .find(|node| node.is_text() && node.text() == Some(text));
         let group = row
             .unwrap_or_else(|| panic!("no `{text}`"))
             .ancestors()
@@ -242,7 +242,7 @@ fn a_picture_is_shaded_by_the_sum_of_its_traces() {
             .unwrap();
         let last = group
             .descendants()
-            .rfind(|it| it.has_tag_name("text"))
+            .rfind(|node| node.has_tag_name("text"))
             .unwrap();
         (group.attribute("class").unwrap(), last.text().unwrap())
     };

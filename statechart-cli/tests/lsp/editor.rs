@@ -114,7 +114,7 @@ impl Editor {
                 return Some(
                     response
                         .response_result
-                        .map_err(|it| format!("{} ({})", it.message, it.code)),
+                        .map_err(|error| format!("{} ({})", error.message, error.code)),
                 );
             }
             Message::Notification(note) => self.published.push(note.params),
@@ -137,7 +137,12 @@ impl Editor {
 
     /// Waits for the next findings of a file.
     pub fn findings(&mut self, name: &str) -> Vec<Value> {
-        let is_wanted = |it: &Value| it["uri"].as_str().unwrap().ends_with(&format!("/{name}"));
+        let is_wanted = |params: &Value| {
+            params["uri"]
+                .as_str()
+                .unwrap()
+                .ends_with(&format!("/{name}"))
+        };
         loop {
             if let Some(at) = self.published.iter().position(is_wanted) {
                 return self.published.remove(at)["diagnostics"]

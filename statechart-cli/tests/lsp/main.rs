@@ -64,11 +64,11 @@ fn file_name(uri: &str) -> &str {
 }
 
 fn locations(list: &Value) -> Vec<String> {
-    let location = |it: &Value| {
+    let location = |place: &Value| {
         format!(
             "{} {}",
-            file_name(it["uri"].as_str().unwrap()),
-            range(&it["range"])
+            file_name(place["uri"].as_str().unwrap()),
+            range(&place["range"])
         )
     };
     list.as_array().unwrap().iter().map(location).collect()
@@ -111,7 +111,7 @@ fn labels(list: &Value) -> String {
         .as_array()
         .into_iter()
         .flatten()
-        .map(|it| it["label"].as_str().unwrap());
+        .map(|item| item["label"].as_str().unwrap());
     labels.collect::<Vec<_>>().join(" ")
 }
 
@@ -134,7 +134,8 @@ fn findings_come_and_go_as_the_text_changes() {
     assert!(
         found
             .iter()
-            .any(|it| it["code"] == "unreachable_state" && it["severity"] == 2)
+            .any(|diagnostic| diagnostic["code"] == "unreachable_state"
+                && diagnostic["severity"] == 2)
     );
 
     editor.notify(
@@ -318,9 +319,9 @@ machine M {{
 #[test]
 fn the_outline_nests_as_the_chart_does_even_while_it_is_broken() {
     fn names(list: &Value) -> String {
-        let name = |it: &Value| match names(&it["children"]) {
-            inner if inner.is_empty() => it["name"].as_str().unwrap().to_owned(),
-            inner => format!("{}({inner})", it["name"].as_str().unwrap()),
+        let name = |symbol: &Value| match names(&symbol["children"]) {
+            inner if inner.is_empty() => symbol["name"].as_str().unwrap().to_owned(),
+            inner => format!("{}({inner})", symbol["name"].as_str().unwrap()),
         };
         list.as_array()
             .into_iter()

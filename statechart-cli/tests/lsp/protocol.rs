@@ -102,7 +102,7 @@ fn a_plain_editor_gets_only_what_every_editor_understands() {
             .as_array()
             .unwrap()
             .iter()
-            .all(|it| it["kind"].as_u64().unwrap() <= 18)
+            .all(|offer| offer["kind"].as_u64().unwrap() <= 18)
     );
 }
 

@@ -38,9 +38,12 @@ impl Chart {
             .transitions
             .iter()
             .flat_map(|transition| &transition.guard);
-        let stimuli = self.assertions.iter().flat_map(|it| &it.stimulus);
+        let stimuli = self
+            .assertions
+            .iter()
+            .flat_map(|assertion| &assertion.stimulus);
         guards
-            .chain(stimuli.flat_map(|it| &it.guard))
+            .chain(stimuli.flat_map(|stimulus| &stimulus.guard))
             .flat_map(Guard::atoms)
             .collect()
     }
@@ -235,7 +238,9 @@ impl Trigger {
     /// Whether it names the signal, whatever its pattern.
     pub fn hears(&self, signal: Signal) -> bool {
         match self {
-            Self::On(alternatives) => alternatives.iter().any(|it| it.signal == signal),
+            Self::On(alternatives) => alternatives
+                .iter()
+                .any(|alternative| alternative.signal == signal),
             Self::Any => signal != Signal::Error,
             _ => false,
         }
@@ -244,9 +249,9 @@ impl Trigger {
     /// Whether one search for transitions can look at both.
     pub fn overlaps(&self, other: &Self) -> bool {
         match (self, other) {
-            (Self::On(alternatives), other) | (other, Self::On(alternatives)) => {
-                alternatives.iter().any(|it| other.hears(it.signal))
-            }
+            (Self::On(alternatives), other) | (other, Self::On(alternatives)) => alternatives
+                .iter()
+                .any(|alternative| other.hears(alternative.signal)),
             (Self::Any, Self::Any) | (Self::Eventless, Self::Eventless) => true,
             _ => false,
         }

@@ -7,8 +7,12 @@ use std::fmt::Write;
 /// For each transition, `Source: on Go if is_ready => Next`. Namesakes end in ` #2` and so on.
 pub fn transition_names(chart: &Chart) -> Vec<String> {
     let mut seen = FxHashMap::default();
-    let names = chart.transitions.iter().map(|it| {
-        let name = format!("{}: {}", chart[it.source].label, it.written.line());
+    let names = chart.transitions.iter().map(|transition| {
+        let name = format!(
+            "{}: {}",
+            chart[transition.source].label,
+            transition.written.line()
+        );
         match *seen
             .entry(name.clone())
             .and_modify(|n| *n += 1)
@@ -140,10 +144,16 @@ fn outline(chart: &Chart) -> String {
             Kind::History { deep: false } => "history",
             Kind::History { deep: true } => "deep history",
         });
-        let initial = state.initial.iter().flat_map(|it| &it.targets.states);
+        let initial = state
+            .initial
+            .iter()
+            .flat_map(|initial| &initial.targets.states);
         initial.for_each(|&target| add(&chart[target].label));
         state.vars.iter().for_each(|&var| add(&chart[var].text));
-        state.defers.iter().for_each(|it| add(&chart[it.0].label));
+        state
+            .defers
+            .iter()
+            .for_each(|deferred| add(&chart[deferred.0].label));
         let actions = state.action_lists().flatten().chain(&state.subject);
         actions.for_each(|action| add(&without_needless_bounds(chart, action)));
         for &transition in &state.transitions {

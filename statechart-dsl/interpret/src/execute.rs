@@ -205,8 +205,11 @@ impl<'a> Run<'a> {
             }
             Op::Hold(Held::Stopwatch(stopwatch)) => _ = self.held.stopwatches.insert(*stopwatch),
             Op::Steer { ways, open, .. } => {
-                let is_asked =
-                    |child: &StateId| self.asked.iter().any(|&it| self.chart.holds(*child, it));
+                let is_asked = |child: &StateId| {
+                    self.asked
+                        .iter()
+                        .any(|&state| self.chart.holds(*child, state))
+                };
                 let way = ways
                     .iter()
                     .find(|(children, _)| children.iter().any(is_asked));

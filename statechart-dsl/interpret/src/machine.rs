@@ -14,7 +14,7 @@ pub struct Machine {
     /// One for each of the plan's registers.
     pub(super) values: Vec<u32>,
     pub(super) timers: Vec<Countdown>,
-    pub(super) kept: Vec<Message>,
+    pub(super) deferred: Vec<Message>,
     /// One for each of the chart's vars and stopwatches.
     pub(super) numbers: Vec<i128>,
 }
@@ -96,7 +96,7 @@ impl Machine {
         Self {
             values: vec![0; plan.layout.registers.len()],
             timers: vec![Countdown::default(); plan.layout.slots.len()],
-            kept: Vec::new(),
+            deferred: Vec::new(),
             numbers: chart
                 .vars
                 .iter()
@@ -110,7 +110,7 @@ impl Machine {
         Self {
             values,
             timers: Vec::new(),
-            kept: Vec::new(),
+            deferred: Vec::new(),
             numbers: Vec::new(),
         }
     }
@@ -121,7 +121,7 @@ impl Machine {
 
     /// Oldest first.
     pub fn deferred(&self) -> &[Message] {
-        &self.kept
+        &self.deferred
     }
 
     /// What a var or a stopwatch holds, even while its state is not active.
@@ -337,9 +337,9 @@ impl Machine {
             Cond::Not(inner) => !self.satisfies(inner),
             Cond::All(parts) => parts.iter().all(|part| self.satisfies(part)),
             Cond::Any(parts) => parts.iter().any(|part| self.satisfies(part)),
-            Cond::Compare(it) => it
+            Cond::Compare(comparison) => comparison
                 .relation
-                .holds(self.sum(&it.left).cmp(&self.sum(&it.right))),
+                .holds(self.sum(&comparison.left).cmp(&self.sum(&comparison.right))),
             Cond::Elapsed(stopwatch, relation, time) => {
                 relation.holds((self.numbers[stopwatch.index()] as u128).cmp(time))
             }

@@ -5,14 +5,14 @@ use super::{Failure, Message, Notice, Outcome, Payload, Reply};
 use statechart_chart::Signal;
 use statechart_plan::{Family, Lifespan, ProcId, SlotId, Stage, Verdict, WhenFull, when_full};
 
-/// How far the kept events have been offered again.
+/// How far the deferred events have been offered again.
 #[derive(Default)]
 pub(super) struct Release {
     /// The next to offer, while they are due another chance.
     pub next: Option<usize>,
     /// Where the one that is being offered came from.
     pub offering: Option<usize>,
-    /// How many were kept before this call or instant. They are the first in the queue.
+    /// How many were deferred before this call or instant. They are the first in the queue.
     backlog: usize,
 }
 
@@ -20,7 +20,7 @@ impl Run<'_> {
     /// A call begins, or time has moved.
     pub(super) fn begin_instant(&mut self) {
         self.steps = 0;
-        self.release.backlog = self.machine.kept.len();
+        self.release.backlog = self.machine.deferred.len();
     }
 
     fn step(&mut self, proc: ProcId, message: Option<&Message>) -> Verdict {
@@ -40,15 +40,15 @@ impl Run<'_> {
             Verdict::Ignored if !self.machine.has_ended(self.chart, self.plan) => {
                 self.host.observe(Notice::Ignored(event));
             }
-            Verdict::Deferred if self.machine.kept.len() == self.plan.deferred_capacity => {
+            Verdict::Deferred if self.machine.deferred.len() == self.plan.deferred_capacity => {
                 match when_full(self.chart, event) {
                     WhenFull::HandedBack => _ = self.unkept.get_or_insert_with(|| message.clone()),
                     WhenFull::Overflows => self.has_overflowed = true,
                 }
             }
             Verdict::Deferred => {
-                let at = self.release.offering.unwrap_or(self.machine.kept.len());
-                self.machine.kept.insert(at, message.clone());
+                let at = self.release.offering.unwrap_or(self.machine.deferred.len());
+                self.machine.deferred.insert(at, message.clone());
                 self.host.observe(Notice::Deferred(event));
             }
             Verdict::Handled | Verdict::Ignored => {}
@@ -109,17 +109,17 @@ impl Run<'_> {
                 let (_, proc) = handlers.iter().find(|(other, _)| *other == family)?;
                 Some(self.offer(*proc, &message))
             }
-            Stage::Deferred(proc) => self.offer_kept(*proc),
+            Stage::Deferred(proc) => self.offer_deferred(*proc),
         }
     }
 
-    fn offer_kept(&mut self, proc: ProcId) -> Option<Verdict> {
+    fn offer_deferred(&mut self, proc: ProcId) -> Option<Verdict> {
         let at = self
             .release
             .next
             .take()
-            .filter(|&at| at < self.machine.kept.len())?;
-        let message = self.machine.kept.remove(at);
+            .filter(|&at| at < self.machine.deferred.len())?;
+        let message = self.machine.deferred.remove(at);
         (self.release.offering, self.release.next) = (Some(at), Some(at));
         let verdict = self.offer(proc, &message);
         self.release.offering = None;

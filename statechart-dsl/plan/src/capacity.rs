@@ -8,7 +8,7 @@ const DEFAULT: usize = 16;
 /// A bound above this is taken as none: the queue lives on the stack.
 const LARGEST_PROVEN: usize = 256;
 
-pub fn kept(chart: &Chart) -> usize {
+pub fn deferred(chart: &Chart) -> usize {
     if chart.defers() {
         chart.queue.unwrap_or(DEFAULT)
     } else {

@@ -113,7 +113,7 @@ pub fn build(chart: &Chart) -> (Plan, Vec<Finding>) {
     let needed = capacity::needed(&plan);
     plan.raised_capacity = needed.capacity(chart);
     plan.error_capacity = capacity::errors(&plan);
-    plan.deferred_capacity = capacity::kept(chart);
+    plan.deferred_capacity = capacity::deferred(chart);
     plan.settling = Settling::new(chart, &plan.layout, &plan.entries, &plan.raised_families());
     plan.runaways = runaways::find(chart, &plan, needed);
     (plan, findings)

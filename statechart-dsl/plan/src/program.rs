@@ -209,7 +209,7 @@ pub struct Arm {
 pub enum Verdict {
     Handled,
     Ignored,
-    /// The event is to be kept.
+    /// The event is to be deferred.
     Deferred,
 }
 

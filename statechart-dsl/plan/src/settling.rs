@@ -29,7 +29,7 @@ pub enum Stage {
     ///
     /// Each [`Op::Reconfigured`](super::Op::Reconfigured) makes the oldest the next. An event
     /// whose verdict is to defer it keeps its place, and any other leaves the queue. If that one
-    /// was kept before this call or this instant, it is a step of its own, and the count of
+    /// was deferred before this call or this instant, it is a step of its own, and the count of
     /// microsteps starts again. Later ones count on, so that a loop through the queue is stopped.
     Deferred(ProcId),
 }
@@ -92,7 +92,7 @@ impl Default for Limit {
     }
 }
 
-/// What becomes of an event that is to be kept when the queue is full.
+/// What becomes of an event that is to be deferred when the queue is full.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum WhenFull {
     /// The call goes on, and returns it.

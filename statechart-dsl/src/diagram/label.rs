@@ -17,8 +17,11 @@ pub fn parse(rule: Rule, text: &str) -> Option<Pairs<'_, Rule>> {
 
 /// The text of a part, without any `r#`.
 pub fn part<'i>(pair: &Pair<'i, Rule>, rule: Rule) -> Option<&'i str> {
-    let found = pair.clone().into_inner().find(|it| it.as_rule() == rule);
-    found.map(|it| it.as_str().trim_start_matches("r#"))
+    let found = pair
+        .clone()
+        .into_inner()
+        .find(|inner| inner.as_rule() == rule);
+    found.map(|inner| inner.as_str().trim_start_matches("r#"))
 }
 
 #[derive(Clone, Default)]
@@ -77,12 +80,17 @@ impl Label {
         }
         label.trigger = one_line(trigger.trim_end_matches(';'));
         label.guard = guard
-            .map(|it| it.trim().to_owned())
-            .filter(|it| !it.is_empty());
-        label.actions.extend(action.map(|it| it.trim().to_owned()));
+            .map(|guard| guard.trim().to_owned())
+            .filter(|guard| !guard.is_empty());
+        label
+            .actions
+            .extend(action.map(|action| action.trim().to_owned()));
         let when = parse(Rule::triggers, &label.trigger)
-            .and_then(|mut it| it.find(|it| it.as_rule() == Rule::when));
-        if let Some(condition) = when.and_then(|it| part(&it, Rule::rest)).map(str::to_owned) {
+            .and_then(|mut pairs| pairs.find(|pair| pair.as_rule() == Rule::when));
+        if let Some(condition) = when
+            .and_then(|when| part(&when, Rule::rest))
+            .map(str::to_owned)
+        {
             label.guard = Some(label.guard.map_or(condition.clone(), |guard| {
                 format!("{condition} && ({guard})")
             }));
@@ -103,7 +111,7 @@ impl Label {
         let actions = target.split_once('/').filter(|_| before.trim().is_empty());
         Self {
             way,
-            ..Self::new(&actions.map_or(before.to_owned(), |it| format!("/{}", it.1)))
+            ..Self::new(&actions.map_or(before.to_owned(), |split| format!("/{}", split.1)))
         }
     }
 
@@ -176,7 +184,7 @@ fn timer<'a>(pair: &Pair<'a, Rule>, is_ours: bool) -> Option<Trigger<'a>> {
             };
             match UNITS
                 .iter()
-                .find(|it| is_it(it.0) || it.2.iter().any(|name| is_it(name)))
+                .find(|known| is_it(known.0) || known.2.iter().any(|name| is_it(name)))
             {
                 Some((unit, ..)) => Some(format!("{number}{unit}")),
                 None if is_it("days") || unit == "d" => {
@@ -185,7 +193,9 @@ fn timer<'a>(pair: &Pair<'a, Rule>, is_ours: bool) -> Option<Trigger<'a>> {
                 None => (is_ours && is_it("ticks")).then(|| format!("{number} ticks")),
             }
         });
-    let inside = text.strip_prefix('(').and_then(|it| it.strip_suffix(')'));
+    let inside = text
+        .strip_prefix('(')
+        .and_then(|rest| rest.strip_suffix(')'));
     let is_computed = !text.is_empty()
         && (is_ours || inside.is_some() || text.ends_with("()") && !text.contains(' '));
     (literal.is_some() || is_computed)
@@ -246,7 +256,7 @@ fn outer(text: &str) -> Vec<usize> {
                 let now = letter == '[' || is_in_guard && letter != ']';
                 !std::mem::replace(&mut is_in_guard, now)
             };
-            letters.filter(is_outside).map(|it| it.0).collect()
+            letters.filter(is_outside).map(|letter| letter.0).collect()
         })
 }
 
@@ -285,7 +295,7 @@ pub fn moment(trigger: &str) -> Option<&'static str> {
         "entry" | "enter" => Some("enter"),
         other => ["exit", "suspend", "resume", "do"]
             .into_iter()
-            .find(|&it| it == other),
+            .find(|&word| word == other),
     }
 }
 

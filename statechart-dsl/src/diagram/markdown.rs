@@ -14,7 +14,7 @@ pub fn drawings(text: &str, file: FileId) -> Vec<Drawing> {
             Event::Start(Tag::Heading { .. }) => {
                 let parts = events
                     .by_ref()
-                    .take_while(|it| !matches!(it.0, Event::End(TagEnd::Heading(_))));
+                    .take_while(|event| !matches!(event.0, Event::End(TagEnd::Heading(_))));
                 let words = parts.filter_map(|(part, _)| match part {
                     Event::Text(text) | Event::Code(text) => Some(text.into_string()),
                     _ => None,
@@ -30,8 +30,8 @@ pub fn drawings(text: &str, file: FileId) -> Vec<Drawing> {
             Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(info))) => {
                 // Some tools write `{mermaid}`, `{.plantuml}` or `kroki-plantuml`.
                 let mut words = info
-                    .split(|it: char| !it.is_alphanumeric())
-                    .filter(|it| !matches!(*it, "" | "kroki"));
+                    .split(|letter: char| !letter.is_alphanumeric())
+                    .filter(|word| !matches!(*word, "" | "kroki"));
                 let is_mermaid = match &*words.next().unwrap_or("").to_lowercase() {
                     "mermaid" | "mmd" => true,
                     "plantuml" | "puml" | "uml" => false,
@@ -40,7 +40,7 @@ pub fn drawings(text: &str, file: FileId) -> Vec<Drawing> {
                 // In a list or a quotation, each line is a piece of its own.
                 let pieces = events
                     .by_ref()
-                    .take_while(|it| !matches!(it.0, Event::End(_)));
+                    .take_while(|event| !matches!(event.0, Event::End(_)));
                 let lines = pieces
                     .flat_map(|(_, piece)| Line::all(&text[piece.clone()], file, piece.start));
                 let fence = Line::all(&text[range.clone()], file, range.start).next();
@@ -48,7 +48,7 @@ pub fn drawings(text: &str, file: FileId) -> Vec<Drawing> {
                     is_mermaid,
                     name: heading.clone(),
                     lines: lines.take(limits::DRAWING_LINES + 1).collect(),
-                    span: fence.map_or(Span::default(), |it| it.span),
+                    span: fence.map_or(Span::default(), |fence| fence.span),
                 });
             }
             _ => {}

@@ -45,23 +45,23 @@ pub fn read(path: &Path, bytes: &[u8]) -> Syntax {
                 .take(limits::DRAWING_LINES + 1)
                 .collect(),
             span: Line::all(text, file, 0)
-                .find(|it| !it.text.is_empty())
-                .map_or(Span::default(), |it| it.span),
+                .find(|line| !line.text.is_empty())
+                .map_or(Span::default(), |line| line.span),
         }],
     };
     if let Some(excess) = drawings
         .iter()
-        .flat_map(|it| &it.lines)
+        .flat_map(|drawing| &drawing.lines)
         .nth(limits::DRAWING_LINES)
     {
         syntax.findings.push(statement::too_many_lines(excess.span));
         return syntax;
     }
-    let drawings = drawings.into_iter().flat_map(|it| {
-        if it.is_mermaid {
-            vec![it]
+    let drawings = drawings.into_iter().flat_map(|drawing| {
+        if drawing.is_mermaid {
+            vec![drawing]
         } else {
-            plantuml::blocks(it)
+            plantuml::blocks(drawing)
         }
     });
 
@@ -103,7 +103,7 @@ pub fn read(path: &Path, bytes: &[u8]) -> Syntax {
             );
         }
         let id = MachineId(syntax.translations.len());
-        found.extend(findings.list.into_iter().map(|it| it.about(id)));
+        found.extend(findings.list.into_iter().map(|finding| finding.about(id)));
         syntax.add_translation(translation.text, &translation.origins);
     }
     if syntax.translations.is_empty() {

@@ -154,7 +154,10 @@ pub fn entity(name: &str) -> Option<char> {
         ("semi", ';'),
         ("num", '#'),
     ];
-    let by_name = named.into_iter().find(|it| it.0 == name).map(|it| it.1);
+    let by_name = named
+        .into_iter()
+        .find(|entry| entry.0 == name)
+        .map(|entry| entry.1);
     by_name.or_else(|| char::from_u32(name.parse().ok()?))
 }
 

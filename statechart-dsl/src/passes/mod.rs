@@ -155,7 +155,11 @@ fn finish(
 ) -> (Machine, Vec<Finding>) {
     // From here on the semantics are decided.
     let (plan, mut findings) = statechart_plan::build(&chart);
-    if chart.outside.as_ref().is_some_and(|it| it.is_partial) {
+    if chart
+        .outside
+        .as_ref()
+        .is_some_and(|outside| outside.is_partial)
+    {
         findings.clear();
     } else if is_whole && findings.is_empty() && !matches!(goal, Goal::Plan) {
         let report = |progress| report(&chart, progress);

@@ -31,7 +31,9 @@ pub fn to_dot(picture: &Picture) -> String {
         dot.needs_bottom[upper.index()] = true;
     }
     for (at, node) in picture.nodes.iter().enumerate() {
-        dot.needs_bottom[at] |= node.parent.is_some_and(|it| dot.needs_bottom[it.index()]);
+        dot.needs_bottom[at] |= node
+            .parent
+            .is_some_and(|parent| dot.needs_bottom[parent.index()]);
     }
     let name = quoted(&picture[NodeId::FRAME].title);
     let _ = write!(dot.out, "digraph {name} {{\n{PREAMBLE}");
@@ -59,8 +61,8 @@ impl Dot<'_> {
         let mut marks = children
             .iter()
             .rev()
-            .take_while(|&&it| self.picture[it].state.is_none());
-        match marks.find(|&&it| self.picture[it].shape == Shape::Initial) {
+            .take_while(|&&child| self.picture[child].state.is_none());
+        match marks.find(|&&mark| self.picture[mark].shape == Shape::Initial) {
             Some(initial) => format!("n{}", initial.index()),
             None if children.is_empty() => format!("n{}", id.index()),
             None => format!("top{}", id.index()),
@@ -86,15 +88,15 @@ impl Dot<'_> {
     fn anchors(&mut self, id: NodeId, indent: &str) {
         let (top, bottom) = (self.top(id), self.bottom(id));
         let children = self.picture[id].children.iter().copied();
-        let children = children.filter(|&it| self.picture[it].state.is_some());
+        let children = children.filter(|&child| self.picture[child].state.is_some());
         let mut lines = Vec::new();
         if top.starts_with("top") {
-            let tops = group(children.clone().map(|it| self.top(it)));
+            let tops = group(children.clone().map(|child| self.top(child)));
             lines.push(format!("{top} [{UNSEEN}]"));
             lines.push(format!("{top} -> {tops} [style=invis]"));
         }
         if self.needs_bottom[id.index()] {
-            let bottoms = group(children.map(|it| self.bottom(it)));
+            let bottoms = group(children.map(|child| self.bottom(child)));
             lines.push(format!("{bottom} [{UNSEEN}]"));
             lines.push(format!("{bottoms} -> {bottom} [style=invis, weight=0]"));
         }
@@ -120,7 +122,7 @@ impl Dot<'_> {
         }
         let is_inherited = node
             .parent
-            .is_some_and(|it| paint == self::paint(&picture[it]));
+            .is_some_and(|parent| paint == self::paint(&picture[parent]));
         let paint = if is_inherited { "" } else { &paint };
         let _ = writeln!(self.out, "{indent}subgraph cluster_{n} {{");
         let _ = writeln!(self.out, "{indent}  graph [{content}{paint}{tooltip}]");

@@ -29,7 +29,8 @@ pub fn layers_beneath(chart: &Chart) -> Vec<Option<StateId>> {
                 for layer in chart.lineage(transition.source) {
                     let stack = chart[layer].parent;
                     let stack = stack.filter(|&stack| chart[stack].kind == Kind::Stack);
-                    let target = stack.and_then(|it| chart.child_towards(it, targets.states[0]));
+                    let target =
+                        stack.and_then(|stack| chart.child_towards(stack, targets.states[0]));
                     replacements[layer.index()].extend(target);
                 }
             }
@@ -45,7 +46,11 @@ pub fn layers_beneath(chart: &Chart) -> Vec<Option<StateId>> {
             _ => Beneath::Several,
         };
         beneath[layer.index()] = joined;
-        pending.extend(replacements[layer.index()].iter().map(|&it| (it, joined)));
+        pending.extend(
+            replacements[layer.index()]
+                .iter()
+                .map(|&replacement| (replacement, joined)),
+        );
     }
     let only = |beneath| match beneath {
         Beneath::Only(layer) => Some(layer),

@@ -23,7 +23,7 @@ impl Picture {
             view,
             focus: view
                 .focus
-                .or(chart.outside.as_ref().map(|it| it.state))
+                .or(chart.outside.as_ref().map(|outside| outside.state))
                 .unwrap_or(StateId::ROOT),
             picture: Self {
                 nodes: Vec::new(),
@@ -77,7 +77,7 @@ impl Builder<'_> {
             node.lines = text::state_lines(chart, state);
             if Some(node.depth) == last_depth && !chart.is_leaf(state) {
                 let hidden = chart.subtree(state).skip(1);
-                let count = hidden.filter(|&it| !chart.is_history(it)).count();
+                let count = hidden.filter(|&state| !chart.is_history(state)).count();
                 let plural = if count == 1 { "" } else { "s" };
                 node.lines.push(Line {
                     rows: vec![format!("… {count} state{plural} inside")],
@@ -114,7 +114,7 @@ impl Builder<'_> {
         };
         let unreachable = &self.view.unreachable;
         node.is_unreachable =
-            !unreachable.is_empty() && chart.lineage(id).any(|it| unreachable.contains(&it));
+            !unreachable.is_empty() && chart.lineage(id).any(|state| unreachable.contains(&state));
         self.drawn_as[id.index()] = Some(added);
         added
     }
@@ -166,7 +166,7 @@ impl Builder<'_> {
     /// Whether the state has a node of its own inside the focus.
     fn is_shown(&self, state: StateId) -> bool {
         let node = self.drawn_as[state.index()];
-        self.is_in_focus(state) && node.is_some_and(|it| self.picture[it].state == Some(state))
+        self.is_in_focus(state) && node.is_some_and(|node| self.picture[node].state == Some(state))
     }
 
     fn add_initial(&mut self, id: StateId) {
@@ -222,7 +222,7 @@ impl Builder<'_> {
                 (EdgeKind::Pop, resumed.as_slice())
             }
         };
-        if !self.is_in_focus(source) && !targets.iter().any(|&it| self.is_in_focus(it)) {
+        if !self.is_in_focus(source) && !targets.iter().any(|&target| self.is_in_focus(target)) {
             return;
         }
         let from = self.end(source);

@@ -5,18 +5,22 @@ use quote::ToTokens;
 use statechart_dsl::__private::chart::*;
 
 fn lines(chart: &Chart) -> Vec<String> {
-    let line = |it: &Transition| {
-        let actions = it
+    let line = |transition: &Transition| {
+        let actions = transition
             .actions
             .iter()
             .map(|action| format!(" / {}", action.text));
-        it.written.line() + &actions.collect::<String>()
+        transition.written.line() + &actions.collect::<String>()
     };
     chart.transitions.iter().map(line).collect()
 }
 
 fn names(chart: &Chart) -> Vec<&str> {
-    chart.functions.iter().map(|it| &*it.name.text).collect()
+    chart
+        .functions
+        .iter()
+        .map(|function| &*function.name.text)
+        .collect()
 }
 
 #[test]
@@ -45,7 +49,7 @@ fn the_new_words_are_still_names() {
         chart
             .transitions
             .iter()
-            .all(|it| !it.is_first && it.timer_name.is_none())
+            .all(|transition| !transition.is_first && transition.timer_name.is_none())
     );
 }
 
@@ -137,7 +141,7 @@ fn a_fragments_declarations_are_made_once_and_its_assertions_for_each_copy() {
     let events: Vec<_> = chart
         .events
         .iter()
-        .map(|it| (&*it.label, it.is_internal))
+        .map(|event| (&*event.label, event.is_internal))
         .collect();
     assert_eq!(
         events,
@@ -146,17 +150,17 @@ fn a_fragments_declarations_are_made_once_and_its_assertions_for_each_copy() {
     let attributes = &chart.events_item.as_ref().unwrap().attributes;
     let derives: Vec<_> = attributes
         .iter()
-        .map(|it| it.meta.to_token_stream().to_string())
+        .map(|attribute| attribute.meta.to_token_stream().to_string())
         .collect();
     assert_eq!(derives, ["derive (Debug , Clone)", "derive (Copy)"]);
-    let state = |it: &Guard| match it {
+    let state = |guard: &Guard| match guard {
         Guard::In(state) => &*chart[*state].label,
         _ => unreachable!(),
     };
     let states: Vec<_> = chart
         .assertions
         .iter()
-        .map(|it| state(&it.condition))
+        .map(|assertion| state(&assertion.condition))
         .collect();
     assert_eq!(states, ["Left.Down", "Right.Down"]);
 }

@@ -281,7 +281,7 @@ fn each_include_is_an_expansion_of_its_own() {
     let of_transitions: Vec<_> = chart
         .transitions
         .iter()
-        .map(|it| includes(it.expansion))
+        .map(|transition| includes(transition.expansion))
         .collect();
     assert_eq!(
         of_transitions,

@@ -13,9 +13,13 @@ fn signature(chart: &Chart, name: &str) -> String {
     let function = chart
         .functions
         .iter()
-        .find(|it| it.name.text == name)
+        .find(|function| function.name.text == name)
         .unwrap();
-    let params: Vec<_> = function.params.iter().map(|it| text(&it.ty)).collect();
+    let params: Vec<_> = function
+        .params
+        .iter()
+        .map(|param| text(&param.ty))
+        .collect();
     format!("({}) {}", params.join(", "), text(&function.returns))
 }
 
@@ -30,14 +34,14 @@ fn a_var_has_the_first_type_that_holds_its_range() {
             state Off;
         }",
     );
-    let show = |it: &Var| {
+    let show = |var: &Var| {
         format!(
             "{} {}() {} {:?} {}",
-            it.label,
-            it.accessor,
-            text(&it.ty),
-            it.range(),
-            it.initial
+            var.label,
+            var.accessor,
+            text(&var.ty),
+            var.range(),
+            var.initial
         )
     };
     assert_eq!(
@@ -197,7 +201,7 @@ fn what_is_exported_with_warnings_can_be_imported_again() {
     let errors: Vec<_> = losses
         .iter()
         .chain(&findings)
-        .filter(|it| it.is_error())
+        .filter(|finding| finding.is_error())
         .collect();
     assert!(errors.is_empty(), "{errors:?}\n{text}");
 }

@@ -78,7 +78,8 @@ impl<T: Units, const STATES: usize, const VARS: usize, const TIMERS: usize, cons
             saved.take_if(|_| may_have_moved && !self.marks[owned.state]);
         }
         let mut owned = schema.owned.iter().zip(&self.owned);
-        if let Some((stray, _)) = owned.find(|(it, saved)| saved.is_some() && !self.marks[it.state])
+        if let Some((stray, _)) =
+            owned.find(|(owner, saved)| saved.is_some() && !self.marks[owner.state])
         {
             return impossible(
                 stray.state,

@@ -54,7 +54,7 @@ fn appending(path: &Path) -> io::Result<File> {
 }
 
 fn read_environment() {
-    let Some(path) = std::env::var_os("STATECHART_TRACE").filter(|it| !it.is_empty()) else {
+    let Some(path) = std::env::var_os("STATECHART_TRACE").filter(|path| !path.is_empty()) else {
         return;
     };
     match appending(path.as_ref()) {
@@ -120,7 +120,8 @@ pub struct Recording {
 
 impl Drop for Recording {
     fn drop(&mut self) {
-        let is_own = |it: &mut Sink| matches!(it, Sink::Queue(it) if Arc::ptr_eq(it, &self.queue));
+        let is_own =
+            |sink: &mut Sink| matches!(sink, Sink::Queue(sink) if Arc::ptr_eq(sink, &self.queue));
         let mut sink = lock(&SINK);
         if sink.take_if(is_own).is_some() {
             IS_ON.store(false, Relaxed);
@@ -157,7 +158,7 @@ impl Queue {
 
     /// `None` once it is closed and empty.
     fn next(&self) -> Option<String> {
-        let is_idle = |it: &mut Waiting| it.lines.is_empty() && !it.is_closed;
+        let is_idle = |waiting: &mut Waiting| waiting.lines.is_empty() && !waiting.is_closed;
         let mut waiting = self
             .has_news
             .wait_while(lock(&self.waiting), is_idle)

@@ -318,7 +318,7 @@ impl Standing<'_, '_> {
 
 /// A var's value, if its state is there.
 pub fn shown(value: &Option<impl Display>) -> Option<&dyn Display> {
-    value.as_ref().map(|it| it as _)
+    value.as_ref().map(|value| value as _)
 }
 
 pub trait Reply {

@@ -63,7 +63,7 @@ macro_rules! drive {
         pub fn drive(world: &mut World) {
             let mut machine = M::start(world);
             for _ in 0..12 {
-                let active = machine.active().map(|it| it.to_string()).collect();
+                let active = machine.active().map(|state| state.to_string()).collect();
                 world.configurations.insert((active, machine.score()));
                 let goes_on = match world.rng.u8(..16) {
                     0 => machine.send(MEvent::Reset, world).goes_on(),
@@ -130,7 +130,9 @@ fn no_finding_denies_what_generated_code_does() {
         let (chart, plan) = planned(&text);
         let findings = check::run(&chart, &plan);
         for assertion in &chart.assertions {
-            let finding = findings.iter().find(|it| it.span == assertion.span);
+            let finding = findings
+                .iter()
+                .find(|finding| finding.span == assertion.span);
             let finding =
                 finding.unwrap_or_else(|| panic!("`{}` was reached in\n{text}", assertion.text));
             *if finding.code == Code::Assertion {

@@ -34,7 +34,7 @@ fn configurations(case: &Case, salt: u64) -> Option<Vec<Vec<String>>> {
         vec![machine.look(&world).leaves],
     );
     let calls = (0..40).map(|_| Call::random(&chart, &mut rng));
-    for call in calls.filter(|it| !matches!(it, Call::Draw)) {
+    for call in calls.filter(|call| !matches!(call, Call::Draw)) {
         let reply = machine.call(&call, &mut world).unwrap();
         seen.push(machine.look(&world).leaves);
         if reply == "Livelock" {
@@ -75,7 +75,7 @@ fn round_trip(case: &Case, program: &Path, scratch: &Path) -> String {
     let served = Served::with_trace(program, &chart, &file);
     let steps = trace
         .lines()
-        .filter(|it| it.contains(r#","outcome":"#))
+        .filter(|line| line.contains(r#","outcome":"#))
         .count();
     served.wait_for_steps("M", steps);
 
@@ -88,7 +88,7 @@ fn round_trip(case: &Case, program: &Path, scratch: &Path) -> String {
                 .ask(&json!({"ask": "export", "machine": "M", "place": place, "brief": brief}));
             let lines = export["script"].as_array().into_iter().flatten();
             let script: String = lines
-                .map(|it| format!("{}\n", it.as_str().unwrap()))
+                .map(|line| format!("{}\n", line.as_str().unwrap()))
                 .collect();
             let context = format!("{}, run {instance}:\n{}\n{script}", case.name, case.text);
             let caveat = export["caveat"].as_str();
@@ -121,6 +121,6 @@ fn run(program: &Path, chart: &Path, script: &str) -> Vec<Vec<String>> {
     assert!(output.status.success(), "{output:?}");
     let lines = serde_json::Deserializer::from_slice(&output.stdout).into_iter::<Value>();
     lines
-        .map(|it| serde_json::from_value(it.unwrap()["active"].take()).unwrap())
+        .map(|line| serde_json::from_value(line.unwrap()["active"].take()).unwrap())
         .collect()
 }

@@ -42,7 +42,7 @@ fn record(
         format!(
             "{machine}::{}",
             part.name
-                .replace(|it: char| it.is_control() || it == ',', " ")
+                .replace(|letter: char| letter.is_control() || letter == ',', " ")
         )
     };
     for (machine, part) in states {
@@ -55,7 +55,10 @@ fn record(
 
     let mut branches = BTreeMap::new();
     for Part { line, count, .. } in transitions {
-        let nth = branches.entry(line).and_modify(|it| *it += 1).or_insert(0);
+        let nth = branches
+            .entry(line)
+            .and_modify(|count| *count += 1)
+            .or_insert(0);
         let _ = writeln!(text, "BRDA:{line},0,{nth},{count}");
     }
     text += &totals("BR", transitions.iter().map(|part| part.count));
@@ -84,6 +87,6 @@ fn counts_by_line<'a>(
 
 /// How many were found, and how many hit.
 fn totals(prefix: &str, counts: impl ExactSizeIterator<Item = u64>) -> String {
-    let (found, hit) = (counts.len(), counts.filter(|&it| it > 0).count());
+    let (found, hit) = (counts.len(), counts.filter(|&count| count > 0).count());
     format!("{prefix}F:{found}\n{prefix}H:{hit}\n")
 }

@@ -34,7 +34,7 @@ pub struct Args {
 
 fn percent(text: &str) -> Result<f64, &'static str> {
     let number = text.trim_end_matches('%').parse().ok();
-    let number = number.filter(|it| (0.0..=100.0).contains(it));
+    let number = number.filter(|percent| (0.0..=100.0).contains(percent));
     number.ok_or("write a number from 0 to 100, such as 87.5")
 }
 
@@ -77,14 +77,17 @@ pub fn run(args: &Args) -> Result<(), Failure> {
     let tallies = traces::tally(machines, &args.traces, args.lcov.as_deref())?;
     let machines = machines.iter().zip(&tallies);
     let machines: Vec<_> = machines
-        .map(|(it, tally)| measure(it, tally, sources))
+        .map(|(machine, tally)| measure(machine, tally, sources))
         .collect();
     let parts = || {
         machines
             .iter()
-            .flat_map(|it| it.states.iter().chain(&it.transitions))
+            .flat_map(|machine| machine.states.iter().chain(&machine.transitions))
     };
-    let (covered, live) = (parts().filter(|it| it.count > 0).count(), parts().count());
+    let (covered, live) = (
+        parts().filter(|part| part.count > 0).count(),
+        parts().count(),
+    );
     let percent = (100 * covered) as f64 / live.max(1) as f64;
     let report = Report {
         covered,
@@ -187,7 +190,7 @@ fn text(report: &Report) -> String {
     let share = |parts: &[Part]| {
         format!(
             "{} of {}",
-            parts.iter().filter(|it| it.count > 0).count(),
+            parts.iter().filter(|part| part.count > 0).count(),
             parts.len()
         )
     };
@@ -196,7 +199,7 @@ fn text(report: &Report) -> String {
             ("entered", &coverage.states),
             ("taken", &coverage.transitions),
         ] {
-            for part in parts.iter().filter(|it| it.count == 0) {
+            for part in parts.iter().filter(|part| part.count == 0) {
                 let Part {
                     name,
                     file,

@@ -46,8 +46,14 @@ impl Block {
         };
         if node.shape != Shape::Initial {
             for side in [Side::Top, Side::Bottom] {
-                let touches = legs.touches[id.index()].iter().filter(|&&it| it == side);
-                let crossings = block.contents.crossings.iter().filter(|it| it.1 == side);
+                let touches = legs.touches[id.index()]
+                    .iter()
+                    .filter(|&&touched| touched == side);
+                let crossings = block
+                    .contents
+                    .crossings
+                    .iter()
+                    .filter(|crossing| crossing.1 == side);
                 // A crossing is not ours to move, and may waste up to a pitch.
                 let room = (touches.count() + 2 * crossings.count() + 1) as f64 * PITCH;
                 block.size.width = block.size.width.max(room);
@@ -56,7 +62,8 @@ impl Block {
         if !node.children.is_empty() {
             block.enclose_contents();
         }
-        block.full_width = block.size.width + measure::caption(node).map_or(0.0, |it| it.width);
+        block.full_width =
+            block.size.width + measure::caption(node).map_or(0.0, |caption| caption.width);
         block.add_loops(picture, &legs.loops[id.index()]);
         if node.children.is_empty() && node.lines.is_empty() {
             block.header.x = (block.size.width - block.header.width) / 2.0;
@@ -75,8 +82,8 @@ impl Block {
             .contents
             .crossings
             .iter()
-            .filter(|it| it.1 == Side::Top);
-        let mut edges: Vec<f64> = from_above.map(|it| it.2 + centred).collect();
+            .filter(|crossing| crossing.1 == Side::Top);
+        let mut edges: Vec<f64> = from_above.map(|crossing| crossing.2 + centred).collect();
         edges.sort_by(f64::total_cmp);
         let header = self.header.width;
         let shift = edges.first().map_or(0.0, |first| (header - first).max(0.0));
@@ -111,7 +118,7 @@ impl Block {
     /// Stacks the loops down the right side, each with its label beside it.
     fn add_loops(&mut self, picture: &Picture, edges: &[EdgeId]) {
         let label = |edge: EdgeId| measure::label(&picture[edge]);
-        let room = |edge| label(edge).map_or(0.0, |it| it.height).max(LOOP_HEIGHT) + 8.0;
+        let room = |edge| label(edge).map_or(0.0, |size| size.height).max(LOOP_HEIGHT) + 8.0;
         let total: f64 = edges.iter().copied().map(room).sum();
         if total > 0.0 {
             self.size.height = self.size.height.max(total + 8.0);
@@ -123,7 +130,8 @@ impl Block {
             let (out, back) = (middle - LOOP_HEIGHT / 2.0, middle + LOOP_HEIGHT / 2.0);
             let points = [(near, out), (far, out), (far, back), (near, back)];
             let label = label(edge);
-            let label = label.map(|it| Rect::new(point(far + 2.0, middle - it.height / 2.0), it));
+            let label =
+                label.map(|size| Rect::new(point(far + 2.0, middle - size.height / 2.0), size));
             self.full_width = self.full_width.max(label.map_or(far, Rect::right));
             self.loops.push(Loop {
                 edge,

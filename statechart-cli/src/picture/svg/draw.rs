@@ -243,8 +243,8 @@ fn classes(node: &Node) -> Vec<&'static str> {
 }
 
 fn transition_data(transition: Option<TransitionId>) -> String {
-    transition.map_or_else(String::new, |it| {
-        format!(r#" data-transition="{}""#, it.index())
+    transition.map_or_else(String::new, |id| {
+        format!(r#" data-transition="{}""#, id.index())
     })
 }
 
@@ -254,7 +254,8 @@ fn rounded(points: &[Point]) -> String {
     for bend in points.windows(3) {
         let [before, corner, after] = [bend[0], bend[1], bend[2]];
         let radius = BEND_RADIUS.min(distance(before, corner).min(distance(corner, after)) / 2.0);
-        let [start, end] = [before, after].map(|it| pair(towards(corner, it, radius)));
+        let [start, end] =
+            [before, after].map(|neighbour| pair(towards(corner, neighbour, radius)));
         data += &format!("L{start}Q{} {end}", pair(corner));
     }
     format!("{data}L{}", pair(points[points.len() - 1]))

@@ -21,11 +21,11 @@ pub fn arrange(graph: &Graph) -> Arranged {
     let labels_at = graph
         .nodes
         .iter()
-        .map(|it| it.size.width)
+        .map(|node| node.size.width)
         .fold(0.0, f64::max)
         + GAP;
     let labels = graph.links.iter().filter_map(|link| link.label);
-    let lanes_at = labels_at + labels.map(|it| it.width).fold(0.0, f64::max) + GAP;
+    let lanes_at = labels_at + labels.map(|size| size.width).fold(0.0, f64::max) + GAP;
     // By node, the links that leave it and those that come to it, each with its port's place.
     let mut touching = vec![[Vec::new(), Vec::new()]; graph.nodes.len()];
     for (at, link) in graph.links.iter().enumerate() {
@@ -50,7 +50,7 @@ pub fn arrange(graph: &Graph) -> Arranged {
         // An end on the border has no rung.
         let is_only_rung = graph.nodes[other].row != Row::Any;
         let label = own.label.filter(|_| own.label_end == end || is_only_rung);
-        let height = label.map_or(0.0, |it| it.height);
+        let height = label.map_or(0.0, |size| size.height);
         *y += RUNG + height;
         if let Some(label) = label {
             arranged.labels[link] = Some(Rect::new(point(labels_at, *y - height), label));

@@ -92,7 +92,7 @@ impl Layout {
             paths.extend(block.contents.paths.iter().map(|path| (path, inside)));
             for looped in &block.loops {
                 routes[looped.edge.index()] = Route {
-                    points: looped.points.iter().map(|&it| it + origin).collect(),
+                    points: looped.points.iter().map(|&point| point + origin).collect(),
                     label: looped.label.map(|label| label.moved(origin)),
                 };
             }
@@ -102,8 +102,8 @@ impl Layout {
             let route = &mut routes[path.leg.edge.index()];
             route
                 .points
-                .extend(path.points.iter().map(|&it| it + inside));
-            route.label = route.label.or(path.label.map(|it| it.moved(inside)));
+                .extend(path.points.iter().map(|&point| point + inside));
+            route.label = route.label.or(path.label.map(|label| label.moved(inside)));
         }
         for (edge, route) in picture.edges.iter().zip(&mut routes) {
             route.points = simplified(&route.points);

@@ -118,7 +118,7 @@ fn climb(picture: &Picture, inner: NodeId, outer: NodeId) -> Vec<NodeId> {
 fn leader(picture: &Picture, node: NodeId) -> NodeId {
     let is_region = |node: &NodeId| picture[*node].role == Role::Region;
     let parent = picture[node].parent.filter(|_| is_region(&node));
-    let first = parent.and_then(|it| picture[it].children.iter().copied().find(is_region));
+    let first = parent.and_then(|parent| picture[parent].children.iter().copied().find(is_region));
     first.unwrap_or(node)
 }
 

@@ -32,7 +32,10 @@ pub struct Path {
 impl Level {
     /// Whether a leg runs out to this side, which leaves a margin there.
     pub fn reaches(&self, side: Side) -> bool {
-        let mut ends = self.paths.iter().flat_map(|it| [it.leg.from, it.leg.to]);
+        let mut ends = self
+            .paths
+            .iter()
+            .flat_map(|path| [path.leg.from, path.leg.to]);
         ends.any(|end| end == End::Border(side))
     }
 
@@ -214,7 +217,9 @@ impl Builder<'_> {
             End::Child(child, side) => {
                 let port = self.add_port(self.members[&child].0, side, 0.0);
                 let mut crossings = self.blocks[child.index()].crossings.iter();
-                let fixed = crossings.find(|it| it.0 == edge).map(|it| it.2);
+                let fixed = crossings
+                    .find(|crossing| crossing.0 == edge)
+                    .map(|crossing| crossing.2);
                 self.slots.push((child, Slot { port, side, fixed }));
                 port
             }
@@ -246,15 +251,17 @@ impl Builder<'_> {
     /// So it is asked first for the order it would like, and again once each port has a place.
     fn arrange(&mut self, engine: &Engine, allowance: &mut f64) -> Result<Arranged, String> {
         self.slots
-            .sort_by_key(|(child, it)| (*child, it.side == Side::Top));
+            .sort_by_key(|(child, slot)| (*child, slot.side == Side::Top));
         let sides = self
             .slots
             .chunk_by(|a, b| a.0 == b.0 && a.1.side == b.1.side);
         let sides: Vec<(NodeId, Vec<Slot>)> = sides
-            .map(|side| (side[0].0, side.iter().map(|it| it.1).collect()))
+            .map(|side| (side[0].0, side.iter().map(|slot| slot.1).collect()))
             .collect();
 
-        let unordered: Vec<f64> = (0..self.graph.ports.len()).map(|it| it as f64).collect();
+        let unordered: Vec<f64> = (0..self.graph.ports.len())
+            .map(|port| port as f64)
+            .collect();
         self.place_ports(&sides, &unordered);
         let Some(effort) = Effort::within(allowance, &self.graph) else {
             return Ok(ladder::arrange(&self.graph));

@@ -15,9 +15,15 @@ pub struct Slot {
 
 /// Spreads the free ports of one side evenly among the fixed ones, in the order wished for.
 pub fn spread(slots: &[Slot], wished: &[f64], width: f64) -> Vec<(usize, f64)> {
-    let fixed = slots.iter().filter_map(|it| Some((it.port, it.fixed?)));
+    let fixed = slots
+        .iter()
+        .filter_map(|slot| Some((slot.port, slot.fixed?)));
     let mut placed: Vec<(usize, f64)> = fixed.collect();
-    let mut walls: Vec<f64> = placed.iter().map(|it| it.1).chain([0.0, width]).collect();
+    let mut walls: Vec<f64> = placed
+        .iter()
+        .map(|port| port.1)
+        .chain([0.0, width])
+        .collect();
     walls.sort_by(f64::total_cmp);
 
     let mut slots = slots.to_vec();
@@ -82,10 +88,10 @@ fn is_clear(arranged: &Arranged, from: Point, y: f64) -> bool {
     });
     let mut stretches = arranged.links.iter().flat_map(|link| link.windows(2));
     !meets_box
-        && !stretches.any(|it| {
-            (it[0].x - from.x).abs() < PITCH - 3.0
-                && (it[0].x - it[1].x).abs() < 0.5
-                && it[0].y.min(it[1].y) <= bottom
-                && it[0].y.max(it[1].y) >= top
+        && !stretches.any(|ends| {
+            (ends[0].x - from.x).abs() < PITCH - 3.0
+                && (ends[0].x - ends[1].x).abs() < 0.5
+                && ends[0].y.min(ends[1].y) <= bottom
+                && ends[0].y.max(ends[1].y) >= top
         })
 }

@@ -17,10 +17,13 @@ pub struct Region {
 }
 
 pub fn pack(regions: &[Region]) -> (Size, Vec<Rect>) {
-    let tallest = regions.iter().map(|it| it.size.height).fold(0.0, f64::max);
+    let tallest = regions
+        .iter()
+        .map(|region| region.size.height)
+        .fold(0.0, f64::max);
     let stacked = height(regions);
-    let limits = std::iter::successors(Some(tallest), |&it| {
-        (it < stacked).then_some(it * 1.03 + 1.0)
+    let limits = std::iter::successors(Some(tallest), |&height| {
+        (height < stacked).then_some(height * 1.03 + 1.0)
     });
     let cost = |columns: &Vec<Range<usize>>| {
         let whole = whole(regions, columns);
@@ -69,15 +72,26 @@ fn columns(regions: &[Region], limit: f64) -> Vec<Range<usize>> {
 }
 
 fn width(column: &[Region]) -> f64 {
-    column.iter().map(|it| it.size.width).fold(0.0, f64::max)
+    column
+        .iter()
+        .map(|region| region.size.width)
+        .fold(0.0, f64::max)
 }
 
 fn height(column: &[Region]) -> f64 {
-    column.iter().map(|it| it.size.height + GAP).sum::<f64>() - GAP
+    column
+        .iter()
+        .map(|region| region.size.height + GAP)
+        .sum::<f64>()
+        - GAP
 }
 
 fn whole(regions: &[Region], columns: &[Range<usize>]) -> Size {
     let columns = columns.iter().map(|range| &regions[range.clone()]);
-    let width = columns.clone().map(|it| width(it) + GAP).sum::<f64>() - GAP;
+    let width = columns
+        .clone()
+        .map(|column| width(column) + GAP)
+        .sum::<f64>()
+        - GAP;
     size(width, columns.map(height).fold(0.0, f64::max))
 }

@@ -11,7 +11,10 @@ const SLACK: f64 = 0.5;
 
 fn chart(text: &str) -> Chart {
     let (mut charts, findings) = chart::from_text(text);
-    assert!(!findings.iter().any(|it| it.is_error()), "{findings:#?}");
+    assert!(
+        !findings.iter().any(|finding| finding.is_error()),
+        "{findings:#?}"
+    );
     charts.remove(0)
 }
 
@@ -51,7 +54,7 @@ fn box_faults(picture: &Picture, layout: &Layout, faults: &mut Vec<String>) {
             }
             if node.children[..at]
                 .iter()
-                .any(|it| overlap(rect(it), rect(child)))
+                .any(|sibling| overlap(rect(sibling), rect(child)))
             {
                 faults.push(format!("children of {title} overlap"));
             }
@@ -65,14 +68,17 @@ fn edge_faults(picture: &Picture, layout: &Layout, faults: &mut Vec<String>) {
         let mut fault =
             |what: String| faults.push(format!("{from} -> {to} {:?}: {what}", edge.rows));
         let stretches: Vec<Rect> = route.points.windows(2).map(stretch).collect();
-        if stretches.iter().any(|it| it.width > 2.0 && it.height > 2.0) {
+        if stretches
+            .iter()
+            .any(|stretch| stretch.width > 2.0 && stretch.height > 2.0)
+        {
             fault("slants".to_owned());
         }
         if route.label.is_some() == edge.rows.is_empty() {
             fault("has lost or gained a label".to_owned());
         }
         if let Some(label) = route.label.filter(|_| edge.from != edge.to)
-            && !stretches.iter().any(|&it| overlap(it, label))
+            && !stretches.iter().any(|&stretch| overlap(stretch, label))
         {
             fault("is away from its label".to_owned());
         }
@@ -103,7 +109,7 @@ fn edge_faults(picture: &Picture, layout: &Layout, faults: &mut Vec<String>) {
                 ..placed.header
             };
             let barred = if is_own { text } else { placed.rect };
-            if !is_round && stretches.iter().any(|&it| overlap(it, barred)) {
+            if !is_round && stretches.iter().any(|&stretch| overlap(stretch, barred)) {
                 fault(format!("runs through {title}"));
             }
             let Some(label) = route.label else { continue };
@@ -123,7 +129,7 @@ fn edge_faults(picture: &Picture, layout: &Layout, faults: &mut Vec<String>) {
             if route.label.is_some_and(|own| overlap(own, label)) {
                 fault("has its label on another".to_owned());
             }
-            if stretches.iter().any(|&it| overlap(it, label)) {
+            if stretches.iter().any(|&stretch| overlap(stretch, label)) {
                 fault("runs through another's label".to_owned());
             }
         }

@@ -15,19 +15,19 @@ const DEEPEST_WITH_EDGES: usize = 3;
 type Class = (&'static str, &'static str, fn(&Node) -> bool);
 
 const CLASSES: [Class; 4] = [
-    ("region", "stroke-dasharray:6 4", |it| {
-        it.role == Role::Region
+    ("region", "stroke-dasharray:6 4", |node| {
+        node.role == Role::Region
     }),
-    ("layer", "stroke:#6d3fc4,stroke-width:2px", |it| {
-        it.role == Role::Layer
+    ("layer", "stroke:#6d3fc4,stroke-width:2px", |node| {
+        node.role == Role::Layer
     }),
-    ("elsewhere", "stroke-dasharray:2 3", |it| {
-        it.role == Role::Elsewhere || it.shape == Shape::Pop
+    ("elsewhere", "stroke-dasharray:2 3", |node| {
+        node.role == Role::Elsewhere || node.shape == Shape::Pop
     }),
     (
         "unreachable",
         "fill:#f3f4f6,stroke:#a3aab5,color:#a3aab5",
-        |it| it.is_unreachable,
+        |node| node.is_unreachable,
     ),
 ];
 
@@ -48,9 +48,9 @@ pub fn to_mermaid(picture: &Picture, chart: &Chart) -> String {
         edge(&outline, crossing, 1, &mut out);
     }
     for (class, style, applies) in CLASSES {
-        let nodes = picture.node_ids().filter(|&it| applies(&picture[it]));
-        let nodes = nodes.filter(|&it| !outline.is_plain_initial(it));
-        let names: Vec<String> = nodes.map(|it| outline.name(it)).collect();
+        let nodes = picture.node_ids().filter(|&id| applies(&picture[id]));
+        let nodes = nodes.filter(|&id| !outline.is_plain_initial(id));
+        let names: Vec<String> = nodes.map(|id| outline.name(id)).collect();
         if !names.is_empty() {
             let _ = writeln!(
                 out,
@@ -114,14 +114,17 @@ fn contents(outline: &Outline, id: NodeId, depth: usize, out: &mut String) {
     let is_parted = node.lines.is_empty()
         && outline.has_plain_regions(node)
         && !is_too_deep(outline, id)
-        && !node.children.iter().any(|&it| holds_boxes(picture, it));
+        && !node
+            .children
+            .iter()
+            .any(|&child| holds_boxes(picture, child));
     let (marks, states): (Vec<NodeId>, Vec<NodeId>) = node
         .children
         .iter()
-        .partition(|&&it| picture[it].shape == Shape::Initial);
+        .partition(|&&child| picture[child].shape == Shape::Initial);
     let (starts, others): (Vec<&Edge>, Vec<&Edge>) = outline.inner_edges[id.index()]
         .iter()
-        .partition(|it| marks.contains(&it.from));
+        .partition(|edge| marks.contains(&edge.from));
     marks
         .into_iter()
         .for_each(|mark| state(outline, mark, depth, out));
@@ -151,15 +154,17 @@ fn needs_anchor(outline: &Outline, id: NodeId) -> bool {
     let (picture, children) = (outline.picture, &outline.picture[id].children);
     children
         .iter()
-        .all(|&it| picture[it].shape != Shape::Initial)
-        && children.iter().any(|it| outline.is_crossed[it.index()])
+        .all(|&child| picture[child].shape != Shape::Initial)
+        && children
+            .iter()
+            .any(|child| outline.is_crossed[child.index()])
 }
 
 fn holds_boxes(picture: &Picture, id: NodeId) -> bool {
     picture[id]
         .children
         .iter()
-        .any(|&it| !picture[it].children.is_empty())
+        .any(|&child| !picture[child].children.is_empty())
 }
 
 fn edge(outline: &Outline, edge: &Edge, depth: usize, out: &mut String) {

@@ -74,7 +74,7 @@ impl<'a> Outline<'a> {
             places.extend(
                 edge.transition
                     .filter(|_| self.picture[edge.from].shape != Shape::Fork)
-                    .map(|it| (it, place)),
+                    .map(|id| (id, place)),
             );
         }
         let are_rivals =
@@ -104,7 +104,7 @@ impl<'a> Outline<'a> {
         let mut rows = rows.to_vec();
         if let (Some(first), Some(number)) = (
             rows.first_mut(),
-            transition.and_then(|it| self.numbers.get(&it)),
+            transition.and_then(|id| self.numbers.get(&id)),
         ) {
             first.insert_str(0, &format!("{number}. "));
         }
@@ -128,7 +128,7 @@ impl<'a> Outline<'a> {
         settings
             .into_iter()
             .flatten()
-            .map(|it| format!("statechart: {it}"))
+            .map(|setting| format!("statechart: {setting}"))
     }
 
     /// Neither language draws an edge between a state and its insides, so a box in it stands in.
@@ -160,7 +160,7 @@ impl<'a> Outline<'a> {
         let leaves = |parent: NodeId| {
             self.inner_edges[parent.index()]
                 .iter()
-                .any(|it| it.from == id)
+                .any(|edge| edge.from == id)
         };
         node.shape == Shape::Initial && node.parent.is_some_and(leaves)
     }

@@ -20,7 +20,10 @@ fn drawn_and_read(chart: &Chart) -> [(String, Chart); 2] {
         let (mut charts, findings) = chart::resolve(&syntax);
         let report = finding::render(&findings, &syntax.sources, false);
         let text = format!("{text}\n{}", syntax.translations.concat());
-        assert!(findings.iter().all(|it| !it.is_error()), "{report}\n{text}");
+        assert!(
+            findings.iter().all(|finding| !finding.is_error()),
+            "{report}\n{text}"
+        );
         (text, charts.remove(0))
     })
 }
@@ -32,7 +35,11 @@ fn trace(chart: &Chart, script: &[String]) -> Vec<String> {
         .iter()
         .filter_map(|line| session.run_line(chart, &plan, line).unwrap());
     let shown = [start].into_iter().chain(steps).map(|report| {
-        let active: Vec<_> = report.active.iter().map(|&it| &chart[it].label).collect();
+        let active: Vec<_> = report
+            .active
+            .iter()
+            .map(|&state| &chart[state].label)
+            .collect();
         format!("{} {:?} {active:?}", report.outcome(), report.actions)
     });
     shown.collect()
@@ -49,9 +56,9 @@ fn random_script(chart: &Chart, seed: u64) -> Vec<String> {
         chart
             .events
             .iter()
-            .map(|it| format!("send {}", it.name.text)),
+            .map(|event| format!("send {}", event.name.text)),
     );
-    steps.extend(chart.hooks.iter().map(|it| it.name.text.clone()));
+    steps.extend(chart.hooks.iter().map(|hook| hook.name.text.clone()));
     for function in &chart.functions {
         let values: &[&str] = match function.role {
             Role::Guard => &["true", "false"],
@@ -141,7 +148,11 @@ fn what_a_drawing_cannot_say_still_reads_as_a_valid_chart() {
     for text in charts.chain([hostile]) {
         let original = chart::from_text(&text).0.remove(0);
         let labels = |chart: &Chart| -> Vec<String> {
-            chart.states.iter().map(|it| it.name.text.clone()).collect()
+            chart
+                .states
+                .iter()
+                .map(|state| state.name.text.clone())
+                .collect()
         };
         for (drawing, again) in drawn_and_read(&original) {
             assert_eq!(labels(&again), labels(&original), "{text}\n{drawing}");

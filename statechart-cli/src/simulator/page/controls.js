@@ -114,7 +114,7 @@ export class Panel {
       controls[index].element.classList.toggle("asked", isEnabled);
       return { element: controls[index].element, text: group[0].spelling, kind: group[0].kind, isEnabled };
     });
-    for (const kind of KINDS) showList(`${kind}s`, listed.filter((it) => it.kind === kind));
+    for (const kind of KINDS) showList(`${kind}s`, listed.filter((control) => control.kind === kind));
   }
 }
 

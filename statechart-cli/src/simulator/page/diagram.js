@@ -108,7 +108,7 @@ export class Diagram {
 
   /** @param {Element} part */
   #isInView(part) {
-    const [frame, box] = [this.#frame, part].map((it) => it.getBoundingClientRect());
+    const [frame, box] = [this.#frame, part].map((element) => element.getBoundingClientRect());
     return box.left >= frame.left && box.right <= frame.right && box.top >= frame.top && box.bottom <= frame.bottom;
   }
 
@@ -117,10 +117,10 @@ export class Diagram {
    * @param {Element[]} parts
    */
   #centre(parts) {
-    const [frame, ...boxes] = [this.#frame, ...parts].map((it) => it.getBoundingClientRect());
+    const [frame, ...boxes] = [this.#frame, ...parts].map((element) => element.getBoundingClientRect());
     if (boxes.length === 0) return;
-    const [left, top] = [Math.min(...boxes.map((it) => it.left)), Math.min(...boxes.map((it) => it.top))];
-    const [right, bottom] = [Math.max(...boxes.map((it) => it.right)), Math.max(...boxes.map((it) => it.bottom))];
+    const [left, top] = [Math.min(...boxes.map((box) => box.left)), Math.min(...boxes.map((box) => box.top))];
+    const [right, bottom] = [Math.max(...boxes.map((box) => box.right)), Math.max(...boxes.map((box) => box.bottom))];
     const fits = right - left <= frame.width && bottom - top <= frame.height;
     const box = fits ? new DOMRect(left, top, right - left, bottom - top) : boxes[0];
     const x = frame.left + Math.max(MARGIN, (frame.width - box.width) / 2);

@@ -260,7 +260,7 @@ document.onkeydown = (event) => {
   if (key === "Escape") byId("diagram").focus();
   const isText = target instanceof HTMLInputElement && ["text", "search"].includes(target.type);
   const isChord = (event.ctrlKey || event.metaKey) && !event.getModifierState("AltGraph");
-  const element = shortcuts.find((it) => keysOf(it).includes(key) && (it.closest("details") ?? it).checkVisibility());
+  const element = shortcuts.find((button) => keysOf(button).includes(key) && (button.closest("details") ?? button).checkVisibility());
   if (!element || isText || target instanceof HTMLSelectElement || isChord) return;
   event.preventDefault();
   element.closest("details")?.setAttribute("open", "");

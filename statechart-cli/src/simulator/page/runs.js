@@ -37,7 +37,7 @@ export class Runs {
   renamedTo(names) {
     /** @type {string[]} */
     const before = this.#read("names", [], "");
-    return this.name === null || names.includes(this.name) ? undefined : names.find((it) => !before.includes(it));
+    return this.name === null || names.includes(this.name) ? undefined : names.find((name) => !before.includes(name));
   }
 
   /** @param {Machine} machine */
@@ -107,7 +107,7 @@ export class Runs {
     const blocks = controls.settings.filter(({ code }) => code !== null);
     blocks.sort((a, b) => a.name.localeCompare(b.name, "en", { numeric: true }));
     const now = blocks.map(({ name, spelling, states }) => {
-      const home = JSON.stringify([spelling, states.map((it) => labels.get(it))]);
+      const home = JSON.stringify([spelling, states.map((state) => labels.get(state))]);
       seen.set(home, (seen.get(home) ?? 0) + 1);
       return { name, spelling, identity: `${home}${seen.get(home)}` };
     });

@@ -66,7 +66,7 @@ export class StateTree {
     this.#chosen = label;
     this.#draw();
     this.#takeMeThere.scrollIntoView({ block: "nearest" });
-    const state = this.#states.find((it) => it.label === label);
+    const state = this.#states.find((candidate) => candidate.label === label);
     if (state) this.#onChoose(state);
   }
 
@@ -78,7 +78,7 @@ export class StateTree {
     const path = [];
     for (const state of this.#states) {
       path.splice(state.depth, Infinity, state);
-      if (this.#matches(state)) path.forEach((it) => found.add(it));
+      if (this.#matches(state)) path.forEach((outer) => found.add(outer));
     }
     return [...found];
   }

@@ -296,7 +296,7 @@ onPage("a large chart opens readable, and has a way to everything", LARGE, async
   /** @param {string} state */
   const isReadable = (state) =>
     page.waitForFunction((state) => {
-      const [frame, title] = ["#diagram", `[data-state="${state}"] .sc-title`].map((it) => document.querySelector(it)?.getBoundingClientRect());
+      const [frame, title] = ["#diagram", `[data-state="${state}"] .sc-title`].map((selector) => document.querySelector(selector)?.getBoundingClientRect());
       return frame && title && title.height > 9 && title.top > frame.top && title.bottom < frame.bottom && title.left > frame.left && title.right < frame.right;
     }, state);
   const firstOf = (/** @type {string} */ list) => page.locator(`${list} > :visible`).first().innerText();
@@ -367,7 +367,7 @@ onPage("findings are set as text, fit their panel, and replay a guard that chang
   for (const summary of await items.locator("summary").all()) await summary.click();
   await shown(page, "#findings summary code", "Stuck");
   assert.doesNotMatch(await page.locator("#findings").innerText(), /`/);
-  const overflows = (/** @type {Element[]} */ all) => all.filter((it) => it.scrollWidth > it.clientWidth + 1).length;
+  const overflows = (/** @type {Element[]} */ all) => all.filter((element) => element.scrollWidth > element.clientWidth + 1).length;
   assert.equal(await page.locator("#findings, #findings pre").evaluateAll(overflows), 0);
 });
 
@@ -383,7 +383,7 @@ onPage("a save leaves the focus and a half-typed field alone", GAME, async (page
   await page.getByLabel("stun_time").focus();
   await page.keyboard.type("1s");
   // What going to the editor's window does: the field loses the focus, and yet is still the active one.
-  await page.getByLabel("stun_time").evaluate((field) => ["change", "blur"].map((it) => field.dispatchEvent(new Event(it))));
+  await page.getByLabel("stun_time").evaluate((field) => ["change", "blur"].map((type) => field.dispatchEvent(new Event(type))));
   await edit(page, file, GAME.replace("state Stuck;", "state Stuck { after delay() if is_new => Stuck; }"));
   await page.getByLabel("is_new").waitFor();
   assert.equal(await page.locator("#log li").count(), 1);

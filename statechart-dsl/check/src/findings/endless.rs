@@ -38,7 +38,7 @@ impl Checker<'_> {
             .layout
             .timers
             .keys()
-            .filter(|&&it| length(chart, it) == Some(0))
+            .filter(|&&timer| length(chart, timer) == Some(0))
         {
             let region = plan.layout.place(chart[timer].source).region;
             zero_timers
@@ -48,11 +48,13 @@ impl Checker<'_> {
         }
         let takers =
             (plan.raised.iter().copied().map(Some)).chain(plan.entries.eventless.map(|_| None));
-        let staged: Vec<Need> = takers.map(|it| Need::Takers(StateId::ROOT, it)).collect();
+        let staged: Vec<Need> = takers
+            .map(|occasion| Need::Takers(StateId::ROOT, occasion))
+            .collect();
         let staged = (!staged.is_empty()).then_some((staged, false));
         staged
             .into_iter()
-            .chain(zero_timers.into_values().map(|it| (it, true)))
+            .chain(zero_timers.into_values().map(|timers| (timers, true)))
             .collect()
     }
 
@@ -79,7 +81,7 @@ impl Checker<'_> {
             own.needs_time = query.needs_time;
             let is_allowed = cycle
                 .iter()
-                .any(|&it| self.is_allowed_on(Code::Livelock, it));
+                .any(|&id| self.is_allowed_on(Code::Livelock, id));
             if !is_allowed && !self.blamed.contains(&cycle[0]) {
                 match self.prover.find(&mut own) {
                     Found::Yes(evidence) => self.report_cycle(&cycle, &mut own, evidence),
@@ -93,7 +95,7 @@ impl Checker<'_> {
 
     fn report_cycle(&mut self, cycle: &[TransitionId], query: &mut Query, evidence: Evidence) {
         let chart = self.chart;
-        let spelt: Vec<String> = cycle.iter().map(|&it| spell(chart, it)).collect();
+        let spelt: Vec<String> = cycle.iter().map(|&id| spell(chart, id)).collect();
         let verb = if cycle.len() == 1 { "is" } else { "are" };
         let message = format!(
             "this step never ends, whatever the guards say: {} {verb} taken over and over",
@@ -102,7 +104,7 @@ impl Checker<'_> {
         let mut finding = Finding::new(Code::Livelock, chart[cycle[0]].span, message).help(
             "make one of them wait for an event from outside or for a timer, or give it a guard",
         );
-        if cycle.iter().any(|&it| chart[it].trigger.time().is_some()) {
+        if cycle.iter().any(|&id| chart[id].trigger.time().is_some()) {
             finding.severity = Severity::Warning;
             finding =
                 finding.help("a time of zero is due at once; give one of the timers some time");
@@ -110,7 +112,7 @@ impl Checker<'_> {
         for &other in cycle.iter().skip(1).take(8) {
             finding = finding.label(chart[other].span, "part of the loop");
         }
-        let mut sources: BTreeSet<StateId> = cycle.iter().map(|&it| chart[it].source).collect();
+        let mut sources: BTreeSet<StateId> = cycle.iter().map(|&id| chart[id].source).collect();
         sources.remove(&StateId::ROOT);
         sources.remove(&chart[cycle[0]].source);
         finding.states = labels(chart, &Vec::from_iter(sources));
@@ -147,7 +149,7 @@ impl Checker<'_> {
                 let mut ids = chart.transition_ids();
                 ids.find(|&id| taking(search, id, evidence.states) != Set::EMPTY)
             });
-            let Some(id) = first.flatten().filter(|it| self.blamed.insert(*it)) else {
+            let Some(id) = first.flatten().filter(|id| self.blamed.insert(*id)) else {
                 continue;
             };
             let message = format!(
@@ -167,7 +169,7 @@ impl Checker<'_> {
         let chart = self.chart;
         for id in chart
             .transition_ids()
-            .filter(|&it| matches!(chart[it].trigger, Trigger::Eventless))
+            .filter(|&id| matches!(chart[id].trigger, Trigger::Eventless))
         {
             if !self.may_be_taken(id)
                 || self.blamed.contains(&id)
@@ -213,7 +215,7 @@ fn changes_its_guard(transition: &Transition) -> bool {
     let atoms = transition.guard.iter().flat_map(Guard::atoms);
     atoms.flat_map(compared_in).any(|compared| {
         let mut actions = transition.actions.iter();
-        actions.any(|it| matches!(it.kind, ActionKind::Assign(var, _) if var == compared))
+        actions.any(|action| matches!(action.kind, ActionKind::Assign(var, _) if var == compared))
     })
 }
 

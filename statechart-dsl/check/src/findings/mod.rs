@@ -57,7 +57,7 @@ pub fn run_reporting(
     let has_assertions = chart
         .assertions
         .iter()
-        .any(|it| !is_allowed(chart, Code::Assertion, it.state, &it.lints));
+        .any(|assertion| !is_allowed(chart, Code::Assertion, assertion.state, &assertion.lints));
     let has_doubtful_choice = chart
         .transition_ids()
         .any(|id| stacks::is_last_way_out(chart, id));
@@ -110,9 +110,12 @@ fn is_allowed(chart: &Chart, code: Code, state: StateId, own: &[Lint]) -> bool {
 fn is_wanted(chart: &Chart, code: Code) -> bool {
     let of_states = chart.states.iter().skip(1).flat_map(|state| &state.lints);
     let of_vars = chart.vars.iter().flat_map(|var| &var.lints);
-    let mut inner = of_states
-        .chain(of_vars)
-        .chain(chart.transitions.iter().flat_map(|it| &it.lints));
+    let mut inner = of_states.chain(of_vars).chain(
+        chart
+            .transitions
+            .iter()
+            .flat_map(|transition| &transition.lints),
+    );
     !is_allowed(chart, code, StateId::ROOT, &[])
         || inner
             .any(|lint| lint.level != Level::Allow && lint.code.is_none_or(|named| named == code))
@@ -169,7 +172,7 @@ impl Checker<'_> {
         let source = (transition.source != StateId::ROOT).then_some(transition.source);
         finding
             .states
-            .splice(..0, source.map(|it| self.chart[it].label.clone()));
+            .splice(..0, source.map(|state| self.chart[state].label.clone()));
         let finding = self.chart.with_includes(finding, transition.expansion);
         self.findings.extend(
             self.chart

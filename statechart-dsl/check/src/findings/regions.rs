@@ -44,11 +44,11 @@ impl Checker<'_> {
         };
         let mut around = chart.lineage(chart[id].source);
         let domain = around
-            .any(|it| chart[it].kind == Kind::Parallel)
+            .any(|state| chart[state].kind == Kind::Parallel)
             .then(|| statechart_plan::domain(chart, id))??;
         let exited = chart
             .lineage(chart[id].source)
-            .take_while(|&it| it != domain);
+            .take_while(|&state| state != domain);
         let holds_both = |&state: &StateId| {
             targets
                 .states
@@ -56,7 +56,7 @@ impl Checker<'_> {
                 .all(|&target| chart.holds(state, target))
         };
         exited
-            .filter(|&it| chart[it].kind == Kind::Parallel && !chart.is_leaf(it))
+            .filter(|&state| chart[state].kind == Kind::Parallel && !chart.is_leaf(state))
             .filter(holds_both)
             .last()
     }
@@ -65,11 +65,14 @@ impl Checker<'_> {
         const QUESTION: &str = "whether regions conflict";
         let chart = self.chart;
         if !is_wanted(chart, Code::Conflict)
-            || chart.states.iter().all(|it| it.kind != Kind::Parallel)
+            || chart
+                .states
+                .iter()
+                .all(|state| state.kind != Kind::Parallel)
         {
             return;
         }
-        let Some(model) = self.prover.rough().map(|it| it.model.clone()) else {
+        let Some(model) = self.prover.rough().map(|search| search.model.clone()) else {
             return self.leave_open(QUESTION);
         };
         let mut reported = BTreeSet::new();

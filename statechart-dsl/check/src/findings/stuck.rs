@@ -22,8 +22,12 @@ impl Checker<'_> {
         let mut settled: Vec<StateId> = chart.named_states().filter(is_allowed).collect();
         let mut query = Query::new(Sought::Traps(&stuck), vec![Need::Everything]);
         for _ in 0..MOST_SEARCHED {
-            query.within =
-                Cond::any(settled.iter().map(|&it| self.plan.layout.active(chart, it))).negated();
+            query.within = Cond::any(
+                settled
+                    .iter()
+                    .map(|&state| self.plan.layout.active(chart, state)),
+            )
+            .negated();
             let evidence = match self.prover.find(&mut query) {
                 Found::Yes(evidence) => evidence,
                 Found::No(_) => return,
@@ -38,7 +42,10 @@ impl Checker<'_> {
                     chart[leaf].transitions.is_empty(),
                 )
             };
-            let end = witness.as_ref().map(|it| &it.end).or(some_end.as_ref());
+            let end = witness
+                .as_ref()
+                .map(|witness| &witness.end)
+                .or(some_end.as_ref());
             let Some((end, &blamed)) =
                 end.and_then(|end| Some((end, end.leaves.iter().min_by_key(rank)?)))
             else {

@@ -10,15 +10,20 @@ use statechart_source::finding::{Code, Finding};
 
 /// An event that only a dead transition takes is left to the finding about that.
 pub fn events(chart: &Chart) -> Vec<Finding> {
-    let triggers = || chart.transitions.iter().map(|it| &it.trigger);
-    if chart.events_item.is_none() || triggers().any(|it| matches!(it, Trigger::Any)) {
+    let triggers = || {
+        chart
+            .transitions
+            .iter()
+            .map(|transition| &transition.trigger)
+    };
+    if chart.events_item.is_none() || triggers().any(|trigger| matches!(trigger, Trigger::Any)) {
         return Vec::new();
     }
     let taken: FxHashSet<Signal> = triggers().flat_map(signals).collect();
     let unused = chart
         .event_ids()
-        .filter(|&it| !taken.contains(&Signal::Event(it)));
-    let findings = unused.map(|it| &chart[it]).filter_map(|event| {
+        .filter(|&event| !taken.contains(&Signal::Event(event)));
+    let findings = unused.map(|event| &chart[event]).filter_map(|event| {
         let name = &event.name.text;
         let finding = Finding::new(
             Code::UnusedEvent,
@@ -32,7 +37,11 @@ pub fn events(chart: &Chart) -> Vec<Finding> {
 }
 
 fn signals(trigger: &Trigger) -> Vec<Signal> {
-    trigger.alternatives().iter().map(|it| it.signal).collect()
+    trigger
+        .alternatives()
+        .iter()
+        .map(|alternative| alternative.signal)
+        .collect()
 }
 
 impl Checker<'_> {
@@ -41,10 +50,15 @@ impl Checker<'_> {
         let chart = self.chart;
         let mut way_in = vec![None; chart.states.len()];
         for id in chart.transition_ids().rev() {
-            for &target in chart[id].effect.targets().iter().flat_map(|it| &it.states) {
+            for &target in chart[id]
+                .effect
+                .targets()
+                .iter()
+                .flat_map(|targets| &targets.states)
+            {
                 for state in chart
                     .lineage(target)
-                    .take_while(|&it| !chart.holds(it, chart[id].source))
+                    .take_while(|&state| !chart.holds(state, chart[id].source))
                 {
                     way_in[state.index()] = Some(id);
                 }
@@ -52,11 +66,11 @@ impl Checker<'_> {
         }
         for id in chart
             .named_states()
-            .filter(|&it| !is_allowed(chart, Code::UnreachableState, it, &[]))
+            .filter(|&state| !is_allowed(chart, Code::UnreachableState, state, &[]))
         {
             let around = chart[id]
                 .parent
-                .map(|it| self.reachability.states[it.index()]);
+                .map(|parent| self.reachability.states[parent.index()]);
             match self.reachability.states[id.index()] {
                 Answer::Open => self.open_states.push(id),
                 Answer::No if around != Some(Answer::No) => {
@@ -123,8 +137,8 @@ impl Checker<'_> {
                         .rough()
                         .filter(|_| reported <= 4 * MOST_SEARCHED);
                     let taken = &self.reachability.transitions;
-                    let reasoned = search.and_then(|it| {
-                        it.ask_aside(|it| with_reason(it, taken, id, finding.clone()))
+                    let reasoned = search.and_then(|rough| {
+                        rough.ask_aside(|search| with_reason(search, taken, id, finding.clone()))
                     });
                     self.report_on(id, reasoned.unwrap_or(finding));
                 }
@@ -149,8 +163,11 @@ fn with_reason(
     let label = &chart[source].label;
     let active = search.reached_where(&search.is_active(source));
     let guard = transition.guard.as_ref();
-    let guard = guard.map_or(Test::Always(true), |it| {
-        search.model.variables.allows(chart, search.plan, it, true)
+    let guard = guard.map_or(Test::Always(true), |guard| {
+        search
+            .model
+            .variables
+            .allows(chart, search.plan, guard, true)
     });
     let enabled = search.space.filter(active, &guard);
     let signals = signals(&transition.trigger);

@@ -104,7 +104,7 @@ impl Clocks {
 
     /// The live one and the frozen one.
     pub(super) fn of_stopwatch(&self, stopwatch: VarId) -> Option<[Clock; 2]> {
-        let at = self.stopwatches.iter().position(|&it| it == stopwatch)?;
+        let at = self.stopwatches.iter().position(|&own| own == stopwatch)?;
         Some([1 + at, self.vars.len() - 1 - at])
     }
 
@@ -181,7 +181,7 @@ impl Translator<'_> {
                 to: clock(to),
                 from: clock(from),
             },
-            |it| self.clocks.var(clock(it)),
+            |slot| self.clocks.var(clock(slot)),
         );
         match var(to).zip(var(from)) {
             Some((to, from)) => [
@@ -263,8 +263,13 @@ impl Translator<'_> {
         };
 
         let mut wait = [self.arrive(), vec![Instr::Set(advancing, 1)]].concat();
-        wait.extend(self.stopwatches().filter_map(|it| self.wind(it)));
-        let pending = self.stopwatches().map(|it| self.is_pending(it));
+        wait.extend(
+            self.stopwatches()
+                .filter_map(|stopwatch| self.wind(stopwatch)),
+        );
+        let pending = self
+            .stopwatches()
+            .map(|stopwatch| self.is_pending(stopwatch));
         let mut is_worth_waiting = Test::Any(
             live.clone()
                 .map(|(_, var)| Test::Var(var, ranges([COUNTING, OPEN, EARLY, ONCE])))
@@ -313,7 +318,10 @@ impl Translator<'_> {
                 }
                 None if clock == ALARM => vec![Instr::Set(var, RUNG)],
                 None => {
-                    let next = self.stopwatches().nth(clock - 1).map(|it| it.1.next_band());
+                    let next = self
+                        .stopwatches()
+                        .nth(clock - 1)
+                        .map(|stopwatch| stopwatch.1.next_band());
                     next.into_iter().chain([Instr::Set(var, IDLE)]).collect()
                 }
             };
@@ -343,7 +351,7 @@ impl Translator<'_> {
             .options
             .cone
             .as_ref()
-            .is_some_and(|it| it.can_be_nudged)
+            .is_some_and(|cone| cone.can_be_nudged)
         {
             let nudge = self.microstep(vec![Instr::Mark(Mark::Doubtful)]);
             add(

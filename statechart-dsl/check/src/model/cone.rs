@@ -56,7 +56,7 @@ impl Need {
             Guard::Not(inner) => Self::of_guard(chart, inner),
             Guard::All(parts) | Guard::Any(parts) => parts
                 .iter()
-                .flat_map(|it| Self::of_guard(chart, it))
+                .flat_map(|part| Self::of_guard(chart, part))
                 .collect(),
         }
     }
@@ -87,7 +87,7 @@ impl Need {
             | Mark::Zeroes(_)
             | Mark::Counts
             | Mark::Overflow
-            | Mark::Keeps
+            | Mark::Defers
             | Mark::Truncated
             | Mark::Doubtful
             | Mark::Unsure => vec![Self::Everything],
@@ -96,7 +96,7 @@ impl Need {
 
     /// The whole chart, and any vars in `about` that it does not depend on.
     pub fn whole(about: &[Self]) -> Vec<Self> {
-        let vars = about.iter().filter(|it| matches!(it, Self::Var(_)));
+        let vars = about.iter().filter(|need| matches!(need, Self::Var(_)));
         vars.copied().chain([Self::Everything]).collect()
     }
 
@@ -127,8 +127,8 @@ pub struct Cone {
     /// Whether its timers' lengths rule out some order of firing.
     pub is_timed: bool,
     /// Whether it defers events, and whether it also raises one of those.
-    pub keeps: bool,
-    pub raises_kept: bool,
+    pub defers: bool,
+    pub raises_deferred: bool,
     /// Whether a timer that is left out can have an eventless guard asked just as one of its own is due.
     pub can_be_nudged: bool,
     /// Whether signals that are left out can fill the queue, which loses its own and ends an `advance`.
@@ -216,7 +216,7 @@ impl<'a> Influence<'a> {
             sources: chart
                 .vars
                 .iter()
-                .map(|it| vec![Need::active(chart, it.state)])
+                .map(|var| vec![Need::active(chart, var.state)])
                 .collect(),
             deferred: chart.deferrable().into_iter().map(Signal::Event).collect(),
             graph: DiGraph::new(),
@@ -228,7 +228,7 @@ impl<'a> Influence<'a> {
             }
             let occasions = this.occasions(id).into_iter();
             this.takers
-                .extend(occasions.map(|it| (it, chart[id].source, id)));
+                .extend(occasions.map(|occasion| (occasion, chart[id].source, id)));
             this.note_actions(&chart[id].actions, Need::Transition(id), false);
         }
         // Without a history or a stack, what a transition enters does not depend on where the machine was.
@@ -242,7 +242,7 @@ impl<'a> Influence<'a> {
             let lists = [&state.exit, &state.suspend, &state.resume]
                 .into_iter()
                 .flatten();
-            for list in lists.chain(state.during.iter().map(|it| &it.1)) {
+            for list in lists.chain(state.during.iter().map(|hook| &hook.1)) {
                 this.note_actions(list, Need::active(chart, id), true);
             }
             if let Some(initial) = &state.initial {
@@ -254,12 +254,12 @@ impl<'a> Influence<'a> {
                 .extend(assignment.reads().into_iter().map(Need::Var));
         }
         for &state in &plan.done_signals {
-            let is_region = |&it: &StateId| {
+            let is_region = |&region: &StateId| {
                 chart
-                    .lineage(it)
+                    .lineage(region)
                     .skip(1)
-                    .take_while(|&it| it >= state)
-                    .all(|it| chart[it].kind == Kind::Parallel)
+                    .take_while(|&outer| outer >= state)
+                    .all(|state| chart[state].kind == Kind::Parallel)
             };
             let regions = chart.subtree(state).filter(is_region).map(Need::Inside);
             this.raisers.insert(Signal::Done(state), regions.collect());
@@ -290,7 +290,10 @@ impl<'a> Influence<'a> {
     /// The signals that the transition competes for; `None` is the look at eventless ones.
     fn occasions(&self, id: TransitionId) -> Vec<Option<Signal>> {
         match &self.chart[id].trigger {
-            Trigger::On(alternatives) => alternatives.iter().map(|it| Some(it.signal)).collect(),
+            Trigger::On(alternatives) => alternatives
+                .iter()
+                .map(|alternative| Some(alternative.signal))
+                .collect(),
             Trigger::Any => {
                 let done = self.plan.done_signals.iter().copied().map(Signal::Done);
                 self.chart
@@ -311,8 +314,8 @@ impl<'a> Influence<'a> {
         occasion: Option<Signal>,
     ) -> impl Iterator<Item = TransitionId> {
         let from = self.takers.range((occasion, state, TransitionId::new(0))..);
-        from.take_while(move |it| it.0 == occasion && self.chart.holds(state, it.1))
-            .map(|it| it.2)
+        from.take_while(move |taker| taker.0 == occasion && self.chart.holds(state, taker.1))
+            .map(|taker| taker.2)
     }
 
     fn needs(&self, need: Need) -> Vec<Need> {
@@ -338,7 +341,7 @@ impl<'a> Influence<'a> {
                     let transition = &chart[id];
                     transition.is_first
                         || statechart_plan::domain(chart, id)
-                            .is_some_and(|it| !chart.holds(it, transition.source))
+                            .is_some_and(|domain| !chart.holds(domain, transition.source))
                 };
                 self.takers(StateId::ROOT, occasion)
                     .filter(overrides)
@@ -346,16 +349,16 @@ impl<'a> Influence<'a> {
                     .collect()
             }
             Need::Region(root) => {
-                let own = chart.subtree(root).filter(|&it| {
-                    !chart.is_history(it) && self.plan.layout.place(it).region_root == root
+                let own = chart.subtree(root).filter(|&state| {
+                    !chart.is_history(state) && self.plan.layout.place(state).region_root == root
                 });
-                let parts = own.flat_map(|it| {
-                    chart[it]
+                let parts = own.flat_map(|state| {
+                    chart[state]
                         .transitions
                         .iter()
                         .copied()
                         .map(Need::Transition)
-                        .chain([Need::Inside(it)])
+                        .chain([Need::Inside(state)])
                 });
                 parts.collect()
             }
@@ -368,7 +371,7 @@ impl<'a> Influence<'a> {
                     .map(Need::Signal);
                 let transitions = chart.transition_ids().map(Need::Transition);
                 let decides = deciding(chart);
-                let vars = chart.var_ids().filter(|it| decides[it.index()]);
+                let vars = chart.var_ids().filter(|var| decides[var.index()]);
                 transitions
                     .chain(signals)
                     .chain(vars.map(Need::Var))
@@ -388,12 +391,12 @@ impl<'a> Influence<'a> {
             transition
                 .guard
                 .iter()
-                .flat_map(|it| Need::of_guard(chart, it)),
+                .flat_map(|guard| Need::of_guard(chart, guard)),
         );
         for occasion in self.occasions(id) {
             needs.extend(occasion.map(Need::Signal));
             let scopes = [transition.source].into_iter().chain(domain);
-            needs.extend(scopes.map(|it| Need::Takers(it, occasion)));
+            needs.extend(scopes.map(|scope| Need::Takers(scope, occasion)));
             needs.push(Need::Overriders(occasion));
         }
         needs.extend(self.handlers.get(&id).into_iter().flatten());
@@ -495,7 +498,7 @@ impl<'a> Influence<'a> {
     /// All that is needed, or with `details`, all that a sketch needs.
     fn closure(&mut self, about: &[Need], details: Option<&Details>) -> FxHashSet<Need> {
         let mut next = self.graph.node_count();
-        let starts = about.iter().map(|&it| self.node(it)).collect();
+        let starts = about.iter().map(|&need| self.node(need)).collect();
         while next < self.graph.node_count() {
             let from = NodeIndex::new(next);
             let mut needs = self.needs(self.graph[from]);
@@ -540,7 +543,7 @@ impl<'a> Influence<'a> {
         let timers = transitions
             .iter()
             .copied()
-            .filter(|&it| chart[it].trigger.time().is_some());
+            .filter(|&id| chart[id].trigger.time().is_some());
         let timers: Vec<TransitionId> = timers.collect();
         let is_timed = are_timed(chart, self.plan, timers.iter().copied(), &vars);
         let queued = || {
@@ -551,12 +554,16 @@ impl<'a> Influence<'a> {
         let hears_raised = queued().any(|signal| signals.contains(signal));
         let misses_raised = queued().any(|signal| !signals.contains(signal));
         let asks_eventless = transitions.iter().any(|&id| asks_eventless(chart, id));
-        let keeps = !self.deferred.is_disjoint(&signals);
+        let defers = !self.deferred.is_disjoint(&signals);
         Cone {
             is_timed,
-            keeps,
+            defers,
             can_be_cut_short: self.may_overflow && misses_raised && (hears_raised || is_timed),
-            raises_kept: keeps && self.deferred.iter().any(|it| self.raisers.contains_key(it)),
+            raises_deferred: defers
+                && self
+                    .deferred
+                    .iter()
+                    .any(|signal| self.raisers.contains_key(signal)),
             can_be_nudged: asks_eventless
                 && !timers.is_empty()
                 && timers.len() < self.plan.layout.timers.len(),

@@ -101,7 +101,7 @@ impl Translator<'_> {
         let vars = &self.variables;
         let flags = match origin {
             Origin::Sent | Origin::Raised => &vars.owed_raised,
-            Origin::Deferred => &vars.owed_kept,
+            Origin::Deferred => &vars.owed_deferred,
         };
         let before = self.duties.iter().map(|duty| {
             let was_owed = Test::All(vec![Test::is(vars.was_owed, OWED), duty.matches.clone()]);
@@ -149,7 +149,7 @@ impl Translator<'_> {
     pub(super) fn note_deferred(&self, slot: usize) -> Option<Instr> {
         Some(when(
             Test::is(self.tracked()?.is_owed, 1),
-            vec![Instr::Set(*self.variables.owed_kept.get(slot)?, OWED)],
+            vec![Instr::Set(*self.variables.owed_deferred.get(slot)?, OWED)],
         ))
     }
 

@@ -7,9 +7,9 @@
 mod clocks;
 mod cone;
 mod copies;
+mod deferred;
 mod guards;
 mod handled;
-mod kept;
 mod lateness;
 mod moves;
 mod numbers;
@@ -119,7 +119,7 @@ pub struct Options<'a> {
     pub runs: Runs,
     pub queue: Queue,
     /// How many deferred events to follow in order. With `None` they are counted.
-    pub kept_slots: Option<usize>,
+    pub deferred_slots: Option<usize>,
     pub timers: Timers,
     pub watch: Option<Watch<'a>>,
     /// The index of an `assert handled`, whose events are to be followed through the queues.
@@ -257,7 +257,7 @@ pub enum Cause {
     Raised,
     /// What [`Queue::Loose`] has in place of [`Self::Raised`].
     Guess(Signal),
-    Kept,
+    Release,
     /// The call is stopped with `Livelock`.
     GiveUp,
 }
@@ -314,7 +314,7 @@ pub enum Mark {
     Counts,
     Overflow,
     /// A raised event was deferred.
-    Keeps,
+    Defers,
     /// The model's queue was too short to go on, or a var took too many values.
     Truncated,
     /// Perhaps no real run takes the step.

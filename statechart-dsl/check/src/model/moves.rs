@@ -125,8 +125,8 @@ impl Translator<'_> {
         if self.looks_again() {
             add(Cause::Poll, at_rest.clone(), Vec::new());
         }
-        let external = chart.event_ids().filter(|&it| !chart[it].is_internal);
-        for events in ranges(external.map(|it| it.index() as u32)) {
+        let external = chart.event_ids().filter(|&event| !chart[event].is_internal);
+        for events in ranges(external.map(|event| event.index() as u32)) {
             let offer = self.judged(Origin::Sent, Instr::Call(entries.event.index()));
             let body = [
                 &[Instr::AnySignal(events)],
@@ -150,7 +150,7 @@ impl Translator<'_> {
             let running = vars.of_plan[self.plan.layout[slot].running.index()];
             let enabled = [is_running.clone(), self.waits_for_twin(slot).negated()]
                 .into_iter()
-                .chain(running.map(|it| Test::is(it, 1)));
+                .chain(running.map(|var| Test::is(var, 1)));
             let enabled = enabled.chain(
                 (self.options.timers == Timers::Unrivalled)
                     .then(|| self.has_rival(Cause::Fire(slot)).negated()),
@@ -223,7 +223,7 @@ impl Translator<'_> {
         [
             self.note_stop(),
             self.empty_queue(),
-            vars.kept.stop_releasing(),
+            vars.deferred.stop_releasing(),
             vec![Instr::Set(vars.advancing, 0)],
         ]
         .concat()
@@ -294,7 +294,7 @@ impl Translator<'_> {
                             .options
                             .cone
                             .as_ref()
-                            .is_some_and(|it| it.can_be_cut_short)
+                            .is_some_and(|cone| cone.can_be_cut_short)
                     {
                         let is_calm = Test::All(vec![
                             Test::is(vars.queue_length, 0),
@@ -306,9 +306,10 @@ impl Translator<'_> {
                     if is_loose { continue } else { has_overflowed }
                 }
                 Stage::Raised(handlers) if is_loose => {
-                    // A kept event may have been raised too, and a proof that all steps end asks about it.
+                    // A deferred event may have been raised too, and a proof that all steps end asks about it.
                     for (&Raised { signal, .. }, &flag) in self.raised.iter().zip(&vars.queue) {
-                        let may_come = Test::Any(vec![Test::is(flag, 1), vars.kept.any_is_due()]);
+                        let may_come =
+                            Test::Any(vec![Test::is(flag, 1), vars.deferred.any_is_due()]);
                         let code = [self.choose(signal), self.offer_raised(handlers)].concat();
                         add(Cause::Guess(signal), &may_come, code);
                     }
@@ -335,7 +336,7 @@ impl Translator<'_> {
                 }
                 Stage::Deferred(proc) => {
                     moves.extend(self.releases(*proc, &Test::All(idle.clone())));
-                    self.variables.kept.any_is_due()
+                    self.variables.deferred.any_is_due()
                 }
             };
             idle.push(is_busy.negated());
@@ -395,8 +396,8 @@ impl Translator<'_> {
                     .chain([branch(Test::Always(true), vec![Instr::Return])])
                     .collect(),
             ),
-            set_from(length, length, vars.queue.len() as u32 + 1, &|it| {
-                it.saturating_sub(1)
+            set_from(length, length, vars.queue.len() as u32 + 1, &|value| {
+                value.saturating_sub(1)
             }),
         ];
         code.extend(vars.queue.windows(2).map(|pair| Instr::Copy {
@@ -443,7 +444,10 @@ impl Translator<'_> {
 
     /// Makes the signal the one that is offered.
     pub(super) fn choose(&self, signal: Signal) -> Code {
-        Vec::from_iter(self.number(signal).map(|it| Instr::AnySignal(it..it + 1)))
+        Vec::from_iter(
+            self.number(signal)
+                .map(|number| Instr::AnySignal(number..number + 1)),
+        )
     }
 
     /// A microstep that begins with nothing raised.

@@ -178,7 +178,11 @@ fn atoms(chart: &Chart) -> Vec<&Guard> {
 /// The vars and stopwatches that an [atom](Guard::atoms) compares.
 pub fn compared_in(atom: &Guard) -> Vec<VarId> {
     match atom {
-        Guard::Compare(it) => difference(it).terms.iter().map(|it| it.1).collect(),
+        Guard::Compare(comparison) => difference(comparison)
+            .terms
+            .iter()
+            .map(|term| term.1)
+            .collect(),
         Guard::Elapsed(stopwatch, ..) => vec![*stopwatch],
         _ => Vec::new(),
     }
@@ -288,13 +292,15 @@ impl Numbers {
         for atom in atoms(chart) {
             let (var, relation, limit) = match atom {
                 Guard::Elapsed(var, relation, time) => (*var, *relation, *time as i128),
-                Guard::Compare(it) => match isolated(&difference(it), it.relation) {
-                    Some(isolated) => isolated,
-                    None => {
-                        sums.push(compared_in(atom));
-                        continue;
+                Guard::Compare(comparison) => {
+                    match isolated(&difference(comparison), comparison.relation) {
+                        Some(isolated) => isolated,
+                        None => {
+                            sums.push(compared_in(atom));
+                            continue;
+                        }
                     }
-                },
+                }
                 _ => continue,
             };
             related(relation, limit, &mut |cut| {
@@ -302,7 +308,7 @@ impl Numbers {
                 Test::Always(true)
             });
         }
-        let mut homes: Vec<StateId> = chart.vars.iter().map(|it| it.state).collect();
+        let mut homes: Vec<StateId> = chart.vars.iter().map(|var| var.state).collect();
         for assignment in assignments(chart).iter().rev() {
             homes[assignment.var.index()] = assignment.state;
             let reads = assignment.reads();
@@ -314,7 +320,7 @@ impl Numbers {
         }
         for sum in sums
             .iter()
-            .filter(|it| it.iter().all(|var| is_followed[var.index()]))
+            .filter(|sum| sum.iter().all(|var| is_followed[var.index()]))
         {
             for var in sum {
                 cuts[var.index()] = None;
@@ -335,7 +341,7 @@ impl Numbers {
             }
             let last_band = cuts
                 .as_ref()
-                .map_or((most - least) as i64, |it| it.len() as i64);
+                .map_or((most - least) as i64, |cuts| cuts.len() as i64);
             numbers.push(is_followed[var.index()].then_some(Number {
                 bits: Vec::new(),
                 last_band,
@@ -350,7 +356,10 @@ impl Numbers {
             }
         }
         bits.sort();
-        (Self(numbers), bits.iter().map(|it| (it.0, it.3)).collect())
+        (
+            Self(numbers),
+            bits.iter().map(|bit| (bit.0, bit.3)).collect(),
+        )
     }
 
     pub fn get(&self, var: VarId) -> Option<&Number> {

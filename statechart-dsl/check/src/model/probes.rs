@@ -20,7 +20,9 @@ pub struct Hiding {
 fn is_conditional(chart: &Chart, id: TransitionId) -> bool {
     let transition = &chart[id];
     let can_fail = match &transition.trigger {
-        Trigger::On(alternatives) => alternatives.iter().any(|it| it.can_fail()),
+        Trigger::On(alternatives) => alternatives
+            .iter()
+            .any(|alternative| alternative.can_fail()),
         Trigger::Any => false,
         Trigger::After(_) | Trigger::Every(_) | Trigger::Eventless => return false,
     };
@@ -30,7 +32,10 @@ fn is_conditional(chart: &Chart, id: TransitionId) -> bool {
 
 fn conjuncts(guard: Option<&Guard>) -> Vec<&Guard> {
     match guard {
-        Some(Guard::All(parts)) => parts.iter().flat_map(|it| conjuncts(Some(it))).collect(),
+        Some(Guard::All(parts)) => parts
+            .iter()
+            .flat_map(|part| conjuncts(Some(part)))
+            .collect(),
         other => Vec::from_iter(other),
     }
 }
@@ -129,7 +134,7 @@ impl Translator<'_> {
     }
 
     fn hiding(&mut self, outer: TransitionId, inner: TransitionId) -> Var {
-        let is_same = |it: &&Hiding| (it.outer, it.inner) == (outer, inner);
+        let is_same = |hiding: &&Hiding| (hiding.outer, hiding.inner) == (outer, inner);
         if let Some(known) = self.late_hidings.iter().find(is_same) {
             return known.is_hidden;
         }
@@ -152,27 +157,34 @@ impl Translator<'_> {
     pub(super) fn note_taken(&mut self, id: TransitionId) -> Option<Instr> {
         let chart = self.chart;
         let mut inside = chart.subtree(chart[id].source);
-        (is_conditional(chart, id) && inside.any(|it| chart[it].kind == Kind::Parallel))
+        (is_conditional(chart, id) && inside.any(|state| chart[state].kind == Kind::Parallel))
             .then(|| Instr::Set(self.taken_flag(id), 1))
     }
 
     /// For the end of each microstep.
     pub(super) fn report_hidings(&self) -> Code {
-        let reports = self.late_hidings.iter().map(|it| {
-            let test = Test::All(vec![Test::is(it.is_hidden, 1), Test::is(it.is_taken, 0)]);
-            when(test, vec![Instr::Mark(Mark::Hides(it.outer, it.inner))])
+        let reports = self.late_hidings.iter().map(|hiding| {
+            let test = Test::All(vec![
+                Test::is(hiding.is_hidden, 1),
+                Test::is(hiding.is_taken, 0),
+            ]);
+            when(
+                test,
+                vec![Instr::Mark(Mark::Hides(hiding.outer, hiding.inner))],
+            )
         });
         reports.collect()
     }
 
     fn conditions(&mut self, guard: Option<&Guard>) -> Vec<Test> {
         let parts = conjuncts(guard).into_iter();
-        parts.map(|it| self.may_be(it, true)).collect()
+        parts.map(|part| self.may_be(part, true)).collect()
     }
 
     /// The user's guards answer as they do for the transitions.
     fn may_be(&mut self, guard: &Guard, value: bool) -> Test {
-        let mut each = |parts: &[Guard]| parts.iter().map(|it| self.may_be(it, value)).collect();
+        let mut each =
+            |parts: &[Guard]| parts.iter().map(|part| self.may_be(part, value)).collect();
         let asked = match (guard, value) {
             (Guard::All(parts), true) | (Guard::Any(parts), false) => {
                 return Test::All(each(parts));

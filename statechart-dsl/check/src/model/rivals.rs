@@ -94,8 +94,10 @@ impl Translator<'_> {
                 && cone.is_none_or(|cone| !cone.harmless.contains(&id));
             (matters && Cause::Fire(timer.live) != cause).then(|| layout.active(chart, source))
         });
-        let others = self.stopwatches().filter(|it| Cause::Lapse(it.0) != cause);
-        let mut tests: Vec<Test> = others.map(|it| self.is_pending(it)).collect();
+        let others = self
+            .stopwatches()
+            .filter(|stopwatch| Cause::Lapse(stopwatch.0) != cause);
+        let mut tests: Vec<Test> = others.map(|stopwatch| self.is_pending(stopwatch)).collect();
         tests.push(self.variables.test(&Cond::any(rivals)));
         Test::Any(tests)
     }

@@ -13,7 +13,7 @@ impl Translator<'_> {
     /// Those that the model follows.
     pub(super) fn stopwatches(&self) -> impl Iterator<Item = (VarId, &Number)> {
         let numbers = self.variables.numbers.iter();
-        numbers.filter(|it| self.chart[it.0].range().is_none())
+        numbers.filter(|entry| self.chart[entry.0].range().is_none())
     }
 
     /// Whether time can bring it into another band.
@@ -26,7 +26,12 @@ impl Translator<'_> {
     }
 
     pub(super) fn reset_stopwatch(&self, stopwatch: VarId) -> Code {
-        let mut code = Vec::from_iter(self.variables.numbers.get(stopwatch).map(|it| it.set(0)));
+        let mut code = Vec::from_iter(
+            self.variables
+                .numbers
+                .get(stopwatch)
+                .map(|number| number.set(0)),
+        );
         if !code.is_empty() && !self.options.follows_time() {
             code.push(Instr::Mark(Mark::Zeroes(stopwatch)));
         }

@@ -50,7 +50,7 @@ impl Class {
             .filter_map(|(at, (number, bands))| {
                 let band = number.band_in(values);
                 (self.members.clone().zip(bands)).find_map(|(member, own)| {
-                    Some((at, member, own.iter().position(|&it| it == band)?))
+                    Some((at, member, own.iter().position(|&other| other == band)?))
                 })
             });
         named.collect()
@@ -90,7 +90,7 @@ impl Symmetry {
                 let (number, bands) = &class.names[at];
                 let place = order[class.members.clone()]
                     .iter()
-                    .position(|&it| it == member);
+                    .position(|&other| other == member);
                 let place = place.expect("an order has every member");
                 write(&number.bits, bands[place][nth], &mut ordered);
             }
@@ -188,7 +188,7 @@ impl Translator<'_> {
         // The regions themselves are all entered together.
         let parents = chart.states.iter().map(|state| state.parent);
         symmetry.has_state = parents
-            .map(|parent| parent.is_some_and(|it| has_state[it.index()]))
+            .map(|parent| parent.is_some_and(|parent| has_state[parent.index()]))
             .collect();
         symmetry
     }

@@ -43,7 +43,7 @@ pub struct Translator<'a> {
     pub raised: Vec<Raised>,
     /// The procedure that queues each.
     raisers: FxHashMap<Raised, usize>,
-    /// The procedure that gives kept events another chance.
+    /// The procedure that gives deferred events another chance.
     releaser: ProcId,
     pub receipts: Vec<Receipt>,
     /// For each var, the procedure that gives it any value, and the first input that this reads.
@@ -118,7 +118,7 @@ impl<'a> Translator<'a> {
             options
                 .cone
                 .as_ref()
-                .is_none_or(|it| it.signals.contains(signal))
+                .is_none_or(|cone| cone.signals.contains(signal))
         };
         let payloads = Payloads::new(chart);
         let mut raised = Vec::from_iter(
@@ -133,7 +133,7 @@ impl<'a> Translator<'a> {
             .map_or(0, |_| plan.error_capacity);
         let (variables, clocks) = Variables::new(chart, plan, &options, raised.len(), errors);
         let mut procs = vec![Vec::new(); plan.procs.len()];
-        procs.push(variables.kept.release());
+        procs.push(variables.deferred.release());
         let mut translator = Self {
             chart,
             plan,
@@ -180,7 +180,7 @@ impl<'a> Translator<'a> {
         self.options
             .cone
             .as_ref()
-            .is_none_or(|it| it.transitions.contains(&transition))
+            .is_none_or(|cone| cone.transitions.contains(&transition))
     }
 
     /// `None` for a signal that is never offered.
@@ -191,7 +191,7 @@ impl<'a> Translator<'a> {
     pub fn signal_is(&self, signals: impl IntoIterator<Item = Signal>) -> Test {
         Test::Input(
             SIGNAL,
-            ranges(signals.into_iter().filter_map(|it| self.number(it))),
+            ranges(signals.into_iter().filter_map(|signal| self.number(signal))),
         )
     }
 
@@ -266,7 +266,7 @@ impl<'a> Translator<'a> {
                 }
             }
             Op::Assign { var, sum, action } => {
-                code.extend(action.as_ref().and_then(|it| self.runs(&it.text)));
+                code.extend(action.as_ref().and_then(|action| self.runs(&action.text)));
                 let numbers = &self.variables.numbers;
                 let clamps = action
                     .as_ref()
@@ -338,7 +338,7 @@ impl<'a> Translator<'a> {
                 cases.extend(
                     ranges(values.iter().copied())
                         .into_iter()
-                        .map(|it| (it, bodies.len())),
+                        .map(|range| (range, bodies.len())),
                 );
                 bodies.push(body);
             }
@@ -349,13 +349,13 @@ impl<'a> Translator<'a> {
 
     /// `result` is the pattern that a choice's result has to match.
     fn arm(&mut self, arm: &Arm, result: Option<(Signal, Option<&Pattern>)>) -> Option<Branch> {
-        if arm.transition.is_some_and(|it| !self.follows(it)) {
+        if arm.transition.is_some_and(|id| !self.follows(id)) {
             return None;
         }
         let mut tests: Vec<Test> = arm
             .signals
             .iter()
-            .map(|it| self.signal_is(it.iter().copied()))
+            .map(|signals| self.signal_is(signals.iter().copied()))
             .collect();
         let transition = arm.transition.map(|id| &self.chart[id]);
         let mut patterns = Vec::from_iter(result);
@@ -370,8 +370,8 @@ impl<'a> Translator<'a> {
         tests.push(self.is_enabled(&patterns, guard, &|this| this.test(&arm.guard)));
         self.choice = None;
         let asker = arm.transition.filter(|_| !arm.permit.is_always(true));
-        let permit = asker.map(|it| (self.test(&arm.permit), Mark::Refused(it)));
-        let hidings = arm.transition.map_or_else(Vec::new, |it| self.hides(it));
+        let permit = asker.map(|id| (self.test(&arm.permit), Mark::Refused(id)));
+        let hidings = arm.transition.map_or_else(Vec::new, |id| self.hides(id));
         let mut body = self.code(&arm.body);
         body.splice(..0, hidings);
         Some(Branch {
@@ -502,7 +502,7 @@ impl<'a> Translator<'a> {
             }));
         } else if let (Some(number), Queue::Loose) = (number, self.options.queue) {
             code.extend(
-                [variables.queue[number], variables.has_overflowed].map(|it| Instr::Set(it, 1)),
+                [variables.queue[number], variables.has_overflowed].map(|var| Instr::Set(var, 1)),
             );
             code.extend(
                 self.note_no_room(signal)
@@ -557,21 +557,27 @@ impl<'a> Translator<'a> {
         let rivals: Vec<_> = contest
             .rivals
             .iter()
-            .flat_map(|it| self.picked(it.0, &it.1))
+            .flat_map(|rival| self.picked(rival.0, &rival.1))
             .collect();
         let mut losers = self.picked(pick, &contest.losing);
-        losers.retain(|it| self.follows(it.0));
+        losers.retain(|loser| self.follows(loser.0));
         let marks = losers.into_iter().map(|(loser, is_picked)| {
             let source = self.chart[loser].source;
             // One from further in wins by right, and then the order does not matter.
             let (inner, beside): (Vec<_>, Vec<_>) = rivals
                 .iter()
-                .partition(|it| self.chart.holds(source, self.chart[it.0].source));
-            self.rivals.extend(beside.iter().map(|it| (loser, it.0)));
-            let by_right = inner.iter().map(|it| branch(it.1.clone(), Vec::new()));
-            let by_order = beside
+                .partition(|rival| self.chart.holds(source, self.chart[rival.0].source));
+            self.rivals
+                .extend(beside.iter().map(|rival| (loser, rival.0)));
+            let by_right = inner
                 .iter()
-                .map(|it| branch(it.1.clone(), vec![Instr::Mark(Mark::Conflict(loser, it.0))]));
+                .map(|rival| branch(rival.1.clone(), Vec::new()));
+            let by_order = beside.iter().map(|rival| {
+                branch(
+                    rival.1.clone(),
+                    vec![Instr::Mark(Mark::Conflict(loser, rival.0))],
+                )
+            });
             let reasons = Instr::First(by_right.chain(by_order).collect());
             when(
                 is_picked,

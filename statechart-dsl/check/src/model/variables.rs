@@ -3,8 +3,8 @@
 //! The order is that of a decision diagram: what belongs together must lie together.
 
 use super::clocks::{ALARM, CLOCK_VALUES, Clocks};
+use super::deferred::{COUNTS, Deferred, MANY};
 use super::handled::FLAG_VALUES;
-use super::kept::{COUNTS, Kept, MANY};
 use super::numbers::{self, Numbers};
 use super::{Options, Queue, Runs, Test, Values, Var, ranges};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -44,7 +44,7 @@ pub struct Variables {
     pub(super) queue: Vec<Var>,
     /// Where an `assert handled` is tracked, a flag for each slot of either queue.
     pub(super) owed_raised: Vec<Var>,
-    pub(super) owed_kept: Vec<Var>,
+    pub(super) owed_deferred: Vec<Var>,
     /// The flag that the event on offer had.
     pub(super) was_owed: Var,
     /// How many errors wait to be offered.
@@ -53,7 +53,7 @@ pub struct Variables {
     pub(super) of_call: Vec<Var>,
     /// In a loose queue, whether anything was raised.
     pub(super) has_overflowed: Var,
-    pub kept: Kept,
+    pub deferred: Deferred,
     pub numbers: Numbers,
     /// Whether an `advance` is under way, where time is followed.
     pub(super) advancing: Var,
@@ -101,7 +101,7 @@ impl Variables {
         let mut last_of_region = FxHashMap::default();
         for (region, var) in stored_in_order(chart, plan) {
             // Above the states that count it up, a search takes a counter in doubling strides.
-            while let Some((_, owner)) = bits.next_if(|it| it.0 <= region) {
+            while let Some((_, owner)) = bits.next_if(|bit| bit.0 <= region) {
                 if let Some(number) = &mut numbers.0[owner.index()] {
                     number.bits.insert(0, vars.add(2));
                 }
@@ -131,9 +131,9 @@ impl Variables {
 
         // These come last so that a search can finish with one region before it looks at the next.
         let mut events = Vec::from_iter(chart.deferrable());
-        events.retain(|_| options.cone.as_ref().is_none_or(|it| it.keeps));
+        events.retain(|_| options.cone.as_ref().is_none_or(|cone| cone.defers));
         let in_order = options
-            .kept_slots
+            .deferred_slots
             .filter(|_| !events.is_empty())
             .map(|most| {
                 let most = most.min(plan.deferred_capacity);
@@ -141,10 +141,10 @@ impl Variables {
                 (slots, vars.add(most + 2))
             });
         if in_order.is_none() {
-            vars.kept = Kept::Counted(
+            vars.deferred = Deferred::Counted(
                 events
                     .iter()
-                    .map(|&it| (it, vars.add(COUNTS as usize)))
+                    .map(|&event| (event, vars.add(COUNTS as usize)))
                     .collect(),
             );
         }
@@ -153,7 +153,7 @@ impl Variables {
         }
         if options.tracked.is_some() {
             vars.owed_raised = (0..queue_slots).map(|_| vars.add(FLAG_VALUES)).collect();
-            vars.owed_kept = in_order
+            vars.owed_deferred = in_order
                 .iter()
                 .flat_map(|(slots, _)| slots)
                 .map(|_| vars.add(FLAG_VALUES))
@@ -182,7 +182,7 @@ impl Variables {
         vars.was_owed = vars.add(FLAG_VALUES);
         if let Some((slots, next)) = in_order {
             let (place, offered) = (vars.add(slots.len() + 2), vars.add(events.len() + 1));
-            vars.kept = Kept::InOrder {
+            vars.deferred = Deferred::InOrder {
                 events,
                 slots,
                 next,
@@ -196,7 +196,9 @@ impl Variables {
             }
         }
         for (parent, record) in stale_records(chart, plan) {
-            let record = record.iter().filter_map(|it| vars.of_plan[it.index()]);
+            let record = record
+                .iter()
+                .filter_map(|register| vars.of_plan[register.index()]);
             let is_active = vars.test(&layout.active(chart, parent));
             vars.stale.push((is_active, record.collect()));
         }
@@ -207,18 +209,22 @@ impl Variables {
         if !options.follows_time() {
             return Clocks::default();
         }
-        let followed = self.numbers.iter().map(|it| it.0);
-        let stopwatches = followed.filter(|&it| chart[it].range().is_none());
+        let followed = self.numbers.iter().map(|entry| entry.0);
+        let stopwatches = followed.filter(|&var| chart[var].range().is_none());
         let mut clocks = Clocks::new(plan, stopwatches.collect());
         let is_followed = |id| {
             options
                 .cone
                 .as_ref()
-                .is_none_or(|it| it.transitions.contains(id))
+                .is_none_or(|cone| cone.transitions.contains(id))
         };
-        let timers = plan.layout.timers.iter().filter(|it| is_followed(it.0));
+        let timers = plan
+            .layout
+            .timers
+            .iter()
+            .filter(|timer| is_followed(timer.0));
         let slots = timers.flat_map(|(_, timer)| [timer.live].into_iter().chain(timer.frozen));
-        let mut used: Vec<_> = slots.map(|it| clocks.of_slot(it)).collect();
+        let mut used: Vec<_> = slots.map(|slot| clocks.of_slot(slot)).collect();
         used.extend(options.watch.map(|_| ALARM));
         for &stopwatch in &clocks.stopwatches {
             used.extend(clocks.of_stopwatch(stopwatch).into_iter().flatten());
@@ -244,19 +250,28 @@ impl Variables {
             },
             Cond::Released => Test::is(self.is_released, 1),
             // Only a transition that is left out compares a var that is.
-            Cond::Compare(it) => self.numbers.compare(it).unwrap_or(Test::Always(false)),
+            Cond::Compare(comparison) => self
+                .numbers
+                .compare(comparison)
+                .unwrap_or(Test::Always(false)),
             Cond::Elapsed(var, relation, time) => {
                 let test = self.numbers.relate(*var, *relation, *time as i128);
                 test.unwrap_or(Test::Always(false))
             }
             Cond::Call(_) | Cond::Block(_) | Cond::Let(_) => ask(cond),
             Cond::Not(inner) => self.test_asking(inner, ask).negated(),
-            Cond::All(parts) => {
-                Test::All(parts.iter().map(|it| self.test_asking(it, ask)).collect())
-            }
-            Cond::Any(parts) => {
-                Test::Any(parts.iter().map(|it| self.test_asking(it, ask)).collect())
-            }
+            Cond::All(parts) => Test::All(
+                parts
+                    .iter()
+                    .map(|part| self.test_asking(part, ask))
+                    .collect(),
+            ),
+            Cond::Any(parts) => Test::Any(
+                parts
+                    .iter()
+                    .map(|part| self.test_asking(part, ask))
+                    .collect(),
+            ),
         }
     }
 
@@ -270,7 +285,7 @@ impl Variables {
         let each = |parts: &[Guard]| {
             parts
                 .iter()
-                .map(|it| self.allows(chart, plan, it, value))
+                .map(|part| self.allows(chart, plan, part, value))
                 .collect()
         };
         let compared = |test: Option<Test>| {
@@ -278,13 +293,13 @@ impl Variables {
                 return Test::Always(true);
             };
             let vars = numbers::compared_in(guard).into_iter();
-            let exist = Cond::all(vars.map(|it| plan.layout.exists(chart, chart[it].state)));
+            let exist = Cond::all(vars.map(|var| plan.layout.exists(chart, chart[var].state)));
             let holds = Test::All(vec![self.test(&exist), test]);
             if value { holds } else { holds.negated() }
         };
         match (guard, value) {
             (Guard::Call(_) | Guard::Block(_) | Guard::Let(_), _) => Test::Always(true),
-            (Guard::Compare(it), _) => compared(self.numbers.compare(it)),
+            (Guard::Compare(comparison), _) => compared(self.numbers.compare(comparison)),
             (Guard::Elapsed(var, relation, time), _) => {
                 compared(self.numbers.relate(*var, *relation, *time as i128))
             }
@@ -303,18 +318,18 @@ impl Variables {
 
     /// Holds where none of these events is deferred, or if they are tracked, none that is owed.
     pub fn defers_none_of(&self, events: &[EventId]) -> Test {
-        Test::All(match &self.kept {
-            _ if !self.owed_kept.is_empty() => self
-                .owed_kept
+        Test::All(match &self.deferred {
+            _ if !self.owed_deferred.is_empty() => self
+                .owed_deferred
                 .iter()
                 .map(|&flag| Test::is(flag, 0))
                 .collect(),
-            Kept::Counted(counts) => counts
+            Deferred::Counted(counts) => counts
                 .iter()
                 .filter(|(event, _)| events.contains(event))
                 .map(|&(_, count)| Test::is(count, 0))
                 .collect(),
-            Kept::InOrder {
+            Deferred::InOrder {
                 events: all, slots, ..
             } => {
                 let own = ranges(
@@ -364,7 +379,7 @@ impl Variables {
         let numbers = self
             .numbers
             .iter()
-            .map(|(_, it)| it.is_below(it.last_band + 1));
+            .map(|(_, number)| number.is_below(number.last_band + 1));
         Test::All(vars.chain(numbers).collect())
     }
 
@@ -376,12 +391,12 @@ impl Variables {
                 values[var] = machine.register(register);
             }
         }
-        if let Kept::Counted(events) = &self.kept {
+        if let Deferred::Counted(events) = &self.deferred {
             for &(event, var) in events {
                 let own = machine
                     .deferred()
                     .iter()
-                    .filter(|it| it.signal == Signal::Event(event));
+                    .filter(|deferred| deferred.signal == Signal::Event(event));
                 values[var] = MANY.min(own.count() as u32);
             }
         }
@@ -408,7 +423,7 @@ impl Variables {
     ) -> bool {
         let timers = chart
             .lineage(state)
-            .flat_map(|it| plan.layout.timers_of(chart, it));
+            .flat_map(|state| plan.layout.timers_of(chart, state));
         let mut flags =
             timers.filter_map(|(_, timer)| self.of_plan[plan.layout[timer.live].running.index()]);
         flags.any(|running| values[running] == 0)
@@ -427,7 +442,11 @@ fn stored_in_order(chart: &Chart, plan: &Plan) -> Vec<(RegisterId, RegisterId)> 
     let region = |state| layout.place(state).region;
     // Any other timer runs just when its state is active, which firing it tests anyway.
     let mut spendable = FxHashMap::default();
-    for (&timer, slots) in layout.timers.iter().filter(|it| can_be_spent(chart, *it.0)) {
+    for (&timer, slots) in layout
+        .timers
+        .iter()
+        .filter(|entry| can_be_spent(chart, *entry.0))
+    {
         for slot in [slots.live].into_iter().chain(slots.frozen) {
             spendable.insert(slot, region(chart[timer].source));
         }
@@ -469,10 +488,10 @@ fn stale_records(chart: &Chart, plan: &Plan) -> Vec<(StateId, Vec<RegisterId>)> 
             .effect
             .targets()
             .into_iter()
-            .flat_map(|it| &it.states);
+            .flat_map(|targets| &targets.states);
         let parents = targets
-            .filter(|&&it| chart.is_history(it))
-            .filter_map(|&it| chart[it].parent);
+            .filter(|&&target| chart.is_history(target))
+            .filter_map(|&history| chart[history].parent);
         read_from_inside.extend(parents.filter(|&parent| chart.holds(parent, transition.source)));
     }
     let stale = plan.layout.records.iter().filter_map(|(&history, record)| {

@@ -17,10 +17,10 @@ pub fn pointed_at(chart: &Chart) -> FxHashSet<StateId> {
         let targets = state
             .transitions
             .iter()
-            .filter_map(|&it| chart[it].effect.targets());
-        let targets = targets.chain(state.initial.as_ref().map(|it| &it.targets));
+            .filter_map(|&id| chart[id].effect.targets());
+        let targets = targets.chain(state.initial.as_ref().map(|initial| &initial.targets));
         let next = state.children.iter().take(by_default).chain(&state.parent);
-        next.chain(targets.flat_map(|it| &it.states))
+        next.chain(targets.flat_map(|targets| &targets.states))
             .map(move |to| (from, to.index() as u32))
     });
     // The root is a node even if no arrow touches it.

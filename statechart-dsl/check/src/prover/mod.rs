@@ -68,7 +68,10 @@ impl Found {
 
 /// Whether a model that follows neither time nor order may find what no run does.
 fn misleads(cone: &Cone, query: &Query) -> bool {
-    query.needs_time || cone.is_timed || cone.raises_kept || (cone.keeps && query.is_for_traps())
+    query.needs_time
+        || cone.is_timed
+        || cone.raises_deferred
+        || (cone.defers && query.is_for_traps())
 }
 
 fn allowance(cone: &Cone) -> u64 {
@@ -104,7 +107,7 @@ impl<'a> Prover<'a> {
         if matches!(query.sought, Sought::Step(_)) {
             let known = self
                 .unhurried()
-                .filter(|_| !wide.raises_kept && !query.needs_time);
+                .filter(|_| !wide.raises_deferred && !query.needs_time);
             let found = known
                 .map_or(Found::Open, |at| self.show(query, at))
                 .or_else(|| self.find_beside_harmless_timers(query, &wide))
@@ -193,21 +196,21 @@ impl<'a> Prover<'a> {
                 forced.map_or(Found::Open, Found::Yes)
             })
             .or_else(|| {
-                if cone.raises_kept {
+                if cone.raises_deferred {
                     Found::Open
                 } else {
                     self.find_unhurried(query)
                 }
             })
-            // The orders of kept events are too many to try before asking whether they matter.
+            // The orders of deferred events are too many to try before asking whether they matter.
             .or_else(|| {
-                self.find_in(query, exact, &cone, &|it| {
-                    !cone.keeps && !it.space.has_gaps()
+                self.find_in(query, exact, &cone, &|search| {
+                    !cone.defers && !search.space.has_gaps()
                 })
             })
             .or_else(|| {
                 let at = self.search_for(exact, Some(&cone), query.watch);
-                if cone.keeps || self.ask_in(at, |it| it.space.has_gaps()) == Some(true) {
+                if cone.defers || self.ask_in(at, |search| search.space.has_gaps()) == Some(true) {
                     self.rule_out(query, &cone)
                 } else {
                     Found::Open
@@ -252,7 +255,7 @@ impl<'a> Prover<'a> {
     /// this search leaves out what keeps the other timers harmless, so no run can be made from it.
     fn find_beside_harmless_timers(&mut self, query: &mut Query, cone: &Rc<Cone>) -> Found {
         let suits = !query.needs_a_run
-            && !cone.keeps
+            && !cone.defers
             && !cone.can_be_cut_short
             && self.has_all_runs(self.rough);
         if !suits || cone.harmless.is_empty() {
@@ -296,7 +299,7 @@ impl<'a> Prover<'a> {
             timers_are_free: true,
         };
         while (query.is_for_traps() || self.pick(query, at, side) == Some(None))
-            && self.grow(at, &|it| !it.space.has_gaps())
+            && self.grow(at, &|search| !search.space.has_gaps())
         {}
         self.refute(query, at, side)
     }
@@ -371,10 +374,14 @@ impl<'a> Prover<'a> {
         let pick = match query.sought {
             // A timed search knows its marks without working.
             Sought::Step(mark) if self.is_timed(at) => {
-                return self.with(at, |it| it.space.is_live(mark).then_some(Set::EMPTY));
+                return self.with(at, |search| {
+                    search.space.is_live(mark).then_some(Set::EMPTY)
+                });
             }
             Sought::Step(mark) => {
-                return self.ask_in(at, |it| it.space.is_live(mark).then_some(Set::EMPTY));
+                return self.ask_in(at, |search| {
+                    search.space.is_live(mark).then_some(Set::EMPTY)
+                });
             }
             Sought::States(pick) | Sought::Traps(pick) => pick,
         };
@@ -386,9 +393,10 @@ impl<'a> Prover<'a> {
         query.picked.insert(key, states);
         let states = match query.within.is_always(true) {
             true => states,
-            false => self.ask_in(at, |it| {
-                it.space
-                    .filter(states, &it.model.variables.test(&query.within))
+            false => self.ask_in(at, |search| {
+                search
+                    .space
+                    .filter(states, &search.model.variables.test(&query.within))
             })?,
         };
         Some((states != Set::EMPTY).then_some(states))
@@ -405,8 +413,8 @@ impl<'a> Prover<'a> {
 
     /// One place where the evidence is, for when there is no run to show.
     pub fn some_end(&mut self, evidence: Evidence) -> Option<End> {
-        self.with(evidence.search, |it| {
-            Some(it.end(&it.space.pick(evidence.states)?))
+        self.with(evidence.search, |search| {
+            Some(search.end(&search.space.pick(evidence.states)?))
         })?
     }
 

@@ -50,7 +50,7 @@ pub struct Prover<'a> {
     pub report: &'a dyn Fn(Progress),
     pub(super) engine: Engine,
     is_detailed: bool,
-    /// Neither time nor the order of kept events matters anywhere.
+    /// Neither time nor the order of deferred events matters anywhere.
     pub(super) is_orderless: bool,
     /// For each var, whether a model without a cone follows it.
     pub(super) deciding: Vec<bool>,
@@ -175,7 +175,7 @@ impl<'a> Prover<'a> {
     pub(super) fn needs_a_cone(&self, about: &[Need]) -> bool {
         about
             .iter()
-            .any(|it| matches!(it, Need::Var(var) if !self.deciding[var.index()]))
+            .any(|need| matches!(need, Need::Var(var) if !self.deciding[var.index()]))
     }
 
     /// If there is one yet.
@@ -200,8 +200,8 @@ impl<'a> Prover<'a> {
         let cone = self.entries[at]
             .search
             .as_ref()
-            .and_then(|it| it.model.cone.as_ref());
-        cone.is_some_and(|it| it.can_be_cut_short)
+            .and_then(|search| search.model.cone.as_ref());
+        cone.is_some_and(|cone| cone.can_be_cut_short)
     }
 
     pub(super) fn is_timed(&self, at: usize) -> bool {
@@ -247,8 +247,8 @@ impl<'a> Prover<'a> {
                 zones,
             });
         };
-        let has_grown =
-            spare > 0 && self.with(at, |it| go_on(it) && it.space.grow(&report)) == Some(true);
+        let has_grown = spare > 0
+            && self.with(at, |search| go_on(search) && search.space.grow(&report)) == Some(true);
         self.entries[at].growths += usize::from(has_grown);
         has_grown
     }
@@ -307,7 +307,7 @@ impl<'a> Prover<'a> {
     pub(super) fn wide_cone(&mut self, about: &[Need]) -> Rc<Cone> {
         let mut wide: Vec<Need> = about
             .iter()
-            .map(|it| it.widened(self.chart, self.plan))
+            .map(|need| need.widened(self.chart, self.plan))
             .collect();
         wide.sort();
         wide.dedup();
@@ -325,16 +325,17 @@ impl<'a> Prover<'a> {
 
     fn options(&self, kind: Kind, cone: Option<&Rc<Cone>>, watch: Option<usize>) -> Options<'a> {
         let tracked = watch.filter(|&at| self.chart.assertions[at].kind == AssertionKind::Handled);
-        let watch = watch
-            .map(|at| &self.chart.assertions[at])
-            .and_then(|it| match it.kind {
-                AssertionKind::NeverFor(most) => Some(Watch(&it.condition, most)),
-                AssertionKind::Never
-                | AssertionKind::Reachable
-                | AssertionKind::Recoverable
-                | AssertionKind::On
-                | AssertionKind::Handled => None,
-            });
+        let watch =
+            watch
+                .map(|at| &self.chart.assertions[at])
+                .and_then(|assertion| match assertion.kind {
+                    AssertionKind::NeverFor(most) => Some(Watch(&assertion.condition, most)),
+                    AssertionKind::Never
+                    | AssertionKind::Reachable
+                    | AssertionKind::Recoverable
+                    | AssertionKind::On
+                    | AssertionKind::Handled => None,
+                });
         Options {
             runs: self.runs,
             queue: if kind == Kind::Loose {
@@ -342,7 +343,7 @@ impl<'a> Prover<'a> {
             } else {
                 Queue::Slots(TIMED_SLOTS)
             },
-            kept_slots: (kind == Kind::Timed(Doubt::Skip)).then_some(TIMED_SLOTS),
+            deferred_slots: (kind == Kind::Timed(Doubt::Skip)).then_some(TIMED_SLOTS),
             timers: match kind {
                 Kind::Rough | Kind::Loose => Timers::Any,
                 Kind::Unhurried => Timers::Unrivalled,
@@ -378,9 +379,11 @@ impl<'a> Prover<'a> {
             }
             Kind::Timed(doubt) => Some(Search::timed(chart, plan, options, doubt, share)),
         };
-        self.spare = self
-            .spare
-            .saturating_sub(search.as_mut().map_or(0, |it| it.space.meter().used));
+        self.spare = self.spare.saturating_sub(
+            search
+                .as_mut()
+                .map_or(0, |search| search.space.meter().used),
+        );
         self.entries.push(Entry {
             kind,
             is_first: false,

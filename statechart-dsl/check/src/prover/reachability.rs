@@ -64,7 +64,7 @@ impl Reachability {
         for state in chart.state_ids().skip(1) {
             let around = chart[state]
                 .parent
-                .map_or(Answer::Yes, |it| states[it.index()]);
+                .map_or(Answer::Yes, |parent| states[parent.index()]);
             states.push(match around {
                 _ if chart.is_history(state) => around,
                 Answer::Yes | Answer::Open if pointed_at.contains(&state) => {

@@ -52,7 +52,11 @@ pub fn steps(
     .call(&model.moves[by].code, &mut runs);
 
     let finish = |mut run: Run| {
-        if let Some(signal) = run.signals.clone().find(|it| !run.ruled_out.contains(it)) {
+        if let Some(signal) = run
+            .signals
+            .clone()
+            .find(|signal| !run.ruled_out.contains(signal))
+        {
             run.inputs.push((SIGNAL, signal));
         }
         let [is_plain, is_sure] = model.payloads.judge(&run.inputs);
@@ -113,15 +117,16 @@ pub fn easiest(
 ) -> Option<Microstep> {
     let fitting = steps.filter(|step| match hop.by {
         Some(by) => step.by == by && hop.marks == step.marks,
-        None => hop.marks.iter().all(|it| step.marks.contains(it)),
+        None => hop.marks.iter().all(|mark| step.marks.contains(mark)),
     });
     fitting.min_by_key(|step| {
-        let against = step
-            .inputs
-            .iter()
-            .filter(|(input, value)| wished.iter().any(|it| it.0 == *input && it.1 != *value));
+        let against = step.inputs.iter().filter(|(input, value)| {
+            wished
+                .iter()
+                .any(|wish| wish.0 == *input && wish.1 != *value)
+        });
         let is_timed = matches!(model.moves[step.by].cause, Cause::Fire(_));
-        let nonzero = step.inputs.iter().filter(|it| it.1 != 0);
+        let nonzero = step.inputs.iter().filter(|input| input.1 != 0);
         (
             step.marks.contains(&Mark::Unsure),
             against.count(),
@@ -136,8 +141,8 @@ fn is_for_other_signals(test: &Test, signal: u32) -> bool {
         Test::Input(SIGNAL, ranges) => !is_among(ranges, signal),
         Test::All(parts) => parts
             .first()
-            .is_some_and(|it| is_for_other_signals(it, signal)),
-        Test::Any(parts) => parts.iter().all(|it| is_for_other_signals(it, signal)),
+            .is_some_and(|first| is_for_other_signals(first, signal)),
+        Test::Any(parts) => parts.iter().all(|part| is_for_other_signals(part, signal)),
         _ => false,
     }
 }
@@ -304,7 +309,11 @@ impl Runner<'_> {
         yes: &mut Vec<Run>,
         no: &mut Vec<Run>,
     ) {
-        let mut known = run.inputs.iter().find(|it| it.0 == input).map(|it| it.1);
+        let mut known = run
+            .inputs
+            .iter()
+            .find(|given| given.0 == input)
+            .map(|given| given.1);
         if let (None, Some(given)) = (known, self.given) {
             run.inputs.push((input, given[input]));
             known = Some(given[input]);

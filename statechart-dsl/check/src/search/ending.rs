@@ -15,28 +15,33 @@ pub fn doomed(search: &mut Search, side: Side) -> Set {
                 Set::EMPTY
             }
         }
-        Side::Possibly { .. } if search.model.variables.kept.is_inexact() => {
+        Side::Possibly { .. } if search.model.variables.deferred.is_inexact() => {
             ending_in_any_order(search, at_rest)
         }
         Side::Possibly { .. } => search.space.leading_to(at_rest, &Steps::ALL),
     };
     // A run to the machine before its start would show nothing.
-    let unstarted = search.space.before(&Steps::by(&|it| it == Cause::Start));
+    let unstarted = search
+        .space
+        .before(&Steps::by(&|cause| cause == Cause::Start));
     let others = search.space.or(ending, unstarted);
     search.space.minus(reached, others)
 }
 
-/// In whatever order kept events come they run out, unless releasing and keeping can
+/// In whatever order deferred events come they run out, unless releasing and deferring can
 /// follow each other for ever.
 fn ending_in_any_order(search: &mut Search, at_rest: Set) -> Set {
-    let (space, releases) = (&mut search.space, Steps::by(&|it| it == Cause::Kept));
+    let (space, releases) = (
+        &mut search.space,
+        Steps::by(&|cause| cause == Cause::Release),
+    );
     let mut looping = space.before(&releases);
     let ends = space.or(at_rest, looping);
     let ending = space.leading_to(ends, &Steps::ALL);
     while looping != Set::EMPTY && !space.meter().is_spent() {
         let back = space.leading_to(looping, &Steps::WITHIN_A_CALL);
-        let keeping = space.stepping_to(back, &Steps::with(&[Mark::Keeps]));
-        let refilling = space.leading_to(keeping, &Steps::WITHIN_A_CALL);
+        let deferring = space.stepping_to(back, &Steps::with(&[Mark::Defers]));
+        let refilling = space.leading_to(deferring, &Steps::WITHIN_A_CALL);
         let still = space.stepping_to(refilling, &releases);
         if space.minus(looping, still) == Set::EMPTY {
             break;
@@ -112,9 +117,9 @@ pub fn overlong(search: &mut Search, _: Side) -> Set {
         without: &[Mark::Counts],
         ..Steps::by(&is_stage)
     };
-    // A kept event starts the count again.
+    // A deferred event starts the count again.
     let (releasing, frontier) = (
-        space.before(&Steps::by(&|it| it == Cause::Kept)),
+        space.before(&Steps::by(&|cause| cause == Cause::Release)),
         space.frontier(),
     );
     let ends = space.or(at_rest, releasing);
@@ -135,7 +140,7 @@ pub fn overlong(search: &mut Search, _: Side) -> Set {
     }
     let beyond = space.leading_to(ring, &Steps::WITHIN_A_CALL);
     // The timer that begins a step counts too.
-    let fired = space.after(&Steps::by(&|it| matches!(it, Cause::Fire(_))));
+    let fired = space.after(&Steps::by(&|cause| matches!(cause, Cause::Fire(_))));
     let (beyond, just_over) = (space.and(beyond, far), space.and(ring, fired));
     space.or(beyond, just_over)
 }

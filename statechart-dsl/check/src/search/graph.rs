@@ -41,7 +41,7 @@ impl Graph {
                 meter.used += EDGE_COST;
                 let to = *nodes
                     .entry(std::mem::take(&mut step.to))
-                    .or_insert_with_key(|it| graph.add_node(it.clone()));
+                    .or_insert_with_key(|values| graph.add_node(values.clone()));
                 if to != from || !step.marks.is_empty() {
                     step.inputs.shrink_to_fit();
                     step.marks.shrink_to_fit();
@@ -279,7 +279,7 @@ impl Space for Graph {
                 from,
                 self.graph
                     .edges_connecting(from, to)
-                    .map(|it| it.id())
+                    .map(|edge| edge.id())
                     .collect(),
             ),
             // A step that does nothing has no edge.
@@ -288,7 +288,7 @@ impl Space for Graph {
         let steps = edges.into_iter().filter_map(|edge| {
             let (source, target) = self.graph.edge_endpoints(edge)?;
             let to = &self.graph[target];
-            (source == from && hop.to.as_ref().is_none_or(|it| it == to)).then(|| Microstep {
+            (source == from && hop.to.as_ref().is_none_or(|own| own == to)).then(|| Microstep {
                 to: to.clone(),
                 ..self.graph[edge].clone()
             })

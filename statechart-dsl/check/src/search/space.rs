@@ -110,8 +110,8 @@ impl<'a> Steps<'a> {
 
     pub(super) fn admit(&self, cause: Cause, marks: &[Mark]) -> bool {
         (self.by)(cause)
-            && self.with.iter().all(|it| marks.contains(it))
-            && !self.without.iter().any(|it| marks.contains(it))
+            && self.with.iter().all(|mark| marks.contains(mark))
+            && !self.without.iter().any(|mark| marks.contains(mark))
     }
 }
 
@@ -263,7 +263,7 @@ pub fn explore(
             .variables
             .numbers
             .iter()
-            .all(|it| it.1.last_band < MOST_BANDS)
+            .all(|entry| entry.1.last_band < MOST_BANDS)
             && let Some(graph) = graph::Graph::explore(model, most_states, &mut meter)
         {
             return Some(Box::new(graph));

@@ -38,10 +38,13 @@ impl Search<'_> {
 
     /// Whether the machine can take any such step that the model can.
     pub fn is_trusted(&self, timers_are_free: bool) -> impl Fn(Cause) -> bool + use<> {
-        let (is_counted, is_loose) = (self.model.variables.kept.is_inexact(), self.model.is_loose);
+        let (is_counted, is_loose) = (
+            self.model.variables.deferred.is_inexact(),
+            self.model.is_loose,
+        );
         move |cause| match cause {
             Cause::Fire(_) | Cause::Lapse(_) => timers_are_free,
-            Cause::Kept => !is_counted,
+            Cause::Release => !is_counted,
             Cause::Guess(_) | Cause::Overflow => !is_loose,
             Cause::GiveUp => false,
             _ => true,
@@ -66,7 +69,7 @@ impl Search<'_> {
             .model
             .moves
             .iter()
-            .all(|it| by(it.cause) || it.cause.begins_a_call() || it.cause == Cause::GiveUp)
+            .all(|own| by(own.cause) || own.cause.begins_a_call() || own.cause == Cause::GiveUp)
         {
             return leading;
         }
@@ -82,7 +85,7 @@ impl Search<'_> {
                 (space.and(at_rest, leading), space.minus(at_rest, leading));
             let bad_ends = space.or(bad_ends, endless);
             let [helping, straying] =
-                [good_ends, bad_ends].map(|it| space.leading_to(it, &Steps::WITHIN_A_CALL));
+                [good_ends, bad_ends].map(|ends| space.leading_to(ends, &Steps::WITHIN_A_CALL));
             let safe = space.minus(helping, straying);
             if space.minus(safe, leading) == Set::EMPTY {
                 break;

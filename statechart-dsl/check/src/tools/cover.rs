@@ -29,7 +29,7 @@ pub fn cover(chart: &Chart, plan: &Plan) -> Cover {
     let those = |answer| {
         chart
             .transition_ids()
-            .filter(move |it| answers[it.index()] == answer)
+            .filter(move |id| answers[id.index()] == answer)
     };
     let mut cover = Cover {
         open: those(Answer::Open).collect(),
@@ -55,12 +55,12 @@ pub fn cover(chart: &Chart, plan: &Plan) -> Cover {
             && let Some(Witness { replay, .. }) = prover.witness(&mut query, evidence, usize::MAX)
             && replay.seen.contains(&mark)
         {
-            replay.seen.iter().for_each(|it| _ = missing.remove(it));
+            replay.seen.iter().for_each(|mark| _ = missing.remove(mark));
             cover.scripts.push(replay.lines(chart, plan));
         }
     }
     cover.unforced = those(Answer::Yes)
-        .filter(|&it| missing.contains(&Mark::Take(it)))
+        .filter(|&id| missing.contains(&Mark::Take(id)))
         .collect();
     cover
 }
@@ -71,7 +71,7 @@ impl Search<'_> {
         self.ask_aside(|search| {
             let calls = search.calls_to(&search.position(replay), Goal::Marks(aims), usize::MAX)?;
             let marks = &calls.last()?.steps.last()?.marks;
-            marks.iter().copied().find(|it| aims.contains(it))
+            marks.iter().copied().find(|mark| aims.contains(mark))
         })
     }
 
@@ -97,7 +97,7 @@ impl Search<'_> {
                 .chain([&*wanted])
                 .find_map(|aims| self.nearest(&replay, aims));
             let Some(nearest) = nearest else {
-                wanted.extend(put_off.into_iter().filter(|it| missing.contains(it)));
+                wanted.extend(put_off.into_iter().filter(|mark| missing.contains(mark)));
                 return replay.print(self.chart, self.plan, &script);
             };
             wanted.remove(&nearest);

@@ -62,17 +62,19 @@ fn explain_within(chart: &Chart, plan: &Plan, state: StateId, budget: u64) -> Ex
         )
     };
     let mut explanation = Explanation {
-        ways: Vec::from_iter(prover.rough().and_then(|it| it.ask(at_start)?)),
+        ways: Vec::from_iter(prover.rough().and_then(|search| search.ask(at_start)?)),
         dead: Vec::new(),
         is_reachable,
         run: run_into(&mut prover, state),
         is_complete: is_reachable != Answer::Open && prover.rough().is_some(),
     };
     for id in chart.transition_ids() {
-        let aims_here = chart[id]
-            .effect
-            .targets()
-            .is_some_and(|it| it.states.iter().any(|&it| chart.holds(state, it)));
+        let aims_here = chart[id].effect.targets().is_some_and(|targets| {
+            targets
+                .states
+                .iter()
+                .any(|&target| chart.holds(state, target))
+        });
         let comes_in = aims_here && !chart.holds(state, chart[id].source);
         if (chart[id].source == state || comes_in) && prover.is_live(Mark::Take(id)) == Answer::No {
             explanation.dead.push(id);
@@ -96,8 +98,13 @@ fn explain_within(chart: &Chart, plan: &Plan, state: StateId, budget: u64) -> Ex
                 Found::No(_) => continue,
                 Found::Open => None,
                 Found::Yes(evidence) => {
-                    let way = |it: &mut Search| {
-                        it.way(&it.space.pick(evidence.states)?, Some(id), passage, mark)
+                    let way = |search: &mut Search| {
+                        search.way(
+                            &search.space.pick(evidence.states)?,
+                            Some(id),
+                            passage,
+                            mark,
+                        )
                     };
                     prover.examine(evidence, way).flatten()
                 }
@@ -134,7 +141,7 @@ impl Search<'_> {
         let marks: Vec<Mark> = by.map(Mark::Take).into_iter().chain([mark]).collect();
         let step = self.space.step(&Hop::leaving(from, &marks), &[])?;
         let domain = by
-            .and_then(|it| statechart_plan::domain(chart, it))
+            .and_then(|id| statechart_plan::domain(chart, id))
             .unwrap_or(StateId::ROOT);
         let mut effects = Vec::new();
         let mut is_own = true;

@@ -24,7 +24,7 @@ pub(super) fn frozen_deferrers(chart: &Chart, layout: &Layout) -> BTreeMap<Signa
 }
 
 impl Lowerer<'_> {
-    /// An error is returned from the call, and a deferred event stays kept for a suspended state.
+    /// An error is returned from the call, and an event stays deferred for a suspended state.
     pub(super) fn untaken(&mut self, family: Family) -> Ops {
         let ignored = Op::Return(Verdict::Ignored);
         match family {

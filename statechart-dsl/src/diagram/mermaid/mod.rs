@@ -30,14 +30,16 @@ pub fn read(drawing: &Drawing, findings: &mut Findings) -> Reading {
             inside
         };
         if text.starts_with("%%{") && !text.contains("}%%") {
-            up_to("}%%", &|it| it.contains("}%%"), findings);
+            up_to("}%%", &|line| line.contains("}%%"), findings);
             continue;
         } else if text == "---" && !is_begun {
-            let settings = up_to("---", &|it| it == "---", findings);
-            let title = settings.iter().find_map(|it| it.strip_prefix("title:"));
-            statements.extend(title.map(|it| {
+            let settings = up_to("---", &|line| line == "---", findings);
+            let title = settings
+                .iter()
+                .find_map(|setting| setting.strip_prefix("title:"));
+            statements.extend(title.map(|title| {
                 (
-                    Statement::Title(it.trim().trim_matches(['"', '\'']).to_owned()),
+                    Statement::Title(title.trim().trim_matches(['"', '\'']).to_owned()),
                     line.span,
                 )
             }));
@@ -54,15 +56,19 @@ pub fn read(drawing: &Drawing, findings: &mut Findings) -> Reading {
         };
         for pair in pairs {
             let more = match pair.as_rule() {
-                Rule::long_skip => up_to("}", &|it| it.contains('}'), findings),
+                Rule::long_skip => up_to("}", &|line| line.contains('}'), findings),
                 Rule::long_note => up_to(
                     "end note",
-                    &|it| it.eq_ignore_ascii_case("end note"),
+                    &|line| line.eq_ignore_ascii_case("end note"),
                     findings,
                 ),
                 _ => Vec::new(),
             };
-            statements.extend(meaning(pair, &more).into_iter().map(|it| (it, line.span)));
+            statements.extend(
+                meaning(pair, &more)
+                    .into_iter()
+                    .map(|statement| (statement, line.span)),
+            );
         }
     }
     Ok(statements)
@@ -95,7 +101,7 @@ fn after_header<'a>(
             && word != "state"
             && word
                 .chars()
-                .all(|it| it.is_ascii_alphanumeric() || it == '-') =>
+                .all(|letter| letter.is_ascii_alphanumeric() || letter == '-') =>
         {
             format!("a Mermaid `{word}`")
         }
@@ -114,8 +120,8 @@ fn meaning(pair: Pair<'_, Rule>, more: &[&str]) -> Vec<Statement> {
     let part = |rule| {
         pair.clone()
             .into_inner()
-            .find(|it| it.as_rule() == rule)
-            .map(|it| it.as_str())
+            .find(|inner| inner.as_rule() == rule)
+            .map(|inner| inner.as_str())
     };
     let (text, title) = (part(Rule::text).map(shown), part(Rule::title).map(shown));
     let path = part(Rule::id).map(|id| vec![id.to_owned()]);
@@ -160,7 +166,7 @@ fn end(pair: Pair<'_, Rule>) -> End {
         Rule::id => End::State(vec![pair.as_str().to_owned()], None),
         Rule::history => {
             let deep = pair.as_str().ends_with("*]");
-            let of = pair.into_inner().find(|it| it.as_rule() == Rule::id);
+            let of = pair.into_inner().find(|inner| inner.as_rule() == Rule::id);
             End::History {
                 of: of.map(|id| vec![id.as_str().to_owned()]),
                 deep,

@@ -62,9 +62,9 @@ pub fn by_header(drawing: &Drawing) -> Option<(String, Span)> {
     let header = drawing.lines.first()?;
     let rest = header.text.strip_prefix("@start")?;
     let kind = rest
-        .split(|it: char| !it.is_alphanumeric())
+        .split(|letter: char| !letter.is_alphanumeric())
         .next()
-        .filter(|it| !it.eq_ignore_ascii_case("uml"))?;
+        .filter(|word| !word.eq_ignore_ascii_case("uml"))?;
     Some((format!("a PlantUML `{kind}`"), header.span))
 }
 
@@ -77,7 +77,10 @@ pub fn by_content(statements: &[(Statement, Span)], unread: &[&Line]) -> Option<
         }
         _ => false,
     };
-    if statements.iter().any(|it| is_of_states(&it.0)) {
+    if statements
+        .iter()
+        .any(|statement| is_of_states(&statement.0))
+    {
         return None;
     }
     let by_word = KINDS.iter().find_map(|(kind, starts)| {
@@ -85,7 +88,7 @@ pub fn by_content(statements: &[(Statement, Span)], unread: &[&Line]) -> Option<
             !line.text.starts_with("[*]")
                 && starts
                     .iter()
-                    .any(|it| line.text.to_lowercase().starts_with(it))
+                    .any(|start| line.text.to_lowercase().starts_with(start))
         };
         Some((*kind, unread.iter().find(begins_so)?.span))
     });
@@ -93,24 +96,27 @@ pub fn by_content(statements: &[(Statement, Span)], unread: &[&Line]) -> Option<
         let is_of_classes = |line: &&&Line| {
             ["<|", "|>", "*--", "--*", "o--", "--o"]
                 .iter()
-                .any(|it| line.text.contains(it))
+                .any(|arrow| line.text.contains(arrow))
         };
         Some(("a class", unread.iter().find(is_of_classes)?.span))
     };
     let by_arrows = || {
         let arrow = statements
             .iter()
-            .find(|it| matches!(it.0, Statement::Arrow { .. }));
+            .find(|statement| matches!(statement.0, Statement::Arrow { .. }));
         let has_texts = statements
             .iter()
-            .any(|it| matches!(it.0, Statement::Text(..)));
+            .any(|statement| matches!(statement.0, Statement::Text(..)));
         let message = unread
             .iter()
-            .find(|it| it.text.contains("->>"))
-            .map(|it| it.span);
+            .find(|line| line.text.contains("->>"))
+            .map(|line| line.span);
         Some((
             "a sequence",
-            arrow.map(|it| it.1).or(message).filter(|_| !has_texts)?,
+            arrow
+                .map(|statement| statement.1)
+                .or(message)
+                .filter(|_| !has_texts)?,
         ))
     };
     let by_default = || {

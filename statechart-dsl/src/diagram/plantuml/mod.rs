@@ -103,20 +103,22 @@ fn find_title(statements: &mut [(Statement, Span)]) {
 }
 
 fn part<'i>(pair: &Pair<'i, Rule>, rule: Rule) -> Option<Pair<'i, Rule>> {
-    pair.clone().into_inner().find(|it| it.as_rule() == rule)
+    pair.clone()
+        .into_inner()
+        .find(|inner| inner.as_rule() == rule)
 }
 
 fn kind(pair: &Pair<'_, Rule>) -> Option<Kind> {
     let mut stereotypes = pair
         .clone()
         .into_inner()
-        .filter(|it| it.as_rule() == Rule::kind);
-    stereotypes.find_map(|it| Kind::of_stereotype(it.as_str()))
+        .filter(|inner| inner.as_rule() == Rule::kind);
+    stereotypes.find_map(|stereotype| Kind::of_stereotype(stereotype.as_str()))
 }
 
 impl Reader<'_> {
     fn add(&mut self, pair: &Pair<'_, Rule>, span: Span) {
-        let shown = |rule| part(pair, rule).map(|it| shown(it.as_str()));
+        let shown = |rule| part(pair, rule).map(|inner| shown(inner.as_str()));
         let (text, path) = (shown(Rule::text), self.path(pair));
         let statement = match (pair.as_rule(), path) {
             (Rule::setting, _) => Statement::Setting(text.unwrap_or_default()),
@@ -152,16 +154,17 @@ impl Reader<'_> {
                     ),
                     _ => text.or(shown(Rule::title)).unwrap_or_default(),
                 };
-                let alias = part(pair, Rule::alias).and_then(|it| self.path(&it));
+                let alias = part(pair, Rule::alias).and_then(|alias| self.path(&alias));
                 self.notes
-                    .extend(alias.map(|it| (it, self.statements.len())));
+                    .extend(alias.map(|alias| (alias, self.statements.len())));
                 Statement::Note(subject, text)
             }
             (Rule::title_line, _) => Statement::Title(text.unwrap_or_default()),
             (Rule::long_skip, _) => {
-                let block = shown(Rule::block).map(|it| format!("end {}", it.to_lowercase()));
+                let block =
+                    shown(Rule::block).map(|keyword| format!("end {}", keyword.to_lowercase()));
                 let text = self.up_to(block.as_deref().unwrap_or("</style>"), span);
-                if block.is_none_or(|it| it != "end title") {
+                if block.is_none_or(|closer| closer != "end title") {
                     return;
                 }
                 Statement::Title(text)
@@ -197,7 +200,7 @@ impl Reader<'_> {
         let ends = pair
             .clone()
             .into_inner()
-            .filter(|it| it.as_rule() == Rule::end);
+            .filter(|inner| inner.as_rule() == Rule::end);
         if ends.clone().any(|end| kind(&end).is_some()) {
             self.findings.warn(
                 span,
@@ -205,7 +208,7 @@ impl Reader<'_> {
                 "to give it to the state, write it as in `state A <<choice>>`",
             );
         }
-        let mut ends: Vec<End> = ends.map(|it| self.end(&it)).collect();
+        let mut ends: Vec<End> = ends.map(|end| self.end(&end)).collect();
         if part(pair, Rule::backward).is_some() {
             ends.reverse();
         }
@@ -229,8 +232,8 @@ impl Reader<'_> {
             .clone()
             .into_inner()
             .flatten()
-            .filter(|it| it.as_rule() == Rule::look);
-        let is_hidden = looks.any(|it| it.as_str().to_lowercase().contains("hidden"));
+            .filter(|inner| inner.as_rule() == Rule::look);
+        let is_hidden = looks.any(|look| look.as_str().to_lowercase().contains("hidden"));
         if pair.as_rule() == Rule::arrow && !is_hidden {
             return self
                 .statements
@@ -256,7 +259,7 @@ impl Reader<'_> {
                 deep: part(&history, Rule::deep).is_some(),
             };
         }
-        match part(pair, Rule::bar).and_then(|it| self.path(&it)) {
+        match part(pair, Rule::bar).and_then(|bar| self.path(&bar)) {
             Some(path) => End::State(path, Some(Kind::Bar)),
             None => self
                 .path(pair)

@@ -37,7 +37,7 @@ pub fn blocks(whole: Drawing) -> Vec<Drawing> {
 
 /// What follows `@startuml` is the picture's file name, or `(id=…)`.
 fn name_in(header: &str) -> Option<String> {
-    let rest = header.trim_start_matches(|it: char| it == '@' || it.is_alphabetic());
+    let rest = header.trim_start_matches(|letter: char| letter == '@' || letter.is_alphabetic());
     let file = rest
         .trim()
         .trim_start_matches("(id=")
@@ -103,7 +103,7 @@ pub fn lines(
     syntax: &mut Syntax,
     findings: &mut Findings,
 ) -> (Vec<Line>, Unexpanded) {
-    let is = |line: Option<&Line>, start| line.is_some_and(|it| it.text.starts_with(start));
+    let is = |line: Option<&Line>, start| line.is_some_and(|line| line.text.starts_with(start));
     if is(drawing.lines.first(), "@start") && !is(drawing.lines.last(), "@end") {
         findings.error(unclosed(drawing.span, "@enduml"));
     }
@@ -138,7 +138,10 @@ fn is_name_letter(letter: char) -> bool {
 }
 
 fn split_name(text: &str) -> (&str, &str) {
-    text.split_at(text.find(|it| !is_name_letter(it)).unwrap_or(text.len()))
+    text.split_at(
+        text.find(|letter| !is_name_letter(letter))
+            .unwrap_or(text.len()),
+    )
 }
 
 fn without_modifiers(directive: &str) -> &str {
@@ -178,7 +181,7 @@ impl Preprocessor<'_> {
             let directive = line
                 .text
                 .strip_prefix('!')
-                .map(|it| split_name(without_modifiers(it)));
+                .map(|rest| split_name(without_modifiers(rest)));
             let counts = self.branches.last().is_none_or(|branch| branch.is_taken);
             match directive.map(|(word, rest)| (word, rest.trim())) {
                 Some((word @ ("if" | "ifdef" | "ifndef" | "elseif" | "else" | "endif"), rest)) => {
@@ -196,7 +199,7 @@ impl Preprocessor<'_> {
                     }
                     let closer = format!("!end{}", word.trim_end_matches("each"));
                     if !rest.contains("!return")
-                        && !lines.any(|it| it.text.replace(' ', "").starts_with(&closer))
+                        && !lines.any(|line| line.text.replace(' ', "").starts_with(&closer))
                     {
                         self.findings.error(unclosed(line.span, &closer));
                     }
@@ -333,7 +336,7 @@ impl Preprocessor<'_> {
 
     fn substituted(&mut self, text: &str) -> String {
         let mut out = String::new();
-        for piece in text.split_inclusive(|it| !is_name_letter(it)) {
+        for piece in text.split_inclusive(|letter| !is_name_letter(letter)) {
             let (name, rest) = split_name(piece);
             let value = self
                 .values
@@ -443,7 +446,7 @@ impl Preprocessor<'_> {
                 "the path is relative to the file that includes it",
             )
         };
-        let canonical = path.canonicalize().ok().filter(|it| it.is_file());
+        let canonical = path.canonicalize().ok().filter(|path| path.is_file());
         let Some(canonical) = canonical else {
             self.syntax.missing.push(path.clone());
             return Err(unreadable("there is no such file".to_owned()));
@@ -451,10 +454,10 @@ impl Preprocessor<'_> {
         let file = match self.includes.files.get(&canonical) {
             Some(&file) => file,
             None => {
-                let bytes =
-                    statechart_source::read(&path).map_err(|it| unreadable(it.to_string()))?;
+                let bytes = statechart_source::read(&path)
+                    .map_err(|error| unreadable(error.to_string()))?;
                 let text =
-                    statechart_source::decode(&bytes).map_err(|it| unreadable(it.message))?;
+                    statechart_source::decode(&bytes).map_err(|error| unreadable(error.message))?;
                 *self
                     .includes
                     .files
@@ -484,9 +487,11 @@ impl Preprocessor<'_> {
                 .into_iter();
                 let block = match part.parse() {
                     Ok(index) => blocks.nth(index),
-                    Err(_) => blocks.find(|it| part.is_empty() || it.name.as_deref() == Some(part)),
+                    Err(_) => {
+                        blocks.find(|block| part.is_empty() || block.name.as_deref() == Some(part))
+                    }
                 };
-                block.map(|it| it.lines)
+                block.map(|block| block.lines)
             }
         };
         found.ok_or_else(|| {
@@ -522,7 +527,7 @@ fn subpart(mut lines: Vec<Line>, name: &str) -> Option<Vec<Line>> {
         is_inside |= line
             .text
             .strip_prefix("!startsub")
-            .is_some_and(|it| it.trim() == name);
+            .is_some_and(|rest| rest.trim() == name);
         is_inside &= line.text != "!endsub";
         is_inside
     });

@@ -15,14 +15,14 @@ use std::collections::{BTreeMap, HashSet};
 impl Sketch {
     pub(super) fn resolve_bars(&mut self, findings: &mut Findings) {
         let bars: Vec<usize> = (0..self.nodes.len())
-            .filter(|&it| self.nodes[it].kind == Kind::Bar)
+            .filter(|&node| self.nodes[node].kind == Kind::Bar)
             .collect();
         let (mut leaving, mut coming) = (self.leaving(), vec![Vec::new(); self.nodes.len()]);
         for (at, arrow) in self
             .arrows
             .iter()
             .enumerate()
-            .filter(|it| !it.1.to.is_empty())
+            .filter(|entry| !entry.1.to.is_empty())
         {
             coming[arrow.aim].push(at);
         }
@@ -32,7 +32,7 @@ impl Sketch {
         let forks: Vec<usize> = bars
             .iter()
             .copied()
-            .filter(|&it| leaving[it].len() > 1)
+            .filter(|&bar| leaving[bar].len() > 1)
             .collect();
         let mut regions_left = limits::REGIONS;
         let targets: Vec<_> = forks
@@ -40,13 +40,13 @@ impl Sketch {
             .map(|&fork| {
                 let targets: Vec<_> = leaving[fork]
                     .iter()
-                    .map(|&it| self.arrows[it].aim)
+                    .map(|&arrow| self.arrows[arrow].aim)
                     .collect();
                 self.make_concurrent(fork, &targets, &mut regions_left, findings)
             })
             .collect();
         for &bar in &bars {
-            coming[bar].retain(|&it| !self.arrows[it].to.is_empty());
+            coming[bar].retain(|&arrow| !self.arrows[arrow].to.is_empty());
             if self.nodes[bar].kind == Kind::Bar {
                 self.resolve_join(bar, &mut coming[bar], &leaving[bar], findings);
             }
@@ -71,7 +71,7 @@ impl Sketch {
             self.nodes[fork].kind = Kind::Gone;
         }
         self.arrows
-            .retain(|it| !it.to.is_empty() || bars.binary_search(&it.from).is_err());
+            .retain(|arrow| !arrow.to.is_empty() || bars.binary_search(&arrow.from).is_err());
     }
 
     /// A fork takes over the prongs of a fork that only it leads to. A prong straight to a join does nothing.
@@ -123,12 +123,12 @@ impl Sketch {
         // Entering a state enters those around it.
         let mut implied: HashSet<usize> = targets
             .iter()
-            .flat_map(|&it| self.lineage(it).skip(1))
+            .flat_map(|&target| self.lineage(target).skip(1))
             .collect();
         let targets: Vec<usize> = targets
             .iter()
             .copied()
-            .filter(|&it| implied.insert(it))
+            .filter(|&target| implied.insert(target))
             .collect();
         if targets.len() < 2 {
             return targets;
@@ -137,7 +137,7 @@ impl Sketch {
         let groups = self.grouped(around, &targets);
         let heads: Vec<usize> = groups.keys().copied().collect();
         let is_mark =
-            |&it: &usize| matches!(self.nodes[it].kind, Kind::History { .. } | Kind::Start);
+            |&node: &usize| matches!(self.nodes[node].kind, Kind::History { .. } | Kind::Start);
         if heads.iter().any(is_mark)
             || self.nodes[around].kind != Kind::Parallel && heads.len() > *regions_left
         {
@@ -155,7 +155,7 @@ impl Sketch {
         }
         groups
             .values()
-            .flat_map(|it| self.make_concurrent(fork, it, regions_left, findings))
+            .flat_map(|group| self.make_concurrent(fork, group, regions_left, findings))
             .collect()
     }
 
@@ -167,7 +167,7 @@ impl Sketch {
         for arrow in self
             .arrows
             .iter()
-            .filter(|it| !it.to.is_empty() && it.from != fork)
+            .filter(|arrow| !arrow.to.is_empty() && arrow.from != fork)
         {
             if let Some(to) = self.child_towards(around, arrow.aim) {
                 graph.add_edge(
@@ -179,11 +179,11 @@ impl Sketch {
         }
         // What no branch leads to is entered some other way, and so is what comes before the fork.
         let ahead: HashSet<usize> = Dfs::new(&graph, outside).iter(&graph).collect();
-        let stays = |&it: &usize| {
-            it == fork
-                || graph.contains_edge(it, fork)
-                || !ahead.contains(&it)
-                || graph.neighbors_directed(it, Incoming).next().is_none()
+        let stays = |&node: &usize| {
+            node == fork
+                || graph.contains_edge(node, fork)
+                || !ahead.contains(&node)
+                || graph.neighbors_directed(node, Incoming).next().is_none()
         };
         for node in graph.nodes().filter(stays).collect::<Vec<_>>() {
             graph.add_edge(outside, node, ());
@@ -192,7 +192,7 @@ impl Sketch {
         let head_of = |node: usize| {
             dominators
                 .dominators(node)?
-                .filter(|&it| it != outside)
+                .filter(|&dominator| dominator != outside)
                 .last()
         };
 
@@ -224,8 +224,8 @@ impl Sketch {
                 );
                 let parent = head_of(child)
                     .filter(|_| can_move)
-                    .and_then(|it| regions.get(&it))
-                    .map_or(around, |&it| it);
+                    .and_then(|head| regions.get(&head))
+                    .map_or(around, |&region| region);
                 self.nodes[parent].children.push(child);
                 self.nodes[child].parent = parent;
             }
@@ -240,12 +240,15 @@ impl Sketch {
         leaving: &[usize],
         findings: &mut Findings,
     ) {
-        let mut sources: Vec<usize> = coming.iter().map(|&it| self.arrows[it].from).collect();
+        let mut sources: Vec<usize> = coming
+            .iter()
+            .map(|&arrow| self.arrows[arrow].from)
+            .collect();
         sources.sort();
         sources.dedup();
         let branches = self
             .branches(&sources)
-            .filter(|it| it.len() > 1 && !leaving.is_empty());
+            .filter(|branches| branches.len() > 1 && !leaving.is_empty());
         let Some(branches) = branches else {
             if leaving.len() > 1 {
                 return;
@@ -257,7 +260,9 @@ impl Sketch {
                     "draw a fork before them, or draw each in a region of its own",
                 );
             }
-            let waits = leaving.iter().all(|&it| self.arrows[it].label.says_when());
+            let waits = leaving
+                .iter()
+                .all(|&arrow| self.arrows[arrow].label.says_when());
             self.nodes[bar].kind = if waits { Kind::Plain } else { Kind::Choice };
             return;
         };

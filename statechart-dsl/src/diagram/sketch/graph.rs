@@ -87,14 +87,14 @@ impl Sketch {
     }
 
     pub(super) fn is_inside(&self, outer: usize, inner: usize) -> bool {
-        self.lineage(inner).skip(1).any(|it| it == outer)
+        self.lineage(inner).skip(1).any(|node| node == outer)
     }
 
     /// The child of `outer` that is or holds `inner`.
     pub(super) fn child_towards(&self, outer: usize, inner: usize) -> Option<usize> {
         self.lineage(inner)
-            .take_while(|&it| it != ROOT)
-            .find(|&it| self.nodes[it].parent == outer)
+            .take_while(|&node| node != ROOT)
+            .find(|&node| self.nodes[node].parent == outer)
     }
 
     /// The innermost node that has all of them inside it.
@@ -103,7 +103,7 @@ impl Sketch {
             .iter()
             .fold(self.nodes[nodes[0]].parent, |around, &node| {
                 self.lineage(around)
-                    .find(|&it| self.is_inside(it, node))
+                    .find(|&outer| self.is_inside(outer, node))
                     .unwrap_or(ROOT)
             })
     }

@@ -15,11 +15,12 @@ impl Sketch {
             if let Some(name) = texts::hidden_name(&node.id).filter(|_| self.is_ours) {
                 node.id = name.to_owned();
             }
-            let mut arrows = leaving.iter().map(|&it| &self.arrows[it]);
+            let mut arrows = leaving.iter().map(|&arrow| &self.arrows[arrow]);
             let has_lines =
-                !node.declarations.is_empty() || arrows.clone().any(|it| it.to.is_empty());
-            let is_moment = |it: &Arrow| {
-                it.to.is_empty() && label::moment(&it.label.trigger).is_some_and(|it| it != "do")
+                !node.declarations.is_empty() || arrows.clone().any(|arrow| arrow.to.is_empty());
+            let is_moment = |arrow: &Arrow| {
+                arrow.to.is_empty()
+                    && label::moment(&arrow.label.trigger).is_some_and(|moment| moment != "do")
             };
             let fault = match node.kind {
                 Kind::Plain | Kind::Parallel | Kind::Stack | Kind::Gone => continue,
@@ -42,7 +43,11 @@ impl Sketch {
 
     pub(super) fn settle_marks(&mut self, findings: &mut Findings) {
         let leaving = self.leaving();
-        let entered: HashSet<usize> = self.arrows.iter().flat_map(|it| it.to.clone()).collect();
+        let entered: HashSet<usize> = self
+            .arrows
+            .iter()
+            .flat_map(|arrow| arrow.to.clone())
+            .collect();
         for (node, arrows) in leaving.iter().enumerate() {
             let word = match self.nodes[node].kind {
                 Kind::Final => "End",
@@ -61,11 +66,14 @@ impl Sketch {
         for parent in 0..leaving.len() {
             let children = self.nodes[parent].children.clone().into_iter();
             let starts: Vec<_> = children
-                .filter(|&it| self.nodes[it].kind == Kind::Start)
+                .filter(|&child| self.nodes[child].kind == Kind::Start)
                 .collect();
-            let arrows: Vec<_> = starts.iter().flat_map(|&it| leaving[it].clone()).collect();
-            starts.iter().for_each(|&it| {
-                self.nodes[it].kind = if entered.contains(&it) {
+            let arrows: Vec<_> = starts
+                .iter()
+                .flat_map(|&start| leaving[start].clone())
+                .collect();
+            starts.iter().for_each(|&start| {
+                self.nodes[start].kind = if entered.contains(&start) {
                     Kind::Plain
                 } else {
                     Kind::Gone
@@ -107,15 +115,15 @@ impl Sketch {
         arrow
             .to
             .iter()
-            .all(|&it| it != arrow.from && self.is_inside(parent, it))
+            .all(|&target| target != arrow.from && self.is_inside(parent, target))
     }
 
     /// Only one arrow from a history counts, and it loses its target if it cannot.
     fn settle_default(&mut self, history: usize, arrows: &[usize], findings: &mut Findings) {
         let parent = self.nodes[history].parent;
-        let is_plain = |it: usize| {
+        let is_plain = |candidate: usize| {
             self.is_ours
-                || self.arrows[it]
+                || self.arrows[candidate]
                     .to
                     .iter()
                     .all(|&to| !matches!(self.nodes[to].kind, Kind::History { .. }))
@@ -123,7 +131,7 @@ impl Sketch {
         let default = arrows
             .iter()
             .copied()
-            .find(|&it| self.leads_into(parent, it) && is_plain(it));
+            .find(|&arrow| self.leads_into(parent, arrow) && is_plain(arrow));
         for &at in arrows {
             let (arrow, help) = (
                 &mut self.arrows[at],
@@ -160,10 +168,10 @@ impl Sketch {
             node.children
                 .iter()
                 .copied()
-                .find(|&it| is_wanted(self.nodes[it].kind))
+                .find(|&child| is_wanted(self.nodes[child].kind))
         };
         let (first, span) = (
-            first(Kind::can_hold_states).or(first(|it| it == Kind::Final)),
+            first(Kind::can_hold_states).or(first(|kind| kind == Kind::Final)),
             node.span,
         );
         first.unwrap_or_else(|| self.add(self.name_in(parent, "Inside"), Kind::Plain, parent, span))
@@ -172,10 +180,12 @@ impl Sketch {
     /// The `[*]` becomes a choice among its arrows, or a state that waits for their events.
     fn start_at_mark(&mut self, parent: usize, arrows: &[usize], findings: &mut Findings) {
         let mark = self.arrows[arrows[0]].from;
-        arrows.iter().for_each(|&it| self.arrows[it].from = mark);
+        arrows
+            .iter()
+            .for_each(|&arrow| self.arrows[arrow].from = mark);
         let is_guarded = arrows
             .iter()
-            .any(|&it| self.arrows[it].label.guard.is_some());
+            .any(|&arrow| self.arrows[arrow].label.guard.is_some());
         let (id, span) = (
             &self.nodes[mark].id,
             self.arrows[arrows[arrows.len() - 1]].span,

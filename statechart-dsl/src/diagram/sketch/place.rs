@@ -66,7 +66,7 @@ pub fn sketch(
     statements: Vec<(Statement, Span)>,
     findings: &mut Findings,
 ) -> Sketch {
-    let name = statements.iter().find_map(|it| match &it.0 {
+    let name = statements.iter().find_map(|statement| match &statement.0 {
         Statement::Setting(setting) => setting.strip_prefix("machine ").map(str::to_owned),
         _ => None,
     });
@@ -119,7 +119,7 @@ impl Builder<'_> {
             owner: ROOT,
             region: Some(self.places[ROOT].regions - 1),
         };
-        self.open.last().map_or(top, |it| it.0)
+        self.open.last().map_or(top, |open| open.0)
     }
 
     fn add(&mut self, statement: Statement) {
@@ -172,7 +172,7 @@ impl Builder<'_> {
                 self.open
                     .last_mut()
                     .into_iter()
-                    .for_each(|it| it.0.region = Some(next));
+                    .for_each(|open| open.0.region = Some(next));
             }
             Statement::Arrow { from, to, label } => {
                 let claim = if matches!(from, End::Terminal) {
@@ -271,7 +271,7 @@ impl Builder<'_> {
 
     fn state(&mut self, path: &[String], claim: Claim, kind: Option<Kind>) -> usize {
         let (id, mut claim) =
-            texts::helper(&path[0]).map_or((&*path[0], claim), |it| (it.0, Claim::None));
+            texts::helper(&path[0]).map_or((&*path[0], claim), |helper| (helper.0, Claim::None));
         if path.len() > 1 {
             claim = Claim::None;
         }
@@ -293,7 +293,7 @@ impl Builder<'_> {
             let namesake = self
                 .by_id
                 .get(id)
-                .filter(|&&it| self.places[it].scope.owner == owner);
+                .filter(|&&namesake| self.places[namesake].scope.owner == owner);
             node = self
                 .by_path
                 .get(&key)
@@ -334,7 +334,7 @@ impl Builder<'_> {
         let place = self.places[node];
         let wins = claim > place.claim
             || self.is_mermaid && claim == Claim::Mentioned && place.claim == claim;
-        if wins && !self.owners(scope.owner).any(|it| it == node) {
+        if wins && !self.owners(scope.owner).any(|outer| outer == node) {
             self.places[node] = Place {
                 scope,
                 claim,
@@ -370,7 +370,7 @@ impl Builder<'_> {
         }
         twins
             .into_keys()
-            .for_each(|it| self.sketch.nodes[it].kind = Kind::Gone);
+            .for_each(|twin| self.sketch.nodes[twin].kind = Kind::Gone);
     }
 
     fn finish(mut self) -> Sketch {
@@ -394,15 +394,19 @@ impl Builder<'_> {
             .sketch
             .arrows
             .iter()
-            .filter(|it| !it.to.is_empty())
-            .flat_map(|it| [it.from, it.aim])
+            .filter(|arrow| !arrow.to.is_empty())
+            .flat_map(|arrow| [arrow.from, arrow.aim])
             .collect();
         for (mut owner, members) in members.into_iter().enumerate() {
             let regions: Vec<_> = members
                 .chunk_by(|&a, &b| self.places[a].scope == self.places[b].scope)
                 .collect();
             let region = |members: &[usize]| self.places[members[0]].scope.region;
-            let is_parted = regions.iter().filter(|it| region(it).is_some()).count() > 1;
+            let is_parted = regions
+                .iter()
+                .filter(|members| region(members).is_some())
+                .count()
+                > 1;
             if is_parted && owner == ROOT {
                 owner = self.sketch.add(
                     "Regions".to_owned(),
@@ -427,7 +431,7 @@ impl Builder<'_> {
                 self.sketch.nodes[parent].children.extend(members);
                 members
                     .iter()
-                    .for_each(|&it| self.sketch.nodes[it].parent = parent);
+                    .for_each(|&member| self.sketch.nodes[member].parent = parent);
             }
         }
         self.sketch

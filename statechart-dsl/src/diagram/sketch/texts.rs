@@ -14,15 +14,15 @@ const LONGEST_NAME: usize = 60;
 fn after_number(id: &str) -> Option<&str> {
     let rest = id
         .strip_prefix('s')
-        .filter(|it| it.starts_with(|first: char| first.is_ascii_digit()))?;
-    Some(rest.trim_start_matches(|it: char| it.is_ascii_digit()))
+        .filter(|rest| rest.starts_with(|first: char| first.is_ascii_digit()))?;
+    Some(rest.trim_start_matches(|letter: char| letter.is_ascii_digit()))
 }
 
 /// For a box that `statechart render` adds inside a state: that state's id, and what the box is for.
 pub fn helper(id: &str) -> Option<(&str, &str)> {
     after_number(id)?;
     id.rsplit_once('_')
-        .filter(|it| matches!(it.1, "lines" | "itself" | "anchor"))
+        .filter(|split| matches!(split.1, "lines" | "itself" | "anchor"))
 }
 
 /// The name that such an id keeps, because its box does not show it.
@@ -57,14 +57,20 @@ impl Sketch {
                 (name, node.kind) = (after, kind);
             }
         }
-        if let Some((before, tags)) = name.strip_suffix('»').and_then(|it| it.rsplit_once('«')) {
-            let has = |tag| tags.split(' ').any(|it| it == tag);
+        if let Some((before, tags)) = name
+            .strip_suffix('»')
+            .and_then(|rest| rest.rsplit_once('«'))
+        {
+            let has = |tag| tags.split(' ').any(|own| own == tag);
             let kind = [("parallel", Kind::Parallel), ("stack", Kind::Stack)]
                 .into_iter()
-                .find(|it| has(it.0));
+                .find(|kind| has(kind.0));
             if kind.is_some() || has("overlay") {
-                (name, node.is_overlay, node.kind) =
-                    (before, has("overlay"), kind.map_or(node.kind, |it| it.1));
+                (name, node.is_overlay, node.kind) = (
+                    before,
+                    has("overlay"),
+                    kind.map_or(node.kind, |kind| kind.1),
+                );
             }
         }
         let name = name.trim();
@@ -74,7 +80,7 @@ impl Sketch {
             _ if name.chars().count() > LONGEST_NAME && !self.is_ours => {
                 node.docs.push(name.to_owned())
             }
-            _ => node.spelling = Some(name.to_owned()).filter(|it| !it.is_empty()),
+            _ => node.spelling = Some(name.to_owned()).filter(|spelling| !spelling.is_empty()),
         }
         self.add_text(state, rest, span, findings);
     }
@@ -88,7 +94,7 @@ impl Sketch {
         findings: &mut Findings,
     ) {
         let (mut items, mut depth) = (Vec::<(String, bool)>::new(), 0);
-        for row in text.lines().filter(|it| !it.trim().is_empty()) {
+        for row in text.lines().filter(|row| !row.trim().is_empty()) {
             let is_indented = row.starts_with([' ', '\t']);
             let begins = depth <= 0 && self.behaviour(row).is_some();
             match items.last_mut() {
@@ -110,9 +116,9 @@ impl Sketch {
         }
         let mut prose = Vec::new();
         for (item, _) in items {
-            if label::parse(Rule::declaration, item.trim())
-                .is_some_and(|mut it| self.is_ours || it.all(|it| it.as_rule() != Rule::stopwatch))
-            {
+            if label::parse(Rule::declaration, item.trim()).is_some_and(|mut pairs| {
+                self.is_ours || pairs.all(|pair| pair.as_rule() != Rule::stopwatch)
+            }) {
                 self.nodes[state]
                     .declarations
                     .push((item.trim().to_owned(), span));
@@ -144,7 +150,7 @@ impl Sketch {
     fn behaviour(&self, text: &str) -> Option<Label> {
         let with_colon = text
             .split_once(':')
-            .filter(|it| label::moment(it.0).is_some());
+            .filter(|split| label::moment(split.0).is_some());
         let label = Label::new(&with_colon.map_or(text.to_owned(), |(moment, action)| {
             format!("{moment} /{action}")
         }));
@@ -153,7 +159,7 @@ impl Sketch {
         let has_form = !label
             .triggers(self.is_ours)
             .iter()
-            .any(|it| matches!(it, Trigger::Prose(_)));
+            .any(|trigger| matches!(trigger, Trigger::Prose(_)));
         let is_behaviour = self.is_ours
             || label::moment(&label.trigger).is_some()
             || label.says_when()

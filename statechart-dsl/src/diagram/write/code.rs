@@ -13,7 +13,7 @@ use statechart_source::Span;
 fn callee(code: &str) -> Option<&str> {
     let call = label::parse(Rule::step, code)?
         .next()
-        .filter(|it| it.as_rule() == Rule::call)?;
+        .filter(|pair| pair.as_rule() == Rule::call)?;
     part(&call, Rule::name)
 }
 
@@ -70,10 +70,10 @@ impl Writer<'_> {
 
     /// Whether the parts name vars that the state can see, and nothing else.
     fn are_vars<'i>(&self, parts: impl Iterator<Item = Pair<'i, Rule>>, state: usize) -> bool {
-        let mut names = parts.filter(|it| it.as_rule() == Rule::name).peekable();
+        let mut names = parts.filter(|pair| pair.as_rule() == Rule::name).peekable();
         names.peek().is_some()
-            && names.all(|it| {
-                self.var(it.as_str().trim_start_matches("r#"), state)
+            && names.all(|name| {
+                self.var(name.as_str().trim_start_matches("r#"), state)
                     .is_some()
             })
     }
@@ -120,19 +120,27 @@ impl Writer<'_> {
             .label
             .actions
             .iter()
-            .filter(|it| !matches!(it.as_str(), "–" | "-"))
+            .filter(|code| !matches!(code.as_str(), "–" | "-"))
         {
-            let inside = code.strip_prefix('{').and_then(|it| it.strip_suffix('}'));
-            let inside =
-                inside.filter(|it| !self.sketch.is_ours && conditions::outer_offsets(it).is_some());
+            let inside = code
+                .strip_prefix('{')
+                .and_then(|rest| rest.strip_suffix('}'));
+            let inside = inside.filter(|inside| {
+                !self.sketch.is_ours && conditions::outer_offsets(inside).is_some()
+            });
             let statements = label::statements(inside.unwrap_or(code));
             let is_plain = |code: &&str| {
-                label::parse(Rule::step, code).is_some_and(|mut it| {
-                    it.all(|it| it.as_rule() != Rule::assignment) || self.assigns_a_var(code, arrow)
+                label::parse(Rule::step, code).is_some_and(|mut pairs| {
+                    pairs.all(|pair| pair.as_rule() != Rule::assignment)
+                        || self.assigns_a_var(code, arrow)
                 })
             };
             if self.sketch.is_ours || statements.iter().all(is_plain) {
-                actions.extend(statements.into_iter().map(|it| self.action(it, arrow)));
+                actions.extend(
+                    statements
+                        .into_iter()
+                        .map(|statement| self.action(statement, arrow)),
+                );
             } else {
                 actions.push(self.function(Purpose::Action, inside.unwrap_or(code), arrow.span));
             }
@@ -145,13 +153,13 @@ impl Writer<'_> {
     }
 
     fn assigns_a_var(&self, code: &str, arrow: &Arrow) -> bool {
-        let step = label::parse(Rule::step, code).and_then(|mut it| it.next());
-        step.and_then(|it| part(&it, Rule::name))
+        let step = label::parse(Rule::step, code).and_then(|mut pairs| pairs.next());
+        step.and_then(|step| part(&step, Rule::name))
             .is_some_and(|var| self.var(var, arrow.from).is_some())
     }
 
     fn action(&mut self, code: &str, arrow: &Arrow) -> String {
-        let Some(step) = label::parse(Rule::step, code).and_then(|mut it| it.next()) else {
+        let Some(step) = label::parse(Rule::step, code).and_then(|mut pairs| pairs.next()) else {
             return self.function(Purpose::Action, code, arrow.span);
         };
         let name = part(&step, Rule::name).unwrap_or("");

@@ -34,7 +34,7 @@ impl<'a> Events<'a> {
         for trigger in sketch
             .arrows
             .iter()
-            .flat_map(|it| it.label.triggers(sketch.is_ours))
+            .flat_map(|arrow| arrow.label.triggers(sketch.is_ours))
         {
             if let Trigger::Event(name, Some(whole)) = trigger {
                 let payloads = events.payloads.entry(name).or_default();

@@ -45,13 +45,13 @@ pub fn machine(sketch: &Sketch, name: &str, findings: &mut Findings) -> Translat
         timers: sketch
             .arrows
             .iter()
-            .filter_map(|it| Some((it.from, it.label.timer.as_deref()?)))
+            .filter_map(|arrow| Some((arrow.from, arrow.label.timer.as_deref()?)))
             .collect(),
         hooks: BTreeSet::new(),
         is_do_an_event: sketch
             .arrows
             .iter()
-            .any(|it| it.label.trigger == "do" && (sketch.is_ours || !it.to.is_empty())),
+            .any(|arrow| arrow.label.trigger == "do" && (sketch.is_ours || !arrow.to.is_empty())),
         findings,
         out: Translation::default(),
     };
@@ -59,7 +59,7 @@ pub fn machine(sketch: &Sketch, name: &str, findings: &mut Findings) -> Translat
         let declarations = node
             .declarations
             .iter()
-            .filter_map(|it| label::parse(Rule::declaration, &it.0)?.next());
+            .filter_map(|written| label::parse(Rule::declaration, &written.0)?.next());
         for declaration in declarations.filter(|declaration| declaration.as_rule() != Rule::defer) {
             if let Some(var) = label::part(&declaration, Rule::name) {
                 writer.functions.names.claim(var);
@@ -102,14 +102,16 @@ pub fn machine(sketch: &Sketch, name: &str, findings: &mut Findings) -> Translat
 fn docs(paragraphs: &[String]) -> String {
     let lines = paragraphs
         .iter()
-        .filter(|it| !it.trim().is_empty())
+        .filter(|paragraph| !paragraph.trim().is_empty())
         .map(|paragraph| {
-            let lines = paragraph.trim().lines().map(|it| {
-                label::one_line(it)
+            let lines = paragraph.trim().lines().map(|line| {
+                label::one_line(line)
                     .replace("```", "\\`\\`\\`")
                     .replace("~~~", "\\~\\~\\~")
             });
-            lines.map(|it| functions::doc_line(&it)).collect::<String>()
+            lines
+                .map(|line| functions::doc_line(&line))
+                .collect::<String>()
         });
     lines.collect::<Vec<_>>().join("///\n")
 }
@@ -130,7 +132,10 @@ impl Writer<'_> {
         };
         let (name, spelling) = self.states.names(state);
         let (spelling, lost) = match spelling {
-            Ok(spelling) => (spelling.map(|it| label_attribute(name, it)), None),
+            Ok(spelling) => (
+                spelling.map(|spelling| label_attribute(name, spelling)),
+                None,
+            ),
             Err(title) => (None, Some(title.to_owned())),
         };
         let docs = docs(
@@ -150,8 +155,8 @@ impl Writer<'_> {
         if matches!(node.kind, Kind::History { .. }) {
             let mut arrows = self.leaving[state]
                 .iter()
-                .map(|&it| &self.sketch.arrows[it]);
-            if let Some(default) = arrows.find(|it| !it.to.is_empty()) {
+                .map(|&arrow| &self.sketch.arrows[arrow]);
+            if let Some(default) = arrows.find(|arrow| !arrow.to.is_empty()) {
                 let ending = self.ending(default);
                 self.out.put(default.span, &ending);
             }
@@ -171,25 +176,26 @@ impl Writer<'_> {
     fn body(&mut self, state: usize) {
         let (sketch, node) = (self.sketch, &self.sketch.nodes[state]);
         for (declaration, span) in &node.declarations {
-            let text =
-                match label::parse(Rule::declaration, declaration).and_then(|mut it| it.next()) {
-                    Some(defer) if defer.as_rule() == Rule::defer => {
-                        let events = defer.into_inner().map(|it| {
-                            self.events
-                                .named(it.as_str().trim_start_matches("r#"), *span)
-                        });
-                        format!("defer {}", events.collect::<Vec<_>>().join(" | "))
-                    }
-                    _ => declaration.clone(),
-                };
+            let text = match label::parse(Rule::declaration, declaration)
+                .and_then(|mut pairs| pairs.next())
+            {
+                Some(defer) if defer.as_rule() == Rule::defer => {
+                    let events = defer.into_inner().map(|event| {
+                        self.events
+                            .named(event.as_str().trim_start_matches("r#"), *span)
+                    });
+                    format!("defer {}", events.collect::<Vec<_>>().join(" | "))
+                }
+                _ => declaration.clone(),
+            };
             self.out.put(*span, &format!("{text};\n"));
         }
         let mut children = node.children.iter().copied();
-        let first = children.clone().find(|&it| {
-            sketch.nodes[it].kind.can_hold_states()
-                || matches!(sketch.nodes[it].kind, Kind::Final | Kind::Choice)
+        let first = children.clone().find(|&child| {
+            sketch.nodes[child].kind.can_hold_states()
+                || matches!(sketch.nodes[child].kind, Kind::Final | Kind::Choice)
         });
-        if let Some(start) = children.find(|&it| sketch.nodes[it].kind == Kind::Start) {
+        if let Some(start) = children.find(|&child| sketch.nodes[child].kind == Kind::Start) {
             let arrow = &sketch.arrows[self.leaving[start][0]];
             if node.kind == Kind::Parallel
                 || !arrow.to.iter().eq(&first)

@@ -25,11 +25,15 @@ impl<'a> States<'a> {
             by_text: HashMap::new(),
             spellings: HashMap::new(),
         };
-        let is_state =
-            |&it: &usize| !matches!(sketch.nodes[it].kind, Kind::Start | Kind::Bar | Kind::Gone);
+        let is_state = |&node: &usize| {
+            !matches!(
+                sketch.nodes[node].kind,
+                Kind::Start | Kind::Bar | Kind::Gone
+            )
+        };
         let mut nodes: Vec<usize> = (1..sketch.nodes.len()).filter(is_state).collect();
         // Ids that are Rust names choose first, so that they stay as they are.
-        nodes.sort_by_key(|&it| !is_identifier(&sketch.nodes[it].id));
+        nodes.sort_by_key(|&node| !is_identifier(&sketch.nodes[node].id));
         let (mut names, mut by_id, mut siblings) = (
             Names::of_states().with_booleans(),
             HashMap::new(),
@@ -45,8 +49,11 @@ impl<'a> States<'a> {
                 })
             };
             // Cousins may share a name, as they do in a chart.
-            let may_share =
-                sketch.is_ours || node.spelling.as_ref().is_some_and(|it| it.contains('.'));
+            let may_share = sketch.is_ours
+                || node
+                    .spelling
+                    .as_ref()
+                    .is_some_and(|spelling| spelling.contains('.'));
             states.names[state] = match siblings.insert((node.parent, &node.id)) && may_share {
                 true => by_id.entry(&node.id).or_insert_with(claim).clone(),
                 false => claim(),
@@ -99,7 +106,7 @@ impl<'a> States<'a> {
                 || self
                     .namesakes
                     .get(&self.names[node])
-                    .is_none_or(|it| it.len() == 1)
+                    .is_none_or(|namesakes| namesakes.len() == 1)
             {
                 break;
             }
@@ -128,16 +135,16 @@ impl<'a> States<'a> {
                 };
                 let fits = outer
                     .rsplit_terminator('.')
-                    .all(|id| around.next().is_some_and(|it| is_named(it, id)));
+                    .all(|id| around.next().is_some_and(|outer| is_named(outer, id)));
                 let scope = around.next().unwrap_or(ROOT);
                 let distance = sketch
                     .lineage(from)
-                    .position(|it| it == scope)
+                    .position(|outer| outer == scope)
                     .unwrap_or(usize::MAX);
                 (fits && !matches!(sketch.nodes[state].kind, Kind::History { .. }))
                     .then_some((distance, state))
             });
-        candidates.min().map(|it| it.1)
+        candidates.min().map(|candidate| candidate.1)
     }
 
     pub fn can_be_done(&self, state: usize) -> bool {
@@ -145,9 +152,9 @@ impl<'a> States<'a> {
         let mut children = nodes[state].children.iter().copied();
         match nodes[state].kind {
             Kind::Parallel => children
-                .filter(|&it| nodes[it].kind.can_hold_states())
-                .all(|it| self.can_be_done(it)),
-            _ => children.any(|it| nodes[it].kind == Kind::Final),
+                .filter(|&child| nodes[child].kind.can_hold_states())
+                .all(|child| self.can_be_done(child)),
+            _ => children.any(|child| nodes[child].kind == Kind::Final),
         }
     }
 }

@@ -13,9 +13,9 @@ impl<'a> Writer<'a> {
     fn arrows(&self, state: usize) -> Vec<&'a Arrow> {
         let mut arrows: Vec<_> = self.leaving[state]
             .iter()
-            .map(|&it| &self.sketch.arrows[it])
+            .map(|&arrow| &self.sketch.arrows[arrow])
             .collect();
-        arrows.sort_by_key(|it| (it.label.is_else(), it.label.order.unwrap_or(u32::MAX)));
+        arrows.sort_by_key(|arrow| (arrow.label.is_else(), arrow.label.order.unwrap_or(u32::MAX)));
         arrows
     }
 
@@ -26,7 +26,7 @@ impl<'a> Writer<'a> {
             items.extend(
                 moments
                     .into_iter()
-                    .filter_map(|it| Some((0, arrow, self.lifecycle(arrow, &it)?))),
+                    .filter_map(|moment| Some((0, arrow, self.lifecycle(arrow, &moment)?))),
             );
             if arrow.to.is_empty()
                 && arrow.label.actions == ["defer"]
@@ -41,14 +41,15 @@ impl<'a> Writer<'a> {
                 let waits = arrow
                     .awaited
                     .iter()
-                    .map(|&it| format!("in({})", self.states.path(it)));
+                    .map(|&state| format!("in({})", self.states.path(state)));
                 let mut guards: Vec<_> = waits.collect();
                 let guard = arrow
                     .label
                     .guard
                     .as_ref()
-                    .filter(|it| !arrow.label.is_else() && *it != "true");
-                guards.extend(guard.map(|it| self.guard(it, arrow, !arrow.awaited.is_empty())));
+                    .filter(|guard| !arrow.label.is_else() && *guard != "true");
+                guards
+                    .extend(guard.map(|guard| self.guard(guard, arrow, !arrow.awaited.is_empty())));
                 let head = match (&*trigger, guards.join(" && ")) {
                     (trigger, guard) if guard.is_empty() => trigger.to_owned(),
                     ("always", guard) => format!("if {guard}"),
@@ -62,7 +63,7 @@ impl<'a> Writer<'a> {
                 ));
             }
         }
-        items.sort_by_key(|it| it.0);
+        items.sort_by_key(|item| item.0);
         for (_, arrow, item) in items {
             self.out.put(arrow.span, &format!("{item};\n"));
         }
@@ -103,7 +104,7 @@ impl<'a> Writer<'a> {
         for trigger in written {
             let moment = match trigger {
                 Trigger::Event(text, _) | Trigger::Prose(text) if is_line => {
-                    label::moment(text).filter(|&it| it != "do" || !self.is_do_an_event)
+                    label::moment(text).filter(|&moment| moment != "do" || !self.is_do_an_event)
                 }
                 _ => None,
             };
@@ -146,15 +147,19 @@ impl<'a> Writer<'a> {
                     events.push(self.events.named(text, arrow.span))
                 }
                 Trigger::Timer(keyword, time) => {
-                    let time = time
-                        .unwrap_or_else(|it| self.function(Purpose::Time, it, arrow.span) + "()");
-                    let name = label.timer.as_ref().map(|it| format!("timer {} ", raw(it)));
+                    let time = time.unwrap_or_else(|text| {
+                        self.function(Purpose::Time, text, arrow.span) + "()"
+                    });
+                    let name = label
+                        .timer
+                        .as_ref()
+                        .map(|name| format!("timer {} ", raw(name)));
                     triggers.push(format!("{}{keyword} {time}", name.unwrap_or_default()));
                 }
             }
         }
         let mut seen = std::collections::HashSet::new();
-        events.retain(|it| seen.insert(it.clone()));
+        events.retain(|event| seen.insert(event.clone()));
         triggers.extend((!events.is_empty()).then(|| format!("on {}", events.join(" | "))));
         (moments, triggers)
     }
@@ -180,7 +185,7 @@ impl<'a> Writer<'a> {
     /// Such actions have no guard, so one that is drawn stays in the code to implement.
     fn lifecycle(&mut self, arrow: &Arrow, moment: &str) -> Option<String> {
         let actions = match &arrow.label.guard {
-            None => Some(self.actions(arrow)).filter(|it| !it.is_empty())?,
+            None => Some(self.actions(arrow)).filter(|actions| !actions.is_empty())?,
             Some(guard) => {
                 let code = format!("if ({guard}) {}", arrow.label.actions.concat());
                 format!(" do {}", self.function(Purpose::Action, &code, arrow.span))
@@ -218,7 +223,7 @@ impl<'a> Writer<'a> {
         };
         let otherwise = arrows
             .iter()
-            .rposition(|it| it.label.is_else() || !it.label.says_when())
+            .rposition(|arrow| arrow.label.is_else() || !arrow.label.says_when())
             .or(arrows.iter().rposition(is_no));
         let last = arrows.remove(otherwise.unwrap_or(arrows.len() - 1));
         let mut notes = last.docs.clone();
@@ -290,7 +295,11 @@ impl<'a> Writer<'a> {
     }
 
     pub(super) fn targets(&self, arrow: &Arrow) -> String {
-        let paths: Vec<_> = arrow.to.iter().map(|&it| self.states.path(it)).collect();
+        let paths: Vec<_> = arrow
+            .to
+            .iter()
+            .map(|&target| self.states.path(target))
+            .collect();
         paths.join(" & ")
     }
 }

@@ -92,7 +92,7 @@ pub fn function_names(chart: &Chart, findings: &mut Vec<Finding>) -> Vec<String>
     let mut taken: HashSet<_> = chart
         .functions
         .iter()
-        .map(|it| it.name.text.clone())
+        .map(|function| function.name.text.clone())
         .collect();
     let names = chart.functions.iter().map(|function| {
         let (own, mut name) = (&function.name.text, function.name.text.clone());

@@ -81,7 +81,11 @@ pub fn losses(chart: &Chart, ids: &[String]) -> Vec<Finding> {
 
     let mut judged = Vec::new();
     let mut judge = |found: &mut Vec<Finding>, state, own| {
-        judged.extend(found.drain(..).filter_map(|it| chart.judge(it, state, own)));
+        judged.extend(
+            found
+                .drain(..)
+                .filter_map(|finding| chart.judge(finding, state, own)),
+        );
     };
     judge(&mut found, StateId::ROOT, &[]);
     for assertion in &chart.assertions {
@@ -187,9 +191,9 @@ fn in_state(state: &State, found: &mut Vec<Finding>) {
             "it is left out, with its initialiser",
         )
     }));
-    found.extend(state.subject.iter().map(|it| {
+    found.extend(state.subject.iter().map(|subject| {
         lost(
-            it.span,
+            subject.span,
             "`match` on a result",
             "each arm calls `matches(result, PATTERN)`; define that in the data model",
         )
@@ -314,10 +318,12 @@ fn overreaches(chart: &Chart, ids: &[String], found: &mut Vec<Finding>) {
     let name = |signal| event_name(chart, ids, signal);
     let done = chart
         .state_ids()
-        .filter(|&it| can_be_done(chart, it))
+        .filter(|&state| can_be_done(chart, state))
         .map(Signal::Done);
     let signals = chart.event_ids().map(Signal::Event).chain(done);
-    let names: Vec<_> = signals.filter_map(|it| Some((it, name(it)?))).collect();
+    let names: Vec<_> = signals
+        .filter_map(|signal| Some((signal, name(signal)?)))
+        .collect();
     let mut taken_by: HashMap<&str, Vec<_>> = HashMap::new();
     for named in &names {
         prefixes(&named.1).for_each(|prefix| taken_by.entry(prefix).or_default().push(named));
@@ -326,13 +332,16 @@ fn overreaches(chart: &Chart, ids: &[String], found: &mut Vec<Finding>) {
         let Trigger::On(alternatives) = &transition.trigger else {
             continue;
         };
-        let taken: HashSet<_> = alternatives.iter().map(|it| it.signal).collect();
+        let taken: HashSet<_> = alternatives
+            .iter()
+            .map(|alternative| alternative.signal)
+            .collect();
         let overreach = alternatives.iter().find_map(|alternative| {
             let label = name(alternative.signal)?;
             let mut others = taken_by.get(&*label).into_iter().flatten();
             let other = others
                 .find(|other| !taken.contains(&other.0))
-                .map(|it| &*it.1);
+                .map(|other| &*other.1);
             let other = other.or((label == "*").then_some("any event"))?;
             Some((label, other))
         });

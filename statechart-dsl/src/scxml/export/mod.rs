@@ -171,7 +171,7 @@ impl Writer<'_> {
         let inherited = parent
             .initial
             .as_ref()
-            .filter(|it| it.targets.states != [history]);
+            .filter(|initial| initial.targets.states != [history]);
         let targets = match own.initial.as_ref().or(inherited) {
             Some(initial) => &initial.targets.states[..],
             None if parent.kind == Kind::Parallel => &parent.children,
@@ -181,7 +181,11 @@ impl Writer<'_> {
             Some(default) => this.way_in(default),
             None => this.element("transition", &[("target", &this.list(targets))], |_| {}),
         };
-        if is_deep || targets.iter().all(|&it| chart[it].parent == own.parent) {
+        if is_deep
+            || targets
+                .iter()
+                .all(|&target| chart[target].parent == own.parent)
+        {
             return self.element("history", attributes, default);
         }
         // A shallow history's default must be a child. A deep one beside it has no record either.
@@ -233,8 +237,8 @@ impl Writer<'_> {
             self.element("initial", &[], |this| this.way_in(initial));
         }
         let mut transitions = state.transitions.clone();
-        transitions.sort_by_key(|&it| !chart[it].is_first);
-        transitions.into_iter().for_each(|it| self.transition(it));
+        transitions.sort_by_key(|&id| !chart[id].is_first);
+        transitions.into_iter().for_each(|id| self.transition(id));
         let mut inner = [&state.children[..], &state.histories].concat();
         inner.sort();
         inner.into_iter().for_each(|child| self.state(child));
@@ -298,7 +302,7 @@ impl Writer<'_> {
             Trigger::Any => return Some("*".to_owned()),
             Trigger::On(alternatives) => alternatives
                 .iter()
-                .filter_map(|it| self.event_name(it.signal))
+                .filter_map(|alternative| self.event_name(alternative.signal))
                 .collect(),
         };
         (!descriptors.is_empty()).then(|| descriptors.join(" "))
@@ -319,7 +323,8 @@ impl Writer<'_> {
             .ancestors(transition.source)
             .flat_map(|state| &chart[state].transitions)
             .map(|&id| &chart[id]);
-        let firsts = outer.filter(|it| it.is_first && it.trigger.overlaps(&transition.trigger));
+        let firsts =
+            outer.filter(|other| other.is_first && other.trigger.overlaps(&transition.trigger));
         let mut parts: Vec<_> = firsts
             .map(|first| format!("!({})", self.is_enabled(first)))
             .chain(self.arm_test(transition))
@@ -345,7 +350,7 @@ impl Writer<'_> {
             Trigger::On(alternatives) => {
                 let names = alternatives
                     .iter()
-                    .filter_map(|it| self.event_name(it.signal));
+                    .filter_map(|alternative| self.event_name(alternative.signal));
                 let tests: Vec<_> = names
                     .map(|name| format!("_event.name == '{name}'"))
                     .collect();
@@ -359,7 +364,7 @@ impl Writer<'_> {
         };
         let parts: Vec<_> = event
             .into_iter()
-            .chain(transition.guard.iter().map(|it| self.operand(it)))
+            .chain(transition.guard.iter().map(|guard| self.operand(guard)))
             .collect();
         if parts.is_empty() {
             "true".to_owned()

@@ -80,7 +80,7 @@ impl Writer<'_> {
             return 0;
         }
         let of_states = chart.states.iter().flat_map(|state| {
-            let initial = state.initial.iter().map(|it| &it.actions);
+            let initial = state.initial.iter().map(|initial| &initial.actions);
             state.enter.iter().chain(&state.exit).chain(initial)
         });
         let exported = chart
@@ -90,7 +90,7 @@ impl Writer<'_> {
             .chain(exported.map(|id| &chart[id].actions))
             .flatten();
         actions
-            .filter(|it| matches!(it.kind, ActionKind::Restart(own) if own == timer))
+            .filter(|action| matches!(action.kind, ActionKind::Restart(own) if own == timer))
             .count()
     }
 

@@ -30,7 +30,11 @@ impl Writer<'_> {
     }
 
     pub(super) fn data_model(&mut self) {
-        let has_result = self.chart.states.iter().any(|it| it.subject.is_some());
+        let has_result = self
+            .chart
+            .states
+            .iter()
+            .any(|state| state.subject.is_some());
         let ids = &self.data_ids[..self.chart.vars.len() + usize::from(has_result)];
         if !ids.is_empty() {
             self.element("datamodel", &[], |this| {
@@ -68,7 +72,7 @@ impl Writer<'_> {
             Assigned::Sum(sum) => self.sum(sum),
             Assigned::Formula(formula) => self.term(formula, &formula.term),
         };
-        let Some((min, max)) = self.chart[var].range().map(|it| it.into_inner()) else {
+        let Some((min, max)) = self.chart[var].range().map(|range| range.into_inner()) else {
             return self.store(&self.data_ids[var.index()], "Date.now()");
         };
         self.store(
@@ -133,7 +137,10 @@ impl Writer<'_> {
 
     /// The test of an arm's pattern. The last arm needs none.
     pub(super) fn arm_test(&self, arm: &Transition) -> Option<String> {
-        let pattern = arm.arm.as_deref().filter(|it| !it.is_irrefutable)?;
+        let pattern = arm
+            .arm
+            .as_deref()
+            .filter(|pattern| !pattern.is_irrefutable)?;
         let last = &self.chart[*self.chart[arm.source].transitions.last()?];
         (last.span != arm.span).then(|| format!("matches({}, {:?})", self.result(), pattern.text))
     }

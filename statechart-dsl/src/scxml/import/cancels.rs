@@ -50,17 +50,19 @@ impl<'a, 'x> Cancels<'a, 'x> {
         let states: HashMap<NodeId, usize> = outline
             .states
             .iter()
-            .map(|it| it.node.id())
+            .map(|state| state.node.id())
             .zip(0..)
             .collect();
         let mut by_id: HashMap<_, Vec<_>> = HashMap::new();
         for cancel in outline
             .scxml
             .descendants()
-            .filter(|&it| tag(it) == "cancel")
+            .filter(|&node| tag(node) == "cancel")
         {
-            let mut around = cancel.ancestors().take_while(|&it| tag(it) != "content");
-            if let Some(&state) = around.find_map(|it| states.get(&it.id())) {
+            let mut around = cancel
+                .ancestors()
+                .take_while(|&node| tag(node) != "content");
+            if let Some(&state) = around.find_map(|node| states.get(&node.id())) {
                 by_id
                     .entry(id_of(cancel))
                     .or_default()
@@ -81,13 +83,13 @@ impl<'a, 'x> Cancels<'a, 'x> {
             .repeaters
             .iter()
             .copied()
-            .filter(|&it| tag(it) == "send");
+            .filter(|&node| tag(node) == "send");
         let mut edits = Edits {
             sends: repeaters.chain([first]).collect(),
             ..Edits::default()
         };
-        let is_again = |&it: &Node<'a, 'x>| {
-            delayed_event(it) == delayed_event(first) && delay(it) == delay(first)
+        let is_again = |&node: &Node<'a, 'x>| {
+            delayed_event(node) == delayed_event(first) && delay(node) == delay(first)
         };
         let (mut blocks, mut on_exit, mut idle) = (BTreeMap::new(), Vec::new(), Vec::new());
         let (mut ids, mut next) = (HashSet::new(), 0);
@@ -105,8 +107,8 @@ impl<'a, 'x> Cancels<'a, 'x> {
                 .chain(computed)
                 .flatten()
             {
-                let block = cancel.ancestors().find(|&it| {
-                    matches!(tag(it), "onentry" | "onexit" | "transition" | "finalize")
+                let block = cancel.ancestors().find(|&node| {
+                    matches!(tag(node), "onentry" | "onexit" | "transition" | "finalize")
                 });
                 let is_plain = cancel.parent() == block && id_of(cancel).is_some();
                 match moment(outline, timeout, state, block?, cancel) {
@@ -119,7 +121,7 @@ impl<'a, 'x> Cancels<'a, 'x> {
                         let again = cancel.next_siblings().find(is_again);
                         edits
                             .sends
-                            .extend(again.filter(|it| !edits.sends.contains(it)));
+                            .extend(again.filter(|node| !edits.sends.contains(node)));
                         blocks
                             .entry(block?.range().start)
                             .or_insert_with(Vec::new)
@@ -130,7 +132,7 @@ impl<'a, 'x> Cancels<'a, 'x> {
             }
         }
         let cancels_all = |cancels: &[Node<'a, 'x>]| {
-            let ids: HashSet<_> = cancels.iter().filter_map(|&it| id_of(it)).collect();
+            let ids: HashSet<_> = cancels.iter().filter_map(|&cancel| id_of(cancel)).collect();
             edits
                 .sends
                 .iter()
@@ -139,7 +141,10 @@ impl<'a, 'x> Cancels<'a, 'x> {
         edits.is_cancelled_on_exit = cancels_all(&on_exit);
         for nodes in blocks.into_values() {
             // Nothing in a block can see the timer, so only what is done to it last counts.
-            let last = nodes.iter().copied().max_by_key(|it| it.range().start)?;
+            let last = nodes
+                .iter()
+                .copied()
+                .max_by_key(|node| node.range().start)?;
             let change = if tag(last) == "send" {
                 Change::Restart
             } else {
@@ -150,7 +155,7 @@ impl<'a, 'x> Cancels<'a, 'x> {
             );
             let cancels: Vec<_> = nodes
                 .into_iter()
-                .filter(|&it| tag(it) == "cancel")
+                .filter(|&node| tag(node) == "cancel")
                 .collect();
             edits.partial_cancel = edits
                 .partial_cancel
@@ -175,16 +180,17 @@ fn moment(
     cancel: Node<'_, '_>,
 ) -> Moment {
     let (owner, send) = (timeout.state, timeout.timer.send);
-    let is_transition =
-        tag(block) == "transition" && outline.transitions(state).any(|it| it == block);
+    let is_transition = tag(block) == "transition"
+        && outline
+            .transitions(state)
+            .any(|transition| transition == block);
     let has_target = is_transition && attribute(block, "target").is_some();
     let has_fired = || {
         descriptors(block).eq(attribute(send, "event"))
             && timeout.takers.contains(&block)
-            && !timeout
-                .repeaters
-                .iter()
-                .any(|it| it.parent() == Some(block) && it.range().start < cancel.range().start)
+            && !timeout.repeaters.iter().any(|repeater| {
+                repeater.parent() == Some(block) && repeater.range().start < cancel.range().start
+            })
     };
     match tag(block) {
         "onexit" if state == owner => Moment::OwnExit,

@@ -74,7 +74,7 @@ impl<'a, 'x> Timeouts<'a, 'x> {
             };
             let edits: Option<Vec<_>> = timeouts
                 .iter()
-                .map(|it| cancels.edits(outline, it))
+                .map(|timeout| cancels.edits(outline, timeout))
                 .collect();
             let Some(edits) = edits else { continue };
             let own_sends = edits.iter().map(|edits| edits.sends.len());
@@ -187,12 +187,12 @@ impl<'a, 'x> Timeouts<'a, 'x> {
             outline
                 .scxml
                 .descendants()
-                .filter(move |&it| tag(it) == name)
+                .filter(move |&node| tag(node) == name)
         };
         let sends = all("send").filter(|&send| !self.absorbs(send));
         let ids: HashSet<_> = sends.filter_map(|send| attribute(send, "id")).collect();
-        for cancel in
-            all("cancel").filter(|&it| attribute(it, "sendid").is_some_and(|id| ids.contains(id)))
+        for cancel in all("cancel")
+            .filter(|&cancel| attribute(cancel, "sendid").is_some_and(|id| ids.contains(id)))
         {
             self.absorbed.remove(&cancel.id());
         }

@@ -37,7 +37,7 @@ impl Levels {
             .enumerate()
             .map(|(at, input)| (input.near, Owner::Input(at), input.size));
         let mut all: Vec<_> = vars.chain(inputs).collect();
-        all.sort_by_key(|it| it.0);
+        all.sort_by_key(|entry| entry.0);
         let mut levels = Self {
             vars: vec![Vec::new(); variables.stored],
             inputs: vec![Vec::new(); model.inputs.len()],
@@ -148,7 +148,7 @@ impl<'a> Encoder<'a> {
         if self.bits[slot].is_empty() {
             let input = slot.checked_sub(self.model.variables.sizes.len());
             self.bits[slot] = match input
-                .map(|it| &self.levels.inputs[it])
+                .map(|input| &self.levels.inputs[input])
                 .or(self.levels.vars.get(slot))
             {
                 Some(levels) => levels
@@ -168,7 +168,7 @@ impl<'a> Encoder<'a> {
 
     /// The total's bits in two's complement, lowest first. They mean nothing off the path.
     fn add_up(&mut self, total: &Total, at_least: usize, path: Bdd) -> Vec<Bdd> {
-        let terms = total.terms.iter().map(|it| 1 << it.1.len());
+        let terms = total.terms.iter().map(|term| 1 << term.1.len());
         let most = total.constant.abs() + terms.sum::<i64>();
         let width = at_least.max((i64::BITS + 1 - most.leading_zeros()) as usize);
         let mut sum: Vec<Bdd> = (0..width)

@@ -55,7 +55,7 @@ impl Symbolic {
         let is_input = levels
             .owners
             .iter()
-            .map(|it| matches!(it.0, Owner::Input(_)));
+            .map(|owner| matches!(owner.0, Owner::Input(_)));
         let mut space = Self {
             dd: Diagrams::new(is_input.collect(), *meter),
             model,
@@ -172,7 +172,7 @@ impl Symbolic {
     fn marking(&mut self, by: usize, steps: &Steps) -> Bdd {
         let Encoded { enabled, marks, .. } = &self.moves[by];
         if !(steps.by)(self.model.moves[by].cause)
-            || !steps.with.iter().all(|it| marks.contains_key(it))
+            || !steps.with.iter().all(|mark| marks.contains_key(mark))
         {
             return FALSE;
         }
@@ -183,7 +183,7 @@ impl Symbolic {
                 all = self.dd.and(all, self.is_plain);
             }
         }
-        let unwanted = steps.without.iter().filter_map(|it| marks.get(it));
+        let unwanted = steps.without.iter().filter_map(|mark| marks.get(mark));
         unwanted.fold(all, |all, &marked| self.dd.minus(all, marked))
     }
 
@@ -201,7 +201,10 @@ impl Symbolic {
         let markings: Vec<Bdd> = (0..self.moves.len())
             .map(|by| self.marking(by, steps))
             .collect();
-        if markings.iter().eq(self.moves.iter().map(|it| &it.enabled)) {
+        if markings
+            .iter()
+            .eq(self.moves.iter().map(|own| &own.enabled))
+        {
             return self.steps;
         }
         markings
@@ -364,10 +367,12 @@ impl Space for Symbolic {
             Goal::Set(set) => vec![(None, set.0)],
             Goal::Marks(marks) => marks
                 .iter()
-                .map(|&it| (Some(it), self.able_to(&Steps::with(&[it]))))
+                .map(|&mark| (Some(mark), self.able_to(&Steps::with(&[mark]))))
                 .collect(),
         };
-        let goal = ends.iter().fold(FALSE, |known, it| self.dd.or(known, it.1));
+        let goal = ends
+            .iter()
+            .fold(FALSE, |known, end| self.dd.or(known, end.1));
         let start = self.point(from, 0);
         let (rings, met) = self.rings(start, goal, longest)?;
         let mut path = vec![self.solve(met).0];
@@ -380,7 +385,10 @@ impl Space for Symbolic {
                 path.push(self.solve(earlier).0);
             }
         }
-        let last = ends.iter().find(|it| self.contains(Set(it.1), &path[0]))?.0;
+        let last = ends
+            .iter()
+            .find(|end| self.contains(Set(end.1), &path[0]))?
+            .0;
         path.reverse();
         (!self.dd.meter.is_spent()).then(|| Hop::along(&path, last))
     }

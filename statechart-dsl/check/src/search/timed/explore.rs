@@ -164,7 +164,7 @@ impl Zones {
         let known = self.largest.get(location)?;
         let at = known
             .iter()
-            .rposition(|&it| self.nodes[it].zone.includes(zone));
+            .rposition(|&node| self.nodes[node].zone.includes(zone));
         self.meter.used += (known.len() - at.unwrap_or(0)) as u64 / 2;
         Some(known[at?])
     }

@@ -109,7 +109,8 @@ impl Locations {
             let sources = shared(&mut self.sources, sources);
             let marks = shared(&mut self.marks, step.marks);
             if met.insert((step.by, to, Rc::as_ptr(&marks), Rc::as_ptr(&sources))) {
-                let live = |clocks: &[Clock]| clocks.partition_point(|&it| it < model.clocks.live);
+                let live =
+                    |clocks: &[Clock]| clocks.partition_point(|&clock| clock < model.clocks.live);
                 edges.push(Rc::new(Edge {
                     by: step.by,
                     cause,
@@ -158,7 +159,7 @@ pub fn sources(old: &[Clock], new: &[Clock], ops: &[ClockOp]) -> Vec<Source> {
                 ClockOp::Start(..) | ClockOp::Copy { .. } => {}
             }
         }
-        let at = old.iter().position(|&it| it == clock);
+        let at = old.iter().position(|&other| other == clock);
         (at.map_or(0, |at| at + 1), 0, 0)
     };
     [(0, 0, 0)]

@@ -146,7 +146,7 @@ impl Timed {
 
     fn those(&mut self, keep: fn(&Node) -> bool) -> Set {
         let nodes = self.zones.nodes.iter().enumerate();
-        let kept = nodes.filter(|it| !it.1.is_replaced && keep(it.1));
+        let kept = nodes.filter(|entry| !entry.1.is_replaced && keep(entry.1));
         self.add(kept.map(|(at, _)| (at, Part::Whole)).collect())
     }
 
@@ -320,7 +320,10 @@ impl Space for Timed {
     /// Before any waiting.
     fn after(&mut self, steps: &Steps) -> Set {
         let (mut parts, mut work) = (Parts::new(), self.zones.nodes.len() as u64);
-        for (to, arc) in self.arcs(steps).filter(|it| it.1.edge.waits.is_none()) {
+        for (to, arc) in self
+            .arcs(steps)
+            .filter(|entry| entry.1.edge.waits.is_none())
+        {
             if let Some(zone) = arc.edge.taken(&self.zones.nodes[arc.from].zone) {
                 work += zone.cost();
                 unite(&mut parts, to, Part::Zones(vec![zone]));
@@ -351,7 +354,7 @@ impl Space for Timed {
         let mut ahead: VecDeque<_> = Parts::clone(&self.parts(set)).into_iter().collect();
         ahead
             .make_contiguous()
-            .sort_by_key(|it| !matches!(it.1, Part::Whole));
+            .sort_by_key(|entry| !matches!(entry.1, Part::Whole));
         while let Some((node, part)) = ahead.pop_front().filter(|_| !meter.is_spent()) {
             let news = match (part, &mut rests[node]) {
                 (_, Some(rest)) if rest.is_empty() => None,

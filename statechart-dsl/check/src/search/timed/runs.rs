@@ -21,9 +21,9 @@ impl Timed {
                 (node, part.zones(&nodes[node])[0].clone())
             }
             Goal::Marks(marks) => {
-                let arcs = self.arcs(&Steps::ALL).map(|it| it.1);
+                let arcs = self.arcs(&Steps::ALL).map(|entry| entry.1);
                 let mut arcs: Vec<_> = arcs
-                    .filter(|arc| arc.edge.marks.iter().any(|it| marks.contains(it)))
+                    .filter(|arc| arc.edge.marks.iter().any(|mark| marks.contains(mark)))
                     .collect();
                 arcs.sort_by_key(|arc| arc.from);
                 let arc = arcs.get(nth)?;
@@ -130,7 +130,7 @@ impl Timed {
                 .edges(&zones.model, at.0, &mut zones.meter)?;
             let mut sure = edges
                 .iter()
-                .filter(|it| !it.marks.contains(&Mark::Doubtful));
+                .filter(|edge| !edge.marks.contains(&Mark::Doubtful));
             let (edge, next) = sure.find_map(|edge| Some((edge, edge.taken(&at.1)?)))?;
             met.insert(std::mem::replace(&mut at, (edge.to, next)), marks.len());
             marks.extend(&*edge.marks);

@@ -199,15 +199,16 @@ impl Zone {
             }
             let spread = |&clock: &usize| zone.most(clock) - zone.least(clock);
             let clock = (live + 1..self.size)
-                .filter(|it| spread(it) > 0)
+                .filter(|clock| spread(clock) > 0)
                 .min_by_key(spread)?;
             if spread(&clock) >= MOST_VALUES || parts.len() > MOST_PARTS {
                 return None;
             }
             let values = zone.least(clock)..=zone.most(clock);
-            ahead.extend(
-                values.filter_map(|it| zone.clone().meeting([(clock, 0, it), (0, clock, -it)])),
-            );
+            ahead.extend(values.filter_map(|value| {
+                zone.clone()
+                    .meeting([(clock, 0, value), (0, clock, -value)])
+            }));
         }
         Some(parts)
     }
@@ -217,10 +218,10 @@ impl Zone {
         let frozen = live + 1..self.size;
         let least = self
             .clone()
-            .meeting(frozen.clone().map(|it| (it, 0, self.least(it))));
+            .meeting(frozen.clone().map(|clock| (clock, 0, self.least(clock))));
         let most = self
             .clone()
-            .meeting(frozen.map(|it| (0, it, -self.most(it))));
+            .meeting(frozen.map(|clock| (0, clock, -self.most(clock))));
         least.into_iter().chain(most).collect()
     }
 

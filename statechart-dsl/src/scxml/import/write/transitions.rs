@@ -53,7 +53,7 @@ impl<'a, 'x> Writer<'_, 'a, 'x> {
         }
         let guard = condition.map(|script| {
             self.guard(
-                &conditions::parse(script, &|it| names::plain_call(it).is_some()),
+                &conditions::parse(script, &|script| names::plain_call(script).is_some()),
                 node,
                 false,
             )

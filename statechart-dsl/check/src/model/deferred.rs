@@ -8,14 +8,14 @@ use super::{branch, either, ranges, set_from, when};
 use statechart_chart::{EventId, Signal};
 use statechart_plan::{ProcId, Verdict, WhenFull, when_full};
 
-/// The values of a counted event's variable: how many are kept, plus [`DUE`] if they are to be
+/// The values of a counted event's variable: how many are deferred, plus [`DUE`] if they are to be
 /// offered again.
 const ONE: u32 = 1;
 pub(super) const MANY: u32 = 2;
 const DUE: u32 = 2;
 pub(super) const COUNTS: u32 = MANY + DUE + 1;
 
-pub enum Kept {
+pub enum Deferred {
     /// None, one or many of each, of which any may be offered next. That allows every real run,
     /// and some others.
     Counted(Vec<(EventId, Var)>),
@@ -32,7 +32,7 @@ pub enum Kept {
     },
 }
 
-impl Default for Kept {
+impl Default for Deferred {
     fn default() -> Self {
         Self::Counted(Vec::new())
     }
@@ -43,30 +43,36 @@ fn is_due(var: Var) -> Test {
 }
 
 fn no_longer_due(var: Var) -> Instr {
-    set_from(var, var, COUNTS, &|kept| {
-        if kept > MANY { kept - DUE } else { kept }
+    set_from(var, var, COUNTS, &|deferred| {
+        if deferred > MANY {
+            deferred - DUE
+        } else {
+            deferred
+        }
     })
 }
 
-impl Kept {
+impl Deferred {
     pub fn is_inexact(&self) -> bool {
         matches!(self, Self::Counted(events) if !events.is_empty())
     }
 
     pub(super) fn any_is_due(&self) -> Test {
         match self {
-            Self::Counted(events) => Test::Any(events.iter().map(|it| is_due(it.1)).collect()),
+            Self::Counted(events) => {
+                Test::Any(events.iter().map(|event| is_due(event.1)).collect())
+            }
             Self::InOrder { next, .. } => Test::is(*next, 0).negated(),
         }
     }
 
-    /// Gives every kept event another chance.
+    /// Gives every deferred event another chance.
     pub(super) fn release(&self) -> Code {
-        let due = |kept| if kept >= ONE { kept + DUE } else { 0 };
+        let due = |deferred| if deferred >= ONE { deferred + DUE } else { 0 };
         match self {
             Self::Counted(events) => events
                 .iter()
-                .map(|it| set_from(it.1, it.1, MANY + 1, &due))
+                .map(|event| set_from(event.1, event.1, MANY + 1, &due))
                 .collect(),
             Self::InOrder { next, .. } => vec![Instr::Set(*next, 1)],
         }
@@ -74,7 +80,7 @@ impl Kept {
 
     pub(super) fn stop_releasing(&self) -> Code {
         match self {
-            Self::Counted(events) => events.iter().map(|it| no_longer_due(it.1)).collect(),
+            Self::Counted(events) => events.iter().map(|event| no_longer_due(event.1)).collect(),
             Self::InOrder { next, .. } => vec![Instr::Set(*next, 0)],
         }
     }
@@ -83,7 +89,7 @@ impl Kept {
 impl Translator<'_> {
     /// Where deferred events are counted, adds the input that says whether their queue is full.
     pub(super) fn add_fullness(&mut self) {
-        if self.variables.kept.is_inexact() {
+        if self.variables.deferred.is_inexact() {
             self.is_full = Some(self.coin(InputKind::Count, Some(self.variables.phase)));
         }
     }
@@ -106,11 +112,11 @@ impl Translator<'_> {
     /// Keeps the signal if it was deferred. One that `is_raised` may join a release under way.
     pub(super) fn keep(&self, is_raised: bool) -> Instr {
         let is = |event| self.signal_is([Signal::Event(event)]);
-        let places = match &self.variables.kept {
-            Kept::Counted(events) => {
-                let one_more = |kept: u32| {
-                    let count = if kept == 0 { ONE } else { MANY };
-                    count + if is_raised || kept > MANY { DUE } else { 0 }
+        let places = match &self.variables.deferred {
+            Deferred::Counted(events) => {
+                let one_more = |deferred: u32| {
+                    let count = if deferred == 0 { ONE } else { MANY };
+                    count + if is_raised || deferred > MANY { DUE } else { 0 }
                 };
                 let count =
                     |&(event, var)| branch(is(event), vec![set_from(var, var, COUNTS, &one_more)]);
@@ -147,7 +153,7 @@ impl Translator<'_> {
                     .chain(events.iter().map(count))
                     .collect()
             }
-            Kept::InOrder {
+            Deferred::InOrder {
                 events,
                 slots,
                 offered,
@@ -184,16 +190,16 @@ impl Translator<'_> {
                 )]
             }
         };
-        let mark = is_raised.then_some(Instr::Mark(Mark::Keeps));
+        let mark = is_raised.then_some(Instr::Mark(Mark::Defers));
         when(
             self.verdict_is(Verdict::Deferred),
             mark.into_iter().chain([Instr::First(places)]).collect(),
         )
     }
 
-    /// The moves that offer a kept event again, once `is_idle`.
+    /// The moves that offer a deferred event again, once `is_idle`.
     pub(super) fn releases(&mut self, proc: ProcId, is_idle: &Test) -> Vec<Move> {
-        let is_counted = self.variables.kept.is_inexact();
+        let is_counted = self.variables.deferred.is_inexact();
         let are_more = is_counted.then(|| self.coin(InputKind::Count, Some(self.variables.phase)));
         let offer = |mut code: Code, if_deferred, otherwise| {
             code.push(Instr::Set(self.variables.is_released, 1));
@@ -207,12 +213,12 @@ impl Translator<'_> {
             self.microstep(code)
         };
         let release = |is_due, code| Move {
-            cause: Cause::Kept,
+            cause: Cause::Release,
             enabled: Test::All(vec![is_idle.clone(), is_due]),
             code,
         };
-        match &self.variables.kept {
-            Kept::Counted(events) => {
+        match &self.variables.deferred {
+            Deferred::Counted(events) => {
                 let one_is_left = are_more.unwrap_or(Test::Always(false)).negated();
                 let moves = events.iter().map(|&(event, var)| {
                     let one_fewer = Instr::First(vec![
@@ -227,14 +233,14 @@ impl Translator<'_> {
                 });
                 moves.collect()
             }
-            &Kept::InOrder {
+            &Deferred::InOrder {
                 ref events,
                 ref slots,
                 next,
                 place,
                 offered,
             } => {
-                let flags = &self.variables.owed_kept;
+                let flags = &self.variables.owed_deferred;
                 let read = (1..).zip(slots).map(|(at, &from)| {
                     let flag = flags.get(at as usize - 1).map(|&from| Instr::Copy {
                         to: self.variables.was_owed,
@@ -283,7 +289,7 @@ impl Translator<'_> {
                     Instr::First(read.collect()),
                     either(Test::is(offered, 0), vec![Instr::Set(next, 0)], offer),
                 ];
-                vec![release(self.variables.kept.any_is_due(), code)]
+                vec![release(self.variables.deferred.any_is_due(), code)]
             }
         }
     }
