@@ -127,7 +127,7 @@ onPage("names and docs stay text", HOSTILE, async (page) => {
 
 onPage("a line added above a block leaves the run as it was", SCREENS, async (page, file) => {
   await click(page, "Confirm");
-  await page.getByLabel("{ game.player.is_done() }").check();
+  await page.getByLabel("game.player.is_done()").check();
   await say(page, "advance 6s");
   await lit(page, "GameOver");
   await edit(page, file, SCREENS.replace("state Playing", "// Here.\n state Playing"));
