@@ -372,7 +372,7 @@ statechart! {
 }
 
 impl HillActions for Colony {
-    fn recruit(&mut self, periods: &[u32; WORKERS]) -> [Ant; WORKERS] {
+    fn recruit(&mut self, periods: [u32; WORKERS]) -> [Ant; WORKERS] {
         std::array::from_fn(|id| Ant::start(id, periods[id], self))
     }
 }
