@@ -90,7 +90,9 @@ mod tests {
         let mut device = Device::start(&mut led);
         for (&time, edge) in times.iter().zip([Down, Up].into_iter().cycle()) {
             device.send(edge, &mut led);
-            device.advance(time, &mut led);
+            for _ in 0..time {
+                device.advance(1, &mut led);
+            }
         }
         (device, led)
     }

@@ -4,6 +4,7 @@
 #![no_main]
 
 use core::future::poll_fn;
+use core::pin::pin;
 use core::sync::atomic::{AtomicU32, Ordering};
 use core::task::Poll;
 use core::time::Duration;
@@ -51,8 +52,15 @@ fn main() -> ! {
     timer.enable_interrupt();
     timer.enable_counter();
 
-    let rehearsed =
-        embassy_futures::block_on(firmware::rehearse(Ticks, |line| hprintln!("{}", line)));
+    let mut rehearsal = pin!(firmware::rehearse(Ticks, |line| hprintln!("{}", line)));
+    let rehearsed = embassy_futures::block_on(poll_fn(|context| {
+        // Each poll begins with a tick, so none falls between two readings of the clock.
+        let polled = rehearsal.as_mut().poll(context);
+        if polled.is_pending() {
+            cortex_m::asm::wfi();
+        }
+        polled
+    }));
     loop {
         debug::exit(
             rehearsed
