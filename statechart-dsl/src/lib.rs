@@ -44,11 +44,11 @@ pub mod __private {
         pub use statechart_chart::traced;
         pub use statechart_chart::{
             Action, ActionKind, ActionList, Assertion, AssertionKind, Assigned, Block, Bounds,
-            Call, Calls, Chart, Comparison, ConstantValue, DatumId, Effect, EventId, ExpansionId,
-            Form, Formula, Function, Guard, HookId, Init, Kind, Let, Operator, Passing, Pattern,
-            Relation, Role, Signal, Source, StateId, Sum, Symbol, Term, Time, Transition,
-            TransitionId, Trigger, Value, ValueKind, Var, VarId, VarKind, Variable, Written,
-            joined,
+            Call, Calls, Chart, Comparison, ConstantValue, Datum, DatumId, Effect, EventId,
+            ExpansionId, Form, Formula, Function, Guard, HookId, Init, Kind, Let, Operator,
+            Passing, Pattern, Relation, Role, Signal, Source, StateId, Sum, Symbol, Term, Time,
+            Transition, TransitionId, Trigger, Value, ValueKind, Var, VarId, VarKind, Variable,
+            Written, joined,
         };
         pub use statechart_resolve::{from_text, resolve};
     }
@@ -62,7 +62,7 @@ pub mod __private {
     pub mod saved {
         pub use statechart_codegen::saved::{
             SavedField, data_setting, derives, needs_only_data, payload_names, payload_types,
-            saved_fields,
+            saved_fields, serde_settings,
         };
     }
     pub mod interpret {

@@ -228,8 +228,8 @@ fn a_save_that_is_not_this_machine_s_says_why() {
         ),
         (
             "/state/data",
-            json!({ "Screens.Menu": {} }),
-            "the snapshot has data for `Screens.Menu`, which has none",
+            json!({ "Screens.Menu": { "luck": 1 } }),
+            "the snapshot has the unknown data `luck`",
         ),
         (
             "/state/data/Screens.World",

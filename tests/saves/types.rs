@@ -116,3 +116,29 @@ fn a_var_does_not_change_between_a_bool_and_a_range() {
         [false; 2]
     );
 }
+
+#[test]
+fn a_type_that_is_written_in_another_form_is_refused() {
+    mod signed {
+        pub fn deserialize<'de, D: serde::Deserializer<'de>>(from: D) -> Result<u32, D::Error> {
+            serde::Deserialize::deserialize(from).map(i32::unsigned_abs)
+        }
+    }
+    assert!(
+        !loads!({ cents: u32, tip: u8 }, let n: Option<u8>; #[serde(with = "signed")] let count: u32;)
+    );
+}
+
+#[test]
+fn data_that_was_never_saved_may_go() {
+    statechart! {
+        #[derive(serde::Serialize)]
+        machine Caching { state A { #[serde(skip)] let cache: u8 = 1; } }
+
+        #[derive(serde::Deserialize)]
+        #[statechart(was = "Caching")]
+        machine Bare { state A; }
+    }
+    let old = Caching::start(&mut ());
+    assert!(through_json::<Bare>(&old).is_ok() && through_postcard::<Bare>(&old).is_ok());
+}

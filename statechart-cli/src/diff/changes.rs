@@ -2,7 +2,7 @@
 
 use super::parts::{self, Part, PartKind};
 use super::{Pairing, Timers, Version};
-use statechart_dsl::__private::chart::{Chart, Kind, StateId, TransitionId, Trigger};
+use statechart_dsl::__private::chart::{Chart, DatumId, Kind, StateId, TransitionId, Trigger};
 use std::collections::{BTreeMap, HashMap, VecDeque};
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, serde::Serialize)]
@@ -160,7 +160,10 @@ pub fn list(pairing: &Pairing, timers: &Timers) -> Vec<Change> {
     changes.extend(
         pairing
             .states()
-            .filter_map(|(from, to)| reordered_regions(pairing, from, to)),
+            .flat_map(|(from, to)| {
+                [reordered_regions, reordered_children].map(|find| find(pairing, from, to))
+            })
+            .flatten(),
     );
     changes.sort_by_key(|change| change.change);
     changes
@@ -282,6 +285,20 @@ fn reordered_regions(pairing: &Pairing, from: StateId, to: StateId) -> Option<Ch
             .iter()
             .map(|&region| new[region].name.text.clone())
             .collect()
+    };
+    (before != after).then(|| reordering(pairing.new, to, "runs", [names(&before), names(&after)]))
+}
+
+/// So do child machines whose timers are due together.
+fn reordered_children(pairing: &Pairing, from: StateId, to: StateId) -> Option<Change> {
+    let (old, new) = (pairing.old.chart, pairing.new.chart);
+    let images = (old.children_of(from)).filter_map(|(datum, _)| pairing.datum(datum));
+    let before: Vec<_> = images.collect();
+    let mut after = before.clone();
+    after.sort();
+    let names = |order: &[DatumId]| {
+        let data = order.iter().map(|&datum| new.datum(datum));
+        data.map(|datum| datum.name.text.clone()).collect()
     };
     (before != after).then(|| reordering(pairing.new, to, "runs", [names(&before), names(&after)]))
 }

@@ -3,12 +3,12 @@
 use super::pairing::var_path;
 use super::{Pairing, Timers, Version};
 use statechart_dsl::__private::chart::{
-    ActionList, AssertionKind, Chart, ConstantValue, DatumId, Effect, EventId, Guard, Kind, Signal,
-    StateId, Transition, TransitionId, Trigger, joined,
+    ActionList, AssertionKind, Chart, ConstantValue, Datum, DatumId, Effect, EventId, Guard, Kind,
+    Signal, StateId, Transition, TransitionId, Trigger, joined,
 };
 use statechart_dsl::__private::interpret::format_time;
 use statechart_dsl::__private::plan::fresh_targets;
-use statechart_dsl::__private::saved::{payload_names, payload_types};
+use statechart_dsl::__private::saved::{payload_names, payload_types, serde_settings};
 use statechart_dsl::__private::source::Span;
 use std::collections::{HashMap, HashSet};
 
@@ -65,6 +65,18 @@ fn sorted(texts: impl IntoIterator<Item = String>) -> String {
 fn spell_actions<'a>(lists: impl IntoIterator<Item = &'a ActionList>) -> String {
     let texts = lists.into_iter().flatten().map(|action| &*action.text);
     texts.collect::<Vec<_>>().join(", ")
+}
+
+/// An `alias` is left out, since it shows as a rename.
+fn spell_serde(datum: &Datum) -> String {
+    let settings = serde_settings(datum).into_iter();
+    let spelt = settings
+        .filter(|(word, _)| word != "alias")
+        .map(|(word, values)| match values.first() {
+            Some(value) => format!("#[serde({word} = {value:?})] "),
+            None => format!("#[serde({word})] "),
+        });
+    spelt.collect()
 }
 
 pub fn of_new(version: Version) -> Vec<Part> {
@@ -316,16 +328,12 @@ impl Lister<'_> {
             let paired =
                 pairing.and_then(|pairing| Some(var_path(pairing.new.chart, pairing.var(id)?)));
             let identity = paired.unwrap_or_else(|| joined(&self.path(state), &var.name.text));
-            let text = var.range().map_or_else(
-                || var.text.clone(),
-                |_| format!("{} = {}", var.text, var.initial),
-            );
             self.add(
                 PartKind::Data,
                 state,
                 var.name.span,
                 identity,
-                text,
+                var.text.clone(),
                 format!("{:?} {}", var.kind, var.initial),
             )
             .name = Some(path);
@@ -340,14 +348,15 @@ impl Lister<'_> {
                 )
             });
             let identity = joined(&self.path(state), &paired.unwrap_or(datum).name.text);
-            let meaning = self.reworded(datum.text.split_once(':').map_or("", |(_, rest)| rest));
+            let rest = self.reworded(datum.text.split_once(':').map_or("", |(_, rest)| rest));
+            let attribute = spell_serde(datum);
             self.add(
                 PartKind::Data,
                 state,
                 datum.name.span,
                 identity,
-                datum.text.clone(),
-                meaning,
+                format!("{attribute}{}", datum.text),
+                format!("{attribute} {} {rest}", datum.children.is_some()),
             )
             .name = Some(joined(&chart.path(state), &datum.name.text));
         }

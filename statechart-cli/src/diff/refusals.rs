@@ -57,12 +57,12 @@ fn forget(path: &str) -> String {
     format!("put `#[statechart(forget = {path:?})]` on the machine")
 }
 
+fn if_moved(path: &str) -> String {
+    format!("if it was renamed or moved, put {} on it", was(path))
+}
+
 fn was_or_forget(path: &str) -> String {
-    format!(
-        "if it was renamed or moved, put {} on it; otherwise {}",
-        was(path),
-        forget(path)
-    )
+    format!("{}; otherwise {}", if_moved(path), forget(path))
 }
 
 impl Loader<'_> {
@@ -413,10 +413,9 @@ impl Loader<'_> {
                     }
                     None if new.former.forgotten.contains(&path) => self.forgets(state, &path),
                     None => {
-                        let fix = format!(
-                            "if it was renamed, put `#[serde(alias = {name:?})]` on it; otherwise {}",
-                            forget(&path)
-                        );
+                        let alias =
+                            format!("if it was renamed, put `#[serde(alias = {name:?})]` on it");
+                        let fix = self.mend(to, name, &path, alias);
                         self.refuse(
                             self.exists(state),
                             format!("the data `{path}` is gone"),
@@ -425,6 +424,17 @@ impl Loader<'_> {
                     }
                 }
             }
+        }
+    }
+
+    /// The fix for a var or a datum that is gone from this new state. `forget` takes no name that is in use.
+    fn mend(&self, state: StateId, name: &str, path: &str, if_renamed: String) -> String {
+        let (new, state) = (self.new, &self.new[state]);
+        let vars = state.vars.iter().map(|&var| &new[var].name);
+        let mut names = vars.chain(state.data.iter().map(|datum| &datum.name));
+        match names.any(|own| own.text == name) {
+            true => format!("give the new `{name}` another name, and {}", forget(path)),
+            false => format!("{if_renamed}; otherwise {}", forget(path)),
         }
     }
 
@@ -491,11 +501,11 @@ impl Loader<'_> {
                     field.names[0],
                     name()
                 );
-                self.refuse(
-                    self.placement.lands_in(state, saved),
-                    cause,
-                    "give it a constant initialiser, or `#[serde(default)]`",
-                );
+                let fix = match new[state].data[field.field].children {
+                    Some(_) => "name a function that makes it, with `#[serde(default = \"…\")]`",
+                    None => "give it a constant initialiser, or `#[serde(default)]`",
+                };
+                self.refuse(self.placement.lands_in(state, saved), cause, fix);
             }
             for timer in new.timers(state) {
                 if new[timer]
@@ -543,7 +553,11 @@ impl Loader<'_> {
             let (path, exists) = (var_path(old, var), self.exists(old[var].state));
             let Some(to) = self.pairing.var(var) else {
                 if !self.pairing.has_forgotten(&path) && self.keeps_a_leaf(old[var].state) {
-                    self.refuse(exists, format!("`{path}` is gone"), was_or_forget(&path));
+                    let fix = match self.pairing.state(old[var].state) {
+                        Some(to) => self.mend(to, &old[var].name.text, &path, if_moved(&path)),
+                        None => was_or_forget(&path),
+                    };
+                    self.refuse(exists, format!("`{path}` is gone"), fix);
                 }
                 continue;
             };

@@ -95,3 +95,31 @@ fn a_chart_with_errors_fails_and_a_missing_machine_is_bad_usage() {
         b"`N` has not changed.\n"
     );
 }
+
+#[test]
+fn how_data_is_saved_and_run_is_a_change() {
+    for (old, new, change) in [
+        (
+            "let x: u8;",
+            "#[serde(skip)] let x: u8;",
+            "data | x: u8 | #[serde(skip)] x: u8",
+        ),
+        (
+            "let x: Vec<K> = make();",
+            "children x: Vec<K> = make();",
+            "data | x: Vec<K> = make() | children x: Vec<K> = make()",
+        ),
+        (
+            "child a: K; child b: K;",
+            "child b: K; child a: K;",
+            "behaviour | runs a, then b | runs b, then a",
+        ),
+        (
+            "var on: bool;",
+            "var on: bool = true;",
+            "data | var on: bool | var on: bool = true",
+        ),
+    ] {
+        assert_eq!(changes(old, new), [format!("changed | {change}")]);
+    }
+}

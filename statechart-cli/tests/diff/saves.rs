@@ -89,6 +89,16 @@ fn each_other_cause_of_refusal_is_found() {
             "choice A { else => B; } state B;",
             "into the choice `A`",
         ),
+        (
+            "state A { let x: u8; }",
+            "state A { #[serde(with = \"hex\")] let x: u8; }",
+            "now has `u8 with hex`",
+        ),
+        (
+            "state A { history H; state X; on Go => B; } state B { on Go => A.H; }",
+            "state A { state X; on Go => B; } state B { on Go => A; }",
+            "the history `A.H` is gone",
+        ),
         (&deferring("(u8)"), &deferring("(u16)"), "other types"),
         (
             &deferring(" { a: u8, b: u8 }"),
@@ -141,4 +151,19 @@ fn timers_that_do_not_simply_go_on_are_named() {
             ["after 5s", "starts_afresh"]
         ])
     );
+}
+
+#[test]
+fn a_name_that_is_still_in_use_is_not_offered_to_forget_alone() {
+    for (old, new) in [
+        ("var x: 0..=3;", "stopwatch x;"),
+        ("var x: 0..=3;", "let x: u8;"),
+        ("let x: u8;", "#[serde(skip)] let x: u8;"),
+    ] {
+        let [old, new] = [old, new].map(|item| format!("state A {{ {item} }}"));
+        assert_eq!(
+            saves(&old, &new)["refused"][0]["help"],
+            "give the new `x` another name, and put `#[statechart(forget = \"A.x\")]` on the machine"
+        );
+    }
 }

@@ -10,8 +10,8 @@ use serde::de::{
 
 /// Takes the parts of a machine whose types only generated code knows.
 pub trait Parts<'de> {
-    /// Gives whether that state has data.
-    fn data<D: Deserializer<'de>>(&mut self, state: usize, from: D) -> Result<bool, D::Error>;
+    /// Only for a state that has data.
+    fn data<D: Deserializer<'de>>(&mut self, state: usize, from: D) -> Result<(), D::Error>;
 
     /// `event` is an index into [`Schema::deferrable`]. Gives whether there was room.
     fn deferred<D: Deserializer<'de>>(&mut self, event: usize, from: D) -> Result<bool, D::Error>;
@@ -338,17 +338,11 @@ impl<
                 format_args!("the snapshot has more deferred events than `queue` allows"),
             ),
             Part::Data(None) => IgnoredAny::deserialize(from).map(drop),
-            Part::Data(Some(state))
-                if !schema.states[state].has_data && !schema.former.forgotten.is_empty() =>
-            {
-                no_data(from, schema.former.forgotten, schema.states[state].path)
+            Part::Data(Some(state)) if schema.states[state].has_data => {
+                self.parts.data(state, from)
             }
             Part::Data(Some(state)) => {
-                let path = schema.states[state].path;
-                require(
-                    self.parts.data(state, from)?,
-                    format_args!("the snapshot has data for `{path}`, which has none"),
-                )
+                no_data(from, schema.former.forgotten, schema.states[state].path)
             }
         }
     }

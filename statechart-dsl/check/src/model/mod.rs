@@ -324,6 +324,14 @@ pub enum Mark {
 }
 
 impl Mark {
+    /// Whether only a [detailed](Options::is_detailed) model has it.
+    pub fn is_detail(self) -> bool {
+        matches!(
+            self,
+            Self::Exit(_) | Self::Suspend(_) | Self::Resume(_) | Self::Runs(_)
+        )
+    }
+
     /// Whether it counts only where the payload is [plain](Payloads::are_plain).
     pub fn needs_plain_payload(self) -> bool {
         matches!(

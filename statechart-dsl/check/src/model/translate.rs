@@ -464,8 +464,7 @@ impl<'a> Translator<'a> {
             }
         };
         self.near = self.variables.near[state.index()];
-        let is_wanted = self.options.is_detailed
-            || matches!(mark, Mark::Enter(_) | Mark::Attempt(_) | Mark::Take(_));
+        let is_wanted = self.options.is_detailed || !mark.is_detail();
         code.extend(is_wanted.then_some(Instr::Mark(mark)));
         if let Mark::Attempt(transition) | Mark::Take(transition) = mark {
             code.extend(self.note_taken(transition));

@@ -87,6 +87,8 @@ impl<'a> Prover<'a> {
     }
 
     pub fn query_for(&self, mark: Mark) -> Query<'static> {
+        // A model without the mark would seem to rule it out.
+        assert!(self.is_detailed || !mark.is_detail());
         Query::new(Sought::Step(mark), Need::of_mark(self.chart, mark))
     }
 

@@ -49,7 +49,7 @@ pub struct Prover<'a> {
     pub plan: &'a Plan,
     pub report: &'a dyn Fn(Progress),
     pub(super) engine: Engine,
-    is_detailed: bool,
+    pub(super) is_detailed: bool,
     /// Neither time nor the order of deferred events matters anywhere.
     pub(super) is_orderless: bool,
     /// For each var, whether a model without a cone follows it.

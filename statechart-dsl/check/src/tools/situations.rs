@@ -77,7 +77,10 @@ pub fn occurrences(
             lints: Vec::new(),
         });
     }
-    let mut prover = Prover::new(&chart, plan, Engine::Fitting, false, search::budget(&chart));
+    let marks_exits =
+        (situations.iter()).any(|situation| matches!(situation.detail, Some(Detail::HasLeft(_))));
+    let budget = search::budget(&chart);
+    let mut prover = Prover::new(&chart, plan, Engine::Fitting, marks_exits, budget);
     let (mut found, mut left) = (Vec::new(), most);
     for situation in situations {
         if left == 0 {

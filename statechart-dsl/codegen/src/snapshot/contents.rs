@@ -34,7 +34,7 @@ pub fn saved_fields(chart: &Chart, state: StateId) -> Vec<SavedField> {
         Some(SavedField {
             field,
             names: saved_names(datum)?,
-            ty: spelt(&datum.ty),
+            ty: saved_type(datum),
             is_needed: !has_own_default && data_setting(chart, state, "default").is_none(),
         })
     };
@@ -96,8 +96,25 @@ pub fn needs_only_data(time: &Time) -> bool {
         && (value.mentions().iter()).all(|mention| is_own(mention.variable))
 }
 
+/// Its type, and any function that writes it in another form.
+pub(super) fn saved_type(datum: &Datum) -> String {
+    let settings = serde_settings(datum).into_iter();
+    let writers = settings.filter(|(word, _)| word == "with" || word == "serialize_with");
+    writers.fold(spelt(&datum.ty), |ty, (_, paths)| {
+        format!("{ty} with {}", paths.concat())
+    })
+}
+
+/// Each word in a datum's `#[serde(…)]`, with the strings that follow it.
+pub fn serde_settings(datum: &Datum) -> Vec<(String, Vec<String>)> {
+    let mut settings = Vec::new();
+    find_settings(serde_attributes(&datum.attributes), &mut settings);
+    let from_serde = settings.into_iter().skip_while(|(word, _)| word != "serde");
+    from_serde.filter(|(word, _)| word != "serde").collect()
+}
+
 /// Stored snapshots hold this spelling, so it may not change.
-pub(super) fn spelt(ty: &syn::Type) -> String {
+fn spelt(ty: &syn::Type) -> String {
     ty.to_token_stream()
         .to_string()
         .split_whitespace()
@@ -125,8 +142,7 @@ fn find_settings(tokens: TokenStream, found: &mut Vec<(String, Vec<String>)>) {
 
 /// The name that a field is saved by, and then its aliases. `None` if serde skips it.
 pub(super) fn saved_names(datum: &Datum) -> Option<Vec<String>> {
-    let mut settings = Vec::new();
-    find_settings(serde_attributes(&datum.attributes), &mut settings);
+    let settings = serde_settings(datum);
     let values = |wanted: &'static str| {
         let matching = settings.iter().filter(move |(word, _)| word == wanted);
         matching.flat_map(|(_, values)| values.clone())

@@ -151,15 +151,24 @@ impl Snapshots<'_> {
         let lengths = self.timer_lengths();
         let timers = self.loaded_timers(&core, &quote!(#from::Error));
         let data = quote!(#(#indices => { self.#fields = #some(#snapshot::data(#source, #schema.former.forgotten, #needs)?); })*);
-        let readers = [(quote!(data), data), (quote!(deferred), events.collect())].map(|(name, arms)| {
+        let readers = [
+            (quote!(data), data, quote!(()), [quote!(()), quote!(())]),
+            (
+                quote!(deferred),
+                events.collect(),
+                quote!(#boolean),
+                [quote!(true), quote!(false)],
+            ),
+        ];
+        let readers = readers.map(|(name, arms, output, [read, unread])| {
             let body = if arms.is_empty() {
-                quote!(#ok(false))
+                quote!(#ok(#unread))
             } else {
-                quote!(match #index { #arms _ => return #ok(false), } #ok(true))
+                quote!(match #index { #arms _ => return #ok(#unread), } #ok(#read))
             };
             let [index, source] = [&index, &source].map(|name| param_name(name, &body));
             quote! {
-                fn #name<#from: #serde::Deserializer<#de>>(&mut self, #index: #usize, #source: #from) -> #result<#boolean, #from::Error> { #body }
+                fn #name<#from: #serde::Deserializer<#de>>(&mut self, #index: #usize, #source: #from) -> #result<#output, #from::Error> { #body }
             }
         });
         let owned = chart.var_ids().map(|var| {

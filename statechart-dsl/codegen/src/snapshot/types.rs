@@ -2,7 +2,7 @@
 
 use crate::output::number;
 use crate::snapshot::Snapshots;
-use crate::snapshot::contents::{saved_names, spelt};
+use crate::snapshot::contents::{saved_names, saved_type};
 use proc_macro2::TokenStream;
 use quote::quote;
 
@@ -16,7 +16,11 @@ impl Snapshots<'_> {
                 .map(move |datum| (state, datum))
         });
         data.filter_map(|(state, datum)| {
-            let (state, names, ty) = (number(state.index()), saved_names(datum)?, spelt(&datum.ty));
+            let (state, names, ty) = (
+                number(state.index()),
+                saved_names(datum)?,
+                saved_type(datum),
+            );
             Some(quote!(#snapshot::Field { state: #state, names: &[#(#names),*], ty: #ty }))
         })
         .collect()
