@@ -278,7 +278,7 @@ fn one_tick_too_long_fails_with_the_condition_still_holding() {
 }
 
 #[test]
-fn kept_events_come_back_in_their_order() {
+fn deferred_events_come_back_in_their_order() {
     let chart = |raises| {
         format!(
             "assert never in(Bad);
@@ -300,7 +300,7 @@ fn kept_events_come_back_in_their_order() {
 }
 
 #[test]
-fn kept_events_are_known_to_run_out_though_the_host_can_send_any_number() {
+fn deferred_events_are_known_to_run_out_though_the_host_can_send_any_number() {
     let chart = "state Busy { defer A | B; on Go do raise Free; on Free => Idle; } state Idle { on A => Busy; on B; }";
     assert_eq!(summary(chart), NONE);
 }

@@ -243,7 +243,10 @@ impl Checker<'_> {
         let leniently = |search: &mut Search, side| cut_off(search, side, &[Mark::Doubtful]);
         let mut query = Query::new(Sought::Traps(&strictly), about.clone());
         (query.needs_time, query.watch) = (tracked.is_some(), tracked);
-        match self.breach(&mut query, &|_, witness| Some(witness)) {
+        // The interpreter cannot tell a trap, so it must end just where the model has one.
+        let ends_there =
+            |_: &mut Search, witness: Witness| (!witness.may_end_elsewhere).then_some(witness);
+        match self.breach(&mut query, &ends_there) {
             Breach::Open(Doubt::Budget)
                 if self
                     .prover

@@ -4,7 +4,10 @@ use super::{Checker, MOST_SEARCHED, is_wanted, labels, listed, spell};
 use crate::model::{Mark, Need, compared_in, length};
 use crate::prover::{Answer, Counterexample, Evidence, Found, Query, Sought};
 use crate::search::{Search, Set, Steps, doomed, overlong};
-use statechart_chart::{ActionKind, Effect, Guard, StateId, Transition, TransitionId, Trigger};
+use statechart_chart::{
+    ActionKind, Chart, Effect, Guard, Mention, Mentions, StateId, TransitionId, Trigger, Variable,
+};
+use statechart_plan::leaves;
 use statechart_source::finding::{Code, Finding, Severity};
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -174,7 +177,7 @@ impl Checker<'_> {
             if !self.may_be_taken(id)
                 || self.blamed.contains(&id)
                 || self.is_allowed_on(Code::BusyLoop, id)
-                || changes_its_guard(&chart[id])
+                || changes_its_guard(chart, id)
             {
                 continue;
             }
@@ -210,13 +213,21 @@ impl Checker<'_> {
     }
 }
 
-/// A loop that counts is meant. If it never ends, that is a `livelock`.
-fn changes_its_guard(transition: &Transition) -> bool {
-    let atoms = transition.guard.iter().flat_map(Guard::atoms);
-    atoms.flat_map(compared_in).any(|compared| {
-        let mut actions = transition.actions.iter();
+/// A loop that counts is meant, and so is one that starts the child that it asks about afresh. If it
+/// never ends, that is a `livelock`.
+fn changes_its_guard(chart: &Chart, id: TransitionId) -> bool {
+    let (guard, actions) = (&chart[id].guard, &chart[id].actions);
+    let is_assigned = |compared| {
+        let mut actions = actions.iter();
         actions.any(|action| matches!(action.kind, ActionKind::Assign(var, _) if var == compared))
-    })
+    };
+    let is_restarted = |mention: Mention| {
+        matches!(mention.variable, Variable::Datum(datum)
+            if chart.datum(datum).children.is_some() && leaves(chart, id, datum.state))
+    };
+    let atoms = guard.iter().flat_map(Guard::atoms);
+    atoms.flat_map(compared_in).any(is_assigned)
+        || guard.iter().flat_map(Mentions::mentions).any(is_restarted)
 }
 
 /// Where it has just been taken, and the very next microstep can take it again.

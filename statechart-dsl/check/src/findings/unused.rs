@@ -5,7 +5,7 @@ use crate::model::{Mark, Test};
 use crate::prover::Answer;
 use crate::search::{Search, Set};
 use rustc_hash::FxHashSet;
-use statechart_chart::{Chart, Kind, Signal, StateId, TransitionId, Trigger};
+use statechart_chart::{Action, ActionKind, Chart, Kind, Signal, StateId, TransitionId, Trigger};
 use statechart_source::finding::{Code, Finding};
 
 /// An event that only a dead transition takes is left to the finding about that.
@@ -201,13 +201,19 @@ fn with_reason(
     };
 
     let is_untimely = search.space.is_live(Mark::Take(id));
+    let puts_it_off = |action: &Action| matches!(action.kind, ActionKind::Restart(timer) | ActionKind::Stop(timer) if timer == id);
     let (reason, help) = if is_untimely
         && transition.trigger.time().is_some()
         && transition.guard.is_none()
         && !chart.defers()
     {
         (
-            format!("`{label}` is always left before it is due"),
+            match chart.actions().any(puts_it_off) {
+                true => format!(
+                    "it is always restarted or stopped, or `{label}` is left, before it is due"
+                ),
+                false => format!("`{label}` is always left before it is due"),
+            },
             "shorten its time, or lengthen the one that runs out first",
         )
     } else if is_untimely {

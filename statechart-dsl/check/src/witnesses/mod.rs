@@ -23,6 +23,9 @@ use statechart_chart::StateId;
 pub struct Witness {
     pub replay: Replay,
     pub end: End,
+    /// Whether the run was planned to end in a `Livelock`. The interpreter may have been stopped
+    /// elsewhere in the loop than the model was.
+    pub may_end_elsewhere: bool,
 }
 
 /// Why there is no witness.
@@ -87,6 +90,10 @@ impl Search<'_> {
             leaves: replay.machine().active(self.chart, self.plan),
             ..self.end(values)
         };
-        Witness { replay, end }
+        Witness {
+            replay,
+            end,
+            may_end_elsewhere: false,
+        }
     }
 }

@@ -30,7 +30,11 @@ impl Search<'_> {
             };
             if self.went_as_planned(&replay, &calls) && (replay.is_sure || best.is_err()) {
                 let is_sure = replay.is_sure;
-                best = Ok(self.ending_at(replay, calls[calls.len() - 1].end()));
+                let last = &calls[calls.len() - 1];
+                best = Ok(Witness {
+                    may_end_elsewhere: self.is_given_up(last),
+                    ..self.ending_at(replay, last.end())
+                });
                 if is_sure {
                     break;
                 }
@@ -42,6 +46,10 @@ impl Search<'_> {
             calls = other;
         }
         best
+    }
+
+    fn is_given_up(&self, call: &PlannedCall) -> bool {
+        (call.steps.iter()).any(|step| self.model.moves[step.by].cause == Cause::GiveUp)
     }
 
     /// Whether nothing in it is a guess that only the interpreter could check.
@@ -138,9 +146,7 @@ impl Search<'_> {
                 .partition(is_inert);
         let repeated = BTreeSet::from_iter(repeated);
         let last = &calls[calls.len() - 1];
-        let is_given_up =
-            |step: &crate::search::Microstep| self.model.moves[step.by].cause == Cause::GiveUp;
-        let is_whole = self.model.at_rest.holds(last.end()) && !last.steps.iter().any(is_given_up);
+        let is_whole = self.model.at_rest.holds(last.end()) && !self.is_given_up(last);
         let mut numbers = self.model.variables.numbers.iter();
         let has_values = numbers.all(|(var, number)| {
             number.band_of(replay.machine().number(var)) == number.band_in(last.end())

@@ -75,7 +75,7 @@ impl Replay {
         self.print(chart, plan, &self.recorder.script)
     }
 
-    /// Waits that follow each other become one, if the machine then ends up the same.
+    /// Waits that follow each other become one, if the machine then does the same.
     pub fn print(&self, chart: &Chart, plan: &Plan, script: &[Command]) -> Vec<String> {
         let mut joined: Vec<Command> = Vec::new();
         for command in script {
@@ -88,14 +88,15 @@ impl Replay {
                 _ => joined.push(command.clone()),
             }
         }
-        let ends_alike = || {
-            let (mut session, _) = Session::start(chart, plan);
-            joined
-                .iter()
-                .all(|command| session.run(chart, plan, command).is_ok())
-                && session.machine == *self.machine()
+        let course = |script: &[Command]| {
+            let (mut session, mut marks) = (Session::start(chart, plan).0, Vec::new());
+            for command in script {
+                let report = session.run(chart, plan, command).ok()?;
+                marks.extend(report.iter().flat_map(marks_in));
+            }
+            Some((session.machine, marks))
         };
-        let is_joined = joined.len() < script.len() && ends_alike();
+        let is_joined = joined.len() < script.len() && course(&joined) == course(script);
         let vocabulary = &self.recorder.session.vocabulary;
         vocabulary.print(chart, if is_joined { &joined } else { script })
     }
