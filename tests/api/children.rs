@@ -45,6 +45,14 @@ statechart! {
         }
     }
 
+    #[derive(Serialize, Deserialize)]
+    machine Mine {
+        clock 1hz;
+        child fuse: Fuse('f', 9);
+        state Live { on Shorten do send Shorten(5) to fuse; on Clear => Cleared; }
+        final Cleared;
+    }
+
     #[allow(statechart::all)]
     machine Depot {
         clock 1hz;
@@ -63,6 +71,8 @@ impl FuseActions for Log {
         self.say(format!("-{name}"));
     }
 }
+
+impl MineActions for Log {}
 
 impl BombActions for Log {
     fn lay(&mut self) -> Vec<Fuse> {
@@ -385,4 +395,20 @@ fn a_guard_sees_a_childs_time_after_each_step_of_another() {
     // The queen's second period has 3 ticks left at 21, when worker 1 takes its third step.
     assert_eq!(colony.1, [1, 0, 9, 1, 1].map(Some));
     assert!(hill.is_in(HillStateId::Quiet));
+}
+
+#[test]
+fn a_stopped_child_shows_where_it_was_and_is_saved_but_gets_no_more_time() {
+    let mut log = Log::default();
+    let mut mine = Mine::start(&mut log);
+    _ = mine.send(MineEvent::Shorten, &mut log);
+    _ = mine.send(MineEvent::Clear, &mut log);
+    assert_eq!(log.take(), "-f");
+    let loaded = serde_json::from_str(&serde_json::to_string(&mine).unwrap()).unwrap();
+    for mut mine in [mine, loaded] {
+        assert!(mine.data().fuse.is_in(parts::FuseStateId::Short));
+        assert_eq!(mine.next_deadline(), None);
+        assert_eq!(mine.advance(100, &mut log), Outcome::Ignored);
+        assert_eq!(log.take(), "");
+    }
 }

@@ -19,7 +19,7 @@ fn job(name: &str) -> PrinterEvent {
 }
 
 #[test]
-fn kept_events_come_back_oldest_first_and_keep_their_places() {
+fn deferred_events_come_back_oldest_first_and_keep_their_places() {
     let mut log = Log::default();
     let mut printer = Printer::start(&mut log);
     for event in [job("one"), job("two"), PrinterEvent::Ping] {
@@ -50,7 +50,7 @@ fn a_full_queue_hands_the_event_back() {
 }
 
 #[test]
-fn a_kept_event_that_is_then_neither_taken_nor_deferred_is_gone() {
+fn a_deferred_event_that_is_then_neither_taken_nor_deferred_is_gone() {
     let mut log = Log::default();
     let mut printer = Printer::start(&mut log);
     for event in [
@@ -137,7 +137,7 @@ impl BacklogActions for u32 {
 }
 
 #[test]
-fn each_kept_event_is_a_step_of_its_own() {
+fn each_deferred_event_is_a_step_of_its_own() {
     let mut done = 0;
     let mut backlog = Backlog::start(&mut done);
     for _ in 0..1_500 {

@@ -260,6 +260,10 @@ fn an_eventless_transition_must_disable_itself() {
     assert_eq!(summary(&chart("if hot do cool;")), ["busy_loop(Outer)"]);
     assert_eq!(summary(&chart("if hot => B;")), ["busy_loop(Outer)"]);
     assert_eq!(summary(&chart("if hot && !in(B) => B;")), NONE);
+    assert_eq!(
+        summary(&chart("child job: Job; if done(job) => Outer;")),
+        NONE
+    );
 }
 
 #[test]
@@ -326,7 +330,7 @@ fn assertions_look_only_between_calls() {
 }
 
 #[test]
-fn a_kept_event_is_taken_before_the_call_returns() {
+fn a_deferred_event_is_taken_before_the_call_returns() {
     let chart = |entry| {
         format!(
             "assert never in(Open);

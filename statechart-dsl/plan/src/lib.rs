@@ -30,7 +30,7 @@ pub use flow::{Ending, ends_in_verdict, walk};
 pub use heard::heard_events;
 pub use jumps::{Jump, jumps};
 pub use layout::*;
-pub use lower::{are_twins, domain, left_data, longest_time, range_of};
+pub use lower::{are_twins, domain, leaves, left_data, longest_time, range_of};
 pub use needs::Needs;
 pub use program::*;
 pub use runaways::Runaways;

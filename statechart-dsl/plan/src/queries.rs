@@ -133,6 +133,16 @@ impl Layout {
         Cond::any(finals.map(|&state| self.in_region(state)))
     }
 
+    /// Whether the state's child machines get time. The machine's end stops those that outlast it.
+    pub fn runs_children(&self, chart: &Chart, state: StateId) -> Cond {
+        let is_last =
+            chart[state].kind == Kind::Final && chart[state].parent == Some(StateId::ROOT);
+        match state == StateId::ROOT || is_last {
+            true => Cond::all([self.active(chart, state), self.ended(chart).negated()]),
+            false => self.active(chart, state),
+        }
+    }
+
     pub fn in_choice(&self, chart: &Chart) -> Cond {
         let choices = chart
             .state_ids()

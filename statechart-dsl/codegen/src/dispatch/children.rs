@@ -23,8 +23,10 @@ impl Drivers<'_> {
             .all_children()
             .enumerate()
             .map(|(at, (datum, _))| {
-                let (is_active, group) =
-                    (self.plan.layout.active(self.chart, datum.state), number(at));
+                let (is_active, group) = (
+                    self.plan.layout.runs_children(self.chart, datum.state),
+                    number(at),
+                );
                 let (test, work) = (
                     self.conditions.cond(&is_active, site),
                     work(datum, quote!(#group)),

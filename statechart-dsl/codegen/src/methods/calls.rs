@@ -5,6 +5,7 @@ use crate::dispatch::bodies::Bodies;
 use crate::dispatch::callees::Callees;
 use crate::docs::{code, docs, errors_doc};
 use crate::names::Scope;
+use crate::output::number;
 use crate::storage::Storage;
 use crate::trace::calls::Method;
 use crate::trace::tracer::Tracer;
@@ -103,13 +104,9 @@ impl RunMethods<'_> {
                     self.scope.local("outcome"),
                 );
                 let reply = reply(&local);
-                // A machine that has been stopped stays unable to run.
-                let cure =
-                    (!matches!(call, Method::Stop)).then(|| quote!(self.core.is_poisoned = false;));
-                let work = self
-                    .storage
-                    .run
-                    .with_run(quote!(#before let #local = #last; #cure #reply));
+                let work = self.storage.run.with_run(
+                    quote!(#before let #local = #last; self.core.is_poisoned = false; #reply),
+                );
                 quote!(if self.core.is_poisoned { return #poisoned; } #shortcut self.core.is_poisoned = true; #work)
             }
             Work::Statements(before, last) if self.storage.run.can_fail() => {
@@ -310,7 +307,7 @@ impl RunMethods<'_> {
         let can_end = !self.plan.layout.ended(self.chart).is_always(false);
         let ignored = self.plain_reply(&quote!(Ignored));
         let shortcut = can_end.then(|| quote!(if self.is_done() { return #ignored; }));
-        let work = Work::Statements(exits, quote!(#outcome::Handled));
+        let work = Work::Statements(self.leaving_no_trace(&exits), quote!(#outcome::Handled));
         let method = self.public_call(
             (&quote!(__stop), Method::Stop),
             &|_| Default::default(),
@@ -318,6 +315,25 @@ impl RunMethods<'_> {
             work,
         );
         quote!(#[doc(hidden)] #method)
+    }
+
+    /// Puts the states and timers back after `exits`, so that a stopped machine can still be asked and saved.
+    fn leaving_no_trace(&self, exits: &TokenStream) -> TokenStream {
+        let (registers, core) = (&self.storage.registers, quote!(self.core));
+        let before = self.scope.local("before");
+        let (mut reads, mut writes) = (Vec::new(), Vec::new());
+        for register in registers.in_vars() {
+            let at = number(reads.len());
+            reads.push(registers.read(register, &core));
+            writes.push(registers.write(register, &quote!(#before.#at), &core));
+        }
+        if self.storage.timers.whole_timers() > 0 {
+            let at = number(reads.len());
+            reads.push(quote!(#core.timers));
+            writes.push(quote!(#core.timers = #before.#at;));
+        }
+        let keeping = (!reads.is_empty()).then(|| quote!(let #before = (#(#reads,)*);));
+        quote!(#keeping #exits #(#writes)*)
     }
 
     /// Between calls only eventless transitions can have anything to do.

@@ -128,6 +128,14 @@ impl<'a> Registers<'a> {
         quote!(#(#values)|*)
     }
 
+    /// Those that the core's `vars` holds.
+    pub fn in_vars(&self) -> impl Iterator<Item = RegisterId> {
+        self.plan.layout.register_ids().filter(|register| {
+            let home = &self.packing.stored[register.index()].home;
+            matches!(home, Home::Field | Home::Bits { .. })
+        })
+    }
+
     /// `core` is the expression for the machine's core.
     pub fn read(&self, register: RegisterId, core: &TokenStream) -> TokenStream {
         let (Stored { name, home, .. }, run) =

@@ -26,7 +26,7 @@ mod transition;
 mod turns;
 mod vars;
 
-pub use timers::are_twins;
+pub use timers::{are_twins, leaves};
 pub use transition::{domain, left_data};
 pub use vars::{longest_time, range_of};
 

@@ -15,7 +15,7 @@ pub(super) enum Change {
 }
 
 /// Whether the transition exits or suspends the state, which is active.
-pub(super) fn leaves(chart: &Chart, transition: TransitionId, state: StateId) -> bool {
+pub fn leaves(chart: &Chart, transition: TransitionId, state: StateId) -> bool {
     domain(chart, transition).is_some_and(|domain| domain != state && chart.holds(domain, state))
 }
 

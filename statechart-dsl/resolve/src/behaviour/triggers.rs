@@ -6,6 +6,7 @@ use crate::base::rust::refuses_self;
 use crate::base::scope::{Clause, Scope};
 use crate::base::types::{Inferred, spell};
 use crate::exprs::calls::timer_length;
+use crate::exprs::children;
 use crate::exprs::suffixes::has_error_type;
 use crate::symbols::{Env, events};
 use statechart_chart::{Alternative, EventId, Name, Pattern, Signal, Trigger};
@@ -95,6 +96,15 @@ fn done(env: &mut Env<'_>, path: Option<&Path>, scope: &Scope) -> Option<Signal>
     let Some(path) = path else {
         return Some(Signal::Done(scope.state));
     };
+    let first = path.first_name();
+    if !env.states.has(env.draft.word(first)) && children::named(env, first, scope).is_some() {
+        let name = env.draft.word(first);
+        return env.draft.fail(
+            path.run,
+            format!("`{name}` is a child, and only a state's end is an event"),
+            format!("write `if done({name})` in place of `on done({name})`"),
+        );
+    }
     let Some(name) = env.states.outside(&mut env.draft, path) else {
         return env
             .states

@@ -82,14 +82,14 @@ fn children(draft: &mut Draft<'_>, kind: &DataKind, ty: &syn::Type, run: Run) ->
     let (machine, is_collection, help) = match kind {
         DataKind::Let => return None,
         DataKind::Child(_) => (
-            path_of(ty),
+            path_of(ty).filter(|path| !is_collection(path)),
             false,
             "write `child fuse: Fuse;`, or for several `children fuses: [Fuse; 3] = …;`",
         ),
         DataKind::Children => (
             member_of(ty),
             true,
-            "write the collection's type out, as in `Vec<Minion>`, `[Minion; 4]` or `BTreeMap<Id, Minion>`",
+            "write the collection's type out, as in `Vec<Minion>`, `[Minion; 4]` or `BTreeMap<Id, Minion>`; for one machine, write `child`",
         ),
     };
     match machine {
@@ -108,6 +108,16 @@ fn path_of(ty: &syn::Type) -> Option<&syn::Path> {
         syn::Type::Group(group) => path_of(&group.elem),
         _ => None,
     }
+}
+
+fn is_collection(path: &syn::Path) -> bool {
+    let last = path
+        .segments
+        .last()
+        .filter(|last| !last.arguments.is_empty());
+    last.is_some_and(|last| {
+        ["Vec", "VecDeque", "BTreeMap", "HashMap"].contains(&&*last.ident.to_string())
+    })
 }
 
 /// An array's element, a map's second type argument, or any other collection's first.

@@ -14,7 +14,7 @@ use statechart_syntax::Run;
 use statechart_syntax::expr::{Call, Expr, ExprKind};
 
 /// The `child` or `children` that the token names.
-fn named(env: &Env<'_>, token: usize, scope: &Scope) -> Option<DatumId> {
+pub fn named(env: &Env<'_>, token: usize, scope: &Scope) -> Option<DatumId> {
     match env.variables.get(&env.draft, token, scope)? {
         Variable::Datum(datum) if env.draft.chart.datum(datum).children.is_some() => Some(datum),
         _ => None,
