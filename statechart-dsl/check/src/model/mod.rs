@@ -29,6 +29,7 @@ pub use guards::GuardInput;
 pub use handled::events_of;
 pub use numbers::{Assignment, Total, assignments, compared_in, deciding, write};
 pub use payloads::{PartId, Payloads, Wish};
+pub use rivals::declinable;
 pub use sketch::{Detail, Details, Timing};
 pub use symmetry::{Order, Symmetry};
 pub use variables::Variables;

@@ -21,6 +21,13 @@ fn can_decline(guard: &Guard) -> bool {
     }
 }
 
+/// The timers whose guards Rust can make false each time they fire.
+pub fn declinable(chart: &Chart) -> impl Iterator<Item = TransitionId> {
+    chart.transition_ids().filter(|&id| {
+        chart[id].trigger.time().is_some() && chart[id].guard.as_ref().is_some_and(can_decline)
+    })
+}
+
 /// The one timer that the transition starts again, if it does nothing else that a model sees.
 fn restarted(chart: &Chart, id: TransitionId) -> Option<TransitionId> {
     let transition = &chart[id];

@@ -2,10 +2,11 @@
 //!
 //! A timer that runs has its turn in the end, unless another stops it or starts it again. So it leads
 //! to a goal if it does so from every state that the others can bring the machine to meanwhile, and
-//! none that is due at the same instant can lead away again.
+//! none that is due at the same instant can lead away again. Where Rust has a say in the others'
+//! guards, it is enough that the way is open when Rust says no.
 
 use super::{Search, Set, Side, Steps, doomed};
-use crate::model::{Cause, Mark, bounds};
+use crate::model::{Cause, Mark, bounds, declinable};
 use statechart_plan::{Cond, SlotId};
 
 /// The most times that one timer is waited for on the way to a goal. Zones do better on a long way.
@@ -15,6 +16,8 @@ const MOST_ROUNDS: usize = 8;
 struct Way<'m> {
     arrival: Option<Mark>,
     doubts: &'m [Mark],
+    /// The steps that do not have to be reckoned with: those that arrive, and those that Rust can decline.
+    harmless: Vec<Mark>,
     /// The states from which no call can return.
     endless: Set,
 }
@@ -39,9 +42,11 @@ impl Search<'_> {
         let side = Side::Possibly {
             timers_are_free: false,
         };
+        let declined = declinable(self.chart).flat_map(|id| [Mark::Attempt(id), Mark::Take(id)]);
         let way = Way {
             arrival,
             doubts,
+            harmless: declined.chain(arrival).collect(),
             endless: doomed(self, side),
         };
         let causes = self.model.moves.iter().map(|by| by.cause);
@@ -95,7 +100,7 @@ impl Search<'_> {
             &Steps {
                 by: &at_once,
                 with: &[],
-                without: arrival,
+                without: &way.harmless,
             },
         );
         let safe = space.minus(reached, astray);
@@ -121,14 +126,14 @@ impl Search<'_> {
             &Steps {
                 by: &meanwhile,
                 with: &[reset],
-                without: arrival,
+                without: &way.harmless,
             },
         );
         let spoilt = space.minus(at_rest, helped);
         let spoilt = [spoiling, others_hasty, way.endless]
             .into_iter()
             .fold(spoilt, |all, more| space.or(all, more));
-        let ends = [arrival, &[reset]].concat();
+        let ends = [&way.harmless[..], &[reset]].concat();
         let hindered = space.leading_to(
             spoilt,
             &Steps {
