@@ -70,3 +70,15 @@ fn a_machine_that_has_ended_is_exempt() {
         "assert handled Quit; state A { on Quit => End; } final End;"
     ));
 }
+
+#[test]
+fn a_call_that_is_stopped_somewhere_in_a_loop_shows_no_event_that_stays_deferred() {
+    let chart = "assert handled Job; internal events { Again } defer Job;
+        state Waiting { if ready => Working; }
+        state Working { on Job do work; on Again => Waiting; state Inner { exit do raise Again; } }";
+    let findings = summary(chart);
+    assert!(
+        findings.iter().all(|one| !one.starts_with("assertion")),
+        "{findings:?}"
+    );
+}

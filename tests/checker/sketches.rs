@@ -132,6 +132,75 @@ fn waiting_does_not_help_if_a_timer_that_is_due_together_leads_away_again() {
 }
 
 #[test]
+fn a_timeout_leads_back_beside_a_poll_that_rust_can_decline() {
+    let chart = |guard| {
+        format!(
+            "#[statechart(budget = 200_000)] machine M {{
+                internal events {{ Key }}
+                assert recoverable in(Off);
+                parallel P {{
+                    state Lamp {{
+                        state Off {{ on Key => On; }}
+                        state On {{ timer idle after 30s => Off; on Key do restart idle; }}
+                    }}
+                    state Keys {{ every 5ms if {guard} do raise Key; }}
+                }}
+            }}"
+        )
+    };
+    assert_eq!(summary(&chart("pressed")), NONE);
+    assert!(summary(&chart("pressed || !pressed")).contains(&"assertion(On, Keys)".to_owned()));
+}
+
+#[test]
+fn a_timer_that_a_firing_starts_is_not_due_with_it_unless_it_has_no_length() {
+    let chart = |time| {
+        format!(
+            "#[statechart(budget = 400_000)] machine M {{
+                internal events {{ Click, Blocked }}
+                assert recoverable in(Open);
+                parallel P {{
+                    state Door {{
+                        state Open {{ timer auto after 10min => Stuck; on Blocked do restart auto; }}
+                        state Stuck {{ on Click => Opening; }}
+                        state Opening {{ on Top => Open; after {time} => Stuck; }}
+                    }}
+                    state Beam {{ every 20ms if broken do raise Blocked; }}
+                    state Remote {{ state Up {{ on Down => Held; }} state Held {{ after 30ms => Up do raise Click; }} }}
+                }}
+            }}"
+        )
+    };
+    assert_eq!(summary(&chart("20s")), NONE);
+    assert_ne!(summary(&chart("0s")), NONE);
+}
+
+#[test]
+fn a_deadline_is_proved_without_the_polls_that_raise_its_events() {
+    let chart = |deadline| {
+        format!(
+            "#[statechart(budget = 1_000_000)] machine M {{
+                internal events {{ Trip }}
+                assert never in(Siren) for more than {deadline};
+                parallel P {{
+                    state Panel {{
+                        state Armed {{ on Trip => Entry; }}
+                        state Entry {{ after 30s => Siren; }}
+                        state Siren {{ after 3min => Armed; }}
+                    }}
+                    state Sensor {{
+                        state Quiet {{ every 50ms if motion => Seen do raise Trip; }}
+                        state Seen {{ after 2s => Quiet; }}
+                    }}
+                }}
+            }}"
+        )
+    };
+    assert_eq!(summary(&chart("3min")), NONE);
+    assert_ne!(summary(&chart("179s")), NONE);
+}
+
+#[test]
 fn a_flat_chart_with_timers_takes_work_in_proportion_to_its_size() {
     for states in [200, 1_000] {
         let text = format!(

@@ -219,9 +219,10 @@ impl<'a> Prover<'a> {
         work: impl FnOnce(&mut Search<'a>) -> T,
     ) -> Option<T> {
         let search = self.search(at)?;
-        let before = search.space.meter().used;
+        let (before, reserve) = (search.space.meter().used, search.reserve.get());
         let result = work(search);
-        let cost = search.space.meter().used - before;
+        let aside = reserve.saturating_sub(search.reserve.get());
+        let cost = search.space.meter().used - before + aside;
         self.spare = self
             .spare
             .saturating_sub(if self.entries[at].is_first { 0 } else { cost });

@@ -45,7 +45,8 @@ impl Prover<'_> {
             };
             let remedy_for = |flaw| {
                 let remedies = match flaw {
-                    Flaw::Stray(signal) => vec![Detail::Raisers(signal)],
+                    // What raises it may bring short timers along, so that is tried last.
+                    Flaw::Stray(signal, times) => [times, vec![Detail::Raisers(signal)]].concat(),
                     Flaw::Parting(parting) => remedies(chart, &cone, &sketch, &parting),
                     Flaw::Untried => Vec::new(),
                 };

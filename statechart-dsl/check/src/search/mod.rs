@@ -19,7 +19,7 @@ use super::model::{Model, Options, Test};
 use statechart_chart::{Chart, StateId};
 use statechart_interpret::{Report, Session};
 use statechart_plan::Plan;
-use std::cell::OnceCell;
+use std::cell::{Cell, OnceCell};
 use std::rc::Rc;
 
 const DEFAULT_BUDGET: u64 = 20_000_000;
@@ -61,8 +61,8 @@ pub struct Search<'a> {
     pub plan: &'a Plan,
     pub model: Rc<Model>,
     pub space: Box<dyn Space>,
-    /// Work set aside for finding runs, so that a long one cannot leave a proof open.
-    pub reserve: u64,
+    /// Work set aside for finding and trying runs, so that a long one cannot leave a proof open.
+    pub reserve: Cell<u64>,
     /// The interpreter after a start with nothing set, once that is needed.
     pub started: OnceCell<(Session, Report)>,
 }
@@ -83,7 +83,7 @@ impl<'a> Search<'a> {
             plan,
             model,
             space,
-            reserve: budget,
+            reserve: Cell::new(budget),
             started: OnceCell::new(),
         })
     }
@@ -111,7 +111,7 @@ impl<'a> Search<'a> {
             plan,
             model,
             space,
-            reserve: budget,
+            reserve: Cell::new(budget),
             started: OnceCell::new(),
         }
     }
@@ -130,12 +130,16 @@ impl<'a> Search<'a> {
         let saved = *self.space.meter();
         *self.space.meter() = Meter {
             used: 0,
-            limit: self.reserve,
+            limit: self.reserve.get(),
         };
         let answer = self.ask(question).flatten();
-        self.reserve = self.reserve.saturating_sub(self.space.meter().used);
-        *self.space.meter() = saved;
+        let used = std::mem::replace(self.space.meter(), saved).used;
+        self.pay_aside(used);
         answer
+    }
+
+    pub fn pay_aside(&self, work: u64) {
+        self.reserve.set(self.reserve.get().saturating_sub(work));
     }
 
     pub fn steps_from(&mut self, state: &[u32]) -> Vec<Microstep> {

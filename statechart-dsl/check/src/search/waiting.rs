@@ -5,7 +5,7 @@
 //! none that is due at the same instant can lead away again. Where Rust has a say in the others'
 //! guards, it is enough that the way is open when Rust says no.
 
-use super::{Search, Set, Side, Steps, doomed};
+use super::{Search, Set, Side, Space, Steps, doomed};
 use crate::model::{Cause, Mark, bounds, declinable};
 use statechart_plan::{Cond, SlotId};
 
@@ -20,6 +20,8 @@ struct Way<'m> {
     harmless: Vec<Mark>,
     /// The states from which no call can return.
     endless: Set,
+    /// Timers, each with the states between calls where it is not running. Empty until the way is stuck without it.
+    idle: Vec<(Cause, Set)>,
 }
 
 fn is_by_time(cause: Cause) -> bool {
@@ -43,11 +45,12 @@ impl Search<'_> {
             timers_are_free: false,
         };
         let declined = declinable(self.chart).flat_map(|id| [Mark::Attempt(id), Mark::Take(id)]);
-        let way = Way {
+        let mut way = Way {
             arrival,
             doubts,
             harmless: declined.chain(arrival).collect(),
             endless: doomed(self, side),
+            idle: Vec::new(),
         };
         let causes = self.model.moves.iter().map(|by| by.cause);
         let timers = Vec::from_iter(causes.filter(|&cause| is_by_time(cause)));
@@ -56,6 +59,9 @@ impl Search<'_> {
         let until = meter.used + meter.limit.saturating_sub(meter.used) / 3;
         let mut in_vain = 0;
         for &timer in timers.iter().cycle().take(MOST_ROUNDS * timers.len()) {
+            if in_vain == timers.len() && way.idle.is_empty() {
+                (way.idle, in_vain) = (self.idle(&timers), 0);
+            }
             if in_vain == timers.len() || self.space.meter().used > until {
                 break;
             }
@@ -81,41 +87,47 @@ impl Search<'_> {
             _ => unreachable!("nothing else is waited for"),
         };
         let (hasty, others_hasty) = (self.hasty(None), self.hasty(slot));
-        // What is thawed may have no time left. Anything else that starts in the slot is not yet due.
-        let mut sharers = self.plan.layout.timers.values();
-        let may_thaw = sharers.any(|own| Some(own.live) == slot && own.frozen.is_some());
+        let may_thaw = slot.is_some_and(|slot| self.may_thaw(slot));
         let meanwhile =
             |cause| cause != timer && (is_by_time(cause) || cause.goes_on_with_a_call());
         let at_once = |cause| meanwhile(cause) || may_thaw && cause == timer;
         let is_own = |cause| cause == timer;
         let (at_rest, space) = (self.at_rest(), &mut self.space);
-        let (reached, arrival) = (space.reached(), way.arrival.as_slice());
+        let reached = space.reached();
 
         let lost = space.minus(at_rest, leading);
         let lost = [hasty, way.endless]
             .into_iter()
             .fold(lost, |all, more| space.or(all, more));
-        let astray = space.leading_to(
-            lost,
-            &Steps {
-                by: &at_once,
-                with: &[],
-                without: &way.harmless,
-            },
-        );
-        let safe = space.minus(reached, astray);
         let firings = Steps {
             by: &is_own,
             with: &[],
             without: way.doubts,
         };
-        let mut helped = space.stepping_to(safe, &firings);
-        if way.arrival.is_some() {
+        // Gives the states that such steps can lead astray, and those where the timer leads to none of them.
+        let despite = |space: &mut dyn Space, by: &dyn Fn(Cause) -> bool| {
+            let steps = Steps {
+                by,
+                with: &[],
+                without: &way.harmless,
+            };
+            let astray = space.leading_to(lost, &steps);
+            let safe = space.minus(reached, astray);
+            (astray, space.stepping_to(safe, &firings))
+        };
+        let (astray, mut helped) = despite(&mut **space, &at_once);
+        if let Some(arrival) = way.arrival {
             let arriving = space.before(&Steps {
-                with: arrival,
+                with: &[arrival],
                 ..firings
             });
             helped = space.or(helped, arriving);
+        }
+        // A timer that only starts with this firing is not due with it.
+        for &(rival, idle) in &way.idle {
+            let (_, more) = despite(&mut **space, &|cause| cause != rival && at_once(cause));
+            let more = space.and(more, idle);
+            helped = space.or(helped, more);
         }
         if space.minus(helped, leading) == Set::EMPTY {
             return Set::EMPTY;
@@ -143,6 +155,31 @@ impl Search<'_> {
             },
         );
         space.minus(helped, hindered)
+    }
+
+    /// What is thawed may have no time left. Anything else that starts in the slot is not yet due.
+    fn may_thaw(&self, slot: SlotId) -> bool {
+        let mut timers = self.plan.layout.timers.values();
+        timers.any(|timer| timer.live == slot && timer.frozen.is_some())
+    }
+
+    fn idle(&mut self, timers: &[Cause]) -> Vec<(Cause, Set)> {
+        let (chart, layout, at_rest) = (self.chart, &self.plan.layout, self.at_rest());
+        let idle = |&cause: &Cause| {
+            let Cause::Fire(slot) = cause else {
+                return None;
+            };
+            let own = layout.timers.iter().filter(|(_, timer)| timer.live == slot);
+            let may_be_zero = own.clone().any(|(&id, _)| bounds(chart, id).least == 0);
+            if may_be_zero || self.may_thaw(slot) {
+                return None;
+            }
+            let runs = Cond::any(own.map(|(&id, _)| layout.active(chart, chart[id].source)));
+            let is_idle = self.model.variables.test(&runs.negated());
+            let idle = self.space.filter(at_rest, &is_idle);
+            (idle != Set::EMPTY).then_some((cause, idle))
+        };
+        timers.iter().filter_map(idle).collect()
     }
 
     /// The states between calls where a timer of no length may keep time from passing.

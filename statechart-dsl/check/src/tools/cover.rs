@@ -67,7 +67,7 @@ pub fn cover(chart: &Chart, plan: &Plan) -> Cover {
 
 impl Search<'_> {
     fn nearest(&mut self, replay: &Replay, aims: &BTreeSet<Mark>) -> Option<Mark> {
-        self.reserve = search::budget(self.chart);
+        self.reserve.set(search::budget(self.chart));
         self.ask_aside(|search| {
             let calls = search.calls_to(&search.position(replay), Goal::Marks(aims), usize::MAX)?;
             let marks = &calls.last()?.steps.last()?.marks;

@@ -57,7 +57,7 @@ impl<'a> Guide<'a> {
     /// The last script of many gets as good a chance as the first.
     fn find(&mut self, question: &dyn Fn(&mut Prover) -> Option<Script>) -> Option<Script> {
         if let Some(search) = self.prover.rough() {
-            search.reserve = search::budget(self.chart);
+            search.reserve.set(search::budget(self.chart));
         }
         let (was_fresh, script) = (
             std::mem::take(&mut self.is_fresh),

@@ -3,16 +3,17 @@
 use super::Replay;
 use super::calls::PlannedCall;
 use super::replay::{marks_in, takes};
-use crate::model::{ALARM, Cause, Mark};
+use crate::model::{ALARM, Cause, Detail, Mark, Timing, bounds};
 use crate::search::{Goal, Search};
-use statechart_chart::{Signal, TransitionId, VarId};
+use rustc_hash::FxHashMap;
+use statechart_chart::{Effect, Signal, TransitionId, VarId};
 use statechart_interpret::Command;
-use std::cmp::Ordering;
+use std::cmp::{Ordering, Reverse};
 
 /// Why a run of a sketch is not one of the chart.
 pub enum Flaw {
-    /// It has a signal that nothing raised.
-    Stray(Signal),
+    /// It has a signal that nothing raised, and would not be a run with these details either.
+    Stray(Signal, Vec<Detail>),
     Parting(Parting),
     /// It could not be tried.
     Untried,
@@ -50,7 +51,7 @@ impl Search<'_> {
         let steps = calls.iter().flat_map(|call| &call.steps);
         for step in steps.rev() {
             if let Cause::Stray(signal) = self.model.moves[step.by].cause {
-                return Err(Flaw::Stray(signal));
+                return Err(Flaw::Stray(signal, self.broken_times(&calls)));
             }
         }
         self.stop_before_alarm(&mut calls);
@@ -61,6 +62,43 @@ impl Search<'_> {
             self.try_call(&mut replay, call, may_go_on)?;
         }
         Ok(replay)
+    }
+
+    /// The bounds that the run plainly breaks, of the timers that lead to another state. Those that
+    /// cost the fewest zones come first: a lower bound costs next to none, and a short time many.
+    fn broken_times(&self, calls: &[PlannedCall]) -> Vec<Detail> {
+        let chart = self.chart;
+        let moves = |&id: &TransitionId| {
+            let is_followed = (self.model.cone.iter()).all(|cone| cone.transitions.contains(&id));
+            is_followed && !matches!(chart[id].effect, Effect::Stay)
+        };
+        let (mut now, mut entered) = (0, FxHashMap::default());
+        let (mut early, mut late) = (Vec::new(), Vec::new());
+        for call in calls {
+            let wait = call.wait.unwrap_or(0);
+            now = wait.saturating_add(now);
+            let leaves = self.leaves(&call.from).into_iter();
+            let timers =
+                leaves.flat_map(|leaf| chart.lineage(leaf).flat_map(|id| chart.timers(id)));
+            late.extend(timers.filter(moves).filter(|&id| {
+                chart[id].guard.is_none() && bounds(chart, id).most.is_some_and(|most| most < wait)
+            }));
+            for (at, step) in call.steps.iter().enumerate() {
+                early.extend(self.fired(call, at).filter(moves).filter(|&id| {
+                    now - entered.get(&chart[id].source).unwrap_or(&0) < bounds(chart, id).least
+                }));
+                entered.extend(step.marks.iter().filter_map(|mark| match *mark {
+                    Mark::Enter(state) => Some((state, now)),
+                    _ => None,
+                }));
+            }
+        }
+        late.sort_by_key(|&id| Reverse(bounds(chart, id).most));
+        let early = early.into_iter().rev().map(Timing::Timer);
+        let late = late.into_iter().map(Timing::Timer);
+        (early.map(Detail::NeverEarly))
+            .chain(late.map(Detail::NeverLate))
+            .collect()
     }
 
     /// Where the alarm keeps time, it also matters that nothing happens before the end of a wait.

@@ -12,7 +12,11 @@ use statechart_interpret::{
 use statechart_plan::{Observation, Plan, longest_time};
 
 /// Timers outside a cone cost a search nothing, but the interpreter has to fire each.
-const MOST_FIRINGS: usize = 100_000;
+const MOST_FIRINGS: u64 = 100_000;
+/// So many in one call are tried even when the reserve is spent.
+const FEW_FIRINGS: u64 = 100;
+/// The work of one, on the meter.
+const FIRING_COST: u64 = 20;
 
 /// A script so far, and the machine that has run it.
 #[derive(Clone)]
@@ -156,10 +160,8 @@ impl Search<'_> {
         let (session, report) = self
             .started
             .get_or_init(|| Session::start(self.chart, self.plan));
-        let mut session = session.clone();
-        session.most_firings = MOST_FIRINGS;
         Replay {
-            recorder: Recorder::new(session),
+            recorder: Recorder::new(session.clone()),
             seen: marks_in(report).collect(),
             is_sure: true,
             ignored: Vec::new(),
@@ -192,7 +194,12 @@ impl Search<'_> {
                     .ok()?;
             }
         }
-        let report = recorder.force(chart, plan, command, &mut oracle).ok()?;
+        let affordable = (self.reserve.get() / FIRING_COST).clamp(FEW_FIRINGS, MOST_FIRINGS);
+        recorder.session.most_firings = affordable as usize;
+        let report = recorder.force(chart, plan, command, &mut oracle).ok();
+        let firings = (report.as_ref()).map_or(affordable, |report| report.firings as u64);
+        self.pay_aside(firings * FIRING_COST);
+        let report = report?;
         if call.cause == Cause::Start {
             replay.seen.clear();
             recorder.script.truncate(if recorder.script.len() == 1 {

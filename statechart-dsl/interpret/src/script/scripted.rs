@@ -333,6 +333,7 @@ impl Host for Scripted<'_> {
     }
 
     fn may_fire(&mut self) -> bool {
+        self.report.firings += 1;
         self.firings_left = self.firings_left.and_then(|left| left.checked_sub(1));
         self.firings_left.is_some()
     }

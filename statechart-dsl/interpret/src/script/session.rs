@@ -37,6 +37,8 @@ pub struct Report {
     pub warnings: BTreeSet<String>,
     /// The timers that fired while their transitions were not enabled.
     pub lost: BTreeSet<TransitionId>,
+    /// How many timers fired, those too.
+    pub firings: usize,
     pub active: Vec<StateId>,
 }
 
@@ -74,6 +76,7 @@ impl Default for Report {
             notices: Vec::new(),
             warnings: BTreeSet::new(),
             lost: BTreeSet::new(),
+            firings: 0,
             active: Vec::new(),
         }
     }

@@ -6,6 +6,7 @@ use crate::model::{Cause, Mark, Model};
 use crate::search::Meter;
 use rustc_hash::FxHashSet;
 use std::collections::VecDeque;
+use std::mem::{swap, take};
 use std::rc::Rc;
 
 /// What storing a node or an arc costs on the meter, besides its zone.
@@ -192,7 +193,12 @@ impl Zones {
             let is_included = zone.includes(&other.zone);
             if is_included && !other.is_explored {
                 other.is_replaced = true;
-                arcs_in.append(&mut other.arcs_in);
+                // A long list is handed on from node to node, so it is the short one that is copied.
+                let mut more = take(&mut other.arcs_in);
+                if more.len() > arcs_in.len() {
+                    swap(&mut more, &mut arcs_in);
+                }
+                arcs_in.extend(more);
             }
             !is_included
         });
