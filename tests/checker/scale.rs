@@ -79,3 +79,25 @@ fn steps_are_proved_to_end_though_a_guard_can_fill_any_queue() {
 ));
     assert_eq!(check::run(&chart, &plan), []);
 }
+
+#[test]
+fn what_lies_behind_a_long_wait_beside_a_poll_costs_that_wait_once() {
+    let links = (0..40).map(|at| {
+        let next = (at + 1) % 40;
+        format!("state S{at} {{ on Next => S{next}; on Poke => Asleep; after 2s => Asleep; }}")
+    });
+    let (chart, plan) = planned(&format!(
+        "{BUDGET} machine M {{
+            internal events {{ Poke }}
+            parallel P {{
+                state Work {{ state Asleep {{ after 1h => S0; }} {} }}
+                state Poll {{
+                    state Quiet {{ every 250ms if low => Rest do raise Poke; }}
+                    state Rest {{ after 1s => Quiet; }}
+                }}
+            }}
+        }}",
+        String::from_iter(links)
+    ));
+    assert_eq!(check::run(&chart, &plan), []);
+}

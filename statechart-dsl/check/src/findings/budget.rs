@@ -2,7 +2,7 @@
 
 use super::Checker;
 use crate::search::{self, Burden};
-use statechart_chart::{Chart, StateId};
+use statechart_chart::{Chart, Guard, StateId, TransitionId, Trigger};
 use statechart_source::Span;
 use statechart_source::finding::{Code, Finding};
 
@@ -27,6 +27,9 @@ impl Checker<'_> {
                     "narrow a var's range",
                 ),
                 Burden::Var(var) => (chart[var].name.span, RACES, ALIKE),
+                Burden::Timer(timer) if is_poll(chart, timer) => {
+                    (chart[timer].span, RACES, "send an event in place of a poll")
+                }
                 Burden::Timer(timer) => (chart[timer].span, RACES, ALIKE),
             };
             finding = finding.label(span, label);
@@ -54,6 +57,11 @@ fn raise(chart: &Chart) -> String {
 
 const RACES: &str = "its races multiply the search";
 const ALIKE: &str = "bring the times closer in length, let fewer of them run together";
+
+fn is_poll(chart: &Chart, timer: TransitionId) -> bool {
+    let mut atoms = chart[timer].guard.iter().flat_map(Guard::atoms);
+    matches!(chart[timer].trigger, Trigger::Every(_)) && atoms.any(Guard::asks_rust)
+}
 
 fn name(chart: &Chart, burden: Burden) -> String {
     match burden {

@@ -34,7 +34,7 @@ pub(super) const CLOCK_VALUES: usize = RESUMED as usize + 1;
 /// As the most that a clock starts with: no limit. Only a sketch has it.
 pub const ENDLESS: u128 = 1 << 120;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub enum ClockOp {
     /// With any time from the first to the second.
     Start(Clock, u128, u128),

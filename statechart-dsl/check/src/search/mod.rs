@@ -16,10 +16,11 @@ pub use space::{Burden, Engine, Goal, Hop, Meter, Microstep, Set, Space, Steps};
 pub use timed::Doubt;
 
 use super::model::{Model, Options, Test};
+use super::witnesses::LongWait;
 use statechart_chart::{Chart, StateId};
 use statechart_interpret::{Report, Session};
 use statechart_plan::Plan;
-use std::cell::{Cell, OnceCell};
+use std::cell::{Cell, OnceCell, RefCell};
 use std::rc::Rc;
 
 const DEFAULT_BUDGET: u64 = 20_000_000;
@@ -65,6 +66,7 @@ pub struct Search<'a> {
     pub reserve: Cell<u64>,
     /// The interpreter after a start with nothing set, once that is needed.
     pub started: OnceCell<(Session, Report)>,
+    pub long_waits: RefCell<Vec<LongWait>>,
 }
 
 impl<'a> Search<'a> {
@@ -85,6 +87,7 @@ impl<'a> Search<'a> {
             space,
             reserve: Cell::new(budget),
             started: OnceCell::new(),
+            long_waits: RefCell::default(),
         })
     }
 
@@ -113,6 +116,7 @@ impl<'a> Search<'a> {
             space,
             reserve: Cell::new(budget),
             started: OnceCell::new(),
+            long_waits: RefCell::default(),
         }
     }
 

@@ -34,7 +34,7 @@ pub enum Goal<'a> {
 }
 
 /// One microstep.
-#[derive(Clone)]
+#[derive(Clone, PartialEq)]
 pub struct Microstep {
     /// An index into the model's moves.
     pub by: usize,

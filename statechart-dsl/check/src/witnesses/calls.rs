@@ -7,6 +7,7 @@ use statechart_chart::TransitionId;
 use statechart_interpret::{Command, Machine, Message, Payload};
 
 /// The microsteps of one call. Those of a run's last may stop short of its end.
+#[derive(Clone, PartialEq)]
 pub struct PlannedCall {
     pub cause: Cause,
     pub from: Values,

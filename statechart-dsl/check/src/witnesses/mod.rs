@@ -10,9 +10,11 @@ mod planned;
 mod prompted;
 mod pursuit;
 mod replay;
+mod waits;
 
 pub use flaws::{Flaw, Parting};
 pub use replay::Replay;
+pub use waits::LongWait;
 
 use super::model::Values;
 use super::search::{Goal, Search};

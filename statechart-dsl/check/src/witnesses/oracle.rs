@@ -5,6 +5,7 @@
 //! what they were told before.
 
 use super::calls::PlannedCall;
+use super::waits::EventlessAnswers;
 use crate::model::{Cause, GuardInput, Identity, InputKind, Mark, SIGNAL, Wish};
 use crate::search::{Microstep, Search};
 use rustc_hash::FxHashMap;
@@ -30,14 +31,14 @@ pub struct Planned<'a> {
     wanted: Option<Interval>,
     earlier: Vec<i128>,
     numbers: Vec<i128>,
-    eventless_answers: &'a mut FxHashMap<usize, bool>,
+    eventless_answers: &'a mut EventlessAnswers,
 }
 
 impl<'a> Planned<'a> {
     pub fn new(
         search: &'a Search<'a>,
         call: &'a PlannedCall,
-        eventless_answers: &'a mut FxHashMap<usize, bool>,
+        eventless_answers: &'a mut EventlessAnswers,
     ) -> Self {
         // The interpreter does not announce the first step of these.
         let has_begun = matches!(call.cause, Cause::Start | Cause::Hook(_));

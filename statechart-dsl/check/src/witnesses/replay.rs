@@ -2,21 +2,14 @@
 
 use super::calls::PlannedCall;
 use super::oracle::Planned;
+use super::waits::EventlessAnswers;
 use crate::model::{Cause, Mark};
 use crate::search::Search;
-use rustc_hash::FxHashMap;
 use statechart_chart::{Chart, EventId, TransitionId};
 use statechart_interpret::{
     Answer, Asked, Command, Machine, Notice, Outcome, Recorder, Report, Session,
 };
 use statechart_plan::{Observation, Plan, longest_time};
-
-/// Timers outside a cone cost a search nothing, but the interpreter has to fire each.
-const MOST_FIRINGS: u64 = 100_000;
-/// So many in one call are tried even when the reserve is spent.
-const FEW_FIRINGS: u64 = 100;
-/// The work of one, on the meter.
-const FIRING_COST: u64 = 20;
 
 /// A script so far, and the machine that has run it.
 #[derive(Clone)]
@@ -30,8 +23,7 @@ pub struct Replay {
     pub ignored: Vec<EventId>,
     /// Whether the last call was stopped, or found a queue full.
     pub has_dropped: bool,
-    /// By input: what the guards said when the eventless transitions were last looked at.
-    eventless_answers: FxHashMap<usize, bool>,
+    eventless_answers: EventlessAnswers,
 }
 
 pub fn takes(marks: impl Iterator<Item = Mark>) -> Vec<Mark> {
@@ -166,7 +158,7 @@ impl Search<'_> {
             is_sure: true,
             ignored: Vec::new(),
             has_dropped: false,
-            eventless_answers: FxHashMap::default(),
+            eventless_answers: EventlessAnswers::default(),
         }
     }
 
@@ -181,7 +173,7 @@ impl Search<'_> {
         if matches!(command, Command::Advance(time) if time > longest_time(chart)) {
             return None;
         }
-        let mut oracle = Planned::new(self, call, &mut replay.eventless_answers);
+        let oracle = Planned::new(self, call, &mut replay.eventless_answers);
         // No transition need ask an assertion's guard, but the run is one in which it holds.
         for (asked, answer) in oracle.assumed_by_assertions() {
             let vocabulary = recorder.session.vocabulary.clone();
@@ -194,12 +186,7 @@ impl Search<'_> {
                     .ok()?;
             }
         }
-        let affordable = (self.reserve.get() / FIRING_COST).clamp(FEW_FIRINGS, MOST_FIRINGS);
-        recorder.session.most_firings = affordable as usize;
-        let report = recorder.force(chart, plan, command, &mut oracle).ok();
-        let firings = (report.as_ref()).map_or(affordable, |report| report.firings as u64);
-        self.pay_aside(firings * FIRING_COST);
-        let report = report?;
+        let report = self.force(recorder, &mut replay.eventless_answers, call, command)?;
         if call.cause == Cause::Start {
             replay.seen.clear();
             recorder.script.truncate(if recorder.script.len() == 1 {
