@@ -78,6 +78,15 @@ impl Label {
         if lines.clone().count() > 1 && lines.all(|line| is_identifier(line.trim())) {
             label.doubts.push(Doubt::Lines);
         }
+        let is_label = |line: &str| {
+            let head = line
+                .split_once('/')
+                .and_then(|split| split.0.split('[').next());
+            head.is_some_and(|head| is_identifier(head.trim()))
+        };
+        if action.is_some_and(|action| action.trim().lines().skip(1).any(is_label)) {
+            label.doubts.push(Doubt::SecondLabel);
+        }
         label.trigger = one_line(trigger.trim_end_matches(';'));
         label.guard = guard
             .map(|guard| guard.trim().to_owned())
@@ -261,7 +270,7 @@ fn outer(text: &str) -> Vec<usize> {
 }
 
 /// Whether the slash begins an action, and whether that is sure. It does in `SYN/ACK`. It probably
-/// does in `stop/save the time`, and probably does not in `I/O error` or `sum/count > 1`.
+/// does in `stop/save the time` and `open /dev`, and probably does not in `I/O error` or `sum/count > 1`.
 fn read_slash(text: &str, slash: usize) -> (bool, bool) {
     let (before, after) = (&text[..slash], &text[slash + 1..]);
     if before.ends_with([':', '/']) && after.starts_with('/') || before.ends_with(":/") {
@@ -270,12 +279,12 @@ fn read_slash(text: &str, slash: usize) -> (bool, bool) {
     let is_gap = |letter: char| !letter.is_alphanumeric();
     let words = [before.rsplit(is_gap).next(), after.split(is_gap).next()];
     let words = words.map(Option::unwrap_or_default);
-    if words.contains(&"")
-        || !text.contains(char::is_whitespace)
-        || looks_like_code(after)
-        || moment(before).is_some()
-    {
+    if !text.contains(char::is_whitespace) || looks_like_code(after) || moment(before).is_some() {
         return (true, true);
+    } else if words.contains(&"") {
+        let begins_path =
+            !words[1].is_empty() && before.trim_end().ends_with(char::is_alphanumeric);
+        return (true, !begins_path);
     }
     let is_short = |word: &&str| word.chars().count() == 1 || word.parse::<u64>().is_ok();
     (!words.iter().all(is_short) && !is_condition(after), false)
@@ -291,7 +300,8 @@ pub fn moment(trigger: &str) -> Option<&'static str> {
         .get(..trigger.len().min(16))?
         .to_lowercase()
         .replace([' ', '_'], "");
-    match word.strip_prefix("on").unwrap_or(&word) {
+    let word = word.strip_suffix("action").unwrap_or(&word);
+    match word.strip_prefix("on").unwrap_or(word) {
         "entry" | "enter" => Some("enter"),
         other => ["exit", "suspend", "resume", "do"]
             .into_iter()

@@ -1,5 +1,6 @@
 //! What a drawing says, whichever language it is in.
 
+use crate::translation::Findings;
 use statechart_source::finding::Finding;
 use statechart_source::{FileId, Span, limits};
 
@@ -122,7 +123,6 @@ pub enum Kind {
 }
 
 impl Kind {
-    /// `None` for one that only picks a style.
     pub fn of_stereotype(name: &str) -> Option<Self> {
         Some(match &*name.trim().to_lowercase() {
             "choice" | "junction" | "entrypoint" | "exitpoint" | "inputpin" | "outputpin"
@@ -178,6 +178,14 @@ pub fn unreadable(line: &Line, language: &str) -> Finding {
         format!("this line is not part of a {language} state diagram"),
     )
     .help(help)
+}
+
+pub fn leave_stereotype_out(name: &str, span: Span, findings: &mut Findings) {
+    findings.warn(
+        span,
+        format!("`<<{name}>>` is no kind of state, and is left out"),
+        "the kinds are `choice`, `fork`, `join`, `start`, `end`, `history` and `history*`",
+    );
 }
 
 pub fn unclosed(span: Span, closer: &str) -> Finding {

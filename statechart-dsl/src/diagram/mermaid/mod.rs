@@ -1,7 +1,8 @@
 //! Takes the lines of a Mermaid diagram, and gives its statements.
 
 use super::statement::{
-    Drawing, End, Kind, Line, Reading, Statement, Subject, entity, unclosed, unreadable,
+    Drawing, End, Kind, Line, Reading, Statement, Subject, entity, leave_stereotype_out, unclosed,
+    unreadable,
 };
 use crate::translation::Findings;
 use pest::Parser;
@@ -54,6 +55,12 @@ pub fn read(drawing: &Drawing, findings: &mut Findings) -> Reading {
             findings.error(unreadable(line, "Mermaid"));
             continue;
         };
+        let kinds = pairs.clone().flatten();
+        for kind in kinds.filter(|pair| pair.as_rule() == Rule::kind) {
+            if Kind::of_stereotype(kind.as_str()).is_none() {
+                leave_stereotype_out(kind.as_str(), line.span, findings);
+            }
+        }
         for pair in pairs {
             let more = match pair.as_rule() {
                 Rule::long_skip => up_to("}", &|line| line.contains('}'), findings),

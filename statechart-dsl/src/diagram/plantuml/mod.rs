@@ -6,7 +6,8 @@ mod preprocess;
 pub use preprocess::{Includes, blocks};
 
 use super::statement::{
-    Drawing, End, Kind, Line, Path, Reading, Statement, Subject, entity, unclosed, unreadable,
+    Drawing, End, Kind, Line, Path, Reading, Statement, Subject, entity, leave_stereotype_out,
+    unclosed, unreadable,
 };
 use crate::translation::Findings;
 use pest::Parser;
@@ -26,6 +27,8 @@ struct Reader<'a> {
     notes: HashMap<Path, usize>,
     /// What leads into a state, in an id.
     separator: Option<&'a str>,
+    /// The stereotypes that the drawing gives a look, in lower case.
+    styled: HashSet<String>,
     findings: &'a mut Findings,
 }
 
@@ -52,6 +55,7 @@ pub fn read(
         separator: separator
             .or(Some("."))
             .filter(|mark| !mark.eq_ignore_ascii_case("none")),
+        styled: lines.iter().filter_map(styled).collect(),
         findings,
     };
     let mut unread = Vec::new();
@@ -75,6 +79,17 @@ pub fn read(
         reader.findings.error(unreadable(line, "PlantUML"));
     }
     Ok(reader.statements)
+}
+
+/// The stereotype in `BackgroundColor<<Alert>> red`, `skinparam state<<Alert>> {` or a style's `.alert {`.
+fn styled(line: &Line) -> Option<String> {
+    let text = line.text.to_lowercase();
+    let name = match text.strip_prefix('.') {
+        Some(rule) => rule.split_once('{')?.0,
+        None if text.starts_with("state ") => return None,
+        None => text.split_once("<<")?.1.split_once(">>")?.0,
+    };
+    Some(name.trim().to_owned())
 }
 
 /// `title : text` is the drawing's title, unless it has a state of that name.
@@ -128,6 +143,15 @@ impl Reader<'_> {
             }
             (Rule::description, Some(path)) => Statement::Text(path, text.unwrap_or_default()),
             (Rule::state, Some(path)) => {
+                let parts = pair.clone().into_inner();
+                for name in parts.filter(|part| part.as_rule() == Rule::kind) {
+                    let name = name.as_str().trim();
+                    if Kind::of_stereotype(name).is_none()
+                        && !self.styled.contains(&name.to_lowercase())
+                    {
+                        leave_stereotype_out(name, span, self.findings);
+                    }
+                }
                 let state = Statement::State {
                     path: path.clone(),
                     title: shown(Rule::title),
@@ -170,6 +194,10 @@ impl Reader<'_> {
                 Statement::Title(text)
             }
             (Rule::style_block, _) => return self.skip_braces(span),
+            (Rule::removal, _) => {
+                let message = "what this removes from the picture stays in the machine";
+                return (self.findings).warn(span, message, "delete those states and their arrows");
+            }
             (Rule::open, _) => Statement::Open,
             (Rule::group, _) => Statement::Group,
             (Rule::close, _) => Statement::Close,
@@ -181,6 +209,10 @@ impl Reader<'_> {
 
     /// A link counts as the text that it shows.
     fn label(&mut self, text: &str, span: Span) -> String {
+        if text.to_lowercase().contains("<s>") {
+            let message = "text that is struck out is read like any other";
+            (self.findings).warn(span, message, "if it is no longer meant, delete it");
+        }
         let mut label = String::new();
         for piece in Grammar::parse(Rule::linked, text).into_iter().flatten() {
             match part(&piece, Rule::link_text) {

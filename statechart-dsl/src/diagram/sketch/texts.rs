@@ -30,10 +30,13 @@ pub fn hidden_name(id: &str) -> Option<&str> {
     after_number(id)?.strip_prefix('x')
 }
 
-/// Whether prose has some of the form of `trigger / action`.
+/// Whether prose has some of the form of `trigger [guard] / action`.
 fn may_be_behaviour(text: &str) -> bool {
     let label = Label::new(text);
-    !label.actions.is_empty() && (is_identifier(&label.trigger) || text.contains("/ "))
+    match label.actions.is_empty() {
+        true => is_identifier(&label.trigger) && label.guard.is_some(),
+        false => is_identifier(&label.trigger) || text.contains("/ "),
+    }
 }
 
 impl Sketch {

@@ -16,6 +16,8 @@ pub struct Events<'a> {
     /// The ways in which each event's payload is written.
     payloads: HashMap<&'a str, HashSet<String>>,
     used: HashSet<String>,
+    /// The first spelling of each, by its text without capitals and spaces.
+    spellings: HashMap<String, String>,
     /// Of `events { … }`, each with where it is first named.
     pub variants: Vec<(String, Span)>,
 }
@@ -29,6 +31,7 @@ impl<'a> Events<'a> {
             written: HashSet::new(),
             payloads: HashMap::new(),
             used: HashSet::new(),
+            spellings: HashMap::new(),
             variants: Vec::new(),
         };
         for trigger in sketch
@@ -54,6 +57,13 @@ impl<'a> Events<'a> {
     /// Whether its brackets tell cases apart, as in `recv(syn)` and `recv(ack)`.
     pub fn has_cases(&self, name: &str) -> bool {
         self.payloads.get(name).is_some_and(|ways| ways.len() > 1)
+    }
+
+    /// An earlier event that differs from this one only in capitals and spaces.
+    pub fn twin(&mut self, text: &str) -> Option<&str> {
+        let plain = text.to_lowercase().replace([' ', '_'], "");
+        let first = self.spellings.entry(plain).or_insert_with(|| text.into());
+        (first != text).then_some(first)
     }
 
     pub fn named(&mut self, text: &str, span: Span) -> String {

@@ -99,7 +99,11 @@ impl<'a> Writer<'a> {
             } else {
                 self.states.names(arrow.aim).0
             };
-            events.push(self.events.after_target(target, arrow.span));
+            let event = self.events.after_target(target, arrow.span);
+            if !is_ours && self.states.can_be_done(arrow.from) {
+                Doubt::Completion(event.clone()).warn(arrow.span, self.findings);
+            }
+            events.push(event);
         }
         for trigger in written {
             let moment = match trigger {
@@ -132,10 +136,11 @@ impl<'a> Writer<'a> {
                     None => self.events.named(&format!("done({path})"), arrow.span),
                 }),
                 Trigger::Event(name, Some(case)) if !is_ours && self.events.has_cases(name) => {
+                    Doubt::Case(case.to_owned()).warn(arrow.span, self.findings);
                     events.push(self.events.named(case, arrow.span))
                 }
                 Trigger::Event(name, payload) => {
-                    events.push(self.events.named(name, arrow.span));
+                    events.push(self.event(name, arrow));
                     if payload.is_some() {
                         self.leave_payload_out(name, arrow);
                     }
@@ -144,7 +149,7 @@ impl<'a> Writer<'a> {
                     if let Some(doubt) = Doubt::of_prose(text).filter(|_| !is_ours) {
                         doubt.warn(arrow.span, self.findings);
                     }
-                    events.push(self.events.named(text, arrow.span))
+                    events.push(self.event(text, arrow))
                 }
                 Trigger::Timer(keyword, time) => {
                     let time = time.unwrap_or_else(|text| {
@@ -162,6 +167,13 @@ impl<'a> Writer<'a> {
         events.retain(|event| seen.insert(event.clone()));
         triggers.extend((!events.is_empty()).then(|| format!("on {}", events.join(" | "))));
         (moments, triggers)
+    }
+
+    fn event(&mut self, text: &str, arrow: &Arrow) -> String {
+        if let Some(twin) = self.events.twin(text).filter(|_| !self.sketch.is_ours) {
+            Doubt::Twins(twin.to_owned(), text.to_owned()).warn(arrow.span, self.findings);
+        }
+        self.events.named(text, arrow.span)
     }
 
     /// Whether an `else` with no event is taken at once, as the guarded arrows beside it are.
@@ -184,6 +196,9 @@ impl<'a> Writer<'a> {
 
     /// Such actions have no guard, so one that is drawn stays in the code to implement.
     fn lifecycle(&mut self, arrow: &Arrow, moment: &str) -> Option<String> {
+        if arrow.label.actions == [""] {
+            Doubt::NoAction.warn(arrow.span, self.findings);
+        }
         let actions = match &arrow.label.guard {
             None => Some(self.actions(arrow)).filter(|actions| !actions.is_empty())?,
             Some(guard) => {
@@ -211,6 +226,11 @@ impl<'a> Writer<'a> {
     /// Any label is a guard here, and one branch has to be `else`.
     pub(super) fn branches(&mut self, choice: usize) {
         let mut arrows = self.arrows(choice);
+        for Arrow { label, span, .. } in &arrows {
+            if label.guard.is_some() && !label.trigger.is_empty() && !is_answer(&label.trigger) {
+                Doubt::Branch(label.trigger.clone()).warn(*span, self.findings);
+            }
+        }
         let says = |arrow: &Arrow| {
             arrow
                 .label
@@ -241,10 +261,7 @@ impl<'a> Writer<'a> {
             let guard = if !arrow.label.says_when() || arrow.label.is_else() {
                 let question = format!("{name} goes to {}", self.sketch.nodes[arrow.aim].id);
                 self.function(Purpose::Guard, &question, arrow.span)
-            } else if matches!(
-                &*text.to_lowercase(),
-                "yes" | "no" | "true" | "false" | "y" | "n"
-            ) {
+            } else if is_answer(&text) {
                 // The choice's name is the question.
                 let question = format!(
                     "{}: {text}",
@@ -302,4 +319,8 @@ impl<'a> Writer<'a> {
             .collect();
         paths.join(" & ")
     }
+}
+
+fn is_answer(text: &str) -> bool {
+    ["yes", "no", "true", "false", "y", "n"].contains(&&*text.to_lowercase())
 }
