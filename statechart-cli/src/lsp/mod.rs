@@ -7,6 +7,7 @@ mod client;
 mod complete;
 mod diagnostics;
 mod hover;
+mod macros;
 mod names;
 mod outline;
 mod places;

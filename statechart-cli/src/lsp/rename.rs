@@ -2,14 +2,16 @@
 //!
 //! No rule about names is repeated here: the edited files are compiled, and must mean what they did.
 
+use super::macros::{self, Reading};
 use super::names::{self, Cursor, Place, Thing};
 use super::places;
 use super::shorthand::is_shorthand;
 use super::workspace::{Unit, Workspace};
 use lsp_types::{Range, TextDocumentPositionParams, TextEdit, WorkspaceEdit};
-use statechart_dsl::__private::chart::Symbol;
+use statechart_dsl::__private::chart::{Chart, Symbol};
 use statechart_dsl::__private::finding::{Code, Finding};
 use statechart_dsl::__private::passes::{self, Goal};
+use statechart_dsl::__private::source::Span;
 use statechart_dsl::__private::syntax::{Syntax, TokenKind};
 use std::collections::BTreeMap;
 
@@ -24,7 +26,7 @@ pub fn rename(
 ) -> Result<WorkspaceEdit, String> {
     let nothing = "there is no state, event, var, timer or fragment here";
     let cursor = Cursor::new(workspace, at).ok_or(nothing)?;
-    let things = cursor.tied_things();
+    let mut things = cursor.tied_things();
     if things.is_empty() {
         return Err(nothing.to_owned());
     }
@@ -32,6 +34,12 @@ pub fn rename(
         return Err(format!(
             "`{name}` is not a name: use letters, digits and `_`, and no digit first"
         ));
+    }
+    for thing in &mut things {
+        if matches!(thing.symbol, Some((_, Symbol::Var(_)))) {
+            sift_var(thing, name)
+                .map_err(|reason| format!("cannot rename to `{name}`: {reason}"))?;
+        }
     }
     let locations = names::locations(workspace, &things, |spans| spans);
     let edited = replacements(&things, name);
@@ -67,6 +75,25 @@ pub fn rename(
         edits.push(TextEdit::new(location.range, edited[&place].clone()));
     }
     Ok(edit)
+}
+
+/// Rust names a var too, and only some of its strings do.
+fn sift_var(var: &mut Thing, name: &str) -> Result<(), String> {
+    let Syntax {
+        tokens, sources, ..
+    } = &var.unit.syntax;
+    if syn::parse_str::<syn::Ident>(name).is_err() {
+        return Err("that is a keyword in Rust".to_owned());
+    }
+    let is_unknown = |&&span: &&Span| macros::reading(tokens, span) == Reading::Unknown;
+    if let Some(&span) = var.spans.iter().find(is_unknown) {
+        return Err(format!(
+            "only the macro at {} knows whether the name means the var there; pass it as a plain argument",
+            sources.location(span)
+        ));
+    }
+    (var.spans).retain(|&span| macros::reading(tokens, span) == Reading::Name);
+    Ok(())
 }
 
 /// What to write at each place. In `P { n }` the field keeps its name.
@@ -122,15 +149,20 @@ fn keeps_meaning(unit: &Unit, after: &Workspace) -> Result<(), String> {
     if let Some(error) = first_invalid(&compilation.findings) {
         return Err(error.message.clone());
     }
-    let meaning = |references: &[(_, Symbol)]| -> Vec<Symbol> {
-        references.iter().map(|reference| reference.1).collect()
+    let meaning = |syntax: &Syntax, chart: &Chart| -> Vec<Symbol> {
+        let is_name = |&&(span, symbol): &&(Span, Symbol)| {
+            !matches!(symbol, Symbol::Var(_))
+                || macros::reading(&syntax.tokens, span) != Reading::Text
+        };
+        let names = chart.references.iter().filter(is_name);
+        names.map(|reference| reference.1).collect()
     };
-    let old = unit.charts.iter().map(|chart| meaning(&chart.references));
+    let old = unit.charts.iter().map(|chart| meaning(&unit.syntax, chart));
     let new = compilation
         .machines
         .iter()
         .filter(|machine| machine.chart.outside.is_none())
-        .map(|machine| meaning(&machine.chart.references));
+        .map(|machine| meaning(&compilation.syntax, &machine.chart));
     match old.eq(new) {
         true => Ok(()),
         false => Err("that name already means something else where it would be used".to_owned()),

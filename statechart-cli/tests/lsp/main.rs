@@ -493,6 +493,33 @@ fn a_field_that_is_named_by_a_var_keeps_its_name() {
 }
 
 #[test]
+fn a_var_is_renamed_only_in_the_strings_that_are_formatted() {
+    let chart = |declared: &str, block: &str| {
+        format!("machine M {{ var {declared}: 0..=3; state A {{ on Go do {{ {block} }}; }} }}")
+    };
+    // `@` is the var.
+    for block in [
+        r#"println!("{@} {}", "{n}");"#,
+        r#"assert_eq!(f("{n}"), "{n}", "at {@}"); debug_assert!(@ == 1, "{@}");"#,
+        r#"f(vec!["/users/{n}", &format!("{@}")], "{n}"); write!(out, "{@}{}", "{k}");"#,
+        r#"log::info!("{@}"); my_log!("{}", @);"#,
+    ] {
+        assert_eq!(
+            renamed(&chart("$n", &block.replace('@', "n")), "k"),
+            Ok(chart("k", &block.replace('@', "k")))
+        );
+    }
+    for (block, name, reason) in [
+        (r#"route!("/users/{n}");"#, "k", "only the macro"),
+        (r#"tracing::info!(n = n, "x");"#, "k", "only the macro"),
+        ("f(n);", "type", "keyword"),
+    ] {
+        let refusal = renamed(&chart("$n", block), name).unwrap_err();
+        assert!(refusal.contains(reason), "{refusal}");
+    }
+}
+
+#[test]
 fn hover_tells_what_changes_a_var_or_a_timer_and_what_a_parameter_is() {
     for (at, line) in [
         (

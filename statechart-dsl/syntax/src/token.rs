@@ -189,9 +189,12 @@ impl Tokens {
 }
 
 impl Tokens {
-    /// The index of the token that has exactly this span.
+    /// The token that `span` is in.
     pub fn position(&self, span: Span) -> Option<usize> {
-        self.list.iter().position(|token| token.span == span)
+        let is_before = |own: Span| (own.file, own.start) <= (span.file, span.start);
+        let at = (self.list.partition_point(|token| is_before(token.span))).checked_sub(1)?;
+        let own = self.list[at].span;
+        (own.file == span.file && span.end <= own.end).then_some(at)
     }
 
     /// The tokens that begin inside `span`.
