@@ -5,7 +5,7 @@ mod svg;
 mod uml;
 
 pub use shading::shade;
-pub use svg::{Error, style_sheet, to_svg};
+pub use svg::{Error, FONTS, style_sheet, to_svg};
 pub use uml::MOST_MERMAID_CHARACTERS;
 
 use statechart_dsl::__private::chart::Chart;

@@ -21,6 +21,7 @@ const LONGEST_BODY: usize = 1 << 20;
 
 const HTML: &str = "text/html; charset=utf-8";
 const CSS: &str = "text/css; charset=utf-8";
+const FONT: &str = "font/ttf";
 const SCRIPT: &str = "text/javascript; charset=utf-8";
 
 macro_rules! files {
@@ -41,6 +42,7 @@ const HEADERS: [(&str, &str); 4] = [
     (
         "content-security-policy",
         "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; \
+         font-src 'self'; \
          connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'",
     ),
     ("cross-origin-resource-policy", "same-origin"),
@@ -102,7 +104,7 @@ async fn respond(
 ) -> hyper::http::Result<Response<Full<Bytes>>> {
     let (status, kind, body) = match route(request, &calls).await {
         Ok((kind, body)) => (StatusCode::OK, kind, body),
-        Err((status, why)) => (status, "text/plain; charset=utf-8", why),
+        Err((status, why)) => (status, "text/plain; charset=utf-8", why.into()),
     };
     let mut response = Response::builder().status(status);
     for (name, value) in HEADERS {
@@ -117,20 +119,25 @@ type Refusal = (StatusCode, String);
 async fn route(
     request: Request<Incoming>,
     calls: &Sender<Query>,
-) -> Result<(&'static str, String), Refusal> {
+) -> Result<(&'static str, Bytes), Refusal> {
     if !is_from_our_page(request.headers()) {
         let why = "the simulator answers only its own page, at 127.0.0.1 or localhost";
         return Err((StatusCode::FORBIDDEN, why.to_owned()));
     }
     let not_found = || (StatusCode::NOT_FOUND, "there is no such page".to_owned());
     match (request.method(), request.uri().path()) {
-        (&Method::POST, "/ask") => Ok(("application/json", ask(request.into_body(), calls).await?)),
-        (&Method::GET | &Method::HEAD, "/diagram.css") => Ok((CSS, picture::style_sheet())),
+        (&Method::POST, "/ask") => Ok((
+            "application/json",
+            ask(request.into_body(), calls).await?.into(),
+        )),
+        (&Method::GET | &Method::HEAD, "/diagram.css") => Ok((CSS, picture::style_sheet().into())),
+        (&Method::GET | &Method::HEAD, "/regular.ttf") => Ok((FONT, picture::FONTS[0].into())),
+        (&Method::GET | &Method::HEAD, "/bold.ttf") => Ok((FONT, picture::FONTS[1].into())),
         (&Method::GET | &Method::HEAD, path) => {
             let path = if path == "/" { "/index.html" } else { path };
             let file = FILES.iter().find(|file| file.0 == path);
             let &(_, kind, text) = file.ok_or_else(not_found)?;
-            Ok((kind, text.to_owned()))
+            Ok((kind, text.into()))
         }
         _ => Err(not_found()),
     }

@@ -94,6 +94,9 @@ impl Narrator<'_> {
         let gap = match index {
             _ if step.follows_on || what.call == Call::StartIn => None,
             0 => Some("the trace begins here, in mid-run"),
+            _ if instance.steps[index - 1].what.was_interrupted() => {
+                Some("the step before this one did not run to its end")
+            }
             _ => Some("the trace has a gap before this step"),
         };
         // Another version may have had other reasons.

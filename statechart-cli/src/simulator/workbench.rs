@@ -14,6 +14,7 @@ use statechart_dsl::__private::check::Guide;
 use statechart_dsl::__private::finding::Code;
 use statechart_dsl::__private::passes::{Compilation, Goal, Machine};
 use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
 
 #[derive(Deserialize)]
 #[serde(tag = "ask", rename_all = "snake_case")]
@@ -222,10 +223,7 @@ impl<'a> Workbench<'a> {
         let file = &self.input.file;
         File {
             file: file.display().to_string(),
-            path: std::path::absolute(file)
-                .unwrap_or_default()
-                .display()
-                .to_string(),
+            path: full_path(file).unwrap_or_default().display().to_string(),
             trace: self
                 .timeline
                 .as_ref()
@@ -278,4 +276,10 @@ impl Version {
             || to_raw_value(&describe(&self.compilation, index)).expect("it is plain data");
         self.descriptions.entry(index).or_insert_with(as_json)
     }
+}
+
+/// The same from whichever folder the file is named, and even while an editor is replacing it.
+fn full_path(file: &Path) -> Option<PathBuf> {
+    let folder = std::path::absolute(file).ok()?.parent()?.canonicalize();
+    Some(folder.ok()?.join(file.file_name()?))
 }

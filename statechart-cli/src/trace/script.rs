@@ -66,6 +66,9 @@ pub fn export(
         let why = match index {
             _ if step.what.call == Call::StartIn => "the machine was started there",
             0 if !step.follows_on => "the trace does not have the machine's start",
+            1.. if steps[index - 1].what.was_interrupted() => {
+                "a step before it did not run to its end"
+            }
             _ if index == after_last_gap && !step.follows_on => "the trace has a gap",
             _ if is_full => "the run is too long for the simulator",
             _ => "what came before cannot be repeated on this chart",

@@ -18,6 +18,7 @@ mod style;
 #[cfg(test)]
 mod tests;
 
+pub use font::FILES as FONTS;
 use layout::Layout;
 use statechart_dsl::__private::picture::Picture;
 use std::fmt;

@@ -190,6 +190,12 @@ function takeMeThere(state) {
 /** @param {string[]} script */
 const save = (script) => download(`${picker.value || "run"}.script`, script);
 
+/**
+ * The run is worth saving even when the server has stopped.
+ * @type {() => Script}
+ */
+const asTyped = () => ({ script: simulation.script, caveat: null });
+
 function flipTheme() {
   const { dataset } = document.documentElement;
   const isDark = dataset.theme ? dataset.theme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches;
@@ -214,7 +220,7 @@ const buttons = {
   back: () => seek((position) => position - 1),
   forward: () => seek((position) => position + 1),
   open: () => scriptFile.click(),
-  save: () => withScript(askSave(picker.value, simulation.script), save),
+  save: () => withScript(askSave(picker.value, simulation.script).catch(asTyped), save),
   drop: () => simulation.correct([]),
   "go-on": () => (inspection.pause(), withScript(inspection.export(true), replay)),
   export: () => withScript(inspection.export(false), save),

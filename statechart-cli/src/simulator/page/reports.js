@@ -67,7 +67,8 @@ export function showFaultyLine(line) {
 export function showEarlier(runs) {
   const picker = typed("earlier", HTMLSelectElement);
   const names = runs.map(({ script }) => `${script.length} ${script.length === 1 ? "line" : "lines"}, to ${readableLine(script.at(-1) ?? "")}`);
-  const all = ["Earlier runs", ...names];
+  const turn = (/** @type {number} */ index) => names.slice(0, index + 1).filter((name) => name === names[index]).length;
+  const all = ["Earlier runs", ...names.map((name, index) => (turn(index) > 1 ? `${name} (${turn(index)})` : name))];
   picker.hidden = runs.length === 0;
   if ([...picker.options].map(({ textContent }) => textContent).join("\n") !== all.join("\n")) {
     picker.replaceChildren(...all.map((name) => make("option", {}, name)));

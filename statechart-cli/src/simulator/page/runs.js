@@ -183,7 +183,26 @@ function worthKeeping(runs, current) {
   for (const run of runs) {
     if (!begins(current, run.script) && !kept.some(({ script }) => begins(script, run.script))) kept.push(run);
   }
-  return kept.slice(0, MOST_EARLIER);
+  // Stepping back and trying something else makes many runs that differ in a line. Those go first.
+  while (kept.length > MOST_EARLIER) {
+    const older = kept.slice(MOST_EARLIER / 2).reverse();
+    const losses = older.map((run) => {
+      const others = [current, ...kept.filter((other) => other !== run).map(({ script }) => script)];
+      return run.script.length - Math.max(...others.map((other) => inCommon(run.script, other)));
+    });
+    kept.splice(kept.indexOf(older[losses.indexOf(Math.min(...losses))]), 1);
+  }
+  return kept;
+}
+
+/**
+ * How many lines both begin with.
+ * @param {string[]} script
+ * @param {string[]} other
+ */
+function inCommon(script, other) {
+  const parting = script.findIndex((line, index) => line !== other[index]);
+  return parting < 0 ? script.length : parting;
 }
 
 /** @type {(script: string[], start: string[]) => boolean} */

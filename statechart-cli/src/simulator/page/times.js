@@ -13,7 +13,7 @@ function spell(nanos) {
   if (nanos < NANOS.ms) return `${rounded(nanos / NANOS.us)}us`;
   if (nanos < NANOS.s) return `${rounded(nanos / NANOS.ms)}ms`;
   const millis = Math.round(nanos / NANOS.ms);
-  const parts = { h: Math.floor(millis / 3_600_000), min: Math.floor(millis / 60_000) % 60, s: (millis % 60_000) / 1000 };
+  const parts = { d: Math.floor(millis / 86_400_000), h: Math.floor(millis / 3_600_000) % 24, min: Math.floor(millis / 60_000) % 60, s: (millis % 60_000) / 1000 };
   return Object.entries(parts).flatMap(([unit, amount]) => (amount ? [amount + unit] : [])).join(" ");
 }
 

@@ -69,6 +69,7 @@ onPage("the attribute is asked for only if the chart lacks it", DOOR, async (pag
 
 onPage("the step that panicked is exported and continued", DOOR, async (page, file, trace) => {
   run("EMPTIED_TRACE", trace, "start", "0 Push", "0 Push", "0 Kick", "0 Knock");
+  await shown(page, "#steps .gap", "the step before this one did not run to its end");
   await page.locator("#steps li", { hasText: "interrupted" }).click();
   await shown(page, "#steps [aria-current]", "send Kick");
   const script = await saved(page, "Export script");

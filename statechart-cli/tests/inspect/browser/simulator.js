@@ -391,3 +391,29 @@ onPage("a save leaves the focus and a half-typed field alone", GAME, async (page
   await page.keyboard.type("5s\n");
   await shown(page, "#log li", "set stun_time 15s");
 }, MAIN);
+
+const TWO_WAYS = "machine M { events { Go, Stay, Pick(u8) } state A { on Go => B; on Stay | Pick(_); } state B { after 30d => A; on Pick(_); } }";
+
+onPage("the picture's text is set in the font that it was measured in, and long times have days", TWO_WAYS, async (page) => {
+  await page.waitForFunction(() => [...document.fonts].some((font) => font.status === "loaded"));
+  await say(page, "Go");
+  await shown(page, "#timers", "30d");
+});
+
+onPage("many small detours do not push a whole run out of the earlier ones", TWO_WAYS, async (page) => {
+  await say(page, "Stay", "Stay", "Stay", "Go");
+  await click(page, "Restart");
+  for (let pick = 0; pick < 23; pick++) {
+    await say(page, `Pick(${pick})`);
+    await click(page, "Back");
+  }
+  const names = await page.locator("#earlier option").allTextContents();
+  assert.equal(names.length, 1 + 20);
+  assert.equal(names.at(-1), "4 lines, to Go");
+});
+
+onPage("a run is saved though the server gives no answer", TWO_WAYS, async (page) => {
+  await say(page, "Stay", "Go");
+  await page.evaluate(() => (window.fetch = () => Promise.reject(new TypeError("no answer"))));
+  assert.equal(await saved(page, "Save script"), "Stay\nGo\n");
+});
