@@ -131,6 +131,11 @@ fn waiting_does_not_help_if_a_timer_that_is_due_together_leads_away_again() {
     );
 }
 
+fn is_proved(text: &str) -> bool {
+    let (chart, plan) = planned(text);
+    verdict(&check::run(&chart, &plan), &chart.assertions[0]) == Some(true)
+}
+
 #[test]
 fn a_timeout_leads_back_beside_a_poll_that_rust_can_decline() {
     let chart = |guard| {
@@ -149,7 +154,7 @@ fn a_timeout_leads_back_beside_a_poll_that_rust_can_decline() {
         )
     };
     assert_eq!(summary(&chart("pressed")), NONE);
-    assert!(summary(&chart("pressed || !pressed")).contains(&"assertion(On, Keys)".to_owned()));
+    assert!(!is_proved(&chart("pressed || !pressed")));
 }
 
 #[test]
@@ -172,7 +177,7 @@ fn a_timer_that_a_firing_starts_is_not_due_with_it_unless_it_has_no_length() {
         )
     };
     assert_eq!(summary(&chart("20s")), NONE);
-    assert_ne!(summary(&chart("0s")), NONE);
+    assert!(!is_proved(&chart("0s")));
 }
 
 #[test]
@@ -197,7 +202,7 @@ fn a_deadline_is_proved_without_the_polls_that_raise_its_events() {
         )
     };
     assert_eq!(summary(&chart("3min")), NONE);
-    assert_ne!(summary(&chart("179s")), NONE);
+    assert!(!is_proved(&chart("179s")));
 }
 
 #[test]

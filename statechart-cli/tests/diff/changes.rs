@@ -120,6 +120,7 @@ fn how_data_is_saved_and_run_is_a_change() {
             "data | var on: bool | var on: bool = true",
         ),
     ] {
-        assert_eq!(changes(old, new), [format!("changed | {change}")]);
+        let [old, new] = [old, new].map(|items| format!("{items} state A;"));
+        assert_eq!(changes(&old, &new), [format!("changed | {change}")]);
     }
 }

@@ -386,3 +386,34 @@ fn a_late_script_gives_the_same_lines_and_each_step_is_answered_at_once() {
     assert_eq!(lines.next(), None);
     assert!(child.wait().unwrap().success());
 }
+
+#[test]
+fn a_value_that_rust_could_not_give_is_refused_or_warned_of() {
+    let scratch = Scratch::new(
+        "machine M { var n: 0..=9; events { Go, Set(u8), Maybe(Option<u8>) }
+         state A { on Go do n = pick().min(9); on Set(x) do n = x.min(9); on Maybe(_); } }",
+    );
+    let said = |line| String::from_utf8(run(&scratch, "run", line).stderr).unwrap();
+    for line in ["set pick 3s", "set pick 7apples"] {
+        assert!(said(line).contains("gives a whole number"), "{line}");
+    }
+    for line in [
+        "Set(3s)",
+        "Set(true)",
+        "Set(300)",
+        "Set(-1)",
+        "Maybe(Some(-1))",
+    ] {
+        assert!(said(line).starts_with("warning"), "{line}");
+    }
+    for line in ["set pick 3u8", "Set(255)", "Set(b'a')", "Maybe(Some(0))"] {
+        assert_eq!(said(line), "", "{line}");
+    }
+}
+
+#[test]
+fn a_start_may_name_a_state_whose_name_has_an_ampersand() {
+    let scratch = Scratch::new(r#"machine M { state A; #[name = "R & D"] state B; }"#);
+    let output = run(&scratch, "run --json", "start in R & D");
+    assert_eq!(output.stdout, b"{\"actions\":[],\"active\":[\"R & D\"]}\n");
+}

@@ -30,6 +30,16 @@ impl Message {
         }
     }
 
+    /// The values in the payload that their fields' types do not have.
+    pub fn misfits<'a>(&'a self, chart: &Chart) -> Vec<&'a Shape> {
+        let (Signal::Event(event), Payload::Fields(values)) = (self.signal, &self.payload) else {
+            return Vec::new();
+        };
+        let fields = values.iter().zip(Type::of_fields(&chart[event].fields));
+        let misfits = fields.filter(|(value, ty)| ty.excludes(value));
+        misfits.map(|(value, _)| value).collect()
+    }
+
     /// What follows the event's name in a script.
     pub fn spell_payload(&self, chart: &Chart) -> String {
         match (self.signal, &self.payload) {

@@ -179,6 +179,12 @@ fn of_literal(literal: &Lit, ty: &Type) -> Option<Shape> {
         Lit::Int(number) if is_float(number.suffix()) => {
             float(number.base10_digits(), number.suffix(), ty)?
         }
+        // Such as `3s`, in a script.
+        Lit::Int(number)
+            if !number.suffix().is_empty() && Type::primitive(number.suffix()).is_none() =>
+        {
+            return None;
+        }
         Lit::Float(number) => float(number.base10_digits(), number.suffix(), ty)?,
         Lit::Int(number) => Shape::Scalar(Scalar::Integer(match number.base10_parse::<i128>() {
             Ok(signed) => signed.into(),

@@ -1,6 +1,6 @@
 //! What the spelling of a declared type tells of its values.
 
-use super::Integer;
+use super::{Integer, Member, Scalar, Shape};
 use std::ops::RangeInclusive;
 use syn::{Expr, GenericArgument, Lit, PathArguments};
 
@@ -95,6 +95,23 @@ impl Type {
             }
             _ => return None,
         })
+    }
+
+    /// Whether the value is surely not one of this type.
+    pub fn excludes(&self, value: &Shape) -> bool {
+        match (self, value) {
+            (Self::Integer(range), Shape::Scalar(Scalar::Integer(number))) => {
+                !range.contains(number)
+            }
+            (Self::Bool, Shape::Scalar(scalar)) => !matches!(scalar, Scalar::Bool(_)),
+            (Self::Char, Shape::Scalar(scalar)) => !matches!(scalar, Scalar::Char(_)),
+            (Self::Integer(_) | Self::Str | Self::Option(_), Shape::Scalar(_)) => true,
+            (Self::Bool | Self::Char | Self::Integer(_), Shape::Text(_)) => true,
+            (_, Shape::Constructor(outer)) => outer.fields.iter().any(|(member, part)| {
+                matches!(member, Member::Index(at) if self.field(outer.name(), *at).excludes(part))
+            }),
+            _ => false,
+        }
     }
 
     /// The type of a field of the variant, or with no name, of the tuple.

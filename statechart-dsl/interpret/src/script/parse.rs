@@ -27,7 +27,11 @@ impl Vocabulary {
             ("start" | "restore", _)
                 if !is_event && matches!(first_word(rest), ("in", names) if !names.is_empty()) =>
             {
-                let names = first_word(rest).1.split('&');
+                let names = first_word(rest).1;
+                let is_one = chart
+                    .named_states()
+                    .any(|state| chart[state].label == names);
+                let names = names.split(|letter| letter == '&' && !is_one);
                 let states = names.map(|name| read_state(chart, name.trim()));
                 Command::StartIn(StartIn {
                     states: states.collect::<Result<_, _>>()?,

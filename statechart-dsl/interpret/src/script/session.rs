@@ -253,7 +253,13 @@ impl Session {
             let message = format!("this would fire more than {} timers", self.most_firings);
             return error(message, "advance in smaller steps");
         }
-        let report = reply.map(|reply| host.report(reply, machine.active(chart, plan)));
+        let mut report = reply.map(|reply| host.report(reply, machine.active(chart, plan)));
+        if let (Command::Send(message), Some(report)) = (command, &mut report) {
+            let misfits = message.misfits(chart).into_iter();
+            report.warnings.extend(misfits.map(|value| {
+                format!("`{value}` is no value of its field's type, so no program could send it")
+            }));
+        }
         let (answers, dialogue) = (host.answers, host.asked);
         self.has_stepped |= report.is_some();
         (self.machine, self.answers, self.plan_for_anywhere) = (machine, answers, other_plan);
