@@ -79,16 +79,7 @@ impl<'a> Search<'a> {
         budget: u64,
     ) -> Option<Self> {
         let space = space::explore(chart, plan, engine, options, budget)?;
-        let model = space.model().clone();
-        Some(Self {
-            chart,
-            plan,
-            model,
-            space,
-            reserve: Cell::new(budget),
-            started: OnceCell::new(),
-            long_waits: RefCell::default(),
-        })
+        Some(Self::of(chart, plan, space, budget))
     }
 
     /// Explores nothing until it is told to grow.
@@ -100,21 +91,21 @@ impl<'a> Search<'a> {
         budget: u64,
     ) -> Self {
         let model = Rc::new(Model::new(chart, plan, options));
-        let used = model_cost(chart);
-        let space = Box::new(timed::Timed::new(
-            model.clone(),
-            doubt,
-            Meter {
-                used,
-                limit: budget,
-            },
-        ));
+        let meter = Meter {
+            used: model_cost(chart),
+            limit: budget,
+        };
+        let space = Box::new(timed::Timed::new(model, doubt, meter));
+        Self::of(chart, plan, space, budget)
+    }
+
+    fn of(chart: &'a Chart, plan: &'a Plan, space: Box<dyn Space>, reserve: u64) -> Self {
         Self {
             chart,
             plan,
-            model,
+            model: space.model().clone(),
             space,
-            reserve: Cell::new(budget),
+            reserve: Cell::new(reserve),
             started: OnceCell::new(),
             long_waits: RefCell::default(),
         }
