@@ -1,7 +1,10 @@
 //! What the checker makes of constants, and of times and values with bounds.
 
+use crate::cases::verdict;
 use crate::findings::{NONE, only, summary};
+use statechart_dsl::__private::check::{self, Engine};
 use statechart_dsl::__private::finding::Code;
+use statechart_tests::planned;
 
 fn stun(time: &str, most: &str) -> String {
     format!(
@@ -97,4 +100,26 @@ fn a_stopwatch_that_is_restarted_in_time_never_gets_there() {
     };
     assert_eq!(summary(&chart("2s")), ["dead_transition(A)"]);
     assert_eq!(summary(&chart("3s")), NONE);
+}
+
+#[test]
+fn a_value_outside_its_bounds_is_no_way_on_in_either_kind_of_space() {
+    let (chart, plan) = planned(
+        "#[allow(statechart::all)] #[deny(statechart::assertion)] machine M {
+            var n: 0..=3;
+            assert reachable n == 3;
+            assert never n == 3;
+            assert on Go => in(B);
+            state A { on Go => B do n = pick().clamp(0, 2); }
+            state B { on Go => reenter B do n = (n - pick()).clamp(0, 1); }
+        }",
+    );
+    for engine in [Engine::Graph, Engine::Symbolic] {
+        let findings = check::run_on(&chart, &plan, engine);
+        let verdicts = chart.assertions.iter().map(|one| verdict(&findings, one));
+        assert!(
+            verdicts.eq([false, true, true].map(Some)),
+            "{engine:?}: {findings:?}"
+        );
+    }
 }

@@ -117,7 +117,11 @@ impl Writer {
                 if is_byte && let Some(formula) = self.formula(&name, (least, greatest), moment) {
                     return Some(formula);
                 }
-                format!(".clamp({least}, {greatest})")
+                match at % 3 * usize::from(least < greatest) {
+                    0 => format!(".clamp({least}, {greatest})"),
+                    1 => format!(".clamp({least}, {})", greatest - 1),
+                    _ => format!(".clamp({}, {greatest})", least + 1),
+                }
             }
             Owned::Flag | Owned::Stopwatch => String::new(),
         };

@@ -73,6 +73,8 @@ pub struct Encoder<'a> {
     /// The bits of each variable, then of each input; made on first use.
     bits: Vec<Vec<Bdd>>,
     marks: BTreeMap<Mark, Bdd>,
+    /// Where an assumption has failed. Unlike a return, that is final.
+    excluded: Bdd,
 }
 
 impl<'a> Encoder<'a> {
@@ -85,6 +87,7 @@ impl<'a> Encoder<'a> {
             dd,
             bits,
             marks: BTreeMap::new(),
+            excluded: FALSE,
         }
     }
 
@@ -232,17 +235,27 @@ impl<'a> Encoder<'a> {
                 return self.each(bodies.collect(), path);
             }
             Instr::While(test, body) => {
-                let mut going = self.test(test, path);
+                let (mut path, mut going) = (path, self.test(test, path));
                 while going != FALSE {
-                    going = self.code(body, going);
+                    path = self.each(vec![(body, going)], path);
+                    going = self.dd.and(going, path);
                     going = self.test(test, going);
                 }
+                return path;
             }
-            Instr::Call(proc) => _ = self.code(&self.model.procs[*proc], path),
+            Instr::Call(proc) => {
+                self.code(&self.model.procs[*proc], path);
+                return self.dd.minus(path, self.excluded);
+            }
             Instr::Return => return FALSE,
             Instr::Mark(mark) => self.mark(*mark, path),
             Instr::Clock(_) => unreachable!("a model that follows time gets zones"),
-            Instr::Assume(test) => return self.test(test, path),
+            Instr::Assume(test) => {
+                let holds = self.test(test, path);
+                let fails = self.dd.minus(path, holds);
+                self.excluded = self.dd.or(self.excluded, fails);
+                return holds;
+            }
             Instr::AnySignal(signals) => {
                 return self.among(
                     self.slot_of_input(SIGNAL),
