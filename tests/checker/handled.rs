@@ -82,3 +82,16 @@ fn a_call_that_is_stopped_somewhere_in_a_loop_shows_no_event_that_stays_deferred
         "{findings:?}"
     );
 }
+
+#[test]
+fn an_event_is_lost_in_a_loop_of_choices_that_only_another_loop_leads_to() {
+    let chart = "events { Job, Go } internal events { Again } assert handled Job if in(A);
+        state A { enter do raise Again; on Again => reenter A; on Job; on Go => C; }
+        choice C { else => C; }";
+    let chart = format!("#[allow(statechart::livelock)] machine M {{ {chart} }}");
+    assert!(
+        summary(&chart)
+            .iter()
+            .any(|one| one.starts_with("assertion") || one.starts_with("not_proven"))
+    );
+}

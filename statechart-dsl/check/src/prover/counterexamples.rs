@@ -109,7 +109,9 @@ impl Prover<'_> {
     pub fn find_in_every_run(&mut self, query: &mut Query) -> (Found, bool) {
         match self.find(query) {
             Found::No(_) if self.may_go_on(false) => {
-                let in_choices = self.may_go_on(true);
+                // A loop of choices may lie beyond another loop.
+                let beyond = Runs::WithLivelocks { in_choices: false };
+                let in_choices = self.among(beyond, |prover| prover.may_go_on(true));
                 (
                     self.among(Runs::WithLivelocks { in_choices }, |prover| {
                         prover.find(query)
