@@ -36,6 +36,8 @@ pub struct Explored {
     /// Those of the instants in which nothing happens but that timers fire.
     pub firings: Vec<(usize, usize)>,
     pub ticks: Vec<(usize, usize)>,
+    /// The calls of a host that is never late.
+    punctual: Vec<(usize, usize)>,
     /// The machines in which some call changes the configuration, if only for a microstep.
     pub moving: BTreeSet<usize>,
     pub entered: BTreeSet<StateId>,
@@ -320,7 +322,7 @@ impl Explored {
                 Some(machine)
             });
             for late in (1..=LONGEST_LATENESS).filter(|_| chart.is_wall) {
-                let known = [all.instants.len(), all.firings.len()];
+                let known = [&all.instants, &all.firings, &all.punctual].map(Vec::len);
                 all.try_all(chart, Some(at), false, |host| {
                     let mut machine = machine.clone();
                     let _ = machine.advance(
@@ -334,6 +336,7 @@ impl Explored {
                 // A deadline is judged on a host that is never late.
                 all.instants.truncate(known[0]);
                 all.firings.truncate(known[1]);
+                all.punctual.truncate(known[2]);
             }
             at += 1;
         }
@@ -377,6 +380,7 @@ impl Explored {
                     let to = self.add(from, machine);
                     let call = from.map(|from| (from, to));
                     self.calls.extend(call);
+                    self.punctual.extend(call);
                     self.instants.extend(call.filter(|_| !is_tick));
                     self.firings.extend(
                         call.filter(|_| !is_tick && oracle.has_fired && !oracle.has_hurried),
@@ -416,7 +420,16 @@ impl Explored {
 
     /// Whether the machine can be among these while more than `most` ticks pass in a row.
     pub fn can_stay(&self, among: &BTreeSet<usize>, most: u128) -> bool {
-        let mut there: BTreeSet<usize> = (0..self.machines.len()).collect();
+        let starts = (0..self.machines.len()).filter(|&at| self.distances[at] == 0);
+        let (mut there, mut known) = (BTreeSet::from_iter(starts), 0);
+        while known < there.len() {
+            known = there.len();
+            for (from, to) in &self.punctual {
+                if there.contains(from) {
+                    there.insert(*to);
+                }
+            }
+        }
         for _ in 0..=most {
             let ticks = self
                 .ticks

@@ -7,7 +7,7 @@ use statechart_dsl::__private::chart::{
     Assertion, AssertionKind, Chart, Guard, Kind, Signal, Sum, VarKind,
 };
 use statechart_dsl::__private::finding::{Code, Finding};
-use statechart_dsl::__private::interpret::{Machine, Notice};
+use statechart_dsl::__private::interpret::{Command, Machine, Notice, Session};
 use statechart_dsl::__private::plan::Plan;
 use statechart_tests::planned;
 use statechart_tests::random::{self, Features};
@@ -164,6 +164,25 @@ impl Case {
         }
     }
 
+    /// The time that the script passes after the last wait that ends with the condition false.
+    fn last_stretch(&self, condition: &Guard, script: &[String]) -> u128 {
+        let Self { chart, plan, .. } = self;
+        let (mut session, mut stretch) = (Session::start(chart, plan).0, 0);
+        for line in script {
+            let command = session.vocabulary.read(chart, line).unwrap().unwrap();
+            session.run(chart, plan, &command).unwrap();
+            if let Command::Advance(time) = command {
+                let is_due = session
+                    .machine
+                    .next_timer(plan)
+                    .is_some_and(|due| due.0 == 0);
+                let goes_on = is_due || self.holds(condition, &session.machine);
+                stretch = if goes_on { stretch + time } else { 0 };
+            }
+        }
+        stretch
+    }
+
     /// Gives whether the finding's run is one that can be checked.
     pub fn replays(&self, finding: &Finding) -> bool {
         let Self { chart, plan, text } = self;
@@ -187,13 +206,20 @@ impl Case {
             {
                 return false;
             }
-            (Code::Assertion, Some(assertion))
-                if matches!(
-                    assertion.kind,
-                    AssertionKind::Never | AssertionKind::NeverFor(_)
-                ) =>
-            {
+            (Code::Assertion, Some(assertion)) if assertion.kind == AssertionKind::Never => {
                 is_there() && self.holds(&assertion.condition, &session.machine)
+            }
+            (
+                Code::Assertion,
+                Some(Assertion {
+                    kind: AssertionKind::NeverFor(most),
+                    condition,
+                    ..
+                }),
+            ) => {
+                is_there()
+                    && self.holds(condition, &session.machine)
+                    && self.last_stretch(condition, &finding.witness) >= *most
             }
             (Code::Assertion, Some(assertion)) if assertion.kind == AssertionKind::Recoverable => {
                 is_there()
@@ -213,6 +239,10 @@ impl Case {
                         .any(|message| is_named(message.signal))
             }
             (Code::DeadEnd, _) => is_there(),
+            // Another loop may keep every run from this one.
+            (Code::Livelock, _) if !finding.is_error() && finding.witness.is_empty() => {
+                return false;
+            }
             (Code::Livelock, _) => matches!(last.outcome(), "livelock" | "error" | "full"),
             _ => return false,
         };

@@ -1,6 +1,7 @@
 //! Proofs under `clock wall`.
 
 use crate::findings::{NONE, only, summary};
+use crate::sketches::sketched_verdicts;
 use statechart_dsl::__private::finding::Code;
 
 fn relay(clock: &str, assertion: &str) -> String {
@@ -65,4 +66,32 @@ fn an_every_may_miss_its_periods() {
             .unwrap(),
         "advance 10s"
     );
+}
+
+#[test]
+fn a_sketch_does_not_break_a_deadline_by_sleeping_through_what_keeps_it() {
+    let chart = |deadline| {
+        format!(
+            "machine M {{ clock wall; internal events {{ Timeout }}
+            assert never in(Busy) for more than {deadline};
+            parallel P {{
+                state Work {{ state Busy {{ on Timeout => Idle; }} state Idle; }}
+                state Watch {{ state A {{ after 1s => B; }} state B {{ after 1s => A do raise Timeout; }} }}
+            }} }}"
+        )
+    };
+    assert_eq!(sketched_verdicts(&chart("2s")), [Some(true)]);
+    assert_eq!(sketched_verdicts(&chart("1999ms")), [Some(false)]);
+}
+
+#[test]
+fn a_deadline_is_not_proved_by_a_timer_that_lets_no_time_pass() {
+    let chart = |target| {
+        format!(
+            "machine M {{ clock wall; assert never !in(Done) for more than 1s;
+            state A {{ after 0s => {target}; }} state B {{ after 0s => A; }} state Done; }}"
+        )
+    };
+    assert_ne!(sketched_verdicts(&chart("B")), [Some(true)]);
+    assert_eq!(sketched_verdicts(&chart("Done")), [Some(true)]);
 }

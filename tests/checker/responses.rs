@@ -348,6 +348,8 @@ fn the_checker_agrees_with_scripts_that_try_every_payload() {
             };
             // The conditions of the inner transitions that are taken in its place.
             let mut hiders = BTreeSet::new();
+            // One that leaves all regions may have cancelled an inner one, which no report shows.
+            let mut may_have_unseen_hider = false;
             for (occasion, report) in &calls {
                 let taken = taken(report);
                 let inside = taken.iter().filter(|&&id| {
@@ -356,6 +358,11 @@ fn the_checker_agrees_with_scripts_that_try_every_payload() {
                         .any(|state| state == chart[outer].source)
                 });
                 if CONDITIONS[rule.condition].1(*occasion) && !taken.contains(&outer) {
+                    may_have_unseen_hider |= text.contains("parallel")
+                        && (taken.iter()).any(|&id| {
+                            let line = chart[id].written.line();
+                            line.ends_with("Out") || chart[chart[id].source].label == "Top"
+                        });
                     hiders
                         .extend(inside.filter_map(|&id| Some(writer.rule(&chart, id)?.condition)));
                 }
@@ -368,7 +375,10 @@ fn the_checker_agrees_with_scripts_that_try_every_payload() {
             let is_reported = findings.iter().any(|finding| {
                 finding.code == Code::HiddenTransition && finding.span == chart[outer].span
             });
-            assert_eq!(is_reported, is_hidden, "{outer:?} in {text}");
+            assert!(
+                is_reported == is_hidden || is_reported && may_have_unseen_hider,
+                "{outer:?} in {text}"
+            );
             hidden += u64::from(is_hidden);
         }
     }

@@ -255,7 +255,7 @@ fn one_hasty_process_among_copies_breaks_the_lock() {
 }
 
 /// Whether each assertion holds, as sketches alone see it.
-fn sketched_verdicts(text: &str) -> Vec<Option<bool>> {
+pub fn sketched_verdicts(text: &str) -> Vec<Option<bool>> {
     let (chart, plan) = planned(&format!("{ASSERTIONS_ONLY} {text}"));
     let findings = check::run_on(&chart, &plan, Engine::Sketches);
     let assertions = chart.assertions.iter();

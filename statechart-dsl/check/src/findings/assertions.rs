@@ -17,6 +17,8 @@ enum Doubt {
     Budget,
     Rust,
     Livelock,
+    /// Under the wall clock, this timer of no length may keep a punctual host from ever waiting.
+    Haste(TransitionId),
 }
 
 /// What the search for a run that breaks an assertion comes to.
@@ -51,7 +53,10 @@ impl Checker<'_> {
         self.prover.hold_back(true);
         let breach = match assertion.kind {
             AssertionKind::Never => self.meets(condition),
-            AssertionKind::NeverFor(_) => self.lasts(at, condition),
+            AssertionKind::NeverFor(_) => match self.lasts(at, condition) {
+                Breach::None => self.haste().map_or(Breach::None, Breach::Open),
+                other => other,
+            },
             AssertionKind::Recoverable => {
                 let about = Need::of_guard(self.chart, condition);
                 self.is_cut_off(&|search| meeting(search, condition), about, None)
@@ -160,6 +165,17 @@ impl Checker<'_> {
             }
             other => other,
         }
+    }
+
+    fn haste(&mut self) -> Option<Doubt> {
+        let (chart, repeaters) = (self.chart, &self.plan.runaways.repeaters);
+        let mut zeros = (repeaters.iter().copied())
+            .filter(|&id| chart.is_wall && bounds(chart, id).most == Some(0));
+        let may_run = |&id: &TransitionId| {
+            let source = chart[id].source;
+            source == StateId::ROOT || self.prover.is_live(Mark::Enter(source)) != Answer::No
+        };
+        zeros.find(may_run).map(Doubt::Haste)
     }
 
     /// Looks for a run that loses an event of an `assert handled`, or defers one for ever.
@@ -426,6 +442,10 @@ impl Checker<'_> {
             Doubt::Rust => (
                 format!("this assertion about `{text}` is left open, since it depends on a payload or a value that only Rust knows"),
                 "the checker cannot see your types or constants; if the patterns cover every value, write `_` in place of the last".to_owned(),
+            ),
+            Doubt::Haste(timer) => (
+                format!("this assertion about `{text}` is left open, since `{}` may be due again and again, and no host is then on time", self.chart[timer].written.trigger),
+                "give that timer some time".to_owned(),
             ),
             Doubt::Livelock => (
                 format!("this assertion about `{text}` is left open, since it may fail once a call has been stopped with `Livelock`"),

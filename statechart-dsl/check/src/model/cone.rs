@@ -441,6 +441,10 @@ impl<'a> Influence<'a> {
             Detail::Transition(id) => Some(Need::Transition(id)),
             _ => None,
         });
+        let whole = self.chart.is_wall.then(|| self.cone(about, false));
+        let pressing = whole.iter().flat_map(|whole| {
+            (whole.timers.iter().copied()).filter(|timer| !whole.harmless.contains(timer))
+        });
         let starts = Vec::from_iter(about.iter().copied().chain(added));
         let needs = self.closure(&starts, Some(details));
         let mut cone = self.cone_of(&needs);
@@ -460,6 +464,7 @@ impl<'a> Influence<'a> {
             strays,
             copies: copies(self.chart, self.plan, &cone, details, about),
             details: details.clone(),
+            pressing: pressing.collect(),
         });
         cone
     }

@@ -37,6 +37,8 @@ pub struct Sketch {
     /// Those of them that it raises only as the first thing in a call, for an event that the sketch does not take.
     pub relayed: BTreeSet<Signal>,
     pub copies: Vec<Copies>,
+    /// Under the wall clock, the timers of the cone that a punctual host must not sleep through.
+    pub pressing: BTreeSet<TransitionId>,
 }
 
 impl Sketch {

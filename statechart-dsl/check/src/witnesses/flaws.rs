@@ -101,9 +101,13 @@ impl Search<'_> {
             .collect()
     }
 
+    fn is_watched(&self) -> bool {
+        (self.model.moves.iter()).any(|by| by.cause == Cause::Due(ALARM))
+    }
+
     /// Where the alarm keeps time, it also matters that nothing happens before the end of a wait.
     fn punctual(&self, mut call: PlannedCall) -> impl Iterator<Item = PlannedCall> {
-        let is_watched = (self.model.moves.iter()).any(|by| by.cause == Cause::Due(ALARM));
+        let is_watched = self.is_watched();
         let fires = (0..call.steps.len()).any(|at| self.fired(&call, at).is_some());
         let wait = call.wait.filter(|&wait| is_watched && fires && wait > 1);
         let quiet = wait.map(|wait| PlannedCall {
@@ -139,15 +143,23 @@ impl Search<'_> {
         };
         let command = (self.command(call, replay.machine())).or_else(|| self.advance(replay, call));
         // This spares the interpreter a long wait, in which timers outside the sketch may fire often.
+        // Under the wall clock it would take that for a late call, in which no deadline is judged.
         if let Some(Command::Advance(time)) = command {
+            let is_pressing = |timer| {
+                (cone.sketch.iter()).any(|sketch| sketch.pressing.contains(&timer))
+                    && self.is_watched()
+            };
             let overdue = replay.machine().timers().filter(|running| {
                 running.slot.index() < self.plan.layout.live_slots
                     && running.left.is_some_and(|left| left < time)
-                    && is_followed(&running.timer)
-                    && chart[running.timer].guard.is_none()
+                    && (is_followed(&running.timer) && chart[running.timer].guard.is_none()
+                        || is_pressing(running.timer))
             });
             if let Some(first) = overdue.min_by_key(|running| running.left) {
-                parting.taken = Some(first.timer);
+                match is_followed(&first.timer) {
+                    true => parting.taken = Some(first.timer),
+                    false => parting.outside.push(first.timer),
+                }
                 return Err(Flaw::Parting(parting));
             }
         }
