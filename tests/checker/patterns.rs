@@ -150,3 +150,21 @@ fn no_verdict_and_no_step_contradicts_compiled_code() {
     );
     assert!(proved > open && refuted > open / 2 && doubts < steps / 2);
 }
+
+#[test]
+fn no_error_rests_on_a_variant_that_a_constant_may_be() {
+    let (chart, plan) = planned(
+        "machine M { events { E(Key) } assert never in(Away) && in(Plain) && in(Heard);
+        parallel P {
+            state R0 { state A0 { on E(Key::HOME) => Home; on E(_) => Away; } state Home; state Away; }
+            state R1 { state A1 { on E(Key::Code(..)) => Coded; on E(_) => Plain; } state Coded; state Plain; }
+            state R2 { state A2 { on E(Key::Up | Key::BELL) => Heard; } state Heard; }
+        } }",
+    );
+    let findings = check::run(&chart, &plan);
+    assert_eq!(
+        verdict(&findings, &chart.assertions[0]),
+        None,
+        "{findings:?}"
+    );
+}

@@ -348,7 +348,7 @@ fn the_checker_agrees_with_scripts_that_try_every_payload() {
             };
             // The conditions of the inner transitions that are taken in its place.
             let mut hiders = BTreeSet::new();
-            // One that leaves all regions may have cancelled an inner one, which no report shows.
+            // Beside one that leaves all regions, an inner one may be chosen and cancelled, which no report shows.
             let mut may_have_unseen_hider = false;
             for (occasion, report) in &calls {
                 let taken = taken(report);
@@ -359,9 +359,12 @@ fn the_checker_agrees_with_scripts_that_try_every_payload() {
                 });
                 if CONDITIONS[rule.condition].1(*occasion) && !taken.contains(&outer) {
                     may_have_unseen_hider |= text.contains("parallel")
-                        && (taken.iter()).any(|&id| {
-                            let line = chart[id].written.line();
-                            line.ends_with("Out") || chart[chart[id].source].label == "Top"
+                        && chart.transition_ids().any(|id| {
+                            let rule = writer.rule(&chart, id);
+                            let leaves = chart[id].written.line().ends_with("Out")
+                                || taken.contains(&id) && chart[chart[id].source].label == "Top";
+                            leaves
+                                && rule.is_some_and(|rule| CONDITIONS[rule.condition].1(*occasion))
                         });
                     hiders
                         .extend(inside.filter_map(|&id| Some(writer.rule(&chart, id)?.condition)));

@@ -122,12 +122,17 @@ impl Payloads {
 
     /// Whether the inputs that one step read can be [plain](Self::are_plain), and [sure](Self::are_sure).
     pub fn judge(&self, inputs: &[(usize, u32)]) -> [bool; 2] {
-        let may_hold = |test: &Test| test.under(&[], inputs) != Some(false);
+        let may_hold = |test: &Test, inputs: &[_]| test.under(&[], inputs) != Some(false);
+        let is_read = |unknown: &&usize| inputs.iter().any(|(input, _)| input == *unknown);
         self.read_by(inputs)
             .fold([true; 2], |[is_plain, is_sure], reading| {
+                // That the value differs from one constant is not shown by its being another, which was never asked.
+                let asks = reading.unknowns.iter().any(|unknown| is_read(&unknown));
+                let unread = reading.unknowns.iter().filter(|one| asks && !is_read(one));
+                let all = Vec::from_iter(inputs.iter().copied().chain(unread.map(|&one| (one, 0))));
                 [
-                    is_plain && may_hold(&reading.is_plain),
-                    is_sure && may_hold(&reading.is_sure),
+                    is_plain && may_hold(&reading.is_plain, inputs),
+                    is_sure && may_hold(&reading.is_sure, &all),
                 ]
             })
     }
