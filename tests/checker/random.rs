@@ -117,6 +117,10 @@ impl Case {
                 }
                 // Nor does it stop between its ticks, as a host without a clock can.
                 AssertionKind::NeverFor(_) if !holds && chart.clock.is_none() => true,
+                // No time passes for a punctual host in a loop of zero timers, as it does for a real one.
+                AssertionKind::NeverFor(_) if !holds && chart.is_wall && text.contains(" 0ms") => {
+                    true
+                }
                 _ => self.is_broken(explored, assertion),
             };
             assert_eq!(holds, !fails, "{:?} in {text}", assertion.kind);
