@@ -238,6 +238,7 @@ impl Case {
                         .iter()
                         .any(|message| is_named(message.signal))
             }
+            (Code::DeadEnd, _) if finding.witness.is_empty() => return is_there(),
             (Code::DeadEnd, _) => is_there(),
             // Another loop may keep every run from this one.
             (Code::Livelock, _) if !finding.is_error() && finding.witness.is_empty() => {

@@ -168,3 +168,18 @@ fn no_error_rests_on_a_variant_that_a_constant_may_be() {
         "{findings:?}"
     );
 }
+
+#[test]
+fn no_error_rests_on_a_negative_number_in_a_field_of_unknown_type() {
+    let (chart, plan) = planned(
+        "machine M { events { E(Pin) } assert never in(Missed);
+        state A { on E(Pin { high: false, line: SEVEN } | Pin { line: 0.., .. }); on E(_) => Missed; }
+        state Missed; }",
+    );
+    let findings = check::run(&chart, &plan);
+    assert_eq!(
+        verdict(&findings, &chart.assertions[0]),
+        None,
+        "{findings:?}"
+    );
+}

@@ -69,8 +69,11 @@ fn sketches_agree_with_exact_zones() {
             let taken = Reachability::new(chart, plan, engine)
                 .transitions
                 .into_iter();
-            let taken =
-                taken.map(|answer| (answer != Answer::Open).then_some(answer == Answer::Yes));
+            // The interpreter goes on past a step that never ends, and a search does not.
+            let is_endless = findings.iter().any(|one| one.code == Code::Livelock);
+            let taken = taken.map(|answer| {
+                (answer != Answer::Open && !is_endless).then_some(answer == Answer::Yes)
+            });
             Vec::from_iter(verdicts.chain(taken))
         });
         for (at, pair) in exact.into_iter().zip(sketched).enumerate() {

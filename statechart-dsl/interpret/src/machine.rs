@@ -351,7 +351,7 @@ impl Machine {
     pub fn meets(&self, chart: &Chart, plan: &Plan, condition: &Guard) -> bool {
         let exists = |var: VarId| self.var(chart, plan, var).is_some();
         match condition {
-            Guard::In(state) => self.satisfies(&plan.layout.active(chart, *state)),
+            Guard::In(state) => self.is_in(chart, plan, *state),
             Guard::Not(inner) => !self.meets(chart, plan, inner),
             Guard::All(parts) => parts.iter().all(|part| self.meets(chart, plan, part)),
             Guard::Any(parts) => parts.iter().any(|part| self.meets(chart, plan, part)),

@@ -5,7 +5,7 @@ use super::{Checker, is_allowed, labels, listed};
 use crate::model::{Mark, Need, Test, bounds, events_of};
 use crate::prover::{Answer, Counterexample, Evidence, Found, Query, Sought};
 use crate::search::{Search, Set, Side, Steps};
-use crate::witnesses::{Replay, Witness};
+use crate::witnesses::Witness;
 use statechart_chart::{Assertion, AssertionKind, Chart, Guard, Signal, StateId, TransitionId};
 use statechart_interpret::format_time;
 use statechart_source::finding::{Code, Finding};
@@ -210,12 +210,8 @@ impl Checker<'_> {
 
         let mut query = Query::new(Sought::Step(Mark::Unhandled(at)), about.clone());
         let is_lost = |_: &mut Search, witness: Witness| {
-            let Replay {
-                ignored,
-                has_dropped,
-                ..
-            } = &witness.replay;
-            (*has_dropped || ignored.iter().any(|event| events.contains(event))).then_some(witness)
+            let is_ignored = (witness.replay.ignored.iter()).any(|event| events.contains(event));
+            (is_ignored || witness.replay.has_dropped()).then_some(witness)
         };
         if tracked.is_none()
             || !matches!(self.prover.find_in_every_run(&mut query), (Found::No(_), _))
@@ -348,7 +344,7 @@ impl Checker<'_> {
             }
             (AssertionKind::Handled, _) => {
                 let fate = match witness.map(|witness| &witness.replay) {
-                    Some(replay) if replay.has_dropped => "be dropped from a queue",
+                    Some(replay) if replay.has_dropped() => "be dropped from a queue",
                     Some(replay)
                         if replay
                             .ignored

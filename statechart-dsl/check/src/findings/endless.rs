@@ -4,9 +4,11 @@ use super::{Checker, MOST_SEARCHED, is_wanted, labels, listed, spell};
 use crate::model::{Mark, Need, compared_in, length};
 use crate::prover::{Answer, Counterexample, Evidence, Found, Query, Sought};
 use crate::search::{Search, Set, Steps, doomed, overlong};
+use crate::witnesses::Witness;
 use statechart_chart::{
     ActionKind, Chart, Effect, Guard, Mention, Mentions, StateId, TransitionId, Trigger, Variable,
 };
+use statechart_interpret::Outcome;
 use statechart_plan::leaves;
 use statechart_source::finding::{Code, Finding, Severity};
 use std::collections::{BTreeMap, BTreeSet};
@@ -119,10 +121,11 @@ impl Checker<'_> {
         sources.remove(&StateId::ROOT);
         sources.remove(&chart[cycle[0]].source);
         finding.states = labels(chart, &Vec::from_iter(sources));
-        match self
-            .prover
-            .counterexample(query, evidence, &|_, witness| Some(witness))
-        {
+        // A failure hides that the call was stopped.
+        let is_stopped = |_: &mut Search, witness: Witness| {
+            matches!(witness.replay.outcome, None | Some(Outcome::Livelock)).then_some(witness)
+        };
+        match self.prover.counterexample(query, evidence, &is_stopped) {
             Counterexample::Shown(witness) => self.attach(&mut finding, &witness),
             Counterexample::Unshown => {}
             Counterexample::Doubtful => finding.severity = Severity::Warning,

@@ -21,8 +21,8 @@ pub struct Replay {
     pub is_sure: bool,
     /// The events that the last call ignored.
     pub ignored: Vec<EventId>,
-    /// Whether the last call was stopped, or found a queue full.
-    pub has_dropped: bool,
+    /// Of the last call. `None` if that failed, or found the queue of deferred events full.
+    pub outcome: Option<Outcome>,
     eventless_answers: EventlessAnswers,
 }
 
@@ -51,6 +51,14 @@ impl Replay {
     pub fn repeat(&mut self, chart: &Chart, plan: &Plan) -> Option<Report> {
         let command = self.recorder.script.last()?.clone();
         self.recorder.say(chart, plan, command).ok()?
+    }
+
+    /// Whether the last call was stopped, or found a queue full.
+    pub fn has_dropped(&self) -> bool {
+        !matches!(
+            self.outcome,
+            Some(Outcome::Handled | Outcome::Ignored | Outcome::Deferred)
+        )
     }
 
     pub fn is_at_start(&self) -> bool {
@@ -157,7 +165,7 @@ impl Search<'_> {
             seen: marks_in(report).collect(),
             is_sure: true,
             ignored: Vec::new(),
-            has_dropped: false,
+            outcome: Some(Outcome::Handled),
             eventless_answers: EventlessAnswers::default(),
         }
     }
@@ -200,10 +208,7 @@ impl Search<'_> {
             Notice::Ignored(event) => Some(event),
             Notice::Step(..) | Notice::Deferred(_) => None,
         }));
-        replay.has_dropped = !matches!(
-            report.reply,
-            Ok(Outcome::Handled | Outcome::Ignored | Outcome::Deferred)
-        );
+        replay.outcome = report.reply.as_ref().ok().copied();
         replay.is_sure &= call.steps.iter().all(|step| self.is_sure(step));
         Some(report)
     }

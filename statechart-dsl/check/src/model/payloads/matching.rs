@@ -210,6 +210,7 @@ impl Reading {
             ]),
         };
         Self {
+            exists: those(&|class| part.is_result || class.least_values > 0),
             bits,
             unknowns,
             is_plain: is_one_thing,

@@ -40,6 +40,8 @@ struct Reading {
     is_plain: Test,
     /// Holds if some value surely reads so.
     is_sure: Test,
+    /// Holds if the class surely has a value, whichever of the unknowns that matches.
+    exists: Test,
 }
 
 impl Payloads {
@@ -126,13 +128,17 @@ impl Payloads {
         let is_read = |unknown: &&usize| inputs.iter().any(|(input, _)| input == *unknown);
         self.read_by(inputs)
             .fold([true; 2], |[is_plain, is_sure], reading| {
-                // That the value differs from one constant is not shown by its being another, which was never asked.
-                let asks = reading.unknowns.iter().any(|unknown| is_read(&unknown));
-                let unread = reading.unknowns.iter().filter(|one| asks && !is_read(one));
-                let all = Vec::from_iter(inputs.iter().copied().chain(unread.map(|&one| (one, 0))));
+                // A constant that the step never asked about shows nothing of the value.
+                let unread = Vec::from_iter(reading.unknowns.iter().filter(|one| !is_read(one)));
+                let sure = match unread.len() == reading.unknowns.len() {
+                    true => &reading.exists,
+                    false => &reading.is_sure,
+                };
+                let denied = unread.into_iter().map(|&one| (one, 0));
+                let all = Vec::from_iter(inputs.iter().copied().chain(denied));
                 [
                     is_plain && may_hold(&reading.is_plain, inputs),
-                    is_sure && may_hold(&reading.is_sure, &all),
+                    is_sure && may_hold(sure, &all),
                 ]
             })
     }
