@@ -231,7 +231,7 @@ impl Case {
                 let is_named = |signal| assertion.stimulus.as_ref().unwrap().trigger.hears(signal);
                 let is_lost = |notice: &Notice| matches!(*notice, Notice::Ignored(event) if is_named(Signal::Event(event)));
                 last.notices.iter().any(is_lost)
-                    || matches!(last.outcome(), "overflow" | "livelock" | "error" | "full")
+                    || (last.dropped.iter()).any(|&event| is_named(Signal::Event(event)))
                     || session
                         .machine
                         .deferred()

@@ -270,6 +270,7 @@ impl<'a> Run<'a> {
             self.raised.push_back(message);
         } else {
             self.has_overflowed = true;
+            self.host.dropped(message.signal);
         }
     }
 

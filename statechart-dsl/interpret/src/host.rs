@@ -73,6 +73,9 @@ pub trait Host {
     /// Told before each search for transitions. A guard may change only between two of them.
     fn begin_microstep(&mut self) {}
 
+    /// Told of each signal that a full queue or a stopped call drops.
+    fn dropped(&mut self, _signal: Signal) {}
+
     /// Told before a signal is offered, whether it was sent, raised or deferred. With `None`, the
     /// eventless transitions are looked at.
     fn offering(&mut self, _signal: Option<Signal>) {}

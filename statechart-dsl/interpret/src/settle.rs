@@ -43,7 +43,10 @@ impl Run<'_> {
             Verdict::Deferred if self.machine.deferred.len() == self.plan.deferred_capacity => {
                 match when_full(self.chart, event) {
                     WhenFull::HandedBack => _ = self.unkept.get_or_insert_with(|| message.clone()),
-                    WhenFull::Overflows => self.has_overflowed = true,
+                    WhenFull::Overflows => {
+                        self.has_overflowed = true;
+                        self.host.dropped(message.signal);
+                    }
                 }
             }
             Verdict::Deferred => {
@@ -144,6 +147,9 @@ impl Run<'_> {
             if register.lifespan() == Lifespan::Local || register.is_route() {
                 *value = 0;
             }
+        }
+        for message in &self.raised {
+            self.host.dropped(message.signal);
         }
         let failed = self.failed.or(self.errors.pop_front());
         let failed = failed.and_then(|error| match error.payload {

@@ -6,7 +6,9 @@ use crate::model::{Mark, Need, Test, bounds, events_of};
 use crate::prover::{Answer, Counterexample, Evidence, Found, Query, Sought};
 use crate::search::{Search, Set, Side, Steps};
 use crate::witnesses::Witness;
-use statechart_chart::{Assertion, AssertionKind, Chart, Guard, Signal, StateId, TransitionId};
+use statechart_chart::{
+    Assertion, AssertionKind, Chart, EventId, Guard, Signal, StateId, TransitionId,
+};
 use statechart_interpret::format_time;
 use statechart_source::finding::{Code, Finding};
 use std::collections::BTreeSet;
@@ -210,8 +212,8 @@ impl Checker<'_> {
 
         let mut query = Query::new(Sought::Step(Mark::Unhandled(at)), about.clone());
         let is_lost = |_: &mut Search, witness: Witness| {
-            let is_ignored = (witness.replay.ignored.iter()).any(|event| events.contains(event));
-            (is_ignored || witness.replay.has_dropped()).then_some(witness)
+            let mut lost = (witness.replay.ignored.iter()).chain(&witness.replay.dropped);
+            lost.any(|event| events.contains(event)).then_some(witness)
         };
         if tracked.is_none()
             || !matches!(self.prover.find_in_every_run(&mut query), (Found::No(_), _))
@@ -343,16 +345,11 @@ impl Checker<'_> {
                 format!("`{text}` never holds between calls, whatever the guards say")
             }
             (AssertionKind::Handled, _) => {
+                let events = events_of(self.chart, assertion);
+                let has_one = |lost: &[EventId]| lost.iter().any(|event| events.contains(event));
                 let fate = match witness.map(|witness| &witness.replay) {
-                    Some(replay) if replay.has_dropped() => "be dropped from a queue",
-                    Some(replay)
-                        if replay
-                            .ignored
-                            .iter()
-                            .any(|event| events_of(self.chart, assertion).contains(event)) =>
-                    {
-                        "be ignored"
-                    }
+                    Some(replay) if has_one(&replay.dropped) => "be dropped from a queue",
+                    Some(replay) if has_one(&replay.ignored) => "be ignored",
                     Some(_) => "stay deferred for ever",
                     None => "be lost",
                 };

@@ -19,8 +19,9 @@ pub struct Replay {
     pub seen: Vec<Mark>,
     /// Whether each payload on the way is one that surely exists.
     pub is_sure: bool,
-    /// The events that the last call ignored.
+    /// The events that the last call ignored, and those that it dropped.
     pub ignored: Vec<EventId>,
+    pub dropped: Vec<EventId>,
     /// Of the last call. `None` if that failed, or found the queue of deferred events full.
     pub outcome: Option<Outcome>,
     eventless_answers: EventlessAnswers,
@@ -51,14 +52,6 @@ impl Replay {
     pub fn repeat(&mut self, chart: &Chart, plan: &Plan) -> Option<Report> {
         let command = self.recorder.script.last()?.clone();
         self.recorder.say(chart, plan, command).ok()?
-    }
-
-    /// Whether the last call was stopped, or found a queue full.
-    pub fn has_dropped(&self) -> bool {
-        !matches!(
-            self.outcome,
-            Some(Outcome::Handled | Outcome::Ignored | Outcome::Deferred)
-        )
     }
 
     pub fn is_at_start(&self) -> bool {
@@ -165,6 +158,7 @@ impl Search<'_> {
             seen: marks_in(report).collect(),
             is_sure: true,
             ignored: Vec::new(),
+            dropped: Vec::new(),
             outcome: Some(Outcome::Handled),
             eventless_answers: EventlessAnswers::default(),
         }
@@ -208,6 +202,7 @@ impl Search<'_> {
             Notice::Ignored(event) => Some(event),
             Notice::Step(..) | Notice::Deferred(_) => None,
         }));
+        replay.dropped.clone_from(&report.dropped);
         replay.outcome = report.reply.as_ref().ok().copied();
         replay.is_sure &= call.steps.iter().all(|step| self.is_sure(step));
         Some(report)

@@ -332,6 +332,10 @@ impl Host for Scripted<'_> {
         self.report.notices.push(notice);
     }
 
+    fn dropped(&mut self, signal: Signal) {
+        self.report.dropped.extend(signal.event());
+    }
+
     fn may_fire(&mut self) -> bool {
         self.report.firings += 1;
         self.firings_left = self.firings_left.and_then(|left| left.checked_sub(1));

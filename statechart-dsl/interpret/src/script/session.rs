@@ -4,7 +4,7 @@ use super::answers::Answers;
 use super::scripted::Scripted;
 use super::{Answer, Command, Oracle, ScriptError, SettingId, Vocabulary, error, format_time};
 use crate::{Failure, Host, Machine, Message, Notice, Outcome, Reply};
-use statechart_chart::{Chart, Pattern, Signal, StateId, TransitionId, Var, VarKind};
+use statechart_chart::{Chart, EventId, Pattern, Signal, StateId, TransitionId, Var, VarKind};
 use statechart_plan::{Plan, build_for_anywhere};
 use std::collections::BTreeSet;
 use std::rc::Rc;
@@ -35,6 +35,8 @@ pub struct Report {
     pub notices: Vec<Notice>,
     /// Where the step may have gone otherwise than Rust's would.
     pub warnings: BTreeSet<String>,
+    /// By a full queue, or because the call was stopped.
+    pub dropped: Vec<EventId>,
     /// The timers that fired while their transitions were not enabled.
     pub lost: BTreeSet<TransitionId>,
     /// How many timers fired, those too.
@@ -75,6 +77,7 @@ impl Default for Report {
             actions: Vec::new(),
             notices: Vec::new(),
             warnings: BTreeSet::new(),
+            dropped: Vec::new(),
             lost: BTreeSet::new(),
             firings: 0,
             active: Vec::new(),
