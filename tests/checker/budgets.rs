@@ -63,3 +63,24 @@ fn no_budget_and_no_padding_changes_an_answer() {
     );
     assert!(answers > 4 * runs && shortfalls > runs / 10);
 }
+
+#[test]
+fn a_state_behind_a_signal_that_a_full_queue_always_drops_is_never_called_reachable() {
+    let text = "machine M { queue 1; internal events { Note } parallel P {
+        state Own {
+            state Job { enter do raise Note; on done => Lost; final Over; }
+            state Lost;
+            on Tick; every 300ms do work;
+        }
+        state Other { state A { after 1s => B; on Note; } state B { after 2s => A; } }
+    } }";
+    for budget in (1..40).map(|thousands| thousands * 500) {
+        let (chart, plan) =
+            statechart_tests::planned(&format!("#[statechart(budget = {budget})] {text}"));
+        let lost = chart.state_ids().find(|&id| chart[id].label == "Lost");
+        for engine in [Engine::Graph, Engine::Symbolic] {
+            let answers = Reachability::new(&chart, &plan, engine).states;
+            assert_ne!(answers[lost.unwrap().index()], Answer::Yes, "{budget}");
+        }
+    }
+}

@@ -393,3 +393,20 @@ fn a_loop_that_timing_keeps_out_of_reach_is_no_livelock() {
         ]
     );
 }
+
+#[test]
+fn an_overflow_that_other_regions_might_cause_does_not_end_a_loop() {
+    let chart = "events { Again } internal events { Note } queue 3;
+        parallel P {
+            state Left {
+                enter do raise Again;
+                state A { enter do raise Note; always => B; }
+                state B { enter do raise Note; after 0ms => B; }
+            }
+            state Right { on Again => Left; }
+        }";
+    let (chart, plan) = planned(&format!("machine M {{ {chart} }}"));
+    let findings = check::run(&chart, &plan);
+    let livelock = findings.iter().find(|one| one.code == Code::Livelock);
+    assert_eq!(livelock.unwrap().witness, ["advance 0s"]);
+}

@@ -331,9 +331,8 @@ impl<'a> Prover<'a> {
             runs: self.runs,
             states,
         };
-        // The rest of the chart may fill the queue on every such run, and a build must not stop for that.
-        let needs_a_run = self.can_be_cut_short(at) && !matches!(query.sought, Sought::Step(_));
-        if needs_a_run && !self.is_forced(query, evidence) {
+        // The rest of the chart may fill the queue on every such run.
+        if self.can_be_cut_short(at) && !self.is_forced(query, evidence) {
             Found::Open
         } else {
             Found::Yes(evidence)

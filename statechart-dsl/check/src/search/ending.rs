@@ -3,6 +3,12 @@
 use super::{Search, Set, Side, Steps};
 use crate::model::{Cause, Mark, Test};
 
+/// A call is not shown to end by a step that no run may take, such as an overflow outside a cone.
+const SURE: Steps = Steps {
+    without: &[Mark::Doubtful],
+    ..Steps::ALL
+};
+
 /// The states from which no call can return.
 pub fn doomed(search: &mut Search, side: Side) -> Set {
     let (reached, at_rest) = (search.space.reached(), search.returned());
@@ -18,7 +24,7 @@ pub fn doomed(search: &mut Search, side: Side) -> Set {
         Side::Possibly { .. } if search.model.variables.deferred.is_inexact() => {
             ending_in_any_order(search, at_rest)
         }
-        Side::Possibly { .. } => search.space.leading_to(at_rest, &Steps::ALL),
+        Side::Possibly { .. } => search.space.leading_to(at_rest, &SURE),
     };
     // A run to the machine before its start would show nothing.
     let unstarted = search
@@ -37,7 +43,7 @@ fn ending_in_any_order(search: &mut Search, at_rest: Set) -> Set {
     );
     let mut looping = space.before(&releases);
     let ends = space.or(at_rest, looping);
-    let ending = space.leading_to(ends, &Steps::ALL);
+    let ending = space.leading_to(ends, &SURE);
     while looping != Set::EMPTY && !space.meter().is_spent() {
         let back = space.leading_to(looping, &Steps::WITHIN_A_CALL);
         let deferring = space.stepping_to(back, &Steps::with(&[Mark::Defers]));
