@@ -200,7 +200,8 @@ impl Host for Oracle<'_> {
             Observation::Enter(state) => *self.balance.entry(state).or_default() += 1,
             Observation::Exit(state) => *self.balance.entry(state).or_default() -= 1,
             Observation::Suspend(_) | Observation::Resume(_) => self.has_moved = true,
-            Observation::Attempt(_) | Observation::Take(..) => self.has_hurried |= !self.has_fired,
+            Observation::Take(..) => self.has_hurried |= !self.has_fired,
+            Observation::Attempt(_) => {}
         }
     }
 

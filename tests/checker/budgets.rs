@@ -84,3 +84,41 @@ fn a_state_behind_a_signal_that_a_full_queue_always_drops_is_never_called_reacha
         }
     }
 }
+
+#[test]
+fn no_error_rests_on_where_a_model_stops_a_loop() {
+    let charts = [
+        "assert on Go if in(B) => !in(A); state A { after 200ms => B; }
+         state B { stopwatch held; on Go => A; every 0ms if held != 300ms => A; }",
+        "assert never in(B) for more than 200ms; state A { after 400ms => B; }
+         state B { if !in(A) => C; } state C { if ready => B; after 300ms do work; }",
+    ];
+    for body in charts {
+        let case = Case::of(0, format!("machine M {{ clock 10hz; {body} }}"));
+        for engine in [Engine::Fitting, Engine::Sketches] {
+            let findings = check::run_on(&case.chart, &case.plan, engine);
+            let holds = verdict(&findings, &case.chart.assertions[0]);
+            assert_ne!(holds, Some(false), "{findings:?}");
+        }
+    }
+}
+
+#[test]
+fn a_goal_that_only_an_overflow_rests_in_is_never_called_lost() {
+    let text =
+        "machine M { queue 1; internal events { Note } assert recoverable in(Over); parallel P {
+        state Own {
+            state Job { on done => Rest; final Over { exit do raise Note; } }
+            state Rest { exit do raise Note; on Go => Over; }
+        }
+        state Other { state A { on Flip => B; } state B { on Flip => A; } }
+    } }";
+    for budget in (1..40).map(|step| step * 500) {
+        let case = Case::of(0, format!("#[statechart(budget = {budget})] {text}"));
+        for engine in [Engine::Graph, Engine::Symbolic] {
+            let findings = check::run_on(&case.chart, &case.plan, engine);
+            let holds = verdict(&findings, &case.chart.assertions[0]);
+            assert_ne!(holds, Some(false), "{budget}: {findings:?}");
+        }
+    }
+}

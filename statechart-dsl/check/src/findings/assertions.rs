@@ -145,7 +145,9 @@ impl Checker<'_> {
             query.suits_a_sketch = true;
             query
         };
-        let finish = |search: &mut Search, witness| ends_meeting(search, witness, condition);
+        let finish = |search: &mut Search, witness| {
+            ends_meeting(search, witness, condition).filter(|witness| !witness.may_end_elsewhere)
+        };
         let late = |search: &mut Search, _| {
             let met = meeting(search, condition);
             search.space.filter(met, &search.model.clocks.has_rung())
@@ -307,7 +309,10 @@ impl Checker<'_> {
         let about: Vec<Need> = guards
             .flat_map(|guard| Need::of_guard(chart, guard))
             .collect();
-        let finish = |search: &mut Search, witness| search.prompted(&witness, prompt[0], condition);
+        let finish = |search: &mut Search, witness: Witness| {
+            let run = Some(witness).filter(|witness| !witness.may_end_elsewhere)?;
+            search.prompted(&run, prompt[0], condition)
+        };
         match self.breach(
             &mut Query::new(Sought::States(&failing), about.clone()),
             &finish,

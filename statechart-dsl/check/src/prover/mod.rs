@@ -323,6 +323,10 @@ impl<'a> Prover<'a> {
 
     /// `Yes` or `Open`.
     fn show(&mut self, query: &mut Query, at: usize) -> Found {
+        // The way out of a trap may be an overflow, which only a cone that follows time allows for.
+        if query.is_for_traps() && self.can_be_cut_short(at) && !self.is_timed(at) {
+            return Found::Open;
+        }
         let Some(states) = self.pick(query, at, Side::Surely).flatten() else {
             return Found::Open;
         };

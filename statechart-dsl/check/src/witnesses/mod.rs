@@ -25,7 +25,7 @@ use statechart_chart::StateId;
 pub struct Witness {
     pub replay: Replay,
     pub end: End,
-    /// Whether the run was planned to end in a `Livelock`. The interpreter may have been stopped
+    /// Whether some call was planned to end in a `Livelock`. The interpreter may have been stopped
     /// elsewhere in the loop than the model was.
     pub may_end_elsewhere: bool,
 }

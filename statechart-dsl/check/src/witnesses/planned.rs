@@ -32,7 +32,7 @@ impl Search<'_> {
                 let is_sure = replay.is_sure;
                 let last = &calls[calls.len() - 1];
                 best = Ok(Witness {
-                    may_end_elsewhere: self.is_given_up(last),
+                    may_end_elsewhere: calls.iter().any(|call| self.is_given_up(call)),
                     ..self.ending_at(replay, last.end())
                 });
                 if is_sure {
