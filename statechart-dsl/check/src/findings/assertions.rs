@@ -145,9 +145,8 @@ impl Checker<'_> {
             query.suits_a_sketch = true;
             query
         };
-        let finish = |search: &mut Search, witness| {
-            ends_meeting(search, witness, condition).filter(|witness| !witness.may_end_elsewhere)
-        };
+        let finish =
+            |search: &mut Search, witness| ends_meeting(search, witness, condition)?.if_exact();
         let late = |search: &mut Search, _| {
             let met = meeting(search, condition);
             search.space.filter(met, &search.model.clocks.has_rung())
@@ -260,8 +259,7 @@ impl Checker<'_> {
         let mut query = Query::new(Sought::Traps(&strictly), about.clone());
         (query.needs_time, query.watch) = (tracked.is_some(), tracked);
         // The interpreter cannot tell a trap, so it must end just where the model has one.
-        let ends_there =
-            |_: &mut Search, witness: Witness| (!witness.may_end_elsewhere).then_some(witness);
+        let ends_there = |_: &mut Search, witness: Witness| witness.if_exact();
         match self.breach(&mut query, &ends_there) {
             Breach::Open(Doubt::Budget)
                 if self
@@ -310,8 +308,7 @@ impl Checker<'_> {
             .flat_map(|guard| Need::of_guard(chart, guard))
             .collect();
         let finish = |search: &mut Search, witness: Witness| {
-            let run = Some(witness).filter(|witness| !witness.may_end_elsewhere)?;
-            search.prompted(&run, prompt[0], condition)
+            search.prompted(&witness.if_exact()?, prompt[0], condition)
         };
         match self.breach(
             &mut Query::new(Sought::States(&failing), about.clone()),

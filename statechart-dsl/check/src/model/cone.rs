@@ -436,15 +436,15 @@ impl<'a> Influence<'a> {
         cone
     }
 
-    pub fn sketch(&mut self, about: &[Need], details: &Details) -> Cone {
+    /// `whole` is the cone of `about`.
+    pub fn sketch(&mut self, about: &[Need], whole: &Cone, details: &Details) -> Cone {
         let added = details.iter().filter_map(|detail| match *detail {
             Detail::Transition(id) => Some(Need::Transition(id)),
             _ => None,
         });
-        let whole = self.chart.is_wall.then(|| self.cone(about, false));
-        let pressing = whole.iter().flat_map(|whole| {
-            (whole.timers.iter().copied()).filter(|timer| !whole.harmless.contains(timer))
-        });
+        let is_wall = self.chart.is_wall;
+        let timers = whole.timers.iter().copied();
+        let pressing = timers.filter(|timer| is_wall && !whole.harmless.contains(timer));
         let starts = Vec::from_iter(about.iter().copied().chain(added));
         let needs = self.closure(&starts, Some(details));
         let mut cone = self.cone_of(&needs);

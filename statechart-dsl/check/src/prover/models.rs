@@ -278,11 +278,16 @@ impl<'a> Prover<'a> {
     }
 
     /// `None` if no part of the chart may be left out, or nothing is left to search it with.
-    pub(super) fn sketch(&mut self, about: &[Need], details: &Details) -> Option<Rc<Cone>> {
+    pub(super) fn sketch(
+        &mut self,
+        about: &[Need],
+        whole: &Cone,
+        details: &Details,
+    ) -> Option<Rc<Cone>> {
         let cost = search::model_cost(self.chart);
         (self.trusts_cones() && self.spare > cost).then(|| {
             self.spare -= cost / 4;
-            let sketch = self.influence().sketch(about, details);
+            let sketch = self.influence().sketch(about, whole, details);
             self.shared(sketch)
         })
     }

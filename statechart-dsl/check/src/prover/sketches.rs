@@ -36,7 +36,7 @@ impl Prover<'_> {
         // They may all come to nothing.
         let kept_back = self.spare() / 2;
         for _ in 0..MOST_SKETCHES {
-            let Some(sketch) = self.sketch(&query.about, &details) else {
+            let Some(sketch) = self.sketch(&query.about, &cone, &details) else {
                 break;
             };
             let at = self.search_for(Kind::Timed(Doubt::Assume), Some(&sketch), query.watch);

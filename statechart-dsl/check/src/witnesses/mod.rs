@@ -27,7 +27,14 @@ pub struct Witness {
     pub end: End,
     /// Whether some call was planned to end in a `Livelock`. The interpreter may have been stopped
     /// elsewhere in the loop than the model was.
-    pub may_end_elsewhere: bool,
+    may_end_elsewhere: bool,
+}
+
+impl Witness {
+    /// `None` unless the interpreter surely is where the model's run ends.
+    pub fn if_exact(self) -> Option<Self> {
+        (!self.may_end_elsewhere).then_some(self)
+    }
 }
 
 /// Why there is no witness.
